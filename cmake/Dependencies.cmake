@@ -1,0 +1,43 @@
+# Finds LLVM, Z3 and googletest. -DLLVM_DIR= selects the LLVM under test.
+
+find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+message(STATUS "LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}")
+
+# LLVM's headers, with the settings that its class layouts depend on. The plugin
+# takes these alone: its host already holds LLVM's code.
+add_library(llvm-headers INTERFACE)
+target_include_directories(llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(llvm-headers INTERFACE
+  -fno-exceptions
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  $<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>)
+
+add_library(llvm-code INTERFACE)
+if(LLVM_LINK_LLVM_DYLIB)
+  target_link_libraries(llvm-code INTERFACE LLVM)
+else()
+  llvm_map_components_to_libnames(components
+    ${LLVM_TARGETS_TO_BUILD} codegen irreader mirparser)
+  target_link_libraries(llvm-code INTERFACE ${components})
+endif()
+
+# A libLLVM that links Z3 links the system's, and one process holds only one.
+find_path(Z3_INCLUDE_DIR z3.h REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
+add_library(z3 INTERFACE)
+target_include_directories(z3 SYSTEM INTERFACE ${Z3_INCLUDE_DIR})
+target_link_libraries(z3 INTERFACE ${Z3_LIBRARY})
+
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  find_program(REGPROOF_LIT NAMES llvm-lit lit lit.py NAMES_PER_DIR REQUIRED
+    HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without this sloppiness ccache skips every file that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+    CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+    ${CCACHE})
+endif()

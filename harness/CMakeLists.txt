@@ -1,0 +1,1 @@
+regproof_library(harness PCH CodeGen USES regproof-oracle)

@@ -1,0 +1,51 @@
+// Copies machine functions into snapshots.
+
+#ifndef REGPROOF_HARNESS_CAPTURE_CAPTURE_H
+#define REGPROOF_HARNESS_CAPTURE_CAPTURE_H
+
+#include "oracle/snapshot/Snapshot.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace llvm {
+class MachineBasicBlock;
+class MachineFunction;
+class MachineInstr;
+class MachineOperand;
+} // namespace llvm
+
+namespace regproof::harness {
+
+/// A snapshot and what each of its parts was made from. The pointers hold only
+/// until the function next changes; the snapshot holds for ever.
+struct Capture {
+  std::shared_ptr<const oracle::Snapshot> Code;
+  /// Indexed by InstrId and BlockId.
+  std::vector<const llvm::MachineInstr *> Instrs;
+  std::vector<const llvm::MachineBasicBlock *> Blocks;
+  /// Indexed by LLVM's block number.
+  std::vector<oracle::BlockId> BlockIds;
+};
+
+/// Captures functions of one module, which must outlive it, and shares among
+/// the snapshots what they have in common.
+class Capturer {
+public:
+  Capture capture(const llvm::MachineFunction &MF);
+
+private:
+  oracle::Operand captureOperand(const llvm::MachineOperand &MO,
+                                 const llvm::MachineFunction &MF,
+                                 const Capture &C, oracle::Snapshot &S);
+  unsigned captureMask(const uint32_t *Bits, const llvm::MachineFunction &MF,
+                       oracle::Snapshot &S);
+  std::string symbolText(const llvm::MachineOperand &MO);
+
+  llvm::SmallVector<std::shared_ptr<const oracle::RegMask>> Masks;
+  /// By global, offset and target flags.
+  llvm::DenseMap<std::tuple<const void *, int64_t, unsigned>, std::string>
+      GlobalTexts;
+};
+
+} // namespace regproof::harness
+
+#endif

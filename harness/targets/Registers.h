@@ -1,0 +1,25 @@
+// The register tables of the targets that regproof knows.
+
+#ifndef REGPROOF_HARNESS_TARGETS_REGISTERS_H
+#define REGPROOF_HARNESS_TARGETS_REGISTERS_H
+
+#include "oracle/snapshot/Target.h"
+#include <memory>
+
+namespace llvm {
+class MachineFunction;
+class Triple;
+} // namespace llvm
+
+namespace regproof::harness {
+
+/// Whether \p TT is x86, AArch64 or ARM.
+bool isSupported(const llvm::Triple &TT);
+
+/// The tables for the target of \p MF, built once for each process.
+std::shared_ptr<const oracle::Target>
+describeTarget(const llvm::MachineFunction &MF);
+
+} // namespace regproof::harness
+
+#endif

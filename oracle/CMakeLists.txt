@@ -1,0 +1,1 @@
+regproof_library(oracle PCH Support USES z3)
