@@ -1,0 +1,59 @@
+// The prover as the rest of the harness sees it: capture a function on each
+// side of a pass, then ask whether the second refines the first.
+
+#ifndef REGPROOF_HARNESS_PROOF_PROVE_H
+#define REGPROOF_HARNESS_PROOF_PROVE_H
+
+#include "harness/capture/Capture.h"
+#include <optional>
+
+namespace llvm {
+class VirtRegMap;
+} // namespace llvm
+
+namespace regproof::harness {
+
+/// A snapshot and the facts that proofs need. Holds plain values, so it stays
+/// valid after the function changes.
+struct ProofSubject;
+
+/// \p C must be a capture of \p MF as it stands. \p Assignment is non-null
+/// while an allocator's result is pending.
+std::shared_ptr<const ProofSubject>
+captureForProof(const llvm::MachineFunction &MF, const Capture &C,
+                const llvm::VirtRegMap *Assignment);
+
+/// Whether `check` proves the pass with this llc name without being asked.
+bool isProvedByDefault(llvm::StringRef PassArgument);
+
+struct ProofOptions {
+  /// Sends every obligation to Z3, also those whose sides are the same term.
+  bool AllToZ3 = false;
+  /// Where to write each query as SMT-LIB; empty for nowhere.
+  std::string QueryDumpDir;
+  /// Whether to try a counterexample by running both sides.
+  bool Confirm = true;
+};
+
+struct ProofResult {
+  enum { Proved, Refuted, Unknown } Verdict = Unknown;
+  /// One sentence: what differs, or why the verdict is unknown.
+  std::string Message;
+  /// A short stable tag of the cause, free of register and block numbers.
+  std::string Rule;
+  /// The instruction and operand on each side, if any.
+  oracle::OperandRef Before, After;
+  /// The witness: path, input values, differing bits, results of running.
+  std::vector<std::string> Notes;
+  /// Set if both sides were executed: whether they differed.
+  std::optional<bool> Confirmed;
+};
+
+/// Decides whether \p After refines \p Before. The two may come from different
+/// modules.
+ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
+                  const ProofOptions &Options);
+
+} // namespace regproof::harness
+
+#endif
