@@ -1,0 +1,234 @@
+// Live ranges and their value numbers.
+//
+// Merged values may be placed in more than one right way, so value numbers are
+// not compared with a reference. Three local rules make them right by induction
+// along every path: each def begins its own value, the value changes nowhere
+// else within a block, and a block is entered with a value merged at its label
+// or with the one value that all its predecessors leave.
+
+#include "oracle/rules/Rules.h"
+#include "oracle/snapshot/Printer.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace regproof::oracle {
+
+constexpr Rule Malformed{FaultKind::Interval, "range-malformed"};
+constexpr Rule TooShort{FaultKind::Interval, "range-too-short"};
+constexpr Rule WrongValue{FaultKind::Interval, "range-wrong-value"};
+constexpr Rule ValueWithoutDef{FaultKind::Interval, "range-value-without-def"};
+constexpr Rule TooLong{FaultKind::Interval, "range-too-long", true};
+constexpr Rule NoDeadUnitDef{FaultKind::Interval, "unit-lacks-dead-def", true};
+
+namespace {
+
+/// Compares one claimed range with the truth.
+struct RangeJudge {
+  const Snapshot &S;
+  const Claimant &Of;
+  FaultList &Faults;
+  ArrayRef<Segment> Claim;
+  ArrayRef<Segment> Truth;
+  /// Called only to describe a fault.
+  function_ref<std::string()> Name;
+  function_ref<Accesses()> AllAccesses;
+  const Rule &MissingDeadDef = TooShort;
+
+  /// Reports the first error, or else the first imprecision.
+  void judge() const {
+    if (isWellFormed() && coversTruth() && valuesHaveDefs())
+      isNoLonger();
+  }
+
+  bool isWellFormed() const;
+  bool coversTruth() const;
+  bool entersWithRightValue(Slot Label, Slot Def) const;
+  bool valuesHaveDefs() const;
+  bool isNoLonger() const;
+
+  /// Always false.
+  bool fail(const Rule &Broken, Slot At, StringRef Problem) const;
+};
+
+} // namespace
+
+bool RangeJudge::fail(const Rule &Broken, Slot At, StringRef Problem) const {
+  Faults.add(
+      Broken,
+      [&] {
+        BlockId B = blockAt(S, At);
+        Accesses All = AllAccesses();
+        Fault F{formatv("{0}'s {1} {2}", Of.Name, Name(), Problem),
+                {{instrAt(S, At)}, B}};
+        for (const Access &A : All)
+          if (A.At.position() == At.position() && A.Block == B && A.Source &&
+              (F.Where.At.Index == NoId || A.At == At))
+            F.Where.At = A.Source;
+        if (&Broken == &TooShort || &Broken == &WrongValue)
+          F.Shown = findRead(S, All, B, At);
+        return F;
+      },
+      Of);
+  return false;
+}
+
+bool RangeJudge::isWellFormed() const {
+  Slot Previous;
+  for (const Segment &Seg : Claim) {
+    if (Seg.Begin < Previous)
+      return fail(Malformed, Seg.Begin, "holds two values at once here");
+    if (Seg.End < Seg.Begin)
+      return fail(Malformed, Seg.End, "has a segment that runs backwards");
+    Previous = Seg.End;
+  }
+  return true;
+}
+
+bool RangeJudge::coversTruth() const {
+  const Segment *Held = Claim.begin();
+  for (const Segment &Live : Truth) {
+    while (Held != Claim.end() && Held->End <= Live.Begin)
+      ++Held;
+    bool IsLabel = Live.Begin.phase() == Slot::Base;
+    if (Held == Claim.end() || Held->Begin > Live.Begin) {
+      if (Live.End != Live.Begin.with(Slot::Dead))
+        return fail(TooShort, Live.Begin,
+                    IsLabel ? "does not enter this block, where it is live"
+                            : "lacks the value that this def gives it");
+      fail(MissingDeadDef, Live.Begin, "lacks this def, which nothing reads");
+      continue;
+    }
+
+    if (IsLabel && !entersWithRightValue(Live.Begin, Held->Def))
+      return fail(WrongValue, Live.Begin,
+                  "enters this block with another value than a predecessor "
+                  "leaves");
+    if (!IsLabel && Held->Def != Live.Begin)
+      return fail(WrongValue, Live.Begin, "starts no new value at this def");
+
+    for (; Held->End < Live.End; ++Held) {
+      const Segment *Next = Held + 1;
+      if (Next == Claim.end() || Next->Begin != Held->End)
+        return fail(TooShort, Held->End,
+                    "ends here, but the value is read later");
+      if (Next->Def != Held->Def)
+        return fail(WrongValue, Held->End,
+                    "changes its value here, where nothing writes it");
+    }
+  }
+  return true;
+}
+
+bool RangeJudge::entersWithRightValue(Slot Label, Slot Def) const {
+  return Def == Label ||
+         all_of(S.Blocks[blockAt(S, Label)].Preds, [&](BlockId Pred) {
+           Slot End = Slot::blockEnd(S, Pred);
+           const Segment *Left = segmentBefore(Claim, End);
+           // A value that does not leave is the predecessor's fault.
+           return !Left || Left->Def == Def || !segmentBefore(Truth, End);
+         });
+}
+
+bool RangeJudge::valuesHaveDefs() const {
+  for (const Segment &Seg : Claim) {
+    if (Seg.Def.phase() == Slot::Base && instrAt(S, Seg.Def) == NoId)
+      continue;
+    const Segment *Live = segmentAt(Truth, Seg.Def);
+    if (!Live || Live->Begin != Seg.Def)
+      return fail(ValueWithoutDef, Seg.Def,
+                  Seg.Def.phase() == Slot::Gap
+                      ? "has a value whose def, just after this, was erased"
+                      : "has a value defined here, where nothing writes it");
+  }
+  return true;
+}
+
+bool RangeJudge::isNoLonger() const {
+  const Segment *Live = Truth.begin();
+  for (const Segment &Seg : Claim)
+    for (Slot At = Seg.Begin; At < Seg.End; At = Live->End) {
+      while (Live != Truth.end() && Live->End <= At)
+        ++Live;
+      if (Live == Truth.end() || Live->Begin > At)
+        return fail(TooLong, At, "goes on from here, where it is not live");
+    }
+  return true;
+}
+
+static void judgeSubRange(Reference &Truth, Reg R, const SubRange &Sub,
+                          const Claimant &Of, FaultList &Faults) {
+  const Snapshot &S = Truth.code();
+  auto Judge = [&](Lanes L, auto Check) {
+    Accesses All = Truth.laneAccesses(R, L);
+    auto Name = [&] { return "sub-range of " + printLanes(S, R, L); };
+    Check(RangeJudge{S, Of, Faults, Sub.Segments, Truth.solve(All), Name,
+                     [&] { return All; }});
+  };
+  SmallVector<Lanes> Parts = Truth.splitByDefs(R, Sub.Covers);
+  if (Parts.size() == 1)
+    return Judge(Sub.Covers, [](const RangeJudge &J) { J.judge(); });
+  // Some def writes only part of it, so each part has values of its own.
+  for (Lanes Part : Parts)
+    Judge(Part,
+          [](const RangeJudge &J) { J.isWellFormed() && J.coversTruth(); });
+}
+
+static void judgeInterval(Reference &Truth, const Interval &Claim,
+                          const Claimant &Of, FaultList &Faults) {
+  const Snapshot &S = Truth.code();
+  Reg R = Claim.Register;
+  auto Name = [&] { return "interval of " + printReg(S, R); };
+  auto All = [&] { return Truth.mainAccesses(R); };
+  RangeJudge Main{S, Of, Faults, Claim.Main, Truth.mainRange(R), Name, All};
+  Main.judge();
+  if (Claim.Subs.empty())
+    return;
+
+  Lanes Left = S.lanes(R);
+  for (const SubRange &Sub : Claim.Subs) {
+    if (Sub.Covers & S.lanes(R) & ~Left)
+      Main.fail(Malformed, Truth.mentions(R).front().At,
+                "has two sub-ranges for one lane");
+    Left &= ~Sub.Covers;
+    judgeSubRange(Truth, R, Sub, Of, Faults);
+  }
+  // Lanes without a sub-range are claimed never to be live.
+  if (Left)
+    judgeSubRange(Truth, R, {Left}, Of, Faults);
+}
+
+void judgeIntervals(Reference &Truth, const IntervalClaim &Claim,
+                    const Claimant &Of, FaultList &Faults) {
+  const Snapshot &S = Truth.code();
+  // An interval whose register has no operand left can mislead nothing.
+  auto Next = Claim.Intervals.begin();
+  for (Reg R : Truth.registers()) {
+    while (Next != Claim.Intervals.end() && Next->Register < R)
+      ++Next;
+    if (Next != Claim.Intervals.end() && Next->Register == R)
+      judgeInterval(Truth, *Next, Of, Faults);
+    else
+      judgeInterval(Truth, {R}, Of, Faults);
+  }
+
+  for (const UnitRange &Claimed : Claim.Units) {
+    Reg Root = S.Machine->UnitRoots[index(Claimed.Id)];
+    if (!Root || S.Reserved.contains(Claimed.Id))
+      continue;
+    ArrayRef<Access> All = Truth.unitAccesses(Claimed.Id);
+    auto Name = [&] { return "range of the unit " + printReg(S, Root); };
+    RangeJudge{S,
+               Of,
+               Faults,
+               Claimed.Segments,
+               Truth.solve(All),
+               Name,
+               [&] { return Accesses(All); },
+               NoDeadUnitDef}
+        .judge();
+  }
+}
+
+} // namespace regproof::oracle
