@@ -1,0 +1,1 @@
+regproof_library(reports PCH Support)

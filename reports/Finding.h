@@ -1,0 +1,91 @@
+// One thing that regproof has to say about one function.
+
+#ifndef REGPROOF_REPORTS_FINDING_H
+#define REGPROOF_REPORTS_FINDING_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace regproof::reports {
+
+enum class Kind {
+  Miscompile,
+  KillFlag,
+  DeadFlag,
+  LiveIn,
+  UndefinedRead,
+  Interval,
+  LiveRegs,
+  Verifier,
+  Crash,
+  Hang,
+  Unproved,
+};
+
+enum class Severity {
+  Error,   ///< Breaks a contract that other passes rely on.
+  Warning, ///< Safe but imprecise.
+  Note,    ///< An unproved function.
+};
+
+/// The names that users see, indexed by the enumerators.
+llvm::ArrayRef<llvm::StringLiteral> kindNames();
+llvm::ArrayRef<llvm::StringLiteral> severityNames();
+inline llvm::StringRef name(Kind K) { return kindNames()[unsigned(K)]; }
+inline llvm::StringRef name(Severity S) { return severityNames()[unsigned(S)]; }
+
+/// Stands for the pass in a finding about MIR as it was read.
+constexpr llvm::StringLiteral InputPass = "input";
+/// Stands for the pass between the two files of `regproof prove`.
+constexpr llvm::StringLiteral PairPass = "pair";
+
+/// A line of MIR, with the bytes of one operand marked.
+struct Excerpt {
+  std::string Block;
+  std::string Text;
+  unsigned MarkBegin = 0;
+  unsigned MarkEnd = 0;
+};
+
+struct Note {
+  std::string Message;
+  std::optional<Excerpt> At;
+};
+
+struct Finding {
+  Kind Is = Kind::Crash;
+  Severity Level = Severity::Error;
+  /// Which check failed, free of register and block numbers.
+  std::string Rule;
+  std::string Pass;
+  std::string Message;
+  std::optional<Excerpt> At;
+  /// The opcode of the instruction at fault, if there is one.
+  std::string Opcode;
+  /// The witness, and what else helps to understand the finding.
+  std::vector<Note> Notes;
+  /// Set if both sides of a miscompile were executed.
+  std::optional<bool> Confirmed;
+
+  std::string File;
+  /// From 1; 0 if unknown.
+  unsigned Line = 0;
+  std::string Function;
+  std::string Target;
+  std::string Fingerprint;
+  /// The arguments to regproof that show it again.
+  std::vector<std::string> Replay;
+
+  bool isError() const { return Level == Severity::Error; }
+};
+
+/// Gives the findings of one function their fingerprints. These depend on no
+/// path, line, register number or wording, so they outlast unrelated changes.
+void assignFingerprints(llvm::MutableArrayRef<Finding> OfOneFunction);
+
+} // namespace regproof::reports
+
+#endif

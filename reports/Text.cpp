@@ -1,0 +1,125 @@
+#include "reports/Text.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace regproof::reports {
+
+std::string printable(StringRef Text) {
+  std::string Safe;
+  for (char C : Text)
+    if (isASCII(C) && !isPrint(C))
+      Safe += "\\" + toHex(StringRef(&C, 1));
+    else
+      Safe += C;
+  return Safe;
+}
+
+/// sys::printArg leaves `;`, `*` and backquotes bare, so it will not do.
+static std::string shellWord(StringRef Word) {
+  if (!Word.empty() && all_of(Word, [](char C) {
+        return isAlnum(C) || StringRef("_-+=.,/:@%").contains(C);
+      }))
+    return Word.str();
+  SmallVector<StringRef> Pieces;
+  Word.split(Pieces, '\'');
+  return "'" + join(Pieces, "'\\''") + "'";
+}
+
+std::string shellWords(ArrayRef<std::string> Arguments) {
+  return join(to_vector(map_range(Arguments, shellWord)), " ");
+}
+
+std::string counted(uint64_t Count, StringRef Noun) {
+  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
+}
+
+std::string provedRate(const Tally &T) {
+  uint64_t Parts = T.total() ? T.Proved * 10000 / T.total() : 0;
+  return formatv("{0}.{1}{2}%", Parts / 100, Parts / 10 % 10, Parts % 10);
+}
+
+static void printHead(StringRef File, unsigned Line, Severity Level,
+                      raw_ostream &OS) {
+  WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true)
+      << (File.empty() ? "regproof" : printable(File))
+      << (Line ? ":" + utostr(Line) : "") << ": ";
+  constexpr HighlightColor Colors[] = {
+      HighlightColor::Error, HighlightColor::Warning, HighlightColor::Note};
+  WithColor(OS, Colors[unsigned(Level)]) << name(Level) << ": ";
+}
+
+static void printExcerpt(const std::optional<Excerpt> &At, raw_ostream &OS) {
+  if (!At)
+    return;
+  OS << formatv("  {0,8} | {1}\n", printable(At->Block), printable(At->Text));
+  if (At->MarkBegin == At->MarkEnd)
+    return;
+  OS.indent(2 + std::max<size_t>(8, At->Block.size())) << " | ";
+  WithColor(OS.indent(At->MarkBegin), raw_ostream::GREEN, /*Bold=*/true)
+      << '^' << std::string(At->MarkEnd - At->MarkBegin - 1, '~');
+  OS << '\n';
+}
+
+void printFinding(const Finding &F, raw_ostream &OS) {
+  printHead(F.File, F.Line, F.Level, OS);
+  WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true) << printable(F.Message);
+  OS << " [" << name(F.Is) << "]\n  in function '" << printable(F.Function)
+     << "'";
+  if (F.Pass == InputPass)
+    OS << ", as it was read";
+  else if (F.Pass != PairPass)
+    OS << ", pass " << printable(F.Pass);
+  OS << '\n';
+  printExcerpt(F.At, OS);
+  for (const Note &N : F.Notes) {
+    WithColor(OS.indent(2), HighlightColor::Note) << "note: ";
+    OS << printable(N.Message) << '\n';
+    printExcerpt(N.At, OS);
+  }
+  if (!F.Replay.empty())
+    OS << "  replay: regproof " << printable(shellWords(F.Replay)) << '\n';
+  OS << '\n';
+}
+
+void printProblem(const Problem &P, raw_ostream &OS) {
+  printHead(P.File, P.Line, Severity::Error, OS);
+  OS << printable(P.Message) << '\n';
+}
+
+static void printProofs(const Totals &Sum, raw_ostream &OS) {
+  if (Sum.Proofs.empty())
+    return;
+  constexpr auto Row = "{0,-28} {1,8} {2,8} {3,8} {4,8}\n";
+  OS << formatv(Row, "pass", "proved", "refuted", "unknown", "rate");
+  for (const auto &[Pass, T] : Sum.Proofs)
+    OS << formatv(Row, printable(Pass), T.Proved, T.Refuted, T.Unknown,
+                  provedRate(T));
+}
+
+void printSummary(const Report &R, raw_ostream &OS) {
+  Totals Sum = R.totals();
+  printProofs(Sum, OS);
+  if (!Sum.LivenessOnly.empty())
+    OS << "liveness only: " << printable(join(Sum.LivenessOnly, ", ")) << '\n';
+  OS << counted(Sum.Functions, "function")
+     << " checked: " << counted(R.count(Severity::Error), "error") << ", "
+     << counted(R.count(Severity::Warning), "warning");
+  if (unsigned Notes = R.count(Severity::Note))
+    OS << ", " << Notes << " unproved";
+  if (!R.Problems.empty())
+    OS << "; " << counted(R.Problems.size(), "input") << " not checked";
+  OS << '\n';
+}
+
+void writeText(const Report &R, raw_ostream &OS) {
+  for (const Problem &P : R.Problems)
+    printProblem(P, OS);
+  for (const Finding &F : R.Findings)
+    printFinding(F, OS);
+  printSummary(R, OS);
+}
+
+} // namespace regproof::reports

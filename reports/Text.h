@@ -1,0 +1,33 @@
+// Findings as a compiler's diagnostics, and the summary of a run.
+
+#ifndef REGPROOF_REPORTS_TEXT_H
+#define REGPROOF_REPORTS_TEXT_H
+
+#include "reports/Report.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace regproof::reports {
+
+/// \p Text with control characters spelled out, so that a name cannot steer a
+/// terminal or forge a line.
+std::string printable(llvm::StringRef Text);
+
+/// \p Arguments as a POSIX shell would need them.
+std::string shellWords(llvm::ArrayRef<std::string> Arguments);
+
+/// "1 error", "2 errors".
+std::string counted(uint64_t Count, llvm::StringRef Noun);
+
+/// The share proved. It is rounded down, so only all of them make 100%.
+std::string provedRate(const Tally &T);
+
+void printFinding(const Finding &F, llvm::raw_ostream &OS);
+void printProblem(const Problem &P, llvm::raw_ostream &OS);
+void printSummary(const Report &R, llvm::raw_ostream &OS);
+
+/// Every problem and finding, then the summary.
+void writeText(const Report &R, llvm::raw_ostream &OS);
+
+} // namespace regproof::reports
+
+#endif
