@@ -18,6 +18,9 @@ foreach(pch Support CodeGen Test)
   target_link_libraries(pch-${pch} PRIVATE regproof-options)
   target_precompile_headers(pch-${pch} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/pch/${pch}.h)
 endforeach()
+if(BUILD_TESTING)
+  target_link_libraries(pch-Test PRIVATE GTest::gtest)
+endif()
 
 # Gives a target the project's options and a precompiled header.
 function(regproof_configure target pch)

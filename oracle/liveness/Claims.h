@@ -49,6 +49,8 @@ struct Segment {
   Slot End;
   /// Names the value: the slot of its def, or the label at which it is merged.
   Slot Def;
+
+  bool operator==(const Segment &) const = default;
 };
 
 /// Sorted, disjoint segments.
@@ -57,6 +59,8 @@ using Range = llvm::SmallVector<Segment, 2>;
 struct SubRange {
   Lanes Covers;
   Range Segments;
+
+  bool operator==(const SubRange &) const = default;
 };
 
 /// Where a virtual register is live. In the main range every def starts a value
@@ -67,6 +71,8 @@ struct Interval {
   Reg Register;
   Range Main;
   llvm::SmallVector<SubRange, 0> Subs;
+
+  bool operator==(const Interval &) const = default;
 };
 
 /// Where a register unit is live, by its operands. Live-in lists count only at
@@ -74,6 +80,8 @@ struct Interval {
 struct UnitRange {
   Unit Id;
   Range Segments;
+
+  bool operator==(const UnitRange &) const = default;
 };
 
 struct IntervalClaim {
@@ -81,6 +89,8 @@ struct IntervalClaim {
   std::vector<Interval> Intervals;
   /// For any number of units.
   std::vector<UnitRange> Units;
+
+  bool operator==(const IntervalClaim &) const = default;
 };
 
 /// What LiveVariables holds for a virtual register.
@@ -88,13 +98,15 @@ struct VariableClaim {
   Reg Register;
   /// The blocks that it is live through without a def, sorted.
   llvm::SmallVector<BlockId, 2> AliveBlocks;
-  /// Its last reads, and its defs that nothing reads. NoId stands for an
-  /// instruction that has left the function.
+  /// Its last reads, and its defs that nothing reads.
   llvm::SmallVector<InstrId, 2> Kills;
+
+  bool operator==(const VariableClaim &) const = default;
 };
 
 /// The live physical registers, found by stepping back from each block's end.
-/// They include pristine registers. What is said of reserved ones is ignored.
+/// They include pristine registers, but not what the unwinder defines for a
+/// landing pad. What is said of reserved ones is ignored.
 struct LiveSetClaim {
   /// Indexed by BlockId.
   std::vector<UnitSet> AtEnd;

@@ -44,7 +44,9 @@ LiveSetClaim referenceLiveSets(const Snapshot &S) {
   std::vector<UnitSet> Listed;
   Listed.reserve(S.Blocks.size());
   for (BlockId B : S.blocks())
-    Listed.push_back(listedUnits(S, B));
+    Listed.push_back(S.Blocks[B].IsLandingPad
+                         ? listedUnits(S, B) - S.ExceptionUnits
+                         : listedUnits(S, B));
 
   LiveSetClaim Sets;
   Sets.AtEnd.reserve(S.Blocks.size());

@@ -50,6 +50,10 @@ public:
   /// \p L, split so that each def of \p R writes all of a part or none of it.
   llvm::SmallVector<Lanes> splitByDefs(Reg R, Lanes L) const;
 
+  /// Whether a register with tracked lanes may be read while some of those
+  /// lanes hold no defined value.
+  bool mayReadUndefinedLanes() const;
+
   Range solve(llvm::ArrayRef<Access> All);
 
 private:

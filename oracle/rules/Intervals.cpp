@@ -20,6 +20,7 @@ constexpr Rule TooShort{FaultKind::Interval, "range-too-short"};
 constexpr Rule WrongValue{FaultKind::Interval, "range-wrong-value"};
 constexpr Rule ValueWithoutDef{FaultKind::Interval, "range-value-without-def"};
 constexpr Rule TooLong{FaultKind::Interval, "range-too-long", true};
+constexpr Rule LaneDropped{FaultKind::Interval, "range-drops-lane", true};
 constexpr Rule NoDeadUnitDef{FaultKind::Interval, "unit-lacks-dead-def", true};
 
 namespace {
@@ -34,12 +35,12 @@ struct RangeJudge {
   /// Called only to describe a fault.
   function_ref<std::string()> Name;
   function_ref<Accesses()> AllAccesses;
-  const Rule &MissingDeadDef = TooShort;
+  const Rule *MissingDeadDef = &TooShort;
+  const Rule *Short = &TooShort;
 
   /// Reports the first error, or else the first imprecision.
-  void judge() const {
-    if (isWellFormed() && coversTruth() && valuesHaveDefs())
-      isNoLonger();
+  bool judge() const {
+    return isWellFormed() && coversTruth() && valuesHaveDefs() && isNoLonger();
   }
 
   bool isWellFormed() const;
@@ -66,7 +67,7 @@ bool RangeJudge::fail(const Rule &Broken, Slot At, StringRef Problem) const {
           if (A.At.position() == At.position() && A.Block == B && A.Source &&
               (F.Where.At.Index == NoId || A.At == At))
             F.Where.At = A.Source;
-        if (&Broken == &TooShort || &Broken == &WrongValue)
+        if (&Broken == Short || &Broken == &WrongValue)
           F.Shown = findRead(S, All, B, At);
         return F;
       },
@@ -81,6 +82,13 @@ bool RangeJudge::isWellFormed() const {
       return fail(Malformed, Seg.Begin, "holds two values at once here");
     if (Seg.End < Seg.Begin)
       return fail(Malformed, Seg.End, "has a segment that runs backwards");
+    if (Seg.End.phase() == Slot::Gap)
+      return fail(Malformed, Seg.End,
+                  "ends at an instruction, just after this, that was erased");
+    if (Seg.End.phase() == Slot::Dead &&
+        Seg.End.position() != Seg.Begin.position())
+      return fail(Malformed, Seg.End,
+                  "ends like a dead def, but began earlier");
     Previous = Seg.End;
   }
   return true;
@@ -94,10 +102,10 @@ bool RangeJudge::coversTruth() const {
     bool IsLabel = Live.Begin.phase() == Slot::Base;
     if (Held == Claim.end() || Held->Begin > Live.Begin) {
       if (Live.End != Live.Begin.with(Slot::Dead))
-        return fail(TooShort, Live.Begin,
+        return fail(*Short, Live.Begin,
                     IsLabel ? "does not enter this block, where it is live"
                             : "lacks the value that this def gives it");
-      fail(MissingDeadDef, Live.Begin, "lacks this def, which nothing reads");
+      fail(*MissingDeadDef, Live.Begin, "lacks this def, which nothing reads");
       continue;
     }
 
@@ -111,7 +119,7 @@ bool RangeJudge::coversTruth() const {
     for (; Held->End < Live.End; ++Held) {
       const Segment *Next = Held + 1;
       if (Next == Claim.end() || Next->Begin != Held->End)
-        return fail(TooShort, Held->End,
+        return fail(*Short, Held->End,
                     "ends here, but the value is read later");
       if (Next->Def != Held->Def)
         return fail(WrongValue, Held->End,
@@ -157,22 +165,47 @@ bool RangeJudge::isNoLonger() const {
   return true;
 }
 
-static void judgeSubRange(Reference &Truth, Reg R, const SubRange &Sub,
-                          const Claimant &Of, FaultList &Faults) {
+/// \p All without the reads that some other sub-range of \p Claim serves too.
+static Accesses withoutSharedReads(const Snapshot &S, Accesses All,
+                                   const Interval &Claim, const SubRange &Sub) {
+  erase_if(All, [&](const Access &A) {
+    Lanes Read = S.lanes(S.operands(A.Source.Parent)[A.Source.Index]);
+    return A.Does == Access::Read &&
+           any_of(Claim.Subs, [&](const SubRange &Other) {
+             return &Other != &Sub && Other.Covers & Read &&
+                    segmentBefore(Other.Segments, A.At);
+           });
+  });
+  return All;
+}
+
+static void judgeSubRange(Reference &Truth, const Interval &Claim,
+                          const SubRange &Sub, const Claimant &Of,
+                          FaultList &Faults) {
   const Snapshot &S = Truth.code();
-  auto Judge = [&](Lanes L, auto Check) {
-    Accesses All = Truth.laneAccesses(R, L);
-    auto Name = [&] { return "sub-range of " + printLanes(S, R, L); };
-    Check(RangeJudge{S, Of, Faults, Sub.Segments, Truth.solve(All), Name,
-                     [&] { return All; }});
-  };
+  Reg R = Claim.Register;
   SmallVector<Lanes> Parts = Truth.splitByDefs(R, Sub.Covers);
-  if (Parts.size() == 1)
-    return Judge(Sub.Covers, [](const RangeJudge &J) { J.judge(); });
-  // Some def writes only part of it, so each part has values of its own.
-  for (Lanes Part : Parts)
-    Judge(Part,
-          [](const RangeJudge &J) { J.isWellFormed() && J.coversTruth(); });
+  for (Lanes Part : Parts) {
+    Accesses All = Truth.laneAccesses(R, Part);
+    auto Name = [&] { return "sub-range of " + printLanes(S, R, Part); };
+    auto AllAccesses = [&] { return All; };
+    Range Live = Truth.solve(All);
+    RangeJudge J{S, Of, Faults, Sub.Segments, Live, Name, AllAccesses};
+    if (Of.KnowsUndefinedLanes)
+      J.Short = J.MissingDeadDef = &LaneDropped;
+    // Where a def writes only part of it, each part has values of its own.
+    if (Parts.size() == 1 ? J.judge() : J.isWellFormed() && J.coversTruth())
+      continue;
+    if (!Of.KnowsUndefinedLanes)
+      return;
+
+    // A read that needs this lane, having no other, must still find it.
+    All = withoutSharedReads(S, All, Claim, Sub);
+    Live = Truth.solve(All);
+    J.Truth = Live;
+    J.Short = &TooShort;
+    J.coversTruth();
+  }
 }
 
 static void judgeInterval(Reference &Truth, const Interval &Claim,
@@ -192,11 +225,11 @@ static void judgeInterval(Reference &Truth, const Interval &Claim,
       Main.fail(Malformed, Truth.mentions(R).front().At,
                 "has two sub-ranges for one lane");
     Left &= ~Sub.Covers;
-    judgeSubRange(Truth, R, Sub, Of, Faults);
+    judgeSubRange(Truth, Claim, Sub, Of, Faults);
   }
   // Lanes without a sub-range are claimed never to be live.
   if (Left)
-    judgeSubRange(Truth, R, {Left}, Of, Faults);
+    judgeSubRange(Truth, Claim, {Left}, Of, Faults);
 }
 
 void judgeIntervals(Reference &Truth, const IntervalClaim &Claim,
@@ -226,7 +259,7 @@ void judgeIntervals(Reference &Truth, const IntervalClaim &Claim,
                Truth.solve(All),
                Name,
                [&] { return Accesses(All); },
-               NoDeadUnitDef}
+               &NoDeadUnitDef}
         .judge();
   }
 }

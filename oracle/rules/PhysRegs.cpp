@@ -41,6 +41,15 @@ struct State {
   /// Ended by a flag in this block. A unit that is also in Defined has since
   /// had one predicated def, which may not have run.
   UnitSet Ended;
+  /// Those of Ended whose flag holds only under a predicate.
+  UnitSet Conditional;
+
+  void noteFlag(const UnitSet &Units, bool IsConditional) {
+    if (IsConditional)
+      Conditional |= Units;
+    else
+      Conditional -= Units;
+  }
 };
 
 /// Units of which a read needs at least one.
@@ -211,6 +220,7 @@ void PhysRegJudge::applyKills(InstrId I, bool Internal, State &Now) const {
     if (Op.IsKill && !Op.IsUndef && Op.IsInternalRead == Internal &&
         Op.reg().isPhysical()) {
       Now.Ended |= units(Op) & Now.Defined;
+      Now.noteFlag(units(Op), S.Instrs[I].IsPredicated && !Op.IsPredicate);
       Now.Defined -= units(Op);
     }
 }
@@ -226,34 +236,45 @@ void PhysRegJudge::applyDefs(InstrId I, State &Now) const {
       Now.Ended -= units(Op);
     }
 
-  // The first predicated def after a flag may leave the ended value in place,
-  // unless it read that value itself. A second is taken as the other arm.
+  // The first predicated def after a plain flag may leave the ended value
+  // there, unless it read that value itself. A second is taken as the other
+  // arm.
   UnitSet Unsure;
   if (S.Instrs[I].IsPredicated) {
-    Unsure = Now.Ended - Now.Defined;
+    Unsure = Now.Ended - Now.Defined - Now.Conditional;
     for (const Operand &Op : S.operands(I))
       if (!Op.IsDef && Op.reg().isPhysical())
         Unsure -= units(Op);
   }
   Now.Defined = (Now.Defined - Dead) | Live;
   Now.Written |= Live;
+  Now.noteFlag(Dead, S.Instrs[I].IsPredicated);
   Now.Ended = (Now.Ended | Dead) - (Live - Unsure);
+
+  // Control may get past a conditional exit only if such a def did run, or only
+  // if a predicated flag did not hold.
+  if (const Instr &This = S.Instrs[I];
+      This.IsTerminator &&
+      (This.IsPredicated || S.Blocks[This.Parent].Succs.size() > 1)) {
+    Now.Defined |= Now.Ended & Now.Conditional;
+    Now.Ended -= Now.Defined;
+  }
 }
 
 /// The caller reads what the epilogue restores. A register that the frame calls
-/// not restored is live at no exit, so each must consume the saved value
-/// itself.
+/// not restored is live at no exit, so each must be a return that pops it.
 void PhysRegJudge::judgeExit(InstrId I, const State &Now) {
   bool PopsOwnTarget = any_of(S.operands(I), [](const Operand &Op) {
     return Op.IsDef && !Op.IsImplicit;
   });
   for (const SavedReg &Saved : S.Saved) {
     const UnitSet &Units = S.Machine->units(Saved.Register);
-    if (!(Units & S.Reserved).empty())
+    if (!(Units & S.Reserved).empty() ||
+        (PopsOwnTarget && Saved.Register == S.Machine->ReturnAddress))
       continue;
     if (Saved.IsRestored)
       ask({Units, {I}, S.Instrs[I].Parent}, Now);
-    else if (!PopsOwnTarget)
+    else
       Faults.add(NotRestored, [&] {
         return Fault{formatv("this exit needs {0}, but the frame marks it as "
                              "not restored, so it is not live out",
@@ -375,13 +396,9 @@ void PhysRegJudge::blameFlag(OperandRef Flag, const Need &N) {
 }
 
 void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
-  OperandRef Last =
-      lastOperand(N.Block, Now.Next, N.Units, [](const Operand &Op) {
-        return isFlagged(Op) || !Op.isReg();
-      });
-  // A kill of what was never defined is a fault of its own, not this one's.
-  if (Last && operand(Last).isReg() && !(N.Units & Now.Ended).empty())
-    return blameFlag(Last, N);
+  if (!(N.Units & Now.Ended).empty())
+    return blameFlag(
+        lastOperand(N.Block, Now.Next, N.Units & Now.Ended, isFlagged), N);
 
   auto Blame = [&](const Rule &Broken, const Place &Where,
                    const Twine &Problem) {
@@ -395,8 +412,10 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
     });
   };
   bool IsLocal = N.Cause == NoId;
-  if (Last && !operand(Last).isReg())
-    return Blame(IsLocal ? Clobbered : NotProvided, {Last},
+  if (OperandRef Mask =
+          lastOperand(N.Block, Now.Next, N.Units,
+                      [](const Operand &Op) { return !Op.isReg(); }))
+    return Blame(IsLocal ? Clobbered : NotProvided, {Mask},
                  " is clobbered by this call, but its value is read later");
 
   if (any_of(S.Blocks[N.Block].Preds, [&](BlockId Pred) {
@@ -405,8 +424,11 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
     return Blame(NotListed, {{}, N.Block},
                  " is live into this block, but is not in its live-in list");
   if (IsLocal)
-    return Blame(NoDef, {N.Read},
-                 " is read, but it is neither live-in nor defined");
+    return Blame(
+        NoDef, {N.Read},
+        N.Read.Index == NoId
+            ? " goes back to the caller, but it is neither live-in nor restored"
+            : " is read, but it is neither live-in nor defined");
   Blame(NotProvided, {{}, Needs[N.Cause].Block, N.Units},
         " is listed as live-in and read, but " + printBlock(S, N.Block) +
             " does not define it");

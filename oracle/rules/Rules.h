@@ -12,7 +12,11 @@ namespace regproof::oracle {
 /// Kill and dead flags of virtual registers, and reads that no def reaches.
 void judgeVirtRegs(Reference &Truth, FaultList &Faults);
 
-/// The same for physical registers, and the live-in lists.
+/// Warns of a virtual register whose values form more than one connected web.
+/// \returns whether there is none.
+bool judgeWebs(const Reference &Truth, FaultList &Faults);
+
+/// Flags and reads of physical registers, and the live-in lists.
 void judgePhysRegs(const Snapshot &S, FaultList &Faults);
 
 /// Intervals, their sub-ranges and value numbers, and unit ranges.

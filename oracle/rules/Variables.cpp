@@ -39,9 +39,8 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
              "LiveVariables does not list this block for {0}, which is live "
              "through it");
     } else if (!segmentBefore(Live, Slot::blockEnd(S, B)) &&
-               none_of(Claim.Kills, [&](InstrId I) {
-                 return I != NoId && S.Instrs[I].Parent == B;
-               })) {
+               none_of(Claim.Kills,
+                       [&](InstrId I) { return S.Instrs[I].Parent == B; })) {
       Fail(MissingKill, Seg.Begin,
            "LiveVariables has no kill of {0} in this block, and so denies "
            "that it is live into it");
@@ -56,8 +55,6 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
            "it");
 
   for (InstrId I : Claim.Kills) {
-    if (I == NoId)
-      continue;
     Slot At = Slot::at(S, I, Slot::Dead);
     if (const Segment *Seg = segmentAt(Live, At);
         Seg && (Seg->Begin.position() != At.position() ||

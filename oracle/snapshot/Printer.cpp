@@ -7,8 +7,12 @@ using namespace llvm;
 
 namespace regproof::oracle {
 
+static std::string virtRegName(const Snapshot &S, unsigned Index) {
+  return S.VirtRegNames.empty() ? utostr(Index) : S.VirtRegNames[Index];
+}
+
 std::string printReg(const Snapshot &S, Reg R, unsigned SubReg) {
-  std::string Text = R.isVirtual() ? "%" + utostr(R.virtualIndex())
+  std::string Text = R.isVirtual() ? "%" + virtRegName(S, R.virtualIndex())
                      : R           ? "$" + S.Machine->info(R).Name
                                    : "$noreg";
   if (SubReg)

@@ -3,6 +3,7 @@
 #ifndef REGPROOF_ORACLE_SNAPSHOT_REGISTERS_H
 #define REGPROOF_ORACLE_SNAPSHOT_REGISTERS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/bit.h"
 #include <array>
 #include <compare>
@@ -63,6 +64,12 @@ constexpr unsigned index(Unit U) { return static_cast<unsigned>(U); }
 class UnitSet {
 public:
   static constexpr unsigned Capacity = 384;
+
+  UnitSet() = default;
+  /// From the words of a bit vector that is indexed by unit.
+  explicit UnitSet(llvm::ArrayRef<uint64_t> Bits) {
+    std::copy(Bits.begin(), Bits.end(), Words.begin());
+  }
 
   void insert(Unit U) { Words[index(U) / 64] |= bit(U); }
   void erase(Unit U) { Words[index(U) / 64] &= ~bit(U); }

@@ -42,6 +42,8 @@ struct Operand {
   bool IsEarlyClobber : 1 = false;
   /// Reads what an earlier instruction of the same bundle wrote.
   bool IsInternalRead : 1 = false;
+  /// Decides whether a predicated instruction runs.
+  bool IsPredicate : 1 = false;
 
   bool isReg() const { return Kind == OperandKind::Register; }
   bool isTied() const { return TiedTo != NotTied; }
@@ -140,6 +142,9 @@ struct Snapshot {
   std::vector<std::shared_ptr<const RegMask>> Masks;
   /// MIR text, with target flags and offset. May hold a text more than once.
   std::vector<std::string> Symbols;
+  /// Empty, or what the source file calls each virtual register. LLVM numbers
+  /// them afresh as it reads MIR.
+  std::vector<std::string> VirtRegNames;
 
   /// The units of reserved and constant registers, whose liveness nothing
   /// tracks.

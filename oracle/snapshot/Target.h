@@ -46,7 +46,11 @@ struct Target {
   std::vector<RegClassDesc> RegClasses;
   /// The smallest register that holds each unit; none for a unit left out.
   std::vector<Reg> UnitRoots;
+  /// Those that have a root.
+  UnitSet AllUnits;
   std::vector<llvm::StringRef> OpcodeNames;
+  /// Where a call leaves the address to return to.
+  Reg ReturnAddress;
 
   const PhysRegDesc &info(Reg R) const { return PhysRegs[R.id()]; }
   const UnitSet &units(Reg R) const { return info(R).AllUnits; }

@@ -1,0 +1,52 @@
+// Passes that work on intervals expect each virtual register to be one web: any
+// two of its values are linked by merges, or by instructions that read one and
+// write the next. The text alone is valid without that.
+
+#include "oracle/rules/Rules.h"
+#include "oracle/snapshot/Printer.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+using namespace llvm;
+
+namespace regproof::oracle {
+
+constexpr Rule SplitWeb{FaultKind::Interval, "split-web", true};
+
+/// A segment that is not connected to the first, if there is one.
+static const Segment *findStray(const Snapshot &S, ArrayRef<Segment> Live) {
+  if (Live.size() < 2)
+    return nullptr;
+  IntEqClasses Webs(Live.size());
+  for (const Segment &Seg : Live) {
+    auto Join = [&](Slot From) {
+      if (const Segment *Source = segmentBefore(Live, From))
+        Webs.join(&Seg - Live.data(), Source - Live.data());
+    };
+    if (Seg.Begin.phase() != Slot::Base)
+      Join(Seg.Begin);
+    else
+      for (BlockId Pred : S.Blocks[blockAt(S, Seg.Begin)].Preds)
+        Join(Slot::blockEnd(S, Pred));
+  }
+  for (const Segment &Seg : Live)
+    if (Seg.Begin.phase() != Slot::Base && Webs.findLeader(&Seg - Live.data()))
+      return &Seg;
+  return nullptr;
+}
+
+bool judgeWebs(const Reference &Truth, FaultList &Faults) {
+  const Snapshot &S = Truth.code();
+  for (Reg R : Truth.registers())
+    if (const Segment *Stray = findStray(S, Truth.mainRange(R))) {
+      Faults.add(SplitWeb, [&] {
+        return Fault{printReg(S, R) +
+                         " starts a value here that is unconnected to its "
+                         "others; passes on intervals expect a new register",
+                     {{instrAt(S, Stray->Begin)}}};
+      });
+      return false;
+    }
+  return true;
+}
+
+} // namespace regproof::oracle
