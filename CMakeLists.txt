@@ -20,3 +20,16 @@ add_subdirectory(oracle)
 add_subdirectory(reports)
 add_subdirectory(harness)
 add_subdirectory(tools)
+
+if(BUILD_TESTING)
+
+  # Agreement between engine, oracle and LLVM is evidence only while they share
+  # no liveness code.
+  set(engine_forbidden "(regproof::oracle|llvm::(Live(Interval|Range|Variables|PhysRegs|RegUnits)|SlotIndex))[A-Za-z]*::")
+  set(oracle_forbidden "(regproof::engine|llvm::(Machine|Target|MC|Live|SlotIndex))")
+  foreach(library oracle)
+    add_test(NAME ${library}-independence COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+      -DLIBRARY=$<TARGET_FILE:regproof-${library}> -DEXPECTED=regproof::${library}::
+      "-DFORBIDDEN=${${library}_forbidden}" -P ${PROJECT_SOURCE_DIR}/cmake/CheckSymbols.cmake)
+  endforeach()
+endif()

@@ -1,0 +1,14 @@
+file(GLOB sources CONFIGURE_DEPENDS regproof/*.cpp)
+add_executable(regproof ${sources})
+regproof_configure(regproof Support)
+target_link_libraries(regproof PRIVATE regproof-harness llvm-code)
+set_property(SOURCE regproof/Main.cpp PROPERTY
+  COMPILE_DEFINITIONS REGPROOF_VERSION="${PROJECT_VERSION}")
+
+if(BUILD_TESTING)
+  add_library(faulty-pass MODULE tests/faulty/FaultyPass.cpp)
+  regproof_configure(faulty-pass CodeGen)
+  set_target_properties(faulty-pass PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
+regproof_lit_tests(tools tests)

@@ -197,7 +197,17 @@ Operand Capturer::captureOperand(const MachineOperand &MO,
   }
 }
 
-Capture Capturer::capture(const MachineFunction &MF) {
+/// Lists of another length than LLVM's were misread, and are ignored.
+static void applySpelling(const SourceSpelling &Spelling, Snapshot &S) {
+  if (Spelling.VirtRegs.size() == S.VirtRegs.size())
+    S.VirtRegNames = Spelling.VirtRegs;
+  if (Spelling.Blocks.size() == S.Blocks.size())
+    for (auto [B, Number] : zip(S.Blocks, Spelling.Blocks))
+      B.Number = Number;
+}
+
+Capture Capturer::capture(const MachineFunction &MF,
+                          const SourceSpelling *Spelling) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
   auto Code = std::make_shared<Snapshot>();
@@ -211,6 +221,7 @@ Capture Capturer::capture(const MachineFunction &MF) {
   captureConventions(MF, S);
 
   Capture C{Code};
+  C.Blocks.reserve(MF.getNumBlockIDs());
   C.BlockIds.assign(MF.getNumBlockIDs(), NoId);
   for (const MachineBasicBlock &MBB : MF) {
     C.BlockIds[MBB.getNumber()] = C.Blocks.size();
@@ -218,6 +229,9 @@ Capture Capturer::capture(const MachineFunction &MF) {
   }
 
   S.Blocks.reserve(C.Blocks.size());
+  S.Instrs.reserve(InstrsHint);
+  C.Instrs.reserve(InstrsHint);
+  S.Operands.reserve(OperandsHint);
   for (auto [Id, MBB] : enumerate(C.Blocks)) {
     Block &B = S.Blocks.emplace_back(captureBlock(*MBB, C, S.TracksLiveness));
     B.Begin = S.Instrs.size();
@@ -242,6 +256,11 @@ Capture Capturer::capture(const MachineFunction &MF) {
       C.Instrs.push_back(&MI);
       for (const MachineOperand &MO : MI.operands())
         S.Operands.push_back(captureOperand(MO, MF, C, S));
+      if (S.Instrs.back().IsPredicated)
+        for (auto [Op, Info] :
+             zip(drop_begin(S.Operands, S.Instrs.back().FirstOperand),
+                 Desc.operands()))
+          Op.IsPredicate = Info.isPredicate();
     }
     B.End = S.Instrs.size();
   }
@@ -250,6 +269,10 @@ Capture Capturer::capture(const MachineFunction &MF) {
   for (BlockId B : S.blocks())
     for (BlockId Succ : S.Blocks[B].Succs)
       S.Blocks[Succ].Preds.push_back(B);
+  if (Spelling)
+    applySpelling(*Spelling, S);
+  InstrsHint = S.Instrs.size() * 9 / 8;
+  OperandsHint = S.Operands.size() * 9 / 8;
   return C;
 }
 

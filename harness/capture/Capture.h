@@ -3,6 +3,7 @@
 #ifndef REGPROOF_HARNESS_CAPTURE_CAPTURE_H
 #define REGPROOF_HARNESS_CAPTURE_CAPTURE_H
 
+#include "harness/input/SourceSpelling.h"
 #include "oracle/snapshot/Snapshot.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -30,7 +31,9 @@ struct Capture {
 /// the snapshots what they have in common.
 class Capturer {
 public:
-  Capture capture(const llvm::MachineFunction &MF);
+  /// \p Spelling is for a function that is still as it was read.
+  Capture capture(const llvm::MachineFunction &MF,
+                  const SourceSpelling *Spelling = nullptr);
 
 private:
   oracle::Operand captureOperand(const llvm::MachineOperand &MO,
@@ -44,6 +47,9 @@ private:
   /// By global, offset and target flags.
   llvm::DenseMap<std::tuple<const void *, int64_t, unsigned>, std::string>
       GlobalTexts;
+  /// Of the last snapshot, which the next tends to be much like.
+  size_t InstrsHint = 0;
+  size_t OperandsHint = 0;
 };
 
 } // namespace regproof::harness

@@ -14,6 +14,18 @@ bool isSupported(const Triple &TT) {
   return TT.isX86() || TT.isAArch64() || TT.isARM() || TT.isThumb();
 }
 
+StringRef targetName(const TargetMachine &Machine, const Function &F) {
+  const Triple &TT = Machine.getTargetTriple();
+  if (TT.isX86())
+    return TT.isArch64Bit() ? "x86-64" : "i386";
+  if (TT.isAArch64())
+    return "aarch64";
+  const TargetSubtargetInfo &Subtarget = *Machine.getSubtargetImpl(F);
+  if (Subtarget.checkFeatures("+mve"))
+    return "mve";
+  return Subtarget.checkFeatures("+thumb-mode") ? "thumb2" : "arm";
+}
+
 /// x86 needs its artificial units, since a write of `$ax` keeps the rest of
 /// `$eax`. On AArch64 every write zeroes the rest, and no pass keeps its
 /// artificial units in live-in lists.
@@ -29,6 +41,7 @@ static oracle::Target buildTarget(const MachineFunction &MF) {
     report_fatal_error("the target has more register units than UnitSet holds");
 
   oracle::Target T;
+  T.ReturnAddress = Reg(TRI.getRARegister().id());
   T.UnitRoots.resize(TRI.getNumRegUnits());
   T.PhysRegs.resize(TRI.getNumRegs());
   for (unsigned Id : seq(1U, TRI.getNumRegs())) {
@@ -42,6 +55,7 @@ static oracle::Target buildTarget(const MachineFunction &MF) {
       auto U = static_cast<Unit>(LLVMUnit);
       Info.Units.push_back({U, Lanes(Mask.getAsInteger())});
       Info.AllUnits.insert(U);
+      T.AllUnits.insert(U);
       T.UnitRoots[index(U)] = Reg(Root.id());
     }
   }

@@ -1,0 +1,44 @@
+// Choosing the target machine for an input.
+
+#ifndef REGPROOF_HARNESS_INPUT_MACHINE_H
+#define REGPROOF_HARNESS_INPUT_MACHINE_H
+
+#include "llvm/Support/CodeGen.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace regproof::harness {
+
+/// llc's -mtriple, -march, -mcpu, -mattr and -O. An empty one is not given.
+struct MachineChoice {
+  std::string Triple;
+  std::string Arch;
+  std::string CPU;
+  std::string Features;
+  llvm::CodeGenOptLevel Level = llvm::CodeGenOptLevel::Default;
+  /// For input that names no triple; the host's if empty.
+  std::string DefaultTriple;
+};
+
+/// Registers LLVM's targets and passes, the engine's passes and llc's code
+/// generation options. Call it before options are parsed; again is harmless.
+void initializeLLVM();
+
+/// \p Given with llc's -march, -mcpu and -mattr as the command line set them.
+MachineChoice withCodeGenFlags(MachineChoice Given);
+
+/// \p Given with what it leaves open taken from the first RUN line of \p Text
+/// that runs llc for the same architecture.
+MachineChoice withRunLine(MachineChoice Given, llvm::StringRef Text);
+
+/// \p ModuleTriple counts only if \p Choice names none.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createMachine(const MachineChoice &Choice, llvm::StringRef ModuleTriple = "");
+
+} // namespace regproof::harness
+
+#endif

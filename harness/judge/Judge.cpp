@@ -1,0 +1,178 @@
+#include "harness/judge/Judge.h"
+#include "harness/capture/LLVMClaims.h"
+#include "harness/judge/Describe.h"
+#include "harness/judge/Proofs.h"
+#include "harness/judge/Verifier.h"
+#include "oracle/liveness/Dump.h"
+#include "oracle/liveness/LiveSets.h"
+#include "oracle/rules/Rules.h"
+#include "llvm/CodeGen/MachineFunction.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+
+namespace regproof::harness {
+
+static StringRef passOf(const Checkpoint &At) {
+  return At.Pass.empty() ? reports::InputPass : At.Pass;
+}
+
+void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
+  // GlobalISel has given up, and SelectionDAG is about to start afresh.
+  if (MF.empty() || MF.getProperties().hasProperty(
+                        MachineFunctionProperties::Property::FailedISel))
+    return;
+  // The state before a pass is judged too, or the pass might get the blame.
+  if (!Options.judges(passOf(At)) && !Options.judges(At.Next))
+    return;
+
+  Reporter.enter(Stage::Oracle, passOf(At));
+  WasBroken = isBroken();
+  bool Changed = Seen.update(MF);
+  if (Changed)
+    Current.emplace(Captures.capture(MF, At.Pass.empty() ? Spelling : nullptr));
+  judgeLiveness(MF, At, Changed);
+  judgeProof(MF, At, Changed);
+  if (At.Waits)
+    Current.reset();
+}
+
+FunctionJudge::Version &FunctionJudge::current(const MachineFunction &MF) {
+  return Current ? *Current : Current.emplace(Captures.capture(MF));
+}
+
+bool FunctionJudge::mayBlame(const Checkpoint &At) const {
+  return !WasBroken && Options.judges(passOf(At));
+}
+
+void FunctionJudge::judgeLiveness(const MachineFunction &MF,
+                                  const Checkpoint &At, bool Changed) {
+  if (Changed)
+    judgeText(MF, At);
+  // No analysis can be right about code that contradicts itself.
+  if (!TextIsBroken) {
+    if (Changed)
+      judgeLiveSets(MF, At);
+    Changed |= judgeAnalyses(MF, At);
+  }
+  if (!Changed)
+    return;
+
+  // The verifier goes last, since it can crash on what the oracle explains.
+  if (WasBroken && (TextIsBroken || ClaimsAreBroken))
+    return;
+  Reporter.enter(Stage::Verifier, passOf(At));
+  std::optional<reports::Finding> Complaint =
+      runVerifier(MF, At.Analyses, CameWithSplitWebs);
+  Rejected = Complaint.has_value();
+  if (Complaint && mayBlame(At)) {
+    Complaint->Pass = passOf(At);
+    Reporter.found(std::move(*Complaint));
+  }
+}
+
+void FunctionJudge::judgeText(const MachineFunction &MF, const Checkpoint &At) {
+  Reference &Truth = current(MF).Truth;
+  if (Options.LivenessDump && Options.judges(passOf(At))) {
+    *Options.LivenessDump << "# " << MF.getName() << ": " << passOf(At) << '\n';
+    dumpLiveness(Truth.code(), *Options.LivenessDump);
+    Options.LivenessDump->flush();
+  }
+  judgeVirtRegs(Truth, Faults);
+  judgePhysRegs(Truth.code(), Faults);
+  HadUndefinedLanes = HadUndefinedLanes || Truth.mayReadUndefinedLanes();
+  if (At.Pass.empty())
+    CameWithSplitWebs = !judgeWebs(Truth, Faults);
+  TextIsBroken = reportFaults(MF, At);
+}
+
+bool FunctionJudge::judgeAnalyses(const MachineFunction &MF,
+                                  const Checkpoint &At) {
+  if (!At.Intervals && !At.Variables)
+    return std::exchange(ClaimsAreBroken, false);
+
+  Version &Now = current(MF);
+  std::optional<IntervalClaim> Intervals;
+  if (At.Intervals)
+    Intervals = claimIntervals(*At.Intervals, Now.Captured);
+  std::optional<std::vector<VariableClaim>> Variables;
+  if (At.Variables)
+    Variables = claimVariables(*At.Variables, Now.Captured);
+  if (Intervals == Now.Intervals && Variables == Now.Variables)
+    return false;
+
+  Now.Intervals = std::move(Intervals);
+  Now.Variables = std::move(Variables);
+  if (Now.Intervals)
+    judgeIntervals(Now.Truth, *Now.Intervals,
+                   {.Name = "LLVM", .KnowsUndefinedLanes = HadUndefinedLanes},
+                   Faults);
+  if (Now.Variables)
+    judgeVariables(Now.Truth, *Now.Variables, Faults);
+  ClaimsAreBroken = reportFaults(MF, At);
+  return true;
+}
+
+void FunctionJudge::judgeLiveSets(const MachineFunction &MF,
+                                  const Checkpoint &At) {
+  Version &Now = current(MF);
+  const Snapshot &S = Now.Truth.code();
+  if (LiveSetsFailed || !S.TracksLiveness || !Now.Truth.registers().empty())
+    return;
+  LiveSetClaim Truth = referenceLiveSets(S);
+  auto Judge = [&](auto Claim, const Claimant &Of) {
+    oracle::judgeLiveSets(S, Truth, Claim(MF, Now.Captured), Of, Faults);
+  };
+  Judge(claimLivePhysRegs, {"LivePhysRegs"});
+  Judge(claimLiveRegUnits, {"LiveRegUnits"});
+  LiveSetsFailed = reportFaults(MF, At);
+}
+
+bool FunctionJudge::reportFaults(const MachineFunction &MF,
+                                 const Checkpoint &At) {
+  std::vector<Fault> Found = Faults.take();
+  if (mayBlame(At))
+    for (const Fault &F : Found) {
+      const Capture &C = current(MF).Captured;
+      reports::Finding Described = describeFault(*C.Code, F);
+      Described.Pass = passOf(At);
+      if (At.Pass.empty() && F.Where.At && Spelling)
+        Described.Line = lineOf(*C.Instrs[F.Where.At.Parent], *Spelling);
+      Reporter.found(std::move(Described));
+    }
+  return any_of(Found, [](const Fault &F) { return F.isError(); });
+}
+
+ProofSide FunctionJudge::proofSide(const MachineFunction &MF,
+                                   const Checkpoint &At) {
+  const Capture &C = current(MF).Captured;
+  if (!Options.ProofsFail.empty())
+    return {C.Code};
+  return {C.Code, captureForProof(MF, C, At.Assignment)};
+}
+
+void FunctionJudge::judgeProof(const MachineFunction &MF, const Checkpoint &At,
+                               bool Changed) {
+  bool Proves = Options.proves(At.Pass);
+  // An allocator's result is not in the text.
+  if (Assigned.update(At.Assignment))
+    Changed = true;
+  if (Changed && !Proves && !At.Pass.empty() && Options.judges(At.Pass) &&
+      Options.Prove)
+    Reporter.leftUnproved(At.Pass);
+
+  ProofSide Before = Proved;
+  if (Changed)
+    Proved = {};
+  if (!Proves && !Options.proves(At.Next))
+    return;
+  Reporter.enter(Stage::Prover, Proves ? At.Pass : At.Next);
+  if (!Proved.Code)
+    Proved = proofSide(MF, At);
+  if (Proves && Changed)
+    provePass(At.Pass, Before, Proved, WasBroken, Options, Reporter);
+  else if (Proves)
+    Reporter.decided(At.Pass, Verdict::Proved);
+}
+
+} // namespace regproof::harness

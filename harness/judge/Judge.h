@@ -1,0 +1,86 @@
+// Follows one function through a pipeline and judges it after each pass.
+
+#ifndef REGPROOF_HARNESS_JUDGE_JUDGE_H
+#define REGPROOF_HARNESS_JUDGE_JUDGE_H
+
+#include "harness/capture/Outline.h"
+#include "harness/judge/Options.h"
+#include "harness/pipeline/Pipeline.h"
+#include "oracle/liveness/Reference.h"
+#include "oracle/rules/Fault.h"
+
+namespace regproof::harness {
+
+/// A fault is reported once, at the pass that introduced it: from an error on,
+/// no pass is blamed until the function is whole again.
+class FunctionJudge {
+public:
+  /// All arguments must outlive the judge.
+  FunctionJudge(const JudgeOptions &Options, Capturer &Captures,
+                Listener &Reporter, const SourceSpelling *Spelling = nullptr)
+      : Options(Options), Captures(Captures), Reporter(Reporter),
+        Spelling(Spelling) {}
+
+  void judge(const llvm::MachineFunction &MF, const Checkpoint &At);
+
+  bool isBroken() const { return TextIsBroken || ClaimsAreBroken || Rejected; }
+
+private:
+  /// What is known of the function while it does not change.
+  struct Version {
+    Capture Captured;
+    oracle::Reference Truth;
+    std::optional<oracle::IntervalClaim> Intervals;
+    std::optional<std::vector<oracle::VariableClaim>> Variables;
+    bool EngineIsJudged = false;
+
+    explicit Version(Capture C)
+        : Captured(std::move(C)), Truth(*Captured.Code) {}
+  };
+
+  Version &current(const llvm::MachineFunction &MF);
+  void judgeLiveness(const llvm::MachineFunction &MF, const Checkpoint &At,
+                     bool Changed);
+  void judgeText(const llvm::MachineFunction &MF, const Checkpoint &At);
+  /// \returns whether the analyses say anything new.
+  bool judgeAnalyses(const llvm::MachineFunction &MF, const Checkpoint &At);
+  void judgeLiveSets(const llvm::MachineFunction &MF, const Checkpoint &At);
+  void judgeEngineIntervals(const llvm::MachineFunction &MF,
+                            const Checkpoint &At);
+  void judgeProof(const llvm::MachineFunction &MF, const Checkpoint &At,
+                  bool Changed);
+  ProofSide proofSide(const llvm::MachineFunction &MF, const Checkpoint &At);
+
+  /// Reports the collected faults, unless the pass is not to be blamed.
+  /// \returns whether any is an error.
+  bool reportFaults(const llvm::MachineFunction &MF, const Checkpoint &At);
+  bool mayBlame(const Checkpoint &At) const;
+
+  const JudgeOptions &Options;
+  Capturer &Captures;
+  Listener &Reporter;
+  const SourceSpelling *Spelling;
+
+  Outline Seen;
+  Outline Assigned;
+  std::optional<Version> Current;
+  /// The function as the last proof, or the next, sees it.
+  ProofSide Proved;
+  oracle::FaultList Faults;
+
+  bool TextIsBroken = false;
+  bool ClaimsAreBroken = false;
+  /// By LLVM's verifier.
+  bool Rejected = false;
+  /// Whether the pass that has just run was given a broken function.
+  bool WasBroken = false;
+  bool CameWithSplitWebs = false;
+  bool HadUndefinedLanes = false;
+  /// A wrong helper is wrong after every pass, so it is reported once.
+  bool LiveSetsFailed = false;
+  bool EngineFailed = false;
+};
+
+} // namespace regproof::harness
+
+#endif

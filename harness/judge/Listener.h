@@ -1,0 +1,30 @@
+// Hears what happens to one function as it happens, so that nothing is lost if
+// the process then dies.
+
+#ifndef REGPROOF_HARNESS_JUDGE_LISTENER_H
+#define REGPROOF_HARNESS_JUDGE_LISTENER_H
+
+#include "reports/Report.h"
+
+namespace regproof::harness {
+
+/// Whose code is running, and so whom a crash or a hang is put down to.
+enum class Stage : uint8_t { Loading, Pass, Oracle, Verifier, Prover };
+
+enum class Verdict : uint8_t { Proved, Refuted, Unknown };
+
+class Listener {
+public:
+  virtual ~Listener() = default;
+  /// \p Pass is the one that runs, or whose result is judged.
+  virtual void enter(Stage Now, llvm::StringRef Pass) = 0;
+  /// The listener fills in file, function, target, fingerprint and replay.
+  virtual void found(reports::Finding F) = 0;
+  virtual void decided(llvm::StringRef Pass, Verdict Is) = 0;
+  /// \p Pass changed the function, and no proof was attempted.
+  virtual void leftUnproved(llvm::StringRef Pass) = 0;
+};
+
+} // namespace regproof::harness
+
+#endif

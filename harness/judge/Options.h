@@ -1,0 +1,41 @@
+// What a judge is asked to do, and whom it tells.
+
+#ifndef REGPROOF_HARNESS_JUDGE_OPTIONS_H
+#define REGPROOF_HARNESS_JUDGE_OPTIONS_H
+
+#include "harness/judge/Listener.h"
+#include "harness/proof/Prove.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace regproof::harness {
+
+struct JudgeOptions {
+  /// The passes to judge; all if empty.
+  std::vector<std::string> OnlyPasses;
+  /// Passes that the user named, whose proof is attempted in any case.
+  std::vector<std::string> NamedPasses;
+  bool Prove = true;
+  ProofOptions Proofs;
+  /// If not empty, every proof is unknown for this reason.
+  std::string ProofsFail;
+  /// Where to print the reference liveness after each change, if anywhere.
+  llvm::raw_ostream *LivenessDump = nullptr;
+
+  bool judges(llvm::StringRef Pass) const {
+    return OnlyPasses.empty() || llvm::is_contained(OnlyPasses, Pass);
+  }
+  bool proves(llvm::StringRef Pass) const {
+    return Prove && !Pass.empty() && judges(Pass) &&
+           (isProvedByDefault(Pass) || llvm::is_contained(NamedPasses, Pass));
+  }
+};
+
+/// One side of a proof.
+struct ProofSide {
+  std::shared_ptr<const oracle::Snapshot> Code;
+  std::shared_ptr<const ProofSubject> Subject;
+};
+
+} // namespace regproof::harness
+
+#endif

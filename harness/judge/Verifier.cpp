@@ -1,0 +1,50 @@
+#include "harness/judge/Verifier.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/MachineFunction.h"
+
+using namespace llvm;
+
+namespace regproof::harness {
+
+/// Reads one complaint, from after its opening stars:
+///
+///   *** Bad machine code: Using an undefined physical register ***
+///   - basic block: %bb.0 (0x55d0c8)
+///   - instruction: $eax = COPY $edi
+static reports::Finding parseComplaint(StringRef Complaint) {
+  auto [Title, Details] = Complaint.split(" ***\n");
+  reports::Finding F{.Is = reports::Kind::Verifier,
+                     .Rule = Title.str(),
+                     .Message = "LLVM's verifier: " + Title.str()};
+  std::string Block;
+  for (StringRef Line : split(Details, '\n')) {
+    if (Line.consume_front("- basic block: "))
+      Block = Line.split(' ').first;
+    else if (Line.consume_front("- instruction: "))
+      // A slot index and a tab come first where there are intervals.
+      F.At = {Block, Line.substr(Line.find('\t') + 1).trim().str()};
+    else if (Line.consume_front("- ") && !Line.starts_with("function:"))
+      F.Notes.push_back({Line.split(':').first.str() + ": " +
+                         Line.split(':').second.trim().str()});
+  }
+  if (!F.At && !Block.empty())
+    F.Message += ", in " + Block;
+  return F;
+}
+
+std::optional<reports::Finding>
+runVerifier(const MachineFunction &MF, Pass *Analyses, bool AllowSplitWebs) {
+  if (MF.getProperties().hasProperty(
+          MachineFunctionProperties::Property::FailsVerification))
+    return std::nullopt;
+  std::string Log;
+  raw_string_ostream OS(Log);
+  if (MF.verify(Analyses, nullptr, &OS, /*AbortOnError=*/false))
+    return std::nullopt;
+  for (StringRef Complaint : drop_begin(split(Log, "*** Bad machine code: ")))
+    if (!AllowSplitWebs || !Complaint.starts_with("Multiple connected"))
+      return parseComplaint(Complaint);
+  return std::nullopt;
+}
+
+} // namespace regproof::harness

@@ -1,0 +1,189 @@
+#include "harness/pipeline/Pipeline.h"
+#include "harness/pipeline/Probe.h"
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/PassInfo.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Target/RegisterTargetPassConfigCallback.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace regproof::harness {
+
+/// Puts probes around the passes that it is given.
+class Pipeline::Manager final : public legacy::PassManager {
+public:
+  explicit Manager(Observer &Watcher) : Watcher(Watcher) {}
+
+  void add(Pass *P) override;
+  void addUnobserved(Pass *P) { PassManager::add(P); }
+  /// Shows the observer the machine code that \p After has left.
+  void addCheckpoint(StringRef After);
+
+private:
+  StringRef nameOf(const Pass &P);
+
+  Observer &Watcher;
+  /// The last pass added, if it is a probe.
+  Probe *Trailing = nullptr;
+  Probe *LastCheckpoint = nullptr;
+  bool InLoopPasses = false;
+  BumpPtrAllocator NameStorage;
+  StringSaver Names{NameStorage};
+};
+
+/// Passes have no run-time type, but one on machine code must ask for it.
+static bool usesMachineCode(const Pass &P) {
+  AnalysisUsage Usage;
+  P.getAnalysisUsage(Usage);
+  return is_contained(Usage.getRequiredSet(),
+                      &MachineModuleInfoWrapperPass::ID);
+}
+
+/// A pass that llc has no name for gets one made from its title.
+StringRef Pipeline::Manager::nameOf(const Pass &P) {
+  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
+  if (Info)
+    return Info->getPassArgument();
+  std::string Title = P.getPassName().lower();
+  replace(Title, ' ', '-');
+  return Names.save(Title);
+}
+
+void Pipeline::Manager::addCheckpoint(StringRef After) {
+  Trailing = LastCheckpoint = new Probe(Watcher);
+  Trailing->At = Checkpoint{After};
+  addUnobserved(Trailing);
+}
+
+void Pipeline::Manager::add(Pass *P) {
+  if (P->getAsImmutablePass())
+    return addUnobserved(P);
+  StringRef Name = nameOf(*P);
+  // The judge runs the verifier itself; this one would abort.
+  if (Name == "machineverifier") {
+    delete P;
+    return;
+  }
+
+  bool IsMachinePass = usesMachineCode(*P);
+  bool IsLoopPass = P->getPassKind() == PT_Loop;
+  if (IsMachinePass && LastCheckpoint)
+    LastCheckpoint->At->Next = Name;
+
+  if (P->getPassKind() == PT_Module) {
+    if (LastCheckpoint)
+      LastCheckpoint->At->Waits = true;
+    addUnobserved(createModuleProbe(
+        [this, Name](Module &) { Watcher.beforePass(nullptr, Name); }));
+  } else if (!(IsLoopPass && InLoopPasses)) {
+    // A probe between loop passes would change the order in which they run.
+    if (!Trailing)
+      addUnobserved(Trailing = new Probe(Watcher));
+    Trailing->Upcoming = Name;
+  }
+  Trailing = nullptr;
+  InLoopPasses = IsLoopPass;
+
+  addUnobserved(P);
+  if (IsMachinePass)
+    addCheckpoint(Name);
+}
+
+bool isBackendLimited() {
+  return TargetPassConfig::hasLimitedCodeGenPipeline();
+}
+
+static Expected<const PassInfo *> findPass(StringRef Name) {
+  if (const PassInfo *Info = Pass::lookupPassInfo(Name))
+    return Info;
+  return createStringError("unknown pass '" + Name + "'");
+}
+
+Error checkPassNames(ArrayRef<std::string> Passes) {
+  SmallVector<StringRef> Names(Passes.begin(), Passes.end());
+  for (StringRef Limit :
+       {"start-before", "start-after", "stop-before", "stop-after"}) {
+    auto *Option =
+        static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions()[Limit]);
+    if (!Option->empty())
+      Names.push_back(StringRef(*Option).split(',').first);
+  }
+  for (StringRef Name : Names)
+    if (Error E = findPass(Name).takeError())
+      return E;
+  return Error::success();
+}
+
+static Error addNamedPass(legacy::PassManager &Passes, TargetPassConfig &Config,
+                          StringRef Name) {
+  Expected<const PassInfo *> Info = findPass(Name);
+  if (!Info)
+    return Info.takeError();
+  if (IdentifyingPassPtr Other =
+          Config.getPassSubstitution((*Info)->getTypeInfo());
+      Other.isValid() && !Other.isInstance())
+    if (const PassInfo *Substitute = Pass::lookupPassInfo(Other.getID());
+        Substitute && Substitute->getPassArgument().starts_with("regproof-"))
+      *Info = Substitute;
+  if (!(*Info)->getNormalCtor())
+    return createStringError("pass '" + Name + "' cannot be run by name");
+  Passes.add((*Info)->createPass());
+  return Error::success();
+}
+
+Expected<Pipeline>
+Pipeline::create(TargetMachine &Machine,
+                 std::unique_ptr<MachineModuleInfoWrapperPass> MachineCode,
+                 const PipelineChoice &Choice, Observer &Watcher) {
+  auto Passes = std::make_unique<Manager>(Watcher);
+  const Triple &TT = Machine.getTargetTriple();
+  const TargetOptions &Options = Machine.Options;
+  Passes->add(new TargetLibraryInfoWrapperPass(TT));
+  Passes->add(new RuntimeLibraryInfoWrapper(
+      TT, Options.ExceptionModel, Options.FloatABIType, Options.EABIVersion,
+      Options.MCOptions.ABIName, Options.VecLib));
+  TargetPassConfig *Config = Machine.createPassConfig(*Passes);
+  // The loader has verified the IR.
+  Config->setDisableVerify(true);
+  if (Choice.UseEngine)
+    return createStringError("the engine is not linked in");
+  Passes->add(Config);
+  Passes->add(MachineCode.release());
+  // Plugins add their passes here, as they do in llc.
+  invokeGlobalTargetPassConfigCallbacks(Machine, *Passes, Config);
+
+  Passes->addUnobserved(
+      createModuleProbe([&Watcher](Module &M) { Watcher.begin(M); }));
+  if (Choice.FromMir)
+    Passes->addCheckpoint("");
+  if (Choice.RunBackend) {
+    if (Config->addISelPasses())
+      return createStringError("the target cannot select instructions");
+    Config->addMachinePasses();
+  }
+  for (StringRef Name : Choice.Passes)
+    if (Error E = addNamedPass(*Passes, *Config, Name))
+      return E;
+  Config->setInitialized();
+
+  if (Choice.Output)
+    Passes->addUnobserved(createPrintMIRPass(*Choice.Output));
+  Passes->addUnobserved(createFreeMachineFunctionPass());
+  return Pipeline(std::move(Passes));
+}
+
+Pipeline::Pipeline(std::unique_ptr<Manager> Passes)
+    : Passes(std::move(Passes)) {}
+Pipeline::Pipeline(Pipeline &&) noexcept = default;
+Pipeline::~Pipeline() = default;
+
+void Pipeline::run(Module &M) { Passes->run(M); }
+
+} // namespace regproof::harness

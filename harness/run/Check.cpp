@@ -1,0 +1,223 @@
+#include "harness/judge/Judge.h"
+#include "harness/run/Parts.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/BuryPointer.h"
+
+using namespace llvm;
+
+namespace regproof::harness {
+
+namespace {
+
+/// Judges one worker's share of a module while the passes run over it.
+class ShareObserver final : public Observer {
+public:
+  ShareObserver(LoadedModule &Loaded, const Share &Work,
+                const CheckOptions &Options, Channel &Out);
+
+  void begin(Module &M) override;
+  void beforePass(const Function *F, StringRef Pass) override;
+  void observe(MachineFunction &MF, const Checkpoint &At) override;
+
+  /// The only pass is LLVM's interval analysis, which the user did not ask for.
+  bool OnlyAnalyses = false;
+  /// Whether LLVM has refused a function, so that its output is not whole.
+  bool Refused = false;
+
+private:
+  struct Subject {
+    unsigned Index;
+    /// Null once there is no more to say.
+    std::unique_ptr<FunctionJudge> Judge;
+  };
+
+  void turnTo(const Function *F);
+  void refuse(const DiagnosticInfo &Info);
+
+  LoadedModule &Loaded;
+  const Share &Work;
+  bool KeepsAll;
+  JudgeOptions Judging;
+  Channel &Out;
+  Capturer Captures;
+  DenseMap<const Function *, Subject> Subjects;
+  const Function *CurrentFunction = nullptr;
+  Subject *Current = nullptr;
+};
+
+} // namespace
+
+/// Machine passes skip a function with this linkage.
+static void keepFromMachinePasses(Function &F) {
+  F.setLinkage(GlobalValue::AvailableExternallyLinkage);
+}
+
+/// Unlike a declaration, this leaves the code of callers as it was.
+static void replaceWithStub(Function &F) {
+  for (BasicBlock &BB : F)
+    BB.dropAllReferences();
+  while (!F.empty())
+    F.back().eraseFromParent();
+  new UnreachableInst(F.getContext(),
+                      BasicBlock::Create(F.getContext(), "", &F));
+}
+
+static bool canHaveIntervals(const MachineRegisterInfo &MRI) {
+  return MRI.tracksLiveness() &&
+         all_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
+           Register R = Register::index2VirtReg(Index);
+           return MRI.reg_nodbg_empty(R) || MRI.getRegClassOrNull(R);
+         });
+}
+
+ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
+                             const CheckOptions &Options, Channel &Out)
+    : Loaded(Loaded), Work(Work),
+      KeepsAll(!Options.Output.empty() && !Work.AfterDeath),
+      Judging(Options.Judging), Out(Out) {
+  Judging.ProofsFail = Work.ProofsFail;
+  for (unsigned Index : Work.Functions) {
+    const LoadedFunction &F = Loaded.Functions[Index];
+    Subjects[F.Definition] = {Index, std::make_unique<FunctionJudge>(
+                                         Judging, Captures, Out, &F.Spelling)};
+  }
+  onLLVMError(*Loaded.Context,
+              [this](const DiagnosticInfo &Info) { refuse(Info); });
+}
+
+void ShareObserver::begin(Module &M) {
+  if (KeepsAll)
+    return;
+  for (Function &F : M) {
+    if (F.isDeclaration() || Subjects.contains(&F))
+      continue;
+    if (!Loaded.IsMir)
+      replaceWithStub(F);
+    if (Loaded.IsMir || Work.AfterDeath)
+      keepFromMachinePasses(F);
+  }
+}
+
+void ShareObserver::turnTo(const Function *F) {
+  if (F == std::exchange(CurrentFunction, F))
+    return;
+  auto It = Subjects.find(F);
+  Current = It == Subjects.end() ? nullptr : &It->second;
+  Out.turnTo(Current ? Current->Index : NoFunction);
+}
+
+void ShareObserver::beforePass(const Function *F, StringRef Pass) {
+  turnTo(F);
+  Out.enter(Stage::Pass, Pass);
+}
+
+void ShareObserver::observe(MachineFunction &MF, const Checkpoint &At) {
+  turnTo(&MF.getFunction());
+  if (!Current || !Current->Judge)
+    return;
+  Current->Judge->judge(MF, At);
+  if (OnlyAnalyses &&
+      (Current->Judge->isBroken() || !canHaveIntervals(MF.getRegInfo())))
+    keepFromMachinePasses(MF.getFunction());
+  else if (!At.Next.empty())
+    return;
+  Current->Judge.reset();
+  Out.finish();
+}
+
+/// After an error LLVM goes on with code that need not be valid.
+void ShareObserver::refuse(const DiagnosticInfo &Info) {
+  Refused = true;
+  if (CurrentFunction && (!Current || !Current->Judge))
+    return;
+  reports::Problem Why{Loaded.Path, 0, "LLVM cannot compile "};
+  if (Current) {
+    const LoadedFunction &F = Loaded.Functions[Current->Index];
+    Why.Line = F.Line;
+    Why.Message += "'" + F.Name + "'";
+    Current->Judge.reset();
+  } else {
+    Why.Message += "the module";
+  }
+  Why.Message += ": " + messageOf(Info);
+  Out.refuse(Why);
+}
+
+static Error checkShare(LoadedModule &Loaded, const Share &Work,
+                        const CheckOptions &Options, Channel &Out) {
+  ShareObserver Watcher(Loaded, Work, Options, Out);
+  PipelineChoice Choice{.FromMir = Loaded.IsMir,
+                        .RunBackend =
+                            !Loaded.IsMir ||
+                            (Options.Passes.empty() && isBackendLimited()),
+                        .Passes = Options.Passes,
+                        .UseEngine = Options.UseEngine};
+  erase(Choice.Passes, "none");
+
+  // After a death the output would lack a function.
+  std::string Mir;
+  raw_string_ostream MirStream(Mir);
+  if (!Options.Output.empty() && !Work.AfterDeath)
+    Choice.Output = &MirStream;
+  if (!Choice.RunBackend && Choice.Passes.empty() && !Choice.Output) {
+    Watcher.OnlyAnalyses = true;
+    Choice.Passes = {"liveintervals"};
+  }
+
+  Expected<Pipeline> Passes = Pipeline::create(
+      *Loaded.Machine, std::move(Loaded.MachineCode), Choice, Watcher);
+  if (!Passes)
+    return Passes.takeError();
+  Passes->run(*Loaded.IR);
+  if (AreStatisticsEnabled())
+    PrintStatistics(errs());
+  if (!Choice.Output || Watcher.Refused)
+    return Error::success();
+  return writeToOutput(Options.Output, [&](raw_ostream &OS) {
+    OS << Mir;
+    return Error::success();
+  });
+}
+
+static Expected<reports::Report> checkPart(const std::string &File, Part Mine,
+                                           const CheckOptions &Options,
+                                           TaskProgress &Progress) {
+  Expected<LoadedModule> Loaded = loadFile(File, Options.Machine);
+  if (!Loaded)
+    return Loaded.takeError();
+  if (!Loaded->IsMir && !Options.Passes.empty())
+    return createStringError("-run-pass needs MIR; narrow the backend of IR "
+                             "with --pass or -stop-after");
+
+  Batch All{
+      .Work =
+          [&](const Share &Work, Channel &Out) {
+            return checkShare(*Loaded, Work, Options, Out);
+          },
+      .Proves = [&](StringRef Pass) { return Options.Judging.proves(Pass); }};
+  for (const LoadedFunction &F : Loaded->Functions)
+    All.Functions.push_back(originOf(*Loaded, F, "check", File, Options));
+  reports::Report Result = supervisePart(All, Mine, Options, Progress);
+  // This process ends here, and freeing a large module takes long.
+  BuryPointer(new LoadedModule(std::move(*Loaded)));
+  return Result;
+}
+
+std::vector<Task> checkTasks(ArrayRef<std::string> Files,
+                             const CheckOptions &Options, unsigned Jobs) {
+  bool MustStayWhole =
+      !Options.Output.empty() || !Options.OnlyFunctions.empty();
+  std::vector<Task> Tasks;
+  for (const std::string &File : Files)
+    for (Part Mine :
+         partsOf(File, MustStayWhole ? 1 : divideCeil(Jobs, Files.size())))
+      Tasks.push_back({{File}, [File, Mine, &Options](TaskProgress &Progress) {
+                         return checkPart(File, Mine, Options, Progress);
+                       }});
+  return Tasks;
+}
+
+} // namespace regproof::harness

@@ -1,0 +1,42 @@
+// `regproof check` and `regproof prove`, as tasks for the pool.
+
+#ifndef REGPROOF_HARNESS_RUN_CHECK_H
+#define REGPROOF_HARNESS_RUN_CHECK_H
+
+#include "harness/input/Machine.h"
+#include "harness/judge/Options.h"
+#include "harness/workers/Pool.h"
+
+namespace regproof::harness {
+
+struct CheckOptions {
+  MachineChoice Machine;
+  JudgeOptions Judging;
+  /// llc's -run-pass, which is for MIR. Without it IR runs the whole backend,
+  /// and MIR the part that -start-before and its kin name, if any.
+  std::vector<std::string> Passes;
+  bool UseEngine = false;
+  /// The functions to check; all if empty.
+  std::vector<std::string> OnlyFunctions;
+  /// Seconds for one function.
+  double Timeout = 60;
+  /// Where to write the resulting MIR, if anywhere.
+  std::string Output;
+  /// The options above as the user spelled them, for each finding's replay.
+  std::vector<std::string> Spelled;
+};
+
+/// Tasks that check \p Files. Where there are more \p Jobs than files, large
+/// ones are shared out. \p Options must outlive the tasks.
+std::vector<Task> checkTasks(llvm::ArrayRef<std::string> Files,
+                             const CheckOptions &Options, unsigned Jobs = 1);
+
+/// Tasks that prove each function of \p After against that of the same name in
+/// \p Before, and judge its liveness.
+std::vector<Task> proveTasks(const std::string &Before,
+                             const std::string &After,
+                             const CheckOptions &Options, unsigned Jobs = 1);
+
+} // namespace regproof::harness
+
+#endif

@@ -1,0 +1,35 @@
+// Sharing out the functions of one input among tasks.
+
+#ifndef REGPROOF_HARNESS_RUN_PARTS_H
+#define REGPROOF_HARNESS_RUN_PARTS_H
+
+#include "harness/input/Load.h"
+#include "harness/run/Check.h"
+#include "harness/workers/Supervisor.h"
+
+namespace regproof::harness {
+
+/// One of several runs of neighbouring functions.
+struct Part {
+  unsigned Index = 0;
+  unsigned Count = 1;
+};
+
+/// Up to \p Jobs parts, but few enough that reading \p File for each pays.
+std::vector<Part> partsOf(llvm::StringRef File, unsigned Jobs);
+
+/// Where findings about \p F come from. \p Command is `check` or `prove`, and
+/// \p Files are its inputs, of which the last holds \p F.
+Origin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
+                llvm::StringRef Command, llvm::ArrayRef<std::string> Files,
+                const CheckOptions &Options);
+
+/// Supervises the functions of \p All that fall to \p Mine and that \p Options
+/// ask for. The input has been read by now.
+reports::Report supervisePart(const Batch &All, Part Mine,
+                              const CheckOptions &Options,
+                              TaskProgress &Progress);
+
+} // namespace regproof::harness
+
+#endif

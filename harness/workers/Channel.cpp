@@ -1,0 +1,36 @@
+#include "harness/workers/Channel.h"
+#include "reports/Json.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace regproof::harness {
+
+void Channel::send(Message Kind, const Twine &Rest) {
+  Lines << char(Kind) << Beat.Function << ' ' << Rest << '\n';
+  Lines.flush();
+}
+
+void Channel::enter(Stage Now, StringRef Pass) {
+  Beat.Now.store(Now, std::memory_order_relaxed);
+  *copy(Pass.take_front(sizeof Beat.Pass - 1), Beat.Pass) = '\0';
+}
+
+void Channel::refuse(const reports::Problem &Why) {
+  send(Message::Problem, formatv("{0}", toJSON(Why)));
+}
+
+void Channel::found(reports::Finding F) {
+  send(Message::Finding, formatv("{0}", toJSON(F)));
+}
+
+void Channel::decided(StringRef Pass, Verdict Is) {
+  send(Message::Verdict, Twine(unsigned(Is)) + Pass);
+}
+
+void Channel::leftUnproved(StringRef Pass) {
+  if (Unproved.insert(Pass).second)
+    send(Message::LivenessOnly, Pass);
+}
+
+} // namespace regproof::harness

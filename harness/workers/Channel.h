@@ -1,0 +1,61 @@
+// How a worker tells its supervisor what it is doing and what it has found.
+
+#ifndef REGPROOF_HARNESS_WORKERS_CHANNEL_H
+#define REGPROOF_HARNESS_WORKERS_CHANNEL_H
+
+#include "harness/judge/Listener.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/raw_ostream.h"
+#include <atomic>
+
+namespace regproof::harness {
+
+constexpr unsigned NoFunction = ~0U;
+
+/// In shared memory, so that it costs no system call and outlives the worker.
+struct Heartbeat {
+  std::atomic<unsigned> Function = NoFunction;
+  std::atomic<Stage> Now = Stage::Loading;
+  /// Read only once the worker is dead.
+  char Pass[96] = "";
+};
+
+/// A line is one of these letters, the function's index, a space and the rest.
+enum class Message : char {
+  Finding = 'f',      ///< As JSON.
+  Verdict = 'v',      ///< A digit, and the pass.
+  LivenessOnly = 'l', ///< The pass.
+  Problem = 'p',      ///< As JSON.
+  Finished = 'e',
+};
+
+/// The worker's end.
+class Channel final : public Listener {
+public:
+  Channel(Heartbeat &Beat, llvm::raw_ostream &Lines)
+      : Beat(Beat), Lines(Lines) {}
+
+  /// What follows is about the function with this index.
+  void turnTo(unsigned Function) {
+    Beat.Function.store(Function, std::memory_order_relaxed);
+  }
+  /// Nothing more follows about the function.
+  void finish() { send(Message::Finished, ""); }
+  void refuse(const reports::Problem &Why);
+
+  void enter(Stage Now, llvm::StringRef Pass) override;
+  void found(reports::Finding F) override;
+  void decided(llvm::StringRef Pass, Verdict Is) override;
+  void leftUnproved(llvm::StringRef Pass) override;
+
+private:
+  void send(Message Kind, const llvm::Twine &Rest);
+
+  Heartbeat &Beat;
+  llvm::raw_ostream &Lines;
+  llvm::StringSet<> Unproved;
+};
+
+} // namespace regproof::harness
+
+#endif

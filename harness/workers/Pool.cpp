@@ -1,0 +1,106 @@
+#include "harness/workers/Pool.h"
+#include "harness/input/Source.h"
+#include "harness/workers/Child.h"
+#include "reports/Json.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include <csignal>
+#include <list>
+
+using namespace llvm;
+using namespace regproof::reports;
+using namespace std::chrono_literals;
+
+namespace regproof::harness {
+
+namespace {
+
+class RunningTask {
+public:
+  RunningTask(const Task &Work, size_t Index)
+      : Index(Index), Work(Work), Progress(makeShared<TaskProgress>()),
+        Process([&](raw_ostream &Lines) {
+          Report R;
+          if (Error E = Work.Run(*Progress).moveInto(R))
+            R.Problems.push_back(toProblem(std::move(E), Work.Files.front()));
+          Lines << toJSON(R) << '\n';
+        }) {}
+
+  /// The task's report, once it has ended.
+  std::optional<Report> poll(std::chrono::seconds ReadingLimit);
+
+  const Child &process() const { return Process; }
+  unsigned functions() const { return Progress->Functions; }
+  const size_t Index;
+
+private:
+  Report failure(const Twine &Message) const {
+    int File = std::max<int>(Progress->Reading, 0);
+    return {.Problems = {{Work.Files[File], 0, Message.str()}}};
+  }
+
+  const Task &Work;
+  std::chrono::steady_clock::time_point Start =
+      std::chrono::steady_clock::now();
+  std::shared_ptr<TaskProgress> Progress;
+  Child Process;
+  Report Result;
+};
+
+} // namespace
+
+std::optional<Report> RunningTask::poll(std::chrono::seconds ReadingLimit) {
+  bool Runs = Process.drain(
+      [&](StringRef Line) { Result = cantFail(json::parse<Report>(Line)); });
+  bool IsReading = Progress->Reading >= 0;
+  if (Runs) {
+    if (IsReading && std::chrono::steady_clock::now() - Start > ReadingLimit)
+      return failure("LLVM did not finish reading the file in " +
+                     Twine(ReadingLimit.count()) + " seconds");
+    return std::nullopt;
+  }
+  if (Process.death().empty())
+    return std::move(Result);
+  if (!IsReading)
+    return failure("regproof's worker died: " + Process.death());
+  if (Process.signal() == SIGSEGV)
+    return failure("LLVM's parser crashed: the file is nested too deeply, or "
+                   "is corrupt");
+  return failure("LLVM cannot read the file: " + Process.death());
+}
+
+void runTasks(ArrayRef<Task> Tasks, const PoolOptions &Options,
+              function_ref<void(Report)> OnResult) {
+  std::list<RunningTask> Running;
+  std::map<size_t, Report> Waiting;
+  size_t Started = 0, Delivered = 0, Functions = 0;
+  while (Delivered != Tasks.size()) {
+    for (; Started != Tasks.size() && Running.size() < Options.Jobs; ++Started)
+      Running.emplace_back(Tasks[Started], Started);
+    Child::awaitAny(
+        map_to_vector(Running,
+                      [](const RunningTask &T) { return &T.process(); }),
+        200ms);
+
+    size_t Underway = 0;
+    Running.remove_if([&](RunningTask &T) {
+      std::optional<Report> R =
+          T.poll(std::chrono::seconds(Options.ReadingLimit));
+      (R ? Functions : Underway) += T.functions();
+      if (R)
+        Waiting[T.Index] = std::move(*R);
+      return R.has_value();
+    });
+    for (; Waiting.contains(Delivered); ++Delivered)
+      OnResult(std::move(Waiting.extract(Delivered).mapped()));
+    if (Options.OnProgress)
+      Options.OnProgress(Started - Running.size(), Functions + Underway);
+  }
+}
+
+Report runTasks(ArrayRef<Task> Tasks, const PoolOptions &Options) {
+  Report All;
+  runTasks(Tasks, Options, [&](Report R) { All.merge(std::move(R)); });
+  return All;
+}
+
+} // namespace regproof::harness

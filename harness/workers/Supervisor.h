@@ -1,0 +1,41 @@
+// Has the functions of one loaded input checked in a worker, and starts another
+// where one dies, so that a bad function costs one finding and not the run.
+
+#ifndef REGPROOF_HARNESS_WORKERS_SUPERVISOR_H
+#define REGPROOF_HARNESS_WORKERS_SUPERVISOR_H
+
+#include "harness/judge/Options.h"
+#include "harness/judge/Record.h"
+#include "harness/workers/Channel.h"
+#include "llvm/Support/Error.h"
+
+namespace regproof::harness {
+
+/// What one worker is to do.
+struct Share {
+  /// Indexes of functions, sorted.
+  std::vector<unsigned> Functions;
+  /// Whether a worker has died on this input already. The functions left out
+  /// must then be kept from all passes.
+  bool AfterDeath = false;
+  /// See JudgeOptions::ProofsFail.
+  std::string ProofsFail;
+};
+
+struct Batch {
+  /// By function index.
+  std::vector<Origin> Functions;
+  /// Runs in the worker. It calls Channel::finish for each function.
+  std::function<llvm::Error(const Share &, Channel &)> Work;
+  /// Whether a pass counts as unproved when it dies.
+  std::function<bool(llvm::StringRef Pass)> Proves;
+};
+
+/// \p Timeout is in seconds, for one function. LLVM has that long, and so has
+/// regproof's own judging. \p Finished counts the functions that are done.
+reports::Report supervise(const Batch &All, std::vector<unsigned> Functions,
+                          double Timeout, std::atomic<unsigned> &Finished);
+
+} // namespace regproof::harness
+
+#endif

@@ -1,0 +1,146 @@
+// `regproof check` and `regproof prove`.
+
+#include "harness/run/Check.h"
+#include "harness/input/Source.h"
+#include "harness/pipeline/Pipeline.h"
+#include "harness/pipeline/Plugins.h"
+#include "tools/regproof/Console.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace regproof::tool {
+
+static ExitStatus runCheck(Arguments All);
+static ExitStatus runProve(Arguments All);
+
+static Command Check("check", "Judge each function after each machine pass",
+                     runCheck);
+static Command Prove("prove", "Prove that one MIR file refines another",
+                     runProve);
+static cl::SubCommandGroup Both{&Check, &Prove};
+
+static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
+                                    cl::desc("<.ll, .bc, .mir or folder>..."),
+                                    cl::sub(Check), cl::cat(category()));
+
+static cl::list<std::string> Sides(cl::Positional, cl::OneOrMore,
+                                   cl::desc("<before.mir> <after.mir>"),
+                                   cl::sub(Prove), cl::cat(category()));
+
+static cl::list<std::string>
+    RunPasses("run-pass", cl::CommaSeparated, cl::value_desc("a,b"),
+              cl::desc("Run and judge these passes on MIR"), cl::sub(Check),
+              cl::cat(category()));
+
+static cl::opt<std::string> Output("o", cl::value_desc("file"),
+                                   cl::desc("Write the resulting MIR"),
+                                   cl::sub(Check), cl::cat(category()));
+
+static cl::opt<bool>
+    UseEngine("engine", cl::desc("Put the engine's passes in place of LLVM's"),
+              cl::sub(Check), cl::cat(category()));
+
+static cl::opt<bool> NoProve("no-prove", cl::desc("Check liveness only"),
+                             cl::sub(Check), cl::cat(category()));
+
+static cl::list<std::string> OnlyPasses("pass", cl::CommaSeparated,
+                                        cl::value_desc("a,b"),
+                                        cl::desc("Judge only these passes"),
+                                        cl::sub(Check), cl::cat(category()));
+
+static cl::list<std::string>
+    OnlyFunctions("function", cl::value_desc("name"),
+                  cl::desc("Check only this function; may be repeated"),
+                  cl::sub(Both), cl::cat(category()));
+
+static cl::opt<bool>
+    DumpLiveness("dump-liveness",
+                 cl::desc("Print the reference liveness after each change"),
+                 cl::sub(Both), cl::cat(category()));
+
+static cl::opt<std::string>
+    DumpQueries("dump-smt", cl::value_desc("folder"),
+                cl::desc("Write each query to Z3 as SMT-LIB"), cl::sub(Both),
+                cl::cat(category()));
+
+enum class SolverUse { Needed, All };
+static cl::opt<SolverUse> Solver(
+    "z3", cl::desc("Which obligations go to Z3"),
+    cl::values(clEnumValN(SolverUse::Needed, "needed",
+                          "Those whose sides are not the same term (default)"),
+               clEnumValN(SolverUse::All, "all", "All, as an audit")),
+    cl::sub(Both), cl::cat(category()));
+
+/// With `-o -` the MIR has standard output to itself.
+static raw_ostream &diagnostics() { return Output == "-" ? errs() : outs(); }
+
+static Expected<harness::CheckOptions> checkOptions(Arguments All) {
+  harness::CheckOptions Options{.Machine = machineChoice(),
+                                .Passes = RunPasses,
+                                .UseEngine = UseEngine,
+                                .OnlyFunctions = OnlyFunctions,
+                                .Timeout = timeout(),
+                                .Output = Output};
+  harness::JudgeOptions &Judging = Options.Judging;
+  Judging.OnlyPasses = OnlyPasses;
+  append_range(Judging.NamedPasses, concat<std::string>(RunPasses, OnlyPasses));
+  append_range(Judging.NamedPasses, harness::pluginPasses());
+  Judging.Prove = !NoProve;
+  Judging.Proofs.AllToZ3 = Solver == SolverUse::All;
+  Judging.Proofs.QueryDumpDir = DumpQueries;
+  if (DumpLiveness)
+    Judging.LivenessDump = &diagnostics();
+
+  std::vector<unsigned> Dropped{Output.getPosition()};
+  addPositions(Inputs, Dropped);
+  addPositions(Sides, Dropped);
+  addPositions(OnlyFunctions, Dropped);
+  Options.Spelled = replayOptions(All, std::move(Dropped));
+
+  erase_if(Judging.NamedPasses, [](StringRef Name) {
+    return Name == "none" || Name == reports::InputPass;
+  });
+  if (Error E = harness::checkPassNames(Judging.NamedPasses))
+    return E;
+  if (!RunPasses.empty() && harness::isBackendLimited())
+    return createStringError(
+        "-run-pass cannot be combined with -start-before and its kin");
+  if (!DumpQueries.empty())
+    if (std::error_code EC = sys::fs::create_directories(DumpQueries))
+      return createFileError(DumpQueries, EC);
+  return Options;
+}
+
+static ExitStatus runCheck(Arguments All) {
+  Expected<harness::CheckOptions> Options = checkOptions(All);
+  if (!Options)
+    return fail(Options.takeError());
+  reports::Report Unlisted;
+  std::vector<std::string> Files =
+      harness::findInputs(Inputs, Unlisted.Problems);
+  if (!Output.empty() && Files.size() > 1)
+    return fail("-o needs a single input");
+
+  Console Out(diagnostics());
+  Out.add(std::move(Unlisted));
+  Out.run(harness::checkTasks(Files, *Options, jobs()));
+  return Out.finish();
+}
+
+static ExitStatus runProve(Arguments All) {
+  if (Sides.size() != 2)
+    return fail("prove takes two files: before and after");
+  Expected<harness::CheckOptions> Options = checkOptions(All);
+  if (!Options)
+    return fail(Options.takeError());
+
+  Console Out;
+  Out.run(harness::proveTasks(Sides[0], Sides[1], *Options, jobs()));
+  ExitStatus Status = Out.finish();
+  return Status == Clean && Out.report().count(reports::Severity::Note)
+             ? Unproved
+             : Status;
+}
+
+} // namespace regproof::tool

@@ -1,0 +1,70 @@
+#include "tools/regproof/Console.h"
+#include "reports/Formats.h"
+#include "reports/Text.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace regproof::reports;
+
+namespace regproof::tool {
+
+/// Real code has many warnings, and they must not bury an error.
+constexpr unsigned ShownUnlessError = 3;
+
+void Console::run(ArrayRef<harness::Task> Tasks) {
+  harness::PoolOptions Options{jobs()};
+  Options.OnProgress = [&](size_t Done, size_t Functions) {
+    showProgress(formatv("[{0}/{1}] {2}, {3}", Done, Tasks.size(),
+                         counted(Functions, "function"),
+                         counted(Shown[unsigned(Severity::Error)], "error")));
+  };
+  runTasks(Tasks, Options, [&](Report Part) { add(std::move(Part)); });
+}
+
+void Console::add(Report Part) {
+  clearProgress();
+  // Each part of a shared file has the same problem with it.
+  erase_if(Part.Problems, [&](const Problem &P) {
+    return !All.Problems.empty() && All.Problems.back() == P;
+  });
+  for (const Problem &P : Part.Problems)
+    printProblem(P, errs());
+  for (const Finding &F : Part.Findings)
+    if (Shown[unsigned(F.Level)]++ < ShownUnlessError || F.isError())
+      printFinding(F, OS);
+    else
+      ++Hidden;
+  OS.flush();
+  All.merge(std::move(Part));
+}
+
+void Console::showProgress(const Twine &Line) {
+  ShowsProgress = errs().is_displayed();
+  if (ShowsProgress)
+    errs() << '\r' << Line << "\033[K";
+}
+
+void Console::clearProgress() {
+  if (std::exchange(ShowsProgress, false))
+    errs() << "\r\033[K";
+}
+
+ExitStatus Console::finish() {
+  clearProgress();
+  if (Hidden)
+    OS << Hidden
+       << " more warnings and notes are not shown; --report=FILE has all\n";
+  printSummary(All, OS);
+  OS.flush();
+
+  ExitStatus Status = !All.Problems.empty()        ? Unusable
+                      : All.count(Severity::Error) ? FoundError
+                      : All.totals().Functions ? Clean
+                                               : fail("nothing was checked");
+  for (const std::string &Path : reportPaths())
+    if (Error E = writeReport(All, Path))
+      Status = fail(std::move(E));
+  return Status;
+}
+
+} // namespace regproof::tool

@@ -1,0 +1,42 @@
+// What a command shows while it runs, and how it ends.
+
+#ifndef REGPROOF_TOOLS_REGPROOF_CONSOLE_H
+#define REGPROOF_TOOLS_REGPROOF_CONSOLE_H
+
+#include "harness/workers/Pool.h"
+#include "tools/regproof/Options.h"
+
+namespace regproof::tool {
+
+class Console {
+public:
+  explicit Console(llvm::raw_ostream &OS = llvm::outs()) : OS(OS) {}
+
+  /// Runs \p Tasks, and shows their progress and results.
+  void run(llvm::ArrayRef<harness::Task> Tasks);
+
+  /// Shows every problem and error of \p Part, and the first few of the rest.
+  void add(reports::Report Part);
+
+  /// Shows \p Line until the next output, if there is a terminal.
+  void showProgress(const llvm::Twine &Line);
+
+  /// Prints the summary and writes the reports.
+  ExitStatus finish();
+
+  const reports::Report &report() const { return All; }
+
+private:
+  void clearProgress();
+
+  llvm::raw_ostream &OS;
+  reports::Report All;
+  /// By severity.
+  unsigned Shown[3] = {};
+  unsigned Hidden = 0;
+  bool ShowsProgress = false;
+};
+
+} // namespace regproof::tool
+
+#endif
