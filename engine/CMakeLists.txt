@@ -1,0 +1,1 @@
+regproof_library(engine PCH CodeGen)

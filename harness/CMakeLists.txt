@@ -1,1 +1,1 @@
-regproof_library(harness PCH CodeGen USES regproof-oracle regproof-reports)
+regproof_library(harness PCH CodeGen USES regproof-engine regproof-oracle regproof-reports)

@@ -1,0 +1,145 @@
+#include "engine/intervals/Liveness.h"
+#include "engine/physical/Units.h"
+
+using namespace llvm;
+
+namespace regproof::engine {
+
+Liveness::Liveness(const MachineFunction &MF)
+    : MF(MF), MRI(MF.getRegInfo()), Slots(MF), Solver(Slots) {}
+
+Liveness::Interval &Liveness::interval(Register Reg) {
+  if (Reg.virtRegIndex() >= Intervals.size())
+    Intervals.resize(MRI.getNumVirtRegs());
+  return Intervals[Reg.virtRegIndex()];
+}
+
+Range Liveness::range(Register Reg) {
+  std::optional<Range> &Main = interval(Reg).Main;
+  if (!Main) {
+    SmallVector<Event, 32> Events;
+    mentions(Reg).wholeEvents(Events);
+    Main = solve(Events);
+  }
+  return *Main;
+}
+
+ArrayRef<LaneRange> Liveness::laneRanges(Register Reg) {
+  if (ArrayRef<LaneRange> Known = interval(Reg).Lanes; !Known.empty())
+    return Known;
+  Mentions All = mentions(Reg);
+  SmallVector<LaneRange> Parts;
+  SmallVector<Event, 32> Events;
+  for (LaneBitmask Part : All.parts()) {
+    Events.clear();
+    All.laneEvents(Part, Events);
+    Parts.push_back({Part, solve(Events)});
+  }
+  return interval(Reg).Lanes = keep<LaneRange>(Parts);
+}
+
+void Liveness::solvePhysical() {
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  std::vector<SmallVector<Event, 0>> Events(TRI.getNumRegUnits());
+  Masks.clear();
+  for (const MachineBasicBlock &MBB : MF) {
+    BlockId B = Slots.graph().id(MBB);
+    if (MRI.tracksLiveness() && (B == 0 || MBB.isEHPad()))
+      for (const auto &In : MBB.liveins())
+        forEachUnit(TRI, In.PhysReg, In.LaneMask, [&](unsigned Unit) {
+          Events[Unit].push_back({Slots.begin(B), B, Event::Write});
+        });
+    for (const MachineInstr &MI : MBB.instrs()) {
+      if (MI.isDebugOrPseudoInstr())
+        continue;
+      Slot At = Slots.slot(MI);
+      for (const MachineOperand &MO : MI.operands()) {
+        if (MO.isRegMask())
+          Masks.push_back({At, MO.getRegMask()});
+        if (!isPhysical(MO) || !(MO.isDef() || MO.readsReg()))
+          continue;
+        Event E{At.with(phaseOf(MO)), B,
+                MO.isDef() ? Event::Write : Event::Read};
+        forEachUnit(TRI, MO.getReg(),
+                    [&](unsigned Unit) { addEvent(Events[Unit], E); });
+      }
+    }
+  }
+
+  BitVector Reserved = reservedUnits(MF);
+  Units.resize(Events.size());
+  for (auto [Unit, Own] : enumerate(Events))
+    if (!Own.empty() && !Reserved[Unit])
+      Units[Unit] = solve(Own);
+}
+
+ArrayRef<Range> Liveness::unitRanges() {
+  if (Units.empty())
+    solvePhysical();
+  return Units;
+}
+
+ArrayRef<MaskSite> Liveness::masks() {
+  if (Units.empty())
+    solvePhysical();
+  return Masks;
+}
+
+BitVector Liveness::preservedAcross(Range Live) {
+  BitVector Preserved(MRI.getTargetRegisterInfo()->getNumRegs(), true);
+  ArrayRef<MaskSite> Sites = masks();
+  for (const Segment &Seg : Live) {
+    // A call's own results begin after its mask, and its arguments end before.
+    const MaskSite *Site = partition_point(Sites, [&](const MaskSite &Site) {
+      return Seg.beginsAtDef() ? Site.At <= Seg.Begin : Site.At < Seg.Begin;
+    });
+    for (; Site != Sites.end() && Site->At < Seg.End; ++Site)
+      Preserved.clearBitsNotInMask(Site->Mask);
+  }
+  return Preserved;
+}
+
+void Liveness::changed(Register Reg) {
+  if (Reg.isPhysical())
+    Units.clear();
+  else if (Reg && Reg.virtRegIndex() < Intervals.size())
+    Intervals[Reg.virtRegIndex()] = {};
+}
+
+void Liveness::changed(const MachineInstr &MI) {
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isReg())
+      changed(MO.getReg());
+    else if (MO.isRegMask())
+      Units.clear();
+}
+
+void Liveness::inserted(MachineInstr &MI) {
+  if (!Slots.insert(MI))
+    renumber();
+}
+
+void Liveness::inserted(MachineBasicBlock &MBB) {
+  if (!Slots.insert(MBB))
+    return renumber();
+  // The new block took the tail of the one before it, and with it every value
+  // that left that block by any edge.
+  Slot Label = Slots.begin(MBB);
+  auto Crosses = [&](const LaneRange &Part) { return Part.Live.at(Label); };
+  for (Interval &I : Intervals)
+    if ((I.Main && I.Main->at(Label)) || any_of(I.Lanes, Crosses))
+      I = {};
+  Units.clear();
+  for (MachineInstr &MI : MBB)
+    if (!Slots.insert(MI))
+      return renumber();
+}
+
+void Liveness::renumber() {
+  Slots = Numbering(MF);
+  Intervals.clear();
+  Units.clear();
+  ++Generation;
+}
+
+} // namespace regproof::engine

@@ -1,0 +1,78 @@
+// What the operands of a virtual register do to it and to its lanes.
+
+#ifndef REGPROOF_ENGINE_INTERVALS_MENTIONS_H
+#define REGPROOF_ENGINE_INTERVALS_MENTIONS_H
+
+#include "engine/intervals/RangeSolver.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+namespace regproof::engine {
+
+/// The phase at which \p MO is read or written. A read that is tied to an
+/// early-clobber def ends where that begins.
+inline Slot::Phase phaseOf(const llvm::MachineOperand &MO) {
+  const llvm::MachineOperand *Def = &MO;
+  if (MO.isUse() && MO.isTied()) {
+    const llvm::MachineInstr &MI = *MO.getParent();
+    Def = &MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo()));
+  }
+  return Def->isEarlyClobber() ? Slot::EarlyClobber : Slot::Register;
+}
+
+/// An operand, and where it takes effect. For an input of a PHI that is the end
+/// of the predecessor.
+struct Mention {
+  llvm::MachineOperand *Op;
+  Slot At;
+  BlockId Block;
+};
+
+/// \p MO must not belong to a debug instruction.
+Mention mentionOf(llvm::MachineOperand &MO, const Numbering &Slots);
+
+/// The operands of one virtual register outside debug instructions, in layout
+/// order, with reads before defs. Changing them does not disturb iteration.
+class Mentions : public llvm::SmallVector<Mention, 16> {
+public:
+  Mentions(llvm::Register Reg, const llvm::MachineRegisterInfo &MRI,
+           const Numbering &Slots);
+
+  /// The lanes of the register.
+  llvm::LaneBitmask lanes() const { return AllLanes; }
+  /// The lanes that \p MO names.
+  llvm::LaneBitmask lanes(const llvm::MachineOperand &MO) const {
+    return MO.getSubReg()
+               ? AllLanes & TRI.getSubRegIndexLaneMask(MO.getSubReg())
+               : AllLanes;
+  }
+  bool hasSubRegs() const { return HasSubRegs; }
+
+  /// The coarsest parts of the register that no operand divides.
+  llvm::SmallVector<llvm::LaneBitmask> parts() const;
+
+  /// Appends the events of the whole register: each def writes it, and a
+  /// sub-register def without `undef` first reads it.
+  void wholeEvents(llvm::SmallVectorImpl<Event> &Events) const;
+
+  /// Appends the events of \p Part, one of parts(). An `undef` def of other
+  /// lanes undefines it.
+  void laneEvents(llvm::LaneBitmask Part,
+                  llvm::SmallVectorImpl<Event> &Events) const;
+
+private:
+  const llvm::TargetRegisterInfo &TRI;
+  llvm::LaneBitmask AllLanes;
+  bool HasSubRegs = false;
+};
+
+/// Appends \p E and keeps \p Events sorted, if it is at most a few out of
+/// place.
+inline void addEvent(llvm::SmallVectorImpl<Event> &Events, Event E) {
+  Events.push_back(E);
+  for (Event *It = &Events.back(); It != Events.begin() && *It < It[-1]; --It)
+    std::swap(*It, It[-1]);
+}
+
+} // namespace regproof::engine
+
+#endif
