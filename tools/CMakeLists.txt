@@ -12,3 +12,10 @@ if(BUILD_TESTING)
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endif()
 regproof_lit_tests(tools tests)
+
+# The plugin takes LLVM's code from the program that loads it.
+add_library(regproof-plugin MODULE Plugin.cpp
+  ../harness/engine/Passes.cpp ../harness/engine/Variables.cpp)
+regproof_configure(regproof-plugin CodeGen)
+target_link_libraries(regproof-plugin PRIVATE regproof-engine)
+set_target_properties(regproof-plugin PROPERTIES PREFIX "")

@@ -6,12 +6,14 @@ using namespace llvm;
 namespace regproof::engine {
 
 BlockGraph::BlockGraph(const MachineFunction &MF) : Ids(MF.getNumBlockIDs()) {
-  BlockId Count = 0;
-  for (const MachineBasicBlock &MBB : MF)
-    Ids[MBB.getNumber()] = Count++;
+  Blocks.reserve(Ids.size());
+  for (const MachineBasicBlock &MBB : MF) {
+    Ids[MBB.getNumber()] = size();
+    Blocks.push_back(const_cast<MachineBasicBlock *>(&MBB));
+  }
 
-  FirstSucc.reserve(Count + 1);
-  Succs.reserve(2 * Count);
+  FirstSucc.reserve(size() + 1);
+  Succs.reserve(2 * size());
   for (const MachineBasicBlock &MBB : MF) {
     FirstSucc.push_back(Succs.size());
     // A faulty pass can leave an edge to a block that it has removed.
@@ -21,7 +23,7 @@ BlockGraph::BlockGraph(const MachineFunction &MF) : Ids(MF.getNumBlockIDs()) {
   }
   FirstSucc.push_back(Succs.size());
   derivePreds();
-  AllReachable = countReachable() == Count;
+  AllReachable = countReachable() == size();
 }
 
 /// A counting sort of the edges by their target.

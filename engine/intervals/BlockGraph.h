@@ -15,10 +15,11 @@ class BlockGraph {
 public:
   explicit BlockGraph(const llvm::MachineFunction &MF);
 
-  unsigned size() const { return FirstPred.size() - 1; }
+  unsigned size() const { return Blocks.size(); }
   BlockId id(const llvm::MachineBasicBlock &MBB) const {
     return Ids[MBB.getNumber()];
   }
+  llvm::MachineBasicBlock &block(BlockId B) const { return *Blocks[B]; }
   llvm::ArrayRef<BlockId> preds(BlockId B) const {
     return {Preds.data() + FirstPred[B], Preds.data() + FirstPred[B + 1]};
   }
@@ -33,6 +34,7 @@ private:
   void derivePreds();
   unsigned countReachable() const;
 
+  llvm::SmallVector<llvm::MachineBasicBlock *, 32> Blocks;
   /// By LLVM's block number.
   llvm::SmallVector<BlockId, 32> Ids;
   llvm::SmallVector<unsigned, 32> FirstPred, FirstSucc;

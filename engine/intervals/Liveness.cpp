@@ -15,19 +15,24 @@ Liveness::Interval &Liveness::interval(Register Reg) {
 }
 
 Range Liveness::range(Register Reg) {
-  std::optional<Range> &Main = interval(Reg).Main;
+  std::optional<Range> Known = interval(Reg).Main;
+  return Known ? *Known : range(mentions(Reg));
+}
+
+Range Liveness::range(const Mentions &All) {
+  std::optional<Range> &Main = interval(All.reg()).Main;
   if (!Main) {
     SmallVector<Event, 32> Events;
-    mentions(Reg).wholeEvents(Events);
+    All.wholeEvents(Events);
     Main = solve(Events);
   }
   return *Main;
 }
 
-ArrayRef<LaneRange> Liveness::laneRanges(Register Reg) {
-  if (ArrayRef<LaneRange> Known = interval(Reg).Lanes; !Known.empty())
+ArrayRef<LaneRange> Liveness::laneRanges(const Mentions &All) {
+  ArrayRef<LaneRange> &Known = interval(All.reg()).Lanes;
+  if (!Known.empty())
     return Known;
-  Mentions All = mentions(Reg);
   SmallVector<LaneRange> Parts;
   SmallVector<Event, 32> Events;
   for (LaneBitmask Part : All.parts()) {
@@ -35,7 +40,7 @@ ArrayRef<LaneRange> Liveness::laneRanges(Register Reg) {
     All.laneEvents(Part, Events);
     Parts.push_back({Part, solve(Events)});
   }
-  return interval(Reg).Lanes = keep<LaneRange>(Parts);
+  return Known = keep<LaneRange>(Parts);
 }
 
 void Liveness::solvePhysical() {
@@ -101,17 +106,9 @@ BitVector Liveness::preservedAcross(Range Live) {
 
 void Liveness::changed(Register Reg) {
   if (Reg.isPhysical())
-    Units.clear();
+    changedPhysical();
   else if (Reg && Reg.virtRegIndex() < Intervals.size())
     Intervals[Reg.virtRegIndex()] = {};
-}
-
-void Liveness::changed(const MachineInstr &MI) {
-  for (const MachineOperand &MO : MI.operands())
-    if (MO.isReg())
-      changed(MO.getReg());
-    else if (MO.isRegMask())
-      Units.clear();
 }
 
 void Liveness::inserted(MachineInstr &MI) {

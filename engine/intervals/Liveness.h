@@ -39,9 +39,10 @@ public:
 
   /// The main range of a virtual register.
   Range range(llvm::Register Reg);
+  Range range(const Mentions &All);
 
   /// The sub-ranges of a virtual register. Together they hold all its lanes.
-  llvm::ArrayRef<LaneRange> laneRanges(llvm::Register Reg);
+  llvm::ArrayRef<LaneRange> laneRanges(const Mentions &All);
 
   /// The ranges of all register units, by unit. Live-in lists count only at the
   /// entry and at landing pads, and call masks do not count. A reserved unit
@@ -69,8 +70,8 @@ public:
   /// them, and shrinks to the reads that remain.
   void changed(llvm::Register Reg);
 
-  /// As changed(), for each register and mask of \p MI.
-  void changed(const llvm::MachineInstr &MI);
+  /// To be called when a physical operand or a call mask came, went or moved.
+  void changedPhysical() { Units.clear(); }
 
   /// The next four keep the numbering true and leave ranges to changed().
   /// @{

@@ -24,13 +24,13 @@ Mention mentionOf(MachineOperand &MO, const Numbering &Slots) {
 
 Mentions::Mentions(Register Reg, const MachineRegisterInfo &MRI,
                    const Numbering &Slots)
-    : TRI(*MRI.getTargetRegisterInfo()) {
+    : TRI(*MRI.getTargetRegisterInfo()), Reg(Reg) {
   const TargetRegisterClass *RC = MRI.getRegClassOrNull(Reg);
   AllLanes = RC ? RC->getLaneMask() : LaneBitmask::getAll();
   for (MachineOperand &MO : MRI.reg_operands(Reg))
     if (!MO.getParent()->isDebugInstr()) {
       push_back(mentionOf(MO, Slots));
-      HasSubRegs |= MO.getSubReg() != 0;
+      HasSubRegDefs |= MO.getSubReg() && MO.isDef();
     }
   auto Precedes = [](const Mention &A, const Mention &B) {
     return A.At != B.At ? A.At < B.At : A.Op->isDef() < B.Op->isDef();

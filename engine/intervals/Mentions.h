@@ -37,6 +37,7 @@ public:
   Mentions(llvm::Register Reg, const llvm::MachineRegisterInfo &MRI,
            const Numbering &Slots);
 
+  llvm::Register reg() const { return Reg; }
   /// The lanes of the register.
   llvm::LaneBitmask lanes() const { return AllLanes; }
   /// The lanes that \p MO names.
@@ -45,7 +46,7 @@ public:
                ? AllLanes & TRI.getSubRegIndexLaneMask(MO.getSubReg())
                : AllLanes;
   }
-  bool hasSubRegs() const { return HasSubRegs; }
+  bool hasSubRegDefs() const { return HasSubRegDefs; }
 
   /// The coarsest parts of the register that no operand divides.
   llvm::SmallVector<llvm::LaneBitmask> parts() const;
@@ -61,8 +62,9 @@ public:
 
 private:
   const llvm::TargetRegisterInfo &TRI;
+  llvm::Register Reg;
   llvm::LaneBitmask AllLanes;
-  bool HasSubRegs = false;
+  bool HasSubRegDefs = false;
 };
 
 /// Appends \p E and keeps \p Events sorted, if it is at most a few out of

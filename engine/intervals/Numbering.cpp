@@ -12,7 +12,9 @@ Numbering::Numbering(const MachineFunction &MF) : Graph(MF) {
     LabelOrdinals.push_back(Original.size());
     Original.push_back(nullptr);
     for (const MachineInstr &MI : MBB.instrs())
-      if (!MI.isDebugOrPseudoInstr()) {
+      if (MI.isDebugOrPseudoInstr()) {
+        HasDebugInstrs = true;
+      } else {
         Original.push_back(const_cast<MachineInstr *>(&MI));
         HasBundles |= MI.isBundled();
       }

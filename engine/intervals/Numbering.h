@@ -19,6 +19,9 @@ public:
 
   const BlockGraph &graph() const { return Graph; }
 
+  /// Whether the function had any when it was numbered. They get no position.
+  bool hasDebugInstrs() const { return HasDebugInstrs; }
+
   Slot begin(BlockId B) const { return Labels[B]; }
   Slot end(BlockId B) const { return Labels[B + 1]; }
   Slot begin(const llvm::MachineBasicBlock &MBB) const {
@@ -75,6 +78,7 @@ private:
   BlockGraph Graph;
   /// Original positions are multiples of two to this power.
   unsigned Shift;
+  bool HasDebugInstrs = false;
   /// By block, then the end of the function.
   llvm::SmallVector<Slot, 32> Labels;
   llvm::DenseMap<const llvm::MachineInstr *, Slot> Slots;

@@ -58,6 +58,17 @@ public:
     return !Rest.empty() && Rest.front().Begin < End;
   }
 
+  /// Whether an instruction strictly between \p Low and \p High writes a value.
+  bool hasDefBetween(Slot Low, Slot High) const {
+    for (const Segment &Seg : after(Low)) {
+      if (Seg.Begin >= High)
+        break;
+      if (Seg.Begin > Low && Seg.beginsAtDef())
+        return true;
+    }
+    return false;
+  }
+
   /// Whether \p Test holds for each pair of a segment of this and one of
   /// \p Other that overlap. The cost follows the shorter of the two.
   template <typename Fn> bool allOverlaps(Range Other, Fn Test) const {

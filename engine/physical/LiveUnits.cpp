@@ -79,8 +79,7 @@ void LiveUnits::removeWritten(const MachineInstr &MI) {
   });
 }
 
-void LiveUnits::stepBackward(const MachineInstr &MI) {
-  removeWritten(MI);
+void LiveUnits::addRead(const MachineInstr &MI) {
   forEachBundleOperand(MI, [&](const MachineOperand &MO) {
     if (isPhysical(MO) && MO.isUse() && MO.readsReg())
       add(MO.getReg());
@@ -107,6 +106,12 @@ void LiveUnits::stepForward(const MachineInstr &MI,
     if (isPhysical(MO) && MO.isDef() && !MO.isDead())
       add(MO.getReg());
   });
+}
+
+bool leavesAt(const MachineInstr &MI, const MachineBasicBlock &Succ) {
+  return (Succ.isEHPad() && MI.isCall()) ||
+         (Succ.isInlineAsmBrIndirectTarget() &&
+          MI.getOpcode() == TargetOpcode::INLINEASM_BR);
 }
 
 bool endsInReturn(const MachineBasicBlock &MBB) {

@@ -17,6 +17,7 @@ public:
 
   const llvm::BitVector &units() const { return Live; }
   void assign(const llvm::BitVector &Units) { Live = Units; }
+  void add(const llvm::BitVector &Units) { Live |= Units; }
   void clear() { Live.reset(); }
 
   void add(llvm::MCRegister Reg,
@@ -42,9 +43,14 @@ public:
   void enterAtEnd(const llvm::MachineBasicBlock &MBB);
 
   /// Moves from after \p MI to before it. This needs no flags but `undef`.
-  void stepBackward(const llvm::MachineInstr &MI);
+  void stepBackward(const llvm::MachineInstr &MI) {
+    removeWritten(MI);
+    addRead(MI);
+  }
   /// The first half of that step: removes what \p MI writes or clobbers.
   void removeWritten(const llvm::MachineInstr &MI);
+  /// The second half: adds what \p MI reads.
+  void addRead(const llvm::MachineInstr &MI);
 
   /// Moves from before \p MI to after it, believing its kill and dead flags.
   /// \p Clobbered, if given, gets each register that \p MI defines, and the
@@ -67,6 +73,10 @@ private:
 
 /// Whether the last instruction or bundle of \p MBB, debug ones aside, returns.
 bool endsInReturn(const llvm::MachineBasicBlock &MBB);
+
+/// Whether the edge to \p Succ can leave its block at \p MI, before the end.
+bool leavesAt(const llvm::MachineInstr &MI,
+              const llvm::MachineBasicBlock &Succ);
 
 /// Visits the operands of the bundle that \p Head begins, except those of debug
 /// instructions.

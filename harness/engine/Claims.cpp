@@ -31,7 +31,7 @@ static oracle::IntervalClaim claimIntervals(engine::Liveness &Live,
     if (!S.VirtRegs[Index].TracksLanes ||
         none_of(MRI.reg_nodbg_operands(Reg), HasSubReg))
       continue;
-    for (const engine::LaneRange &Part : Live.laneRanges(Reg)) {
+    for (const engine::LaneRange &Part : Live.laneRanges(Live.mentions(Reg))) {
       if (Part.Live.empty())
         continue;
       oracle::SubRange &Sub = Interval.Subs.emplace_back();

@@ -1,0 +1,96 @@
+#include "engine/coalescer/Coalescer.h"
+#include "engine/coalescer/Order.h"
+#include "engine/coalescer/remove/Removals.h"
+#include "engine/edits/DebugValues.h"
+#include "llvm/ADT/Statistic.h"
+
+using namespace llvm;
+
+#define DEBUG_TYPE "regproof-coalescer"
+ALWAYS_ENABLED_STATISTIC(NumRounds, "Rounds");
+ALWAYS_ENABLED_STATISTIC(NumInflated, "Register classes inflated");
+
+namespace regproof::engine {
+
+using CopyList = std::vector<MachineInstr *>;
+
+/// Keeps those of \p Copies that are still copies, and that \p Removes leaves.
+template <typename Fn>
+static void filterCopies(Editor &E, CopyList &Copies, Fn Removes) {
+  erase_if(Copies, [&](MachineInstr *MI) {
+    std::optional<Copy> C =
+        MI->getParent() ? Copy::of(*MI, E.TRI) : std::nullopt;
+    return !C || Removes(*C);
+  });
+}
+
+static bool removeWithoutJoining(Sweep &S, const Copy &C) {
+  if (removeByRematerializing(S, C))
+    return true;
+  return C.Dst != C.Src && C.isWhole(S.E.MRI) &&
+         (removeByExtending(S, C) || removeByCommuting(S, C) ||
+          removeByHoisting(S, C));
+}
+
+/// Adds to \p Mixed the registers that joined different classes.
+/// \returns the copies that were made.
+static CopyList runRound(Editor &E, CopyList Copies, JoinFilter MayJoin,
+                         SmallVectorImpl<Register> &Mixed) {
+  ++NumRounds;
+  filterCopies(E, Copies, [&](const Copy &C) {
+    return removeTrivialCopy(E, C) || removeReservedCopy(E, C);
+  });
+  E.settle();
+
+  erase_if(Copies, [](MachineInstr *MI) { return !MI->getParent(); });
+  append_range(Mixed, joinCopies(E, Copies, MayJoin));
+  E.settle();
+
+  Sweep S(E);
+  filterCopies(E, Copies, [&](const Copy &C) {
+    return !C.source().isUndef() && removeWithoutJoining(S, C);
+  });
+  E.settle();
+  return S.newCopies();
+}
+
+/// With its copies gone, a register may need fewer constraints than the classes
+/// that went into it.
+static void inflateClasses(MachineRegisterInfo &MRI, ArrayRef<Register> Mixed) {
+  for (Register Reg : Mixed)
+    if (!MRI.reg_nodbg_empty(Reg) && MRI.recomputeRegClass(Reg))
+      ++NumInflated;
+}
+
+bool coalesce(MachineFunction &MF, const MachineLoopInfo &Loops,
+              JoinFilter MayJoin) {
+  // After a second return, registers hold what they held at some later time, so
+  // two variables that seem never to be live together may well be.
+  if (MF.exposesReturnsTwice())
+    return false;
+
+  Editor E(MF);
+  CopyList Left = orderCopies(E.slots(), Loops);
+  if (Left.empty())
+    return false;
+  SmallVector<Register> Mixed;
+  for (CopyList Open = Left; !Open.empty();) {
+    append_range(Left, runRound(E, std::exchange(Open, {}), MayJoin, Mixed));
+    BitVector Settled = E.takeSettled();
+    if (Settled.none())
+      break;
+    auto HasChanged = [&](Register Reg) {
+      return Reg.isVirtual() && Settled[Reg.virtRegIndex()];
+    };
+    filterCopies(E, Left, [&](const Copy &C) {
+      if (HasChanged(C.Dst) || HasChanged(C.Src))
+        Open.push_back(C.MI);
+      return false;
+    });
+  }
+  inflateClasses(E.MRI, Mixed);
+  dropDeadDebugPhis(E.live(), MF);
+  return true;
+}
+
+} // namespace regproof::engine

@@ -1,0 +1,135 @@
+// Commutes a two-address def, so that its result lands where it is wanted.
+//
+//   %a = ADD %a, killed %b          %b = ADD %b, %a
+//   use %a                    =>    use %b
+//   %b = COPY %a
+
+#include "engine/coalescer/join/Layout.h"
+#include "engine/coalescer/remove/Removals.h"
+#include "llvm/ADT/Statistic.h"
+
+using namespace llvm;
+
+#define DEBUG_TYPE "regproof-coalescer"
+ALWAYS_ENABLED_STATISTIC(NumCommuted, "Copies removed by commuting a def");
+
+namespace regproof::engine {
+
+using OperandPair = std::pair<unsigned, unsigned>;
+
+/// The inputs of \p Def to exchange: the source of \p C, tied to the only def
+/// of either register, and the destination. All three must be whole.
+static std::optional<OperandPair>
+findOperands(const Editor &E, const MachineInstr &Def, const Copy &C) {
+  const MachineOperand &Result = Def.getOperand(0);
+  if (!Def.isCommutable() || Def.isBundled() || !Result.isReg() ||
+      !Result.isDef() || !Result.isTied() || Result.isEarlyClobber())
+    return std::nullopt;
+  for (const MachineOperand &MO : drop_begin(Def.all_defs()))
+    if (MO.getReg() == C.Src || MO.getReg() == C.Dst)
+      return std::nullopt;
+
+  auto Names = [&](unsigned Index, Register Reg) {
+    const MachineOperand &MO = Def.getOperand(Index);
+    return MO.isReg() && MO.getReg() == Reg && !MO.getSubReg() && !MO.isUndef();
+  };
+  unsigned Tied = Def.findTiedOperandIdx(0);
+  if (!Names(0, C.Src) || !Names(Tied, C.Src))
+    return std::nullopt;
+  for (unsigned Other : seq(Def.getNumExplicitOperands()))
+    if (OperandPair Pair(Tied, Other);
+        Names(Other, C.Dst) && !Def.getOperand(Other).isTied() &&
+        E.TII.findCommutedOpIndices(Def, Pair.first, Pair.second))
+      return Pair;
+  return std::nullopt;
+}
+
+/// The segments of the value that \p First begins; none if a PHI value merges
+/// it, since that would have to change registers too.
+static SmallVector<Segment> segmentsOfValue(const Numbering &Slots, Range Live,
+                                            const Segment &First) {
+  if (First.End < Slots.end(Slots.blockAt(First.Begin)))
+    return {First};
+  SmallVector<Segment> Found;
+  for (const Segment &Seg : Live) {
+    if (Seg.Value != First.Value)
+      continue;
+    Found.push_back(Seg);
+    for (BlockId B = Slots.blockAt(Seg.Begin);
+         B != Slots.graph().size() && Slots.end(B) <= Seg.End; ++B)
+      for (BlockId Succ : Slots.graph().succs(B))
+        if (const Segment *In = Live.at(Slots.begin(Succ));
+            In && In->Value != Seg.Value)
+          return {};
+  }
+  return Found;
+}
+
+/// Adds to \p Reads the operands that read the source of \p C during \p Seg.
+/// \returns whether the destination could take the place of each.
+static bool collectReads(Editor &E, const Copy &C, const Segment &Seg,
+                         SmallVectorImpl<MachineOperand *> &Reads) {
+  const MachineInstr *Def =
+      Seg.beginsAtDef() ? E.slots().instrAt(Seg.Begin) : nullptr;
+  return allInstrsIn(E, Seg, [&](MachineInstr &MI) {
+    for (MachineOperand &MO : MI.operands()) {
+      if (&MI == Def || !MO.isReg() || MO.getReg() != C.Src || !MO.readsReg())
+        continue;
+      // A sub-register def reads the value too.
+      if (MO.isDef() || MO.isTied() || MI.isBundled() || MI.isPHI())
+        return false;
+      Reads.push_back(&MO);
+    }
+    return true;
+  });
+}
+
+bool removeByCommuting(Sweep &S, const Copy &C) {
+  Editor &E = S.E;
+  Range Source = S.range(C.Src);
+  Slot At = E.slots().slot(*C.MI);
+  const Segment *Read = Source.before(At);
+  MachineInstr *Def = Read ? E.slots().instrAt(Read->Value) : nullptr;
+  std::optional<OperandPair> Pair =
+      Def ? findOperands(E, *Def, C) : std::nullopt;
+  if (!Pair)
+    return false;
+  Layout Common = findLayout(E.MRI, E.MRI.getRegClass(C.Dst), 0,
+                             E.MRI.getRegClass(C.Src), 0);
+  SmallVector<Segment> Value =
+      segmentsOfValue(E.slots(), Source, *Source.at(Read->Value));
+  if (!Common || Value.empty())
+    return false;
+
+  // While the value lives, the destination may hold only copies of it.
+  auto IsCopyOfValue = [&](const Segment &, const Segment &Held) {
+    const Segment *Copied = Source.before(Held.Value);
+    return S.definingCopy(&Held, C.Dst, C.Src) && Copied &&
+           Copied->Value == Read->Value;
+  };
+  SmallVector<MachineOperand *> Reads;
+  auto IsFree = [&](const Segment &Seg) {
+    return S.isCurrent(C.Src, Seg.Begin, Seg.End) &&
+           S.isCurrent(C.Dst, Seg.Begin, Seg.End) &&
+           Range(Seg).allOverlaps(S.range(C.Dst), IsCopyOfValue);
+  };
+  if (!all_of(Value, IsFree) ||
+      !all_of(Value, [&](auto &Seg) { return collectReads(E, C, Seg, Reads); }))
+    return false;
+
+  if (!E.TII.commuteInstruction(*Def, /*NewMI=*/false, Pair->first,
+                                Pair->second))
+    return false;
+  for (const Segment &Seg : Value)
+    for (Register Reg : {C.Src, C.Dst})
+      S.willEdit(Reg, Seg.Begin, Seg.End);
+  Def->getOperand(0).setReg(C.Dst);
+  E.MRI.setRegClass(C.Dst, Common.Class);
+  for (MachineOperand *MO : Reads)
+    MO->setReg(C.Dst);
+  E.erase(*C.MI);
+  ++NumCommuted;
+  return true;
+}
+
+} // namespace regproof::engine

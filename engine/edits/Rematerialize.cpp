@@ -1,0 +1,48 @@
+#include "engine/edits/Rematerialize.h"
+#include "engine/edits/TargetHooks.h"
+
+using namespace llvm;
+
+namespace regproof::engine {
+
+static bool isRepeatableDefOf(const MachineInstr &MI, Register Reg,
+                              const TargetInstrInfo &TII) {
+  if (!MI.getDesc().isRematerializable() || MI.getDesc().getNumDefs() != 1 ||
+      MI.isBundled())
+    return false;
+  const MachineOperand &Def = MI.getOperand(0);
+  auto IsVirtual = [](const MachineOperand &MO) {
+    return MO.getReg().isVirtual();
+  };
+  return Def.getReg() == Reg && !Def.readsReg() && !Def.isTied() &&
+         !Def.isEarlyClobber() && count_if(MI.all_defs(), IsVirtual) == 1 &&
+         isRepeatable(TII, MI);
+}
+
+MachineInstr *findRepeatableDef(Editor &E, const MachineOperand &Read) {
+  Register Reg = Read.getReg();
+  MachineInstr *Def = nullptr;
+  if (MachineOperand *Only = E.MRI.getOneDef(Reg))
+    Def = Only->getParent();
+  else if (const Segment *Seen =
+               E.live().range(Reg).before(E.slots().slot(*Read.getParent())))
+    Def = E.slots().instrAt(Seen->Value);
+  return Def && isRepeatableDefOf(*Def, Reg, E.TII) ? Def : nullptr;
+}
+
+bool areInputsAvailable(Editor &E, const MachineInstr &Def,
+                        const MachineInstr &Pos) {
+  return all_of(Def.all_uses(), [&](const MachineOperand &MO) {
+    Register Reg = MO.getReg();
+    if (!Reg || MO.isUndef())
+      return true;
+    if (Reg.isPhysical())
+      return E.MRI.isConstantPhysReg(Reg);
+    Range Live = E.live().range(Reg);
+    const Segment *Then = Live.before(E.slots().slot(Def));
+    const Segment *Now = Live.before(E.slots().slot(Pos).with(Slot::Block));
+    return Then && Now && Then->Value == Now->Value;
+  });
+}
+
+} // namespace regproof::engine
