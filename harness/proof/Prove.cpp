@@ -1,20 +1,122 @@
-// Leaves every proof unknown where no prover is linked in.
+#include "harness/proof/Explain.h"
+#include "oracle/prover/Prover.h"
+#include "llvm/Support/Path.h"
 
-#include "harness/proof/Prove.h"
+using namespace llvm;
+using namespace regproof::oracle;
 
 namespace regproof::harness {
 
-std::shared_ptr<const ProofSubject>
-captureForProof(const llvm::MachineFunction &, const Capture &,
-                const llvm::VirtRegMap *) {
-  return nullptr;
+bool isProvedByDefault(StringRef PassArgument) {
+  static constexpr StringRef Passes[] = {"dead-mi-elimination",
+                                         "phi-node-elimination",
+                                         "twoaddressinstruction",
+                                         "register-coalescer",
+                                         "rename-independent-subregs",
+                                         "machine-scheduler",
+                                         "greedy",
+                                         "regallocbasic",
+                                         "regallocfast",
+                                         "virtregrewriter",
+                                         "stack-slot-coloring",
+                                         "machine-cp",
+                                         "postrapseudos",
+                                         "livevars",
+                                         "regproof-phi-elim",
+                                         "regproof-coalescer"};
+  return is_contained(Passes, PassArgument);
 }
 
-bool isProvedByDefault(llvm::StringRef) { return false; }
+/// A call that loses its register mask still clobbers, whatever it says, so no
+/// model of the second side means anything. Calls are told apart by callee.
+static std::optional<ProofResult> findLostMask(const Snapshot &Before,
+                                               const Snapshot &After) {
+  auto HasMask = [](const Snapshot &S, InstrId I) {
+    return any_of(S.operands(I), [](const Operand &Op) {
+      return Op.Kind == OperandKind::RegMask;
+    });
+  };
+  auto CalleeOf = [](const Snapshot &S, InstrId I) -> StringRef {
+    for (const Operand &Op : S.operands(I))
+      if (Op.Kind == OperandKind::Symbol)
+        return S.Symbols[Op.Value];
+    return "";
+  };
+  for (auto [New, Call] : enumerate(After.Instrs)) {
+    if (!Call.IsCall || Call.IsReturn || HasMask(After, New))
+      continue;
+    auto Same =
+        make_filter_range(seq<InstrId>(Before.Instrs.size()), [&](InstrId Old) {
+          return Before.Instrs[Old].IsCall &&
+                 CalleeOf(Before, Old) == CalleeOf(After, New);
+        });
+    if (!Same.empty() &&
+        all_of(Same, [&](InstrId Old) { return HasMask(Before, Old); }))
+      return ProofResult{ProofResult::Refuted,
+                         "a call lost its register mask, so the registers that "
+                         "it clobbers seem to survive it",
+                         "call-lost-mask",
+                         {*Same.begin()},
+                         {InstrId(New)}};
+  }
+  return std::nullopt;
+}
 
-ProofResult prove(const ProofSubject &, const ProofSubject &,
-                                const ProofOptions &) {
-  return {};
+/// Where the queries about a function go; each proof gets a number of its own.
+static std::string dumpPrefix(const ProofOptions &Options, StringRef Function) {
+  if (Options.QueryDumpDir.empty())
+    return "";
+  static thread_local StringMap<unsigned> Proofs;
+  SmallString<128> Name(Function.take_front(100));
+  std::replace_if(
+      Name.begin(), Name.end(), [](char C) { return !isAlnum(C); }, '_');
+  SmallString<128> Path(Options.QueryDumpDir);
+  std::ignore = sys::fs::create_directories(Path);
+  sys::path::append(Path, Name + "." + Twine(++Proofs[Name]));
+  return Path.str().str();
+}
+
+static std::optional<ProofResult> findObstacle(const ProofSubject &Before,
+                                               const ProofSubject &After) {
+  for (const ProofSubject *Side : {&Before, &After})
+    if (const std::optional<Obstacle> &Why = Side->effective().Failure) {
+      ProofResult Result{ProofResult::Unknown, Why->Reason.str(),
+                         Why->Rule.str()};
+      (Side == &After ? Result.After : Result.Before) = {Why->At};
+      return Result;
+    }
+  if (Before.Bits->cellWidths() != After.Bits->cellWidths())
+    return ProofResult{ProofResult::Unknown,
+                       "the two sides are for different registers",
+                       "subtarget"};
+  if (!Before.Code->HasFrame && After.Code->HasFrame)
+    return ProofResult{ProofResult::Unknown,
+                       "the stack frame is laid out between the two sides",
+                       "frame-lowering"};
+  return std::nullopt;
+}
+
+ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
+                  const ProofOptions &Options) {
+  if (std::optional<ProofResult> Result =
+          findLostMask(*Before.Code, *After.Code))
+    return *Result;
+  if (std::optional<ProofResult> Result = findObstacle(Before, After))
+    return *Result;
+
+  ProverOptions Settings{.Audit = Options.AllToZ3,
+                         .Refute = !Before.Assigned,
+                         .DumpPrefix = dumpPrefix(Options, After.Code->Name)};
+  Flow &New = *After.effective().Connected;
+  Verdict V = oracle::prove(*Before.effective().Connected, New, Settings);
+  // An assignment gives stale values to lanes that the text leaves undefined,
+  // and the rewriter need not keep those.
+  if (V.Is != Verdict::Proved && Before.Assigned && Before.Written->Connected) {
+    Settings.Refute = true;
+    Settings.DumpPrefix = dumpPrefix(Options, After.Code->Name);
+    V = oracle::prove(*Before.Written->Connected, New, Settings);
+  }
+  return explain(V, Before, After);
 }
 
 } // namespace regproof::harness

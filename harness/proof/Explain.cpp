@@ -1,0 +1,108 @@
+#include "harness/proof/Explain.h"
+#include "oracle/snapshot/Printer.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+
+namespace regproof::harness {
+
+/// Longer lists are cut in the middle.
+constexpr unsigned MaxListed = 12;
+
+std::string printCell(const ProofSubject &S, CellId Cell) {
+  // The last of those that fill it, so that i386 has `$eax` and no `$rax`.
+  MCRegister Name;
+  for (MCRegister R : S.Bits->registersIn(Cell))
+    if (S.Bits->parts(R)[0].Width == S.Bits->cellWidths()[Cell])
+      Name = R;
+  return printReg(*S.Code, Reg(Name.id()));
+}
+
+static OperandRef locate(const Snapshot &S, Culprit At) {
+  if (At.Instr == NoId || !At.Reads)
+    return {At.Instr};
+  for (auto [Index, Op] : enumerate(S.operands(At.Instr)))
+    if (Op.reg() == At.Reads && !Op.IsDef)
+      return {At.Instr, unsigned(Index)};
+  return {At.Instr};
+}
+
+static std::string abridge(std::vector<std::string> Items,
+                           StringRef Separator) {
+  if (Items.size() > MaxListed) {
+    Items.erase(Items.begin() + MaxListed / 2, Items.end() - MaxListed / 2);
+    Items.insert(Items.begin() + MaxListed / 2, "...");
+  }
+  return join(Items, Separator);
+}
+
+static std::string hex(const APInt &Bits) {
+  return "0x" + StringRef(toString(Bits, 16, false)).lower();
+}
+
+static void addWitness(const Counterexample &Witness, const ProofSubject &After,
+                       std::vector<std::string> &Notes) {
+  std::vector<std::string> Path, Inputs;
+  for (SegmentId S : Witness.Path)
+    for (BlockId B : After.effective().Code.Segments[S].Blocks)
+      Path.push_back(printBlock(*After.Code, B));
+  Notes.push_back("path: " + abridge(Path, " -> "));
+
+  for (auto [Where, Bits] : Witness.Inputs) {
+    auto [Cell, Word] = Where;
+    unsigned Width = After.Bits->cellWidths()[Cell];
+    std::string Name = printCell(After, Cell);
+    if (Width > 64)
+      Name += formatv("[{0}..{1}]", Word * 64, Word * 64 + 63);
+    Inputs.push_back(Name + " = " +
+                     hex(APInt(64, Bits).zextOrTrunc(std::min(Width, 64U))));
+  }
+  for (auto [Address, Byte] : Witness.Memory)
+    Inputs.push_back(formatv("[{0:x}] = {1:x}", Address, Byte));
+  if (!Inputs.empty())
+    Notes.push_back("inputs: " + abridge(Inputs, ", "));
+  if (Witness.Before)
+    Notes.push_back(formatv("bits {0}-{1} differ: {2} before, {3} after",
+                            Witness.FirstBit, Witness.LastBit,
+                            hex(*Witness.Before), hex(*Witness.After)));
+}
+
+static std::string describeDifference(const Verdict &V,
+                                      const ProofSubject &After) {
+  std::string What = V.ObservedCell != NoId ? printCell(After, V.ObservedCell)
+                     : V.After.Reads ? printReg(*After.Code, V.After.Reads)
+                                     : "an operand";
+  if (V.Rule == "branch-condition")
+    return "a branch can go the other way";
+  StringRef Where = V.Rule == "returned-value" ? "at a return"
+                    : V.Rule == "call-argument"
+                        ? "at a call"
+                        : "at a store or other side effect";
+  return formatv("bits {0}-{1} of {2} can differ {3}", V.Witness->FirstBit,
+                 V.Witness->LastBit, What, Where);
+}
+
+ProofResult explain(const Verdict &V, const ProofSubject &Before,
+                    const ProofSubject &After) {
+  if (V.Is == Verdict::Proved)
+    return {ProofResult::Proved};
+  ProofResult Result{
+      V.Is == Verdict::Refuted ? ProofResult::Refuted : ProofResult::Unknown,
+      V.Reason.str(), V.Rule.str(), locate(*Before.Code, V.Before),
+      locate(*After.Code, V.After)};
+  if (!V.Witness)
+    return Result;
+  if (V.Witness->Before)
+    Result.Message = describeDifference(V, After);
+  if (V.AfterCause.Instr != NoId && V.AfterCause.Instr != V.After.Instr &&
+      V.AfterCause.Reads)
+    Result.Notes.push_back(formatv(
+        "the proof fails where {0} is read, in {1}: {2}",
+        printReg(*After.Code, V.AfterCause.Reads),
+        printBlock(*After.Code, After.Code->Instrs[V.AfterCause.Instr].Parent),
+        printInstr(*After.Code, {V.AfterCause.Instr}).Text));
+  addWitness(*V.Witness, After, Result.Notes);
+  return Result;
+}
+
+} // namespace regproof::harness

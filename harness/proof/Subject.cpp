@@ -1,0 +1,51 @@
+#include "harness/proof/Subject.h"
+#include "harness/proof/lower/Aliases.h"
+#include "harness/proof/lower/Segments.h"
+#include "llvm/CodeGen/VirtRegMap.h"
+
+using namespace llvm;
+
+namespace regproof::harness {
+
+/// Keeps the memory for one function below about a gigabyte.
+constexpr unsigned MaxInstructions = 1'000'000;
+
+static std::unique_ptr<Model> buildModel(const MachineFunction &MF,
+                                         const Capture &Captured,
+                                         const VirtRegMap *Assignment) {
+  auto M = std::make_unique<Model>();
+  Context C(MF, Captured, Assignment, M->Code);
+  if (Captured.Instrs.size() > MaxInstructions)
+    C.giveUp("too-large", "the function has more than 1,000,000 instructions");
+  else if (!MF.getDataLayout().isLittleEndian())
+    C.giveUp("big-endian", "the target is big-endian");
+  else
+    lowerSegments(C);
+  if (!(M->Failure = C.Failure))
+    M->Connected.emplace(M->Code);
+  return M;
+}
+
+static bool assignsAny(const VirtRegMap &Assignment,
+                       const oracle::Snapshot &S) {
+  return any_of(S.Operands, [&](const oracle::Operand &Op) {
+    return Op.reg().isVirtual() && Assignment.hasPhys(Op.reg().id());
+  });
+}
+
+std::shared_ptr<const ProofSubject>
+captureForProof(const MachineFunction &MF, const Capture &C,
+                const VirtRegMap *Assignment) {
+  auto Subject = std::make_shared<ProofSubject>();
+  Subject->Code = C.Code;
+  Subject->Bits = &Layout::of(MF);
+  Subject->Written = buildModel(MF, C, nullptr);
+  Subject->Written->Code.MayAlias = captureAliases(MF, C);
+  if (Assignment && assignsAny(*Assignment, *C.Code)) {
+    Subject->Assigned = buildModel(MF, C, Assignment);
+    Subject->Assigned->Code.MayAlias = Subject->Written->Code.MayAlias;
+  }
+  return Subject;
+}
+
+} // namespace regproof::harness

@@ -1,0 +1,148 @@
+#include "harness/proof/lower/Context.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+
+namespace regproof::harness {
+
+/// Slots are at least this wide, since an x87 register is kept whole whatever
+/// the precision that it is spilled in.
+constexpr unsigned MinSlotWidth = 128, MaxSlotWidth = 8192;
+
+static auto &meaningsByOpcode(const MeaningTable &Table) {
+  static thread_local std::map<const MeaningTable *,
+                               std::vector<std::optional<const Meaning *>>>
+      Known;
+  return Known[&Table];
+}
+
+static bool hasCopiesExpanded(const Snapshot &Code) {
+  return Code.HasFrame && none_of(Code.Instrs, [](const Instr &I) {
+           return I.Is == Role::Copy;
+         });
+}
+
+Context::Context(const MachineFunction &MF, const Capture &Captured,
+                 const VirtRegMap *Assignment, Program &P)
+    : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
+      TRI(*MF.getSubtarget().getRegisterInfo()), Captured(Captured),
+      Code(*Captured.Code), Bits(Layout::of(MF)),
+      Meanings(meaningsFor(MF.getTarget().getTargetTriple())),
+      Out(P, Bits.cellWidths()), Registers(MF, Code, Bits, Assignment, Out),
+      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)),
+      KnownMeanings(meaningsByOpcode(Meanings)) {
+  KnownMeanings.resize(TII.getNumOpcodes());
+}
+
+const MachineInstr &Context::turnTo(InstrId Id) {
+  Current = Id;
+  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Captured.Instrs[Id]));
+  return *Captured.Instrs[Id];
+}
+
+void Context::giveUp(StringRef Rule, StringRef Reason) {
+  if (!Failure)
+    Failure = {Rule, Reason, Current};
+}
+
+RegisterParts Context::parts(Register R, unsigned SubReg, int Class) {
+  RegisterParts Parts = Registers.parts(R, SubReg, Class);
+  if (!Parts.empty())
+    return Parts;
+  giveUp("register-layout", "a register has no class, or no such sub-register");
+  return {{Out.addCell(64), 0, 64}};
+}
+
+const Meaning *Context::meaningOf(unsigned Opcode) {
+  std::optional<const Meaning *> &Known = KnownMeanings[Opcode];
+  if (!Known) {
+    auto It = Meanings.Entries.find(TII.getName(Opcode));
+    Known = It == Meanings.Entries.end() ? nullptr : &It->second;
+  }
+  return *Known;
+}
+
+/// Printing is slow, so the common constants give their bytes.
+static void describe(const MachineConstantPoolEntry &Entry, raw_ostream &OS) {
+  if (Entry.isMachineConstantPoolEntry())
+    Entry.Val.MachineCPVal->print(OS);
+  else if (const auto *Data =
+               dyn_cast<ConstantDataSequential>(Entry.Val.ConstVal))
+    OS << "bytes " << Data->getRawDataValues();
+  else if (const auto *Real = dyn_cast<ConstantFP>(Entry.Val.ConstVal);
+           Real && !Real->getType()->isVectorTy())
+    OS << Real->getType()->getTypeID() << ' '
+       << Real->getValue().bitcastToAPInt();
+  else
+    OS << *Entry.Val.ConstVal;
+}
+
+uint64_t Context::symbolLabel(unsigned Index) {
+  const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
+  const Operand &Op = Code.operands(Current)[Index];
+  SmallString<64> Text;
+  raw_svector_ostream OS(Text);
+  if (MO.isFI()) {
+    const MachineFrameInfo &Frame = MF.getFrameInfo();
+    if (isSpillSlot(MO))
+      giveUp("spill-slot-escapes", "the address of a spill slot is taken");
+    // MIR text does not keep the numbers of fixed objects.
+    if (Frame.isFixedObjectIndex(MO.getIndex()))
+      OS << "%fixed-stack " << Frame.getObjectOffset(MO.getIndex());
+    else
+      OS << "%stack " << MO.getIndex() << ' '
+         << Frame.getObjectSize(MO.getIndex());
+  } else if (MO.isCPI()) {
+    OS << "%const " << MO.getTargetFlags() << ' ' << MO.getOffset() << ' ';
+    describe(MF.getConstantPool()->getConstants()[MO.getIndex()], OS);
+  } else if (Op.Kind == OperandKind::Symbol) {
+    return internLabel(Code.Symbols[Op.Value]);
+  } else if (MO.isRegMask()) {
+    Text = toStringRef(ArrayRef(
+        reinterpret_cast<const uint8_t *>(MO.getRegMask()),
+        sizeof(uint32_t) * MachineOperand::getRegMaskSize(TRI.getNumRegs())));
+  } else {
+    giveUp("block-address", "a block is an operand of what is no branch");
+  }
+  return internLabel(Text);
+}
+
+oracle::Value Context::symbol(unsigned Index, unsigned Width) {
+  const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
+  bool IsPlain = MO.isGlobal() && !MO.getOffset() && !MO.getTargetFlags();
+  NodeId N = Out.add({.Kind = Op::Symbol,
+                      .IsOpaque = !IsPlain,
+                      .Payload = symbolLabel(Index)});
+  return Out.terms().value({N, 0, uint16_t(Width)});
+}
+
+bool Context::isSpillSlot(const MachineOperand &MO) const {
+  return MO.isFI() && MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex());
+}
+
+unsigned Context::slotWidth(int FrameIndex) const {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  // A scalable slot is twice its least size, as scalable registers are.
+  unsigned Scale = Frame.getStackID(FrameIndex) ? 16 : 8;
+  return std::clamp<int64_t>(Frame.getObjectSize(FrameIndex) * Scale, 8,
+                             MaxSlotWidth);
+}
+
+RegisterPart Context::slotPart(int FrameIndex, int64_t ByteOffset,
+                               unsigned Width) {
+  auto [Entry, IsNew] = Slots.try_emplace(FrameIndex);
+  if (IsNew)
+    Entry->second = Out.addCell(std::max(slotWidth(FrameIndex), MinSlotWidth));
+  if (ByteOffset >= 0 && ByteOffset < MaxSlotWidth &&
+      ByteOffset * 8 + Width <= Out.width(Entry->second))
+    return {Entry->second, uint16_t(ByteOffset * 8), uint16_t(Width)};
+  giveUp("spill-slot-overrun", "an access reaches beyond its spill slot");
+  return {Out.addCell(Width), 0, uint16_t(Width)};
+}
+
+} // namespace regproof::harness

@@ -1,0 +1,65 @@
+// What the lowering of one function shares among its instructions.
+
+#ifndef REGPROOF_HARNESS_PROOF_LOWER_CONTEXT_H
+#define REGPROOF_HARNESS_PROOF_LOWER_CONTEXT_H
+
+#include "harness/capture/Capture.h"
+#include "harness/proof/lower/Registers.h"
+#include "harness/targets/meanings/Meaning.h"
+
+namespace regproof::harness {
+
+/// Why a function has no model.
+struct Obstacle {
+  /// A short stable tag, and a clause.
+  llvm::StringRef Rule, Reason;
+  oracle::InstrId At = oracle::NoId;
+};
+
+class Context {
+public:
+  Context(const llvm::MachineFunction &MF, const Capture &Captured,
+          const llvm::VirtRegMap *Assignment, oracle::Program &P);
+
+  /// Makes \p Id the instruction that is being lowered.
+  const llvm::MachineInstr &turnTo(oracle::InstrId Id);
+  /// Records the first obstacle. Lowering goes on, and its result is dropped.
+  void giveUp(llvm::StringRef Rule, llvm::StringRef Reason);
+  /// As RegisterFile::parts, but gives up rather than return nothing.
+  RegisterParts parts(llvm::Register R, unsigned SubReg = 0, int Class = -1);
+
+  /// The address that operand \p Index of the current instruction stands for.
+  oracle::Value symbol(unsigned Index, unsigned Width);
+  /// Likewise as a label that means the same in any module.
+  uint64_t symbolLabel(unsigned Index);
+  bool isSpillSlot(const llvm::MachineOperand &MO) const;
+  /// The bits of a spill slot. Gives up if they lie outside it.
+  RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);
+  unsigned slotWidth(int FrameIndex) const;
+  /// The table's entry for an opcode, or null.
+  const Meaning *meaningOf(unsigned Opcode);
+
+  const llvm::MachineFunction &MF;
+  const llvm::TargetInstrInfo &TII;
+  const llvm::TargetRegisterInfo &TRI;
+  const Capture &Captured;
+  const oracle::Snapshot &Code;
+  Layout &Bits;
+  const MeaningTable &Meanings;
+  oracle::Builder Out;
+  RegisterFile Registers;
+  /// Whether an implicit def of a super-register makes its other lanes
+  /// undefined. See Instructions.h.
+  const bool ImplicitDefsOverwrite;
+  oracle::InstrId Current = oracle::NoId;
+  std::optional<Obstacle> Failure;
+
+private:
+  llvm::SmallDenseMap<int, oracle::CellId> Slots;
+  /// By opcode.
+  std::vector<std::optional<const Meaning *>> &KnownMeanings;
+};
+
+} // namespace regproof::harness
+
+#endif

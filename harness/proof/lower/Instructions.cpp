@@ -1,0 +1,287 @@
+#include "harness/proof/lower/Instructions.h"
+#include "harness/proof/lower/Moves.h"
+#include "harness/proof/lower/Operands.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+
+namespace regproof::harness {
+
+using Bits = oracle::Value;
+
+/// The fields of an uninterpreted node: one for each explicit result in order,
+/// then one for each physical cell, so that it matters neither which implicit
+/// defs an instruction lists nor in what order.
+constexpr unsigned FirstCellField = 1 << 12, BranchField = FirstCellField - 1;
+
+Bits implicitResult(Context &C, NodeId N, ArrayRef<RegisterPart> Parts) {
+  SmallVector<Piece, 2> Pieces;
+  for (RegisterPart P : Parts)
+    Pieces.push_back(
+        {N, fieldOffset(FirstCellField + P.Cell) + P.Offset, P.Width});
+  return C.Out.terms().value(Pieces);
+}
+
+namespace {
+/// Builds the node of an uninterpreted instruction.
+class Application {
+public:
+  /// \p IsExact says that only the implicit results are still to be given.
+  Application(Operands &I, bool IsExact)
+      : I(I), C(I.C), MI(I.MI), IsExact(IsExact) {}
+  void lower();
+
+private:
+  Effect effect() const;
+  void addExplicitInputs();
+  void addImplicitInputs();
+  bool isDescribed(const MachineOperand &MO) const;
+  void setCommuting(Node &N) const;
+  void writeResults(NodeId N);
+  void note(char Tag, uint64_t Number = 0) {
+    Label.push_back(Tag);
+    for (; Number; Number >>= 7)
+      Label.push_back(char(Number | 0x80));
+  }
+
+  Operands &I;
+  Context &C;
+  const MachineInstr &MI;
+  bool IsExact;
+  /// All that identifies the function, apart from its arguments.
+  SmallString<64> Label;
+  SmallVector<Bits, 8> Args;
+  SmallVector<int, 1> SpillSlots;
+};
+} // namespace
+
+Effect Application::effect() const {
+  const MCInstrDesc &Desc = I.desc();
+  if (IsExact)
+    return Effect::None;
+  if (Desc.isReturn())
+    return Effect::Returns;
+  if (Desc.isCall())
+    return Effect::Calls;
+  if (Desc.isIndirectBranch())
+    return Effect::Branches;
+  if (MI.isInlineAsm() || MI.isLabel() || Desc.hasUnmodeledSideEffects() ||
+      (Desc.isTerminator() && !Desc.isBranch()))
+    return MI.isInlineAsm() && !MI.hasUnmodeledSideEffects() &&
+                   !MI.mayLoadOrStore() && !Desc.isBranch() &&
+                   MI.getOpcode() != TargetOpcode::INLINEASM_BR
+               ? Effect::None
+               : Effect::Other;
+  // One memory operand that is a spill slot is all the memory that it touches.
+  if (!(Desc.mayLoad() || Desc.mayStore()) ||
+      (!SpillSlots.empty() && MI.hasOneMemOperand()))
+    return Effect::None;
+  return I.accessEffect(Desc.mayStore());
+}
+
+void Application::addExplicitInputs() {
+  for (unsigned At : seq(I.numOperands())) {
+    const MachineOperand *MO = I.operand(At);
+    if (MO && MO->isReg() && !MO->getReg()) {
+      note('n');
+    } else if (I.isDef(At)) {
+      note('d');
+      // A predicated instruction may leave its result as it was.
+      if (I.isPredicated() && MO && !MO->isTied() && MO->getReg().isPhysical())
+        Args.push_back(C.Registers.read(C.parts(MO->getReg())));
+    } else if (!MO || MO->isReg()) {
+      // The caller looks for a result in one register and no other.
+      bool IsResult = I.desc().isReturn() && At >= I.desc().getNumOperands();
+      note('u', IsResult && MO->getReg().isPhysical() ? MO->getReg().id() : 0);
+      Args.push_back(I.in(At, I.width(At)));
+    } else if (MO->isImm()) {
+      note('i', MO->getImm());
+    } else if (MO->isMBB() && (MI.isBranch() || MI.isInlineAsm())) {
+      note('b');
+    } else if (std::optional<int> Slot = I.spillSlot(At)) {
+      note('s');
+      SpillSlots.push_back(*Slot);
+      Args.push_back(
+          C.Registers.read(C.slotPart(*Slot, 0, C.slotWidth(*Slot))));
+    } else if (MO->isGlobal() || MO->isFI()) {
+      note('a');
+      Args.push_back(I.in(At, I.PointerWidth));
+    } else if (!MO->isMetadata()) {
+      note('l', C.symbolLabel(MO->getOperandNo()));
+    }
+  }
+}
+
+bool Application::isDescribed(const MachineOperand &MO) const {
+  return MO.getReg().isPhysical() &&
+         is_contained(MO.isDef() ? MI.getDesc().implicit_defs()
+                                 : MI.getDesc().implicit_uses(),
+                      MO.getReg().id());
+}
+
+void Application::addImplicitInputs() {
+  for (MCRegister R : I.desc().implicit_uses())
+    Args.push_back(I.implicitInput(R));
+  if (I.isPredicated() && !I.desc().isCall())
+    for (MCRegister R : I.desc().implicit_defs())
+      Args.push_back(C.Registers.read(C.parts(R)));
+
+  bool PassesValues = MI.isCall() || MI.isReturn() || MI.isInlineAsm();
+  for (const MachineOperand &MO : MI.operands()) {
+    if (IsExact || !MO.isReg() || !MO.isImplicit() || MO.isDef() ||
+        !MO.getReg() || isDescribed(MO))
+      continue;
+    bool IsNote =
+        !MO.isTied() && any_of(MI.operands(), [&](const MachineOperand &Real) {
+          if (!Real.isReg() || &Real == &MO || !Real.getReg() ||
+              !C.TRI.regsOverlap(Real.getReg(), MO.getReg()))
+            return false;
+          // An argument may share its register with the callee's address.
+          if (PassesValues)
+            return MO.isKill() && Real.isUse() && Real.getReg().isPhysical() &&
+                   C.TRI.isSubRegister(MO.getReg(), Real.getReg());
+          return !Real.isImplicit() || isDescribed(Real);
+        });
+    if (IsNote)
+      continue;
+    note('x', PassesValues && MO.getReg().isPhysical() ? MO.getReg().id() : 0);
+    Args.push_back(I.read(MO));
+  }
+}
+
+void Application::setCommuting(Node &N) const {
+  const MCInstrDesc &Desc = I.desc();
+  if (!Desc.isCommutable())
+    return;
+  auto IsInput = [&](unsigned At) {
+    const MachineOperand *MO = At < I.numOperands() ? I.operand(At) : nullptr;
+    return At < I.numOperands() && (!MO || (MO->isReg() && MO->getReg()));
+  };
+  auto *Plainly = C.Meanings.CommutesPlainly;
+  if (IsInput(Desc.getNumDefs()) && IsInput(Desc.getNumDefs() + 1) &&
+      (!Plainly || Plainly(C.TII.getName(Desc.getOpcode()), I))) {
+    // The old values of a predicated instruction's results come before them.
+    N.SwapA = count_if(seq(Desc.getNumDefs()), [&](unsigned At) {
+      return I.isPredicated() && I.operand(At) && !I.operand(At)->isTied() &&
+             I.operand(At)->getReg().isPhysical();
+    });
+    N.SwapB = N.SwapA + 1;
+  } else {
+    N.MayPermute = true;
+  }
+}
+
+void Application::writeResults(NodeId N) {
+  unsigned Field = 0;
+  auto Next = [&](unsigned Width) {
+    return C.Out.terms().value({N, fieldOffset(Field++), uint16_t(Width)});
+  };
+  auto WriteImplicit = [&](const MachineOperand *Def, Register R,
+                           unsigned SubReg) {
+    RegisterParts Parts = C.parts(R, SubReg);
+    I.write(Def, Parts,
+            R.isPhysical() ? implicitResult(C, N, Parts)
+                           : Next(RegisterFile::width(Parts)));
+  };
+  for (MCRegister R : I.desc().implicit_defs())
+    if (!I.SetsFlags || R != C.Bits.Flags)
+      WriteImplicit(nullptr, R, 0);
+  if (IsExact)
+    return;
+
+  for (unsigned At : seq(I.numOperands()))
+    if (I.isDef(At) && !I.isZero(At))
+      I.out(At, Next(I.width(At)));
+    else if (I.isDef(At) && I.operand(At)->getReg())
+      ++Field;
+  if (MI.mayStore() || MI.isCall())
+    for (int Slot : SpillSlots)
+      I.write(nullptr, {C.slotPart(Slot, 0, C.slotWidth(Slot))},
+              Next(C.slotWidth(Slot)));
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isReg() && MO.isImplicit() && MO.isDef() && MO.getReg() &&
+        !isDescribed(MO) &&
+        (MI.isCall() || MI.isInlineAsm() || !I.overlapsWrite(MO)))
+      WriteImplicit(&MO, MO.getReg(), MO.getSubReg());
+  if (MI.isConditionalBranch(MachineInstr::IgnoreBundle) ||
+      (I.desc().isBranch() && I.isPredicated()))
+    I.branchIf({C.Out.terms().value({N, fieldOffset(BranchField), 1})});
+}
+
+void Application::lower() {
+  note('o', I.desc().getOpcode());
+  addExplicitInputs();
+  addImplicitInputs();
+  Node N{.Does = effect(), .Payload = internLabel(Label)};
+  N.IsOpaque = N.Does == Effect::Stores && MI.getFlag(MachineInstr::FrameSetup);
+  setCommuting(N);
+  NodeId Id = C.Out.add(N, Args);
+  if (N.Does == Effect::Calls || N.Does == Effect::Returns)
+    C.Registers.observe(N.Does == Effect::Returns);
+  writeResults(Id);
+}
+
+/// Spills and reloads that the target recognizes and the table does not list.
+static bool lowerSpill(Operands &I) {
+  auto Operands = seq(I.numOperands());
+  if (I.isPredicated() ||
+      none_of(Operands, [&](unsigned At) { return I.spillSlot(At); }))
+    return false;
+  int Slot = 0;
+  Register Loaded = I.C.TII.isLoadFromStackSlot(I.MI, Slot);
+  Register Moved = Loaded ? Loaded : I.C.TII.isStoreToStackSlot(I.MI, Slot);
+  for (unsigned At : Operands) {
+    if (!Moved || !I.operand(At)->isReg() || I.operand(At)->getReg() != Moved)
+      continue;
+    unsigned Width = I.width(At);
+    if (isPowerOf2_32(Width))
+      Width = std::min(Width, I.C.slotWidth(Slot));
+    if (Loaded)
+      I.out(At, I.load({.SpillSlot = Slot}, Width));
+    else
+      I.store({.SpillSlot = Slot}, I.in(At, Width));
+    return true;
+  }
+  return false;
+}
+
+/// Whether an instruction means nothing to the code around it.
+static bool isAnnotation(const MachineInstr &MI) {
+  return MI.isCFIInstruction() || MI.isLifetimeMarker();
+}
+
+std::optional<Condition> lowerInstruction(Context &C) {
+  Operands I(C);
+  const MachineInstr &MI = I.MI;
+  if (isAnnotation(MI))
+    return std::nullopt;
+  if (I.numOperands() < I.desc().getNumOperands()) {
+    C.giveUp("malformed-instruction", "an instruction lacks an operand");
+    return std::nullopt;
+  }
+
+  auto HasMeaning = [&] {
+    const Meaning *Entry = C.meaningOf(I.desc().getOpcode());
+    return Entry && (*Entry)(I);
+  };
+  bool IsSpill = false;
+  bool IsExact =
+      HasMeaning() || (IsSpill = lowerSpill(I)) || (I.unfold() && HasMeaning());
+  if (!IsExact || (!IsSpill && I.desc().implicit_defs().size() > I.SetsFlags))
+    Application(I, IsExact).lower();
+
+  SmallVector<const MachineOperand *, 2> Notes;
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isRegMask())
+      C.Registers.clobber(MO.getRegMask());
+    else if (MO.isReg() && MO.isImplicit() && MO.isDef() && MO.getReg() &&
+             !is_contained(I.desc().implicit_defs(), MO.getReg().id()))
+      Notes.push_back(&MO);
+  if (!MI.isCall())
+    overwriteImplicitly(C, Notes);
+  I.commit();
+  return I.Branch;
+}
+
+} // namespace regproof::harness

@@ -1,0 +1,278 @@
+#include "harness/proof/lower/Operands.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+
+namespace regproof::harness {
+
+using Bits = oracle::Value;
+
+/// Base, scale, index, displacement and segment.
+constexpr unsigned FoldedOperands = 5;
+
+Operands::Operands(Context &C)
+    : Instruction(C.Out, C.Bits.PointerWidth), C(C),
+      MI(*C.Captured.Instrs[C.Current]), Desc(&MI.getDesc()) {
+  for (const MachineOperand &MO : MI.operands()) {
+    if (!MO.isReg() || !MO.isImplicit())
+      Explicit.push_back(&MO);
+    if (MO.isReg() && MO.isEarlyClobber() && MO.getReg())
+      EarlyClobbered.append(C.parts(MO.getReg(), MO.getSubReg()));
+  }
+}
+
+bool Operands::unfold() {
+  if (!C.Meanings.FoldedAddress || !Desc->getNumOperands() ||
+      !(Desc->mayLoad() || Desc->mayStore()))
+    return false;
+  unsigned Loading =
+      C.TII.getOpcodeAfterMemoryUnfold(MI.getOpcode(), true, false);
+  unsigned Storing =
+      C.TII.getOpcodeAfterMemoryUnfold(MI.getOpcode(), false, true);
+  // A broadcast reads less than its register form, and not just the low bits.
+  if (!(Loading | Storing) || C.TII.getName(MI.getOpcode()).contains("mb"))
+    return false;
+  const MCInstrDesc &Plain = C.TII.get(Loading | Storing);
+  unsigned First = find_if(Desc->operands(),
+                           [](const MCOperandInfo &Info) {
+                             return Info.OperandType == MCOI::OPERAND_MEMORY;
+                           }) -
+                   Desc->operands().begin();
+  unsigned StandIns = !!Loading + !!Storing;
+  if (First + FoldedOperands > Desc->getNumOperands() ||
+      Desc->getNumOperands() - FoldedOperands + StandIns !=
+          Plain.getNumOperands())
+    return false;
+
+  Folded = C.Meanings.FoldedAddress(*this, First);
+  Desc = &Plain;
+  LastAsked = NoId;
+  Explicit.erase(Explicit.begin() + First + StandIns,
+                 Explicit.begin() + First + FoldedOperands);
+  std::fill_n(Explicit.begin() + First, StandIns, nullptr);
+  if (Loading)
+    Loaded = load(Folded, width(First + StandIns - 1));
+  return true;
+}
+
+bool Operands::isDef(unsigned I) const {
+  return Explicit[I] ? Explicit[I]->isReg() && Explicit[I]->isDef()
+                     : I < Desc->getNumDefs();
+}
+
+/// The class that the instruction asks of an operand, if it may be narrower
+/// than the register.
+int Operands::classOf(unsigned I) {
+  if (MI.isInlineAsm()) {
+    const TargetRegisterClass *RC =
+        MI.getRegClassConstraint(Explicit[I]->getOperandNo(), &C.TII, &C.TRI);
+    return RC ? int(RC->getID()) : -1;
+  }
+  return I < Desc->getNumOperands() ? Desc->operands()[I].RegClass : -1;
+}
+
+const RegisterParts &Operands::partsOf(unsigned I) {
+  if (std::exchange(LastAsked, I) != I)
+    LastParts = C.parts(
+        Explicit[I]->isReg() ? Explicit[I]->getReg() : Register(),
+        Explicit[I]->isReg() ? Explicit[I]->getSubReg() : 0, classOf(I));
+  return LastParts;
+}
+
+unsigned Operands::width(unsigned I) {
+  if (Explicit[I])
+    return RegisterFile::width(partsOf(I));
+  // Operands that hold pointers have a class that depends on the mode.
+  if (Desc->isCall() || Desc->isBranch())
+    return PointerWidth;
+  return C.TRI.getRegSizeInBits(*C.TRI.getRegClass(classOf(I)));
+}
+
+/// A move that was widened says `undef` of the whole register, and reads the
+/// part that matters implicitly.
+bool Operands::readsUndefined(const MachineOperand &MO) const {
+  return MO.isUndef() &&
+         none_of(MI.implicit_operands(), [&](const MachineOperand &Part) {
+           return Part.isReg() && Part.isUse() && !Part.isUndef() &&
+                  MO.getReg().isPhysical() && Part.getReg().isPhysical() &&
+                  C.TRI.isSubRegister(MO.getReg(), Part.getReg());
+         });
+}
+
+Bits Operands::read(const MachineOperand &MO, int Class) {
+  Register R = MO.getReg();
+  bool Spoilable = !EarlyClobbered.empty();
+  if (MO.isUse() && MO.isTied()) {
+    const MachineOperand &Def =
+        MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo()));
+    Spoilable &= !Def.isEarlyClobber();
+    // The encoding has room for one of the two.
+    if (R.isPhysical() && Def.getReg().isPhysical())
+      R = Def.getReg();
+  }
+  RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
+  bool IsUndef = readsUndefined(MO);
+  Bits Result;
+  if (Spoilable) {
+    SmallVector<Bits> Each;
+    for (RegisterPart P : Parts)
+      Each.push_back(C.Registers.read(
+          P, IsUndef || any_of(EarlyClobbered,
+                               [&](RegisterPart E) { return E.overlaps(P); })));
+    Result = concat(Each);
+  } else {
+    Result = C.Registers.read(Parts, IsUndef);
+  }
+  Result.Source = Reg(MO.getReg().id());
+  return Result;
+}
+
+Bits Operands::implicitInput(MCRegister R) {
+  for (const MachineOperand &MO : reverse(MI.operands()))
+    if (MO.isReg() && MO.isUse() && MO.getReg() == R)
+      return read(MO);
+  return C.Registers.read(C.parts(R));
+}
+
+Bits Operands::in(unsigned I, unsigned Width) {
+  const MachineOperand *MO = Explicit[I];
+  if (MO && MO->isImm())
+    return constant(MO->getImm(), Width);
+  if (MO && !MO->isReg())
+    return C.symbol(MO->getOperandNo(), Width);
+  Bits All = MO ? read(*MO, classOf(I)) : Loaded;
+  if (All.Width >= Width)
+    return slice(All, 0, Width);
+  return concat({All, Code.undefined(Width - All.Width)});
+}
+
+void Operands::out(unsigned I, Bits V) {
+  if (Explicit[I])
+    write(Explicit[I], partsOf(I), V);
+  else
+    ToStore = V;
+}
+
+void Operands::setFlags(Bits V) {
+  SetsFlags = true;
+  write(nullptr, C.Bits.parts(C.Bits.Flags), V);
+}
+
+Effect Operands::accessEffect(bool Stores) const {
+  bool IsConstant = !MI.memoperands_empty();
+  for (const MachineMemOperand *Access : MI.memoperands()) {
+    if (Access->isVolatile() || Access->isAtomic())
+      return Effect::Volatile;
+    const PseudoSourceValue *Place = Access->getPseudoValue();
+    IsConstant &= Access->isInvariant() ||
+                  (Place && Place->isConstant(&C.MF.getFrameInfo()));
+  }
+  return Stores ? Effect::Stores : IsConstant ? Effect::None : Effect::Reads;
+}
+
+/// The constant that the instruction loads from the pool, if it is all zeros or
+/// all ones: the spiller folds instructions that make those into such loads.
+static std::optional<bool> uniformConstant(const MachineInstr &MI) {
+  for (const MachineOperand &MO : MI.explicit_uses()) {
+    if (!MO.isCPI() || MO.getOffset())
+      continue;
+    const MachineConstantPoolEntry &Entry =
+        MI.getMF()->getConstantPool()->getConstants()[MO.getIndex()];
+    if (!Entry.isMachineConstantPoolEntry() &&
+        (Entry.Val.ConstVal->isNullValue() ||
+         Entry.Val.ConstVal->isAllOnesValue()))
+      return Entry.Val.ConstVal->isAllOnesValue();
+  }
+  return std::nullopt;
+}
+
+Bits Operands::load(const Address &From, unsigned Width) {
+  if (From.SpillSlot)
+    return C.Registers.read(C.slotPart(*From.SpillSlot, From.Offset, Width));
+  Effect Does = accessEffect(/*Stores=*/false);
+  if (Does == Effect::None)
+    if (std::optional<bool> Ones = uniformConstant(MI))
+      return *Ones ? allOnes(Width) : constant(0, Width);
+  Node Load{
+      .Kind = Op::Load, .Does = Does, .Payload = isEvent(Does) ? Width : 0};
+  return Code.terms().value({Code.add(Load, From.Pointer), 0, uint16_t(Width)});
+}
+
+void Operands::store(const Address &To, Bits V) {
+  if (To.SpillSlot) {
+    if (isPowerOf2_32(V.Width) &&
+        To.Offset * 8 + V.Width > C.slotWidth(*To.SpillSlot))
+      C.giveUp("spill-slot-overrun", "an access reaches beyond its spill slot");
+    return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
+  }
+  bool OnStack = MI.getFlag(MachineInstr::FrameSetup) ||
+                 any_of(MI.operands(),
+                        [](const MachineOperand &MO) { return MO.isFI(); }) ||
+                 any_of(MI.memoperands(),
+                        [](auto *Access) { return Access->getPseudoValue(); });
+  Code.add({.Kind = Op::Store,
+            .Does = accessEffect(/*Stores=*/true),
+            .IsOpaque = OnStack,
+            .Payload = V.Width},
+           {To.Pointer, V});
+}
+
+Bits Operands::commutative(StringRef Name, ArrayRef<Bits> Args) {
+  SmallVector<Bits> Inputs(Args);
+  for (MCRegister R : Desc->implicit_uses())
+    Inputs.push_back(implicitInput(R));
+  NodeId N = Code.add({.SwapB = 1, .Payload = internLabel(Name)}, Inputs);
+  return Code.terms().value({N, 0, Args.front().Width});
+}
+
+std::optional<int> Operands::spillSlot(unsigned I) const {
+  if (Explicit[I] && C.isSpillSlot(*Explicit[I]))
+    return Explicit[I]->getIndex();
+  return std::nullopt;
+}
+
+StringRef Operands::registerName(unsigned I) const {
+  const MachineOperand *MO = Explicit[I];
+  return MO && MO->isReg() && MO->getReg().isPhysical()
+             ? C.TRI.getName(MO->getReg())
+             : "";
+}
+
+void Operands::write(const MachineOperand *Def, RegisterParts Parts, Bits V) {
+  Writes.push_back({Def, std::move(Parts), V});
+}
+
+bool Operands::overlapsWrite(const MachineOperand &MO) {
+  return any_of(C.parts(MO.getReg(), MO.getSubReg()), [&](RegisterPart P) {
+    return any_of(Writes, [&](const Write &W) {
+      return any_of(W.Parts, [&](RegisterPart Q) { return P.Cell == Q.Cell; });
+    });
+  });
+}
+
+/// A callee or a piece of assembly may leave anything above its result, and an
+/// x86 vector instruction clears there only in its VEX or EVEX form.
+bool Operands::clearsAbove(const Write &W) const {
+  if (Desc->isCall() || MI.isInlineAsm())
+    return false;
+  return !C.Meanings.FoldedAddress || W.Parts[0].In != Bank::Vector ||
+         W.Parts[0].Rest != Above::Cleared || Desc->isPseudo() ||
+         C.TII.getName(Desc->getOpcode()).starts_with("V");
+}
+
+void Operands::commit() {
+  if (ToStore.Width)
+    store(Folded, ToStore);
+  for (const Write &W : Writes)
+    if (W.Def && !W.Def->readsReg())
+      C.Registers.renew(W.Def->getReg(), W.Parts);
+  for (const Write &W : Writes)
+    C.Registers.write(W.Parts, W.Bits, clearsAbove(W));
+}
+
+} // namespace regproof::harness

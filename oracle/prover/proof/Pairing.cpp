@@ -1,0 +1,171 @@
+#include "oracle/prover/proof/Pairing.h"
+
+using namespace llvm;
+
+namespace regproof::oracle {
+
+SegmentId findShapeMismatch(const Program &Before, const Program &After) {
+  // Segments are numbered as they are found, so if the counts differ, so does
+  // the successor list of one that both have.
+  for (auto [S, B, A] :
+       zip(seq<SegmentId>(0, NoId), Before.Segments, After.Segments))
+    if (B.Succs != A.Succs || B.Decision != A.Decision)
+      return S;
+  return NoId;
+}
+
+static bool isAlike(const Node &A, const Node &B) {
+  return A.Kind == B.Kind && A.Does == B.Does && A.Payload == B.Payload &&
+         A.NumArgs == B.NumArgs;
+}
+
+/// A hash of the top \p Depth levels of a term that ignores registers.
+static uint64_t outline(Flow &F, NodeId Id, unsigned Depth) {
+  Node N = F.terms()[Id];
+  if (N.Kind == Op::Phi || N.Kind == Op::Undefined)
+    return N.Kind == Op::Phi ? N.Segment : 0;
+  uint64_t Hash = hash_combine(N.Kind, N.Payload);
+  for (unsigned I : seq<unsigned>(Depth ? N.NumArgs : 0)) {
+    SmallVector<Piece, 4> Pieces;
+    Value Arg = F.terms().arg(Id, I);
+    F.resolve(Arg, Arg.Width, Pieces);
+    Piece Low = Pieces.front();
+    Hash += hash_combine(outline(F, Low.Node, Depth - 1), Low.Offset,
+                         std::min(I, N.swapped(I)));
+  }
+  return Hash;
+}
+
+Pairing::Pairing(Flow &Before, Flow &After)
+    : Before(Before), After(After), Positions(After.program().Events.size()),
+      Unpaired(After.program().Segments.size()), Permuted(Unpaired.size()) {
+  for (SegmentId S : Before.dominators().reversePostOrder()) {
+    unsigned Known = Mismatches.size();
+    if (pairSegment(S))
+      continue;
+    Unpaired.set(S);
+    if (Mismatches.size() == Known)
+      Mismatches.push_back(explain(S));
+  }
+}
+
+bool Pairing::pairSegment(SegmentId S) {
+  ArrayRef Old = Before.program().events(S), New = After.program().events(S);
+  if (Old.size() != New.size())
+    return false;
+  unsigned RunBegin = 0;
+  for (unsigned I : seq<unsigned>(Old.size())) {
+    const Node &B = Before.terms()[Old[I].Id], &A = After.terms()[New[I].Id];
+    Positions[After.program().Segments[S].FirstEvent + I] = I;
+    if (B.Does == Effect::Stores && A.Does == Effect::Stores)
+      continue;
+    if (!isAlike(B, A) || !pairStores(S, RunBegin, I))
+      return false;
+    RunBegin = I + 1;
+  }
+  return pairStores(S, RunBegin, Old.size());
+}
+
+/// Pairs a run of plain stores that both sides have at the same positions.
+bool Pairing::pairStores(SegmentId S, unsigned Begin, unsigned End) {
+  ArrayRef Old = Before.program().events(S), New = After.program().events(S);
+  auto Alike = [&](unsigned B, unsigned A) {
+    return isAlike(Before.terms()[Old[B].Id], After.terms()[New[A].Id]);
+  };
+  if (all_of(seq(Begin, End), [&](unsigned I) {
+        return Alike(I, I) && (Old[I].Hint == New[I].Hint || End - Begin == 1);
+      }))
+    return true;
+
+  uint32_t *Position = &Positions[After.program().Segments[S].FirstEvent];
+  std::fill(Position + Begin, Position + End, NoId);
+  auto Left = to_vector(seq(Begin, End));
+  // Pairs what is left and has equal keys, keeping the order among equals.
+  auto PairBy = [&](auto Key) {
+    SmallVector<uint64_t> Keys;
+    for (unsigned B : Left)
+      Keys.push_back(Key(Before, Old[B]));
+    for (unsigned A : seq(Begin, End)) {
+      if (Position[A] != NoId)
+        continue;
+      uint64_t Wanted = Key(After, New[A]);
+      for (unsigned I : seq<unsigned>(Left.size()))
+        if (Keys[I] == Wanted && Alike(Left[I], A)) {
+          Position[A] = Left[I];
+          Left.erase(Left.begin() + I);
+          Keys.erase(Keys.begin() + I);
+          break;
+        }
+    }
+  };
+  PairBy([](Flow &, const Event &E) { return E.Hint; });
+  PairBy([](Flow &F, const Event &E) { return outline(F, E.Id, 4); });
+  PairBy([](Flow &, const Event &) { return 0; });
+  if (!Left.empty())
+    return false;
+
+  auto OriginAt = [&](unsigned A) {
+    return Before.terms()[Old[Position[A]].Id].Origin;
+  };
+  for (unsigned First : seq(Begin, End))
+    for (unsigned Second : seq(First + 1, End)) {
+      if (Position[First] < Position[Second])
+        continue;
+      Permuted.set(S);
+      if (Before.program().MayAlias(OriginAt(First), OriginAt(Second))) {
+        Mismatches.push_back({EventMismatch::Reordered, S,
+                              Old[Position[First]].Id, New[First].Id});
+        return false;
+      }
+    }
+  return true;
+}
+
+EventMismatch Pairing::explain(SegmentId S) const {
+  ArrayRef Old = Before.program().events(S), New = After.program().events(S);
+  auto Alike = [&](const Event &B, const Event &A) {
+    return isAlike(Before.terms()[B.Id], After.terms()[A.Id]);
+  };
+  while (!Old.empty() && !New.empty() && Alike(Old.front(), New.front()))
+    Old = Old.drop_front(), New = New.drop_front();
+  while (!Old.empty() && !New.empty() && Alike(Old.back(), New.back()))
+    Old = Old.drop_back(), New = New.drop_back();
+  if (New.empty())
+    return {EventMismatch::Lost, S, Old.front().Id};
+  if (Old.empty())
+    return {EventMismatch::Added, S, NoId, New.front().Id};
+  bool Moved = Old.size() == New.size() && (Alike(Old.front(), New.back()) ||
+                                            Alike(Old.back(), New.front()));
+  return {Moved ? EventMismatch::Swapped : EventMismatch::Changed, S,
+          Old.front().Id, New.front().Id};
+}
+
+const Event *Pairing::partner(NodeId Id) const {
+  const Node &N = After.terms()[Id];
+  if (Unpaired[N.Segment])
+    return nullptr;
+  unsigned Index = After.program().Segments[N.Segment].FirstEvent + N.Clock;
+  return &Before.program().events(N.Segment)[Positions[Index]];
+}
+
+bool Pairing::seeSameMemory(const Node &InBefore, const Node &InAfter) const {
+  if (InBefore.Does == Effect::None)
+    return true;
+  SegmentId S = InBefore.Segment;
+  if (InAfter.Does == Effect::None || InAfter.Segment != S || Unpaired[S])
+    return false;
+  if (InBefore.Clock == InAfter.Clock && !Permuted[S])
+    return true;
+
+  ArrayRef Old = Before.program().events(S);
+  const uint32_t *Position = &Positions[After.program().Segments[S].FirstEvent];
+  return all_of(seq<unsigned>(Old.size()), [&](unsigned A) {
+    if ((A < InAfter.Clock) == (Position[A] < InBefore.Clock))
+      return true;
+    const Node &Crossed = Before.terms()[Old[Position[A]].Id];
+    return Crossed.Does == Effect::Stores &&
+           !Before.program().MayAlias(Crossed.Origin, InBefore.Origin);
+  });
+}
+
+} // namespace regproof::oracle

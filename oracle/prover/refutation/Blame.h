@@ -1,0 +1,36 @@
+// Tells the differences in a trace that show a fault from those that may only
+// show what the prover does not know.
+//
+// Z3 can make any two uninterpreted terms differ. That means something only if
+// both sides run the same instructions and feed them different bits. It means
+// nothing if one side has an instruction, or a load at some point in the order
+// of stores, that the other lacks: the two might be equal in truth.
+
+#ifndef REGPROOF_ORACLE_PROVER_REFUTATION_BLAME_H
+#define REGPROOF_ORACLE_PROVER_REFUTATION_BLAME_H
+
+#include "oracle/prover/refutation/Trace.h"
+
+namespace regproof::oracle {
+
+class Blame {
+public:
+  /// Judges the nodes that \p T has now.
+  Blame(Trace &T, const Rules &Logic);
+
+  /// Whether a difference between these pieces would be After's fault.
+  bool isFault(Piece Before, Piece After);
+
+private:
+  bool feedsDifferently(NodeId Before, NodeId After);
+
+  Trace &T;
+  /// By node: whether it depends on one that the other side has no match for,
+  /// and on a choice of Before's.
+  llvm::BitVector Unmatched, Chosen;
+  llvm::DenseMap<std::pair<NodeId, NodeId>, bool> Known;
+};
+
+} // namespace regproof::oracle
+
+#endif

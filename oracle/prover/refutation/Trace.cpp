@@ -1,0 +1,295 @@
+#include "oracle/prover/refutation/Trace.h"
+#include "oracle/prover/smt/Encode.h"
+
+using namespace llvm;
+
+namespace regproof::oracle {
+
+Trace::Machine::Machine(Flow &Code)
+    : Code(Code), Cells(Code.program().Cells.size()),
+      Latest(Code.terms().size()), Incoming(Code.terms().size()),
+      Writes(Code.program().Segments.size()) {
+  const Program &P = Code.program();
+  Latest[Graph::ZeroNode] = Graph::ZeroNode;
+  for (auto [C, Info] : enumerate(P.Cells))
+    for (unsigned D = Info.LastDefinition; D != NoId;
+         D = P.Definitions[D].Previous)
+      Writes[P.Definitions[D].Segment].push_back({C, P.Definitions[D].Holds});
+}
+
+Trace::Trace(const Rules &Logic, Solver &Z3)
+    : Logic(Logic), Z3(Z3), Instances(Terms.size()),
+      Machines{Machine(Logic.Before), Machine(Logic.After)} {}
+
+NodeId Trace::add(Node N, ArrayRef<Value> Args) {
+  Instances.emplace_back();
+  return Terms.add(N, Args);
+}
+
+Term Trace::word(NodeId Id, unsigned Index) {
+  const Node &N = Terms[Id];
+  if (N.Kind == Op::Entry)
+    return Z3.apply("entry" + Twine(Index >> 10) + "." + Twine(Index & 1023),
+                    64);
+  if (N.Kind != Op::Apply || isEvent(N.Does))
+    return Z3.apply("v" + Twine(Id) + "." + Twine(Index), 64);
+  return Z3.apply("f" + Twine(N.Payload) + "." + Twine(Instances[Id].Version) +
+                      "." + Twine(Index),
+                  64, Instances[Id].Args);
+}
+
+Term Trace::encode(Piece P) {
+  const Node &N = Terms[P.Node];
+  const Instance &Info = Instances[P.Node];
+  Term Bits;
+  if (Terms.isConstant(P))
+    Bits = Z3.number(Terms.bitsOf(P), P.Width);
+  else if (isExact(N.Kind))
+    Bits = Z3.extract(Info.Result, P.Offset, P.Width);
+  else if (N.Kind == Op::Load && !isEvent(N.Does))
+    Bits = encodeWords(Z3, P, 8, [&](unsigned Byte) {
+      Term Address = Info.Args[0];
+      return Z3.apply(
+          "memory" + Twine(Info.Version), 8,
+          Z3.binary(Solver::Add, Address, Z3.number(Byte, Z3.width(Address))));
+    });
+  else
+    Bits = encodeWords(Z3, P, 64, [&](unsigned I) { return word(P.Node, I); });
+  if (!P.Faded)
+    return Bits;
+  return Z3.binary(Solver::And, Bits, encodeWords(Z3, P, 64, [&](unsigned I) {
+                     return Z3.apply("fade" + Twine(P.Node) + "." + Twine(I),
+                                     64);
+                   }));
+}
+
+Term Trace::encode(Value V) {
+  SmallVector<Term, 4> Parts;
+  for (Piece P : Terms.pieces(V))
+    Parts.push_back(encode(P));
+  return Z3.concat(Parts);
+}
+
+Value Trace::valueOf(Side Of, Value V) {
+  Machine &M = Machines[Of];
+  SmallVector<Piece, 4> List;
+  for (Piece P : M.Code.terms().pieces(V)) {
+    unsigned Begin = List.size();
+    if (M.Code.terms()[P.Node].Kind == Op::Incoming)
+      Terms.slice(M.Incoming[P.Node], P.Offset, P.Width, List);
+    else
+      List.push_back({M.Latest[P.Node], P.Offset, P.Width});
+    for (Piece &New : drop_begin(List, Begin))
+      New.Faded |= P.Faded;
+  }
+  return Terms.value(List);
+}
+
+bool Trace::isDefined(Value V) const {
+  return none_of(Terms.pieces(V), [&](Piece P) {
+    return P.Faded || Terms[P.Node].Kind == Op::Undefined;
+  });
+}
+
+Value Trace::fill(Value Wanted, Value Given) {
+  SmallVector<Piece, 4> List;
+  forEachAligned(
+      to_vector(Terms.pieces(Wanted)), to_vector(Terms.pieces(Given)),
+      [&](Piece B, Piece A, unsigned) {
+        bool Within = A.Node == Graph::ZeroNode ||
+                      (A.Node == B.Node && A.Offset == B.Offset);
+        if (Terms[B.Node].Kind == Op::Undefined || (B.Faded && Within)) {
+          B = A;
+        } else if (std::exchange(B.Faded, false)) {
+          NodeId Masked = share({.Kind = Op::And, .Width = B.Width}, 0,
+                                {Terms.value(B), Terms.value(A)});
+          B = {Masked, 0, B.Width};
+        }
+        List.push_back(B);
+        return true;
+      });
+  return Terms.value(List);
+}
+
+/// Replaces the undefined bits in the arguments of Before's node \p Id.
+void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
+  const Graph &Old = Logic.Before.terms(), &New = Logic.After.terms();
+  const Node &B = Old[Id];
+  const Segment &Other = Logic.After.program().Segments[B.Segment];
+  // The best candidate differs in the fewest arguments.
+  unsigned Fewest = isExact(B.Kind) ? 1 : NoId;
+  NodeId Best = NoId;
+  SmallVector<Value, 4> Settled;
+  for (NodeId A : seq(Other.FirstNode, Other.EndNode)) {
+    if (New[A].Kind != B.Kind || New[A].Payload != B.Payload ||
+        New[A].NumArgs != B.NumArgs || is_contained(Taken, A))
+      continue;
+    for (bool Commuted : {false, true}) {
+      SmallVector<Value, 4> Filled;
+      unsigned Different = 0;
+      for (auto [I, Wanted] : enumerate(Args)) {
+        Value Given =
+            valueOf(AfterSide, New.arg(A, Commuted ? B.swapped(I) : I));
+        if (Given.Width != Wanted.Width)
+          break;
+        Filled.push_back(fill(Wanted, Given));
+        Different += encode(Filled.back()) != encode(Given);
+      }
+      if (Filled.size() == Args.size() && Different < Fewest)
+        std::tie(Fewest, Best, Settled) = std::tie(Different, A, Filled);
+    }
+  }
+  if (Best != NoId) {
+    Taken.push_back(Best);
+    Args = Settled;
+    return;
+  }
+
+  for (Value &Arg : Args) {
+    NodeId Choice = add({.Kind = Op::Symbol, .Width = Arg.Width});
+    Instances[Choice].IsChoice = true;
+    Arg = fill(Arg, Terms.value({Choice, 0, Arg.Width}));
+  }
+}
+
+/// The one node for an operation on these arguments.
+NodeId Trace::share(Node N, unsigned Version, ArrayRef<Value> Args) {
+  SmallVector<Term, 2> Encoded;
+  for (Value Arg : Args)
+    Encoded.push_back(encode(Arg));
+  SmallVector<uint64_t, 6> Key;
+  for (Term Arg : Encoded)
+    Key.push_back(reinterpret_cast<uintptr_t>(Arg));
+  // To take two things for equal can lose a refutation, but not invent one.
+  if (N.MayPermute)
+    sort(Key);
+  else if (N.commutes() && Key[N.SwapA] > Key[N.SwapB])
+    std::swap(Key[N.SwapA], Key[N.SwapB]);
+  Key.append({uint64_t(N.Kind), N.Payload, N.Width, Version, isEvent(N.Does)});
+  auto [Entry, IsNew] = Shared.try_emplace(Key);
+  if (!IsNew)
+    return Entry->second;
+
+  Instance &Info = Instances[Entry->second = add(N, Args)];
+  if (N.IsDisjoint)
+    assume(Z3.binary(Solver::Equal, Z3.number(0, N.Width),
+                     Z3.binary(Solver::And, Encoded[0], Encoded[1])));
+  if (isExact(N.Kind)) {
+    Info.Result = encodeExact(Z3, N, Encoded);
+  } else if (N.commutes()) {
+    Term &A = Encoded[N.SwapA], &B = Encoded[N.SwapB];
+    Term Ordered = Z3.binary(Solver::Below, A, B);
+    std::tie(A, B) =
+        std::pair(Z3.select(Ordered, A, B), Z3.select(Ordered, B, A));
+  }
+  Info.Args = Encoded;
+  Info.Version = Version;
+  return Entry->second;
+}
+
+/// Counts from 1 along the path, in Before's order.
+unsigned Trace::positionOf(Side Of, NodeId EventId) const {
+  const Event *Partner =
+      Of == AfterSide ? Logic.Pairs.partner(EventId) : nullptr;
+  return EventsRun + 1 +
+         (Partner ? Logic.Before.terms()[Partner->Id].Clock
+                  : Machines[Of].Code.terms()[EventId].Clock);
+}
+
+unsigned Trace::versionOf(Side Of, const Node &Reader) const {
+  if (Reader.Does != Effect::Reads)
+    return 0;
+  const Program &P = Machines[Of].Code.program();
+  unsigned Version = LastWriter;
+  for (const Event &E : P.events(Reader.Segment).take_front(Reader.Clock))
+    if (P.Terms[E.Id].Does != Effect::Stores ||
+        P.MayAlias(P.Terms[E.Id].Origin, Reader.Origin))
+      Version = std::max(Version, positionOf(Of, E.Id));
+  return Version;
+}
+
+NodeId Trace::instantiate(Side Of, NodeId Id) {
+  const Graph &Code = Machines[Of].Code.terms();
+  Node N = Code[Id];
+  if (N.Kind == Op::Undefined)
+    return add(N);
+
+  SmallVector<Value, 4> Args;
+  for (Value Arg : Code.args(Id))
+    Args.push_back(valueOf(Of, Arg));
+  if (N.Kind == Op::Load || N.Kind == Op::Store)
+    Accessed.push_back(Args[0]);
+  // Paired events have the same results until their arguments first differ.
+  if (isEvent(N.Does))
+    return share({.Does = N.Does}, positionOf(Of, Id), {});
+  if (Of == BeforeSide && !all_of(Args, [&](Value V) { return isDefined(V); }))
+    settleUndefined(Id, Args);
+  NodeId Instance = share(N, versionOf(Of, N), Args);
+  ++Instances[Instance].Runs[Of];
+  return Instance;
+}
+
+void Trace::execute(Side Of, SegmentId S) {
+  Machine &M = Machines[Of];
+  const Program &P = M.Code.program();
+  for (NodeId Id : seq(P.Segments[S].FirstNode, P.Segments[S].EndNode)) {
+    if (P.Terms[Id].Kind != Op::Incoming) {
+      M.Latest[Id] = instantiate(Of, Id);
+      continue;
+    }
+    CellId C = P.Terms[Id].Payload;
+    if (Piece Initial = P.initial(C); !M.Cells[C].Width)
+      M.Cells[C] = Terms.value(
+          Initial.Node == Graph::EntryNode
+              ? Initial
+              : Piece{add({.Kind = Op::Undefined}), 0, Initial.Width});
+    M.Incoming[Id] = M.Cells[C];
+  }
+  for (auto [C, Holds] : M.Writes[S])
+    M.Cells[C] = valueOf(Of, Holds);
+}
+
+void Trace::run(SegmentId S) {
+  Path.push_back(S);
+  Taken.clear();
+  execute(AfterSide, S);
+  execute(BeforeSide, S);
+  for (const Event &E : Logic.Before.program().events(S)) {
+    ++EventsRun;
+    if (Logic.Before.terms()[E.Id].Does != Effect::Branches)
+      LastWriter = EventsRun;
+  }
+}
+
+Term Trace::leavesBy(unsigned Index) {
+  SegmentId S = Path.back();
+  ArrayRef Decision = Logic.Before.program().Segments[S].Decision;
+  Term Both = Z3.number(1, 1);
+  if (Decision.empty())
+    return Both;
+
+  auto AtomsOf = [&](Side Of) {
+    const Program &P = Machines[Of].Code.program();
+    SmallVector<Value> Atoms;
+    for (Value Atom : P.Terms.args(P.events(S).back().Id))
+      Atoms.push_back(valueOf(Of, Atom));
+    return Terms.concat(Atoms);
+  };
+  Value Given = AtomsOf(AfterSide), Wanted = fill(AtomsOf(BeforeSide), Given);
+  append_range(Tested, ArrayRef{Wanted, Given});
+  SmallVector<Term, 2> Atoms{encode(Wanted)};
+  if (encode(Given) != Atoms[0])
+    Atoms.push_back(encode(Given));
+  for (Term Bits : Atoms) {
+    Term Any = Z3.number(0, 1);
+    for (auto [Setting, Succ] : enumerate(Decision))
+      if (Succ == Index)
+        Any = Z3.binary(
+            Solver::Or, Any,
+            Z3.binary(Solver::Equal, Bits, Z3.number(Setting, Given.Width)));
+    Both = Z3.select(Any, Both, Z3.number(0, 1));
+  }
+  return Both;
+}
+
+} // namespace regproof::oracle
