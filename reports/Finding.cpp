@@ -24,7 +24,7 @@ void assignFingerprints(MutableArrayRef<Finding> OfOneFunction) {
   StringMap<unsigned> Seen;
   for (Finding &F : OfOneFunction) {
     std::string Key = join_items('\n', name(F.Is), name(F.Level), F.Rule,
-                                 F.Pass, F.Opcode, F.Target, F.Function, "");
+                                 F.Pass, F.Target, F.Function, "");
     Key += utostr(Seen[Key]++);
     F.Fingerprint = utohexstr(xxh3_64bits(Key), /*LowerCase=*/true, 16);
   }

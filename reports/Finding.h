@@ -63,8 +63,6 @@ struct Finding {
   std::string Pass;
   std::string Message;
   std::optional<Excerpt> At;
-  /// The opcode of the instruction at fault, if there is one.
-  std::string Opcode;
   /// The witness, and what else helps to understand the finding.
   std::vector<Note> Notes;
   /// Set if both sides of a miscompile were executed.

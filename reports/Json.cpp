@@ -46,8 +46,6 @@ Value toJSON(const Finding &F) {
            {"replay", jsonTexts(F.Replay)}};
   if (F.At)
     O["at"] = *F.At;
-  if (!F.Opcode.empty())
-    O["opcode"] = F.Opcode;
   if (F.Confirmed)
     O["confirmed"] = *F.Confirmed;
   return O;
@@ -132,7 +130,7 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
   return O && O.map("kind", F.Is) && O.map("severity", F.Level) &&
          O.mapOptional("rule", F.Rule) && O.map("pass", F.Pass) &&
          O.map("message", F.Message) && O.map("at", F.At) &&
-         O.mapOptional("opcode", F.Opcode) && O.mapOptional("notes", F.Notes) &&
+          O.mapOptional("notes", F.Notes) &&
          O.map("confirmed", F.Confirmed) && O.map("file", F.File) &&
          mapCount(O, "line", F.Line) && O.map("function", F.Function) &&
          O.mapOptional("target", F.Target) &&

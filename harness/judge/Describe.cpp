@@ -19,10 +19,6 @@ Excerpt excerptOf(const Snapshot &S, OperandRef At) {
   return excerptIn(S, S.Instrs[At.Parent].Parent, printInstr(S, At));
 }
 
-StringRef opcodeOf(const Snapshot &S, OperandRef At) {
-  return S.Machine->OpcodeNames[S.Instrs[At.Parent].Opcode];
-}
-
 static reports::Kind kindOf(FaultKind Kind) {
   switch (Kind) {
   case FaultKind::KillFlag:
@@ -74,7 +70,6 @@ Finding describeFault(const Snapshot &S, const Fault &F) {
               .Message = F.Message};
   if (F.Where.At) {
     Out.At = excerptOf(S, F.Where.At);
-    Out.Opcode = opcodeOf(S, F.Where.At);
   } else {
     BlockId B = F.Where.Block;
     Out.At = excerptIn(S, B,

@@ -15,8 +15,6 @@ namespace regproof::harness {
 
 reports::Excerpt excerptOf(const oracle::Snapshot &S, oracle::OperandRef At);
 
-llvm::StringRef opcodeOf(const oracle::Snapshot &S, oracle::OperandRef At);
-
 /// Leaves the pass to the caller.
 reports::Finding describeFault(const oracle::Snapshot &S,
                                const oracle::Fault &F);

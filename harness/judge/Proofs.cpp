@@ -21,10 +21,8 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
                             .Rule = Result.Rule,
                             .Message = Result.Message};
   F.Confirmed = Result.Confirmed;
-  if (Result.After) {
+  if (Result.After)
     F.At = excerptOf(*After.Code, Result.After);
-    F.Opcode = opcodeOf(*After.Code, Result.After);
-  }
   if (Result.Before)
     F.Notes.push_back({"before:", excerptOf(*Before.Code, Result.Before)});
   for (const std::string &Note : Result.Notes)

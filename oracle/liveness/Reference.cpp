@@ -160,6 +160,26 @@ bool Reference::mayReadUndefinedLanes() const {
           }));
 }
 
+SmallVector<OperandRef> Reference::readsOfUndefinedLanes(Reg R) {
+  SmallVector<Lanes> Parts = splitByDefs(R, S.lanes(R));
+  if (Parts.size() == 1)
+    return {};
+  SmallVector<Range> Live;
+  for (Lanes Part : Parts)
+    Live.push_back(solve(laneAccesses(R, Part)));
+
+  SmallVector<OperandRef> Reads;
+  for (const Mention &M : mentions(R))
+    if (!M.Op->IsDef && readsFromOutside(*M.Op) &&
+        segmentBefore(mainRange(R), M.At) &&
+        none_of(seq(Parts.size()), [&](size_t Index) {
+          return Parts[Index] & S.lanes(*M.Op) &&
+                 segmentBefore(Live[Index], M.At);
+        }))
+      Reads.push_back(M.Ref);
+  return Reads;
+}
+
 Range Reference::solve(ArrayRef<Access> All) {
   Range Live;
   Solver.solve(All, Live);

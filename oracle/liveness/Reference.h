@@ -54,6 +54,9 @@ public:
   /// lanes hold no defined value.
   bool mayReadUndefinedLanes() const;
 
+  /// The reads of \p R that some def of it reaches, but none of their lanes.
+  llvm::SmallVector<OperandRef> readsOfUndefinedLanes(Reg R);
+
   Range solve(llvm::ArrayRef<Access> All);
 
 private:

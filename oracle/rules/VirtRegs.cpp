@@ -69,28 +69,12 @@ static void judgeDead(Reference &Truth, const Mention &M, FaultList &Faults) {
 /// Where lanes are tracked, some def must reach some lane of each read.
 static void judgeLaneReads(Reference &Truth, Reg R, FaultList &Faults) {
   const Snapshot &S = Truth.code();
-  SmallVector<Lanes> Parts = Truth.splitByDefs(R, S.lanes(R));
-  if (Parts.size() == 1)
-    return;
-  SmallVector<Range> Live;
-  for (Lanes Part : Parts)
-    Live.push_back(Truth.solve(Truth.laneAccesses(R, Part)));
-
-  for (const Mention &M : Truth.mentions(R)) {
-    if (M.Op->IsDef || M.Op->IsUndef || M.Op->IsInternalRead ||
-        !segmentBefore(Truth.mainRange(R), M.At))
-      continue;
-    if (none_of(seq(Parts.size()), [&](size_t Index) {
-          return Parts[Index] & S.lanes(*M.Op) &&
-                 segmentBefore(Live[Index], M.At);
-        }))
-      Faults.add(NoLaneDef, [&] {
-        return Fault{formatv("{0} is read without 'undef', but no def of these "
-                             "lanes reaches it",
-                             printReg(S, R, M.Op->SubReg)),
-                     {M.Ref}};
-      });
-  }
+  for (OperandRef Read : Truth.readsOfUndefinedLanes(R))
+    Faults.add(NoLaneDef, [&] {
+      return Fault{printReg(S, R, S.operands(Read.Parent)[Read.Index].SubReg) +
+                       " is read without 'undef', but no def of these lanes reaches it",
+                   {Read}};
+    });
 }
 
 static Fault describeNoDef(const Reference &Truth, Reg R) {

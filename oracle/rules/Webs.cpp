@@ -1,10 +1,9 @@
-// Passes that work on intervals expect each virtual register to be one web: any
-// two of its values are linked by merges, or by instructions that read one and
-// write the next. The text alone is valid without that.
+// Passes that work on intervals expect each virtual register to be one web. The
+// text alone is valid without that.
 
+#include "oracle/liveness/Webs.h"
 #include "oracle/rules/Rules.h"
 #include "oracle/snapshot/Printer.h"
-#include "llvm/ADT/IntEqClasses.h"
 
 using namespace llvm;
 
@@ -16,20 +15,9 @@ constexpr Rule SplitWeb{FaultKind::Interval, "split-web", true};
 static const Segment *findStray(const Snapshot &S, ArrayRef<Segment> Live) {
   if (Live.size() < 2)
     return nullptr;
-  IntEqClasses Webs(Live.size());
-  for (const Segment &Seg : Live) {
-    auto Join = [&](Slot From) {
-      if (const Segment *Source = segmentBefore(Live, From))
-        Webs.join(&Seg - Live.data(), Source - Live.data());
-    };
-    if (Seg.Begin.phase() != Slot::Base)
-      Join(Seg.Begin);
-    else
-      for (BlockId Pred : S.Blocks[blockAt(S, Seg.Begin)].Preds)
-        Join(Slot::blockEnd(S, Pred));
-  }
+  IntEqClasses Webs = findWebs(S, Live);
   for (const Segment &Seg : Live)
-    if (Seg.Begin.phase() != Slot::Base && Webs.findLeader(&Seg - Live.data()))
+    if (Seg.Begin.phase() != Slot::Base && Webs[&Seg - Live.data()])
       return &Seg;
   return nullptr;
 }
