@@ -27,7 +27,7 @@ if(BUILD_TESTING)
   # no liveness code.
   set(engine_forbidden "(regproof::oracle|llvm::(Live(Interval|Range|Variables|PhysRegs|RegUnits)|SlotIndex))[A-Za-z]*::")
   set(oracle_forbidden "(regproof::engine|llvm::(Machine|Target|MC|Live|SlotIndex))")
-  foreach(library oracle)
+  foreach(library engine oracle)
     add_test(NAME ${library}-independence COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
       -DLIBRARY=$<TARGET_FILE:regproof-${library}> -DEXPECTED=regproof::${library}::
       "-DFORBIDDEN=${${library}_forbidden}" -P ${PROJECT_SOURCE_DIR}/cmake/CheckSymbols.cmake)

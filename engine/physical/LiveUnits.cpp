@@ -1,6 +1,7 @@
 #include "engine/physical/LiveUnits.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -9,6 +10,14 @@ namespace regproof::engine {
 LiveUnits::LiveUnits(const MachineFunction &MF)
     : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()),
       Live(TRI.getNumRegUnits()), Pristine(Live), Restored(Live) {
+  if (const Function &F = MF.getFunction(); F.hasPersonalityFn()) {
+    const TargetLowering &TLI = *MF.getSubtarget().getTargetLowering();
+    for (Register Reg :
+         {TLI.getExceptionPointerRegister(F.getPersonalityFn()),
+          TLI.getExceptionSelectorRegister(F.getPersonalityFn())})
+      if (Reg)
+        FromUnwinder.push_back(Reg.asMCReg());
+  }
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   if (!Frame.isCalleeSavedInfoValid())
     return;
@@ -57,8 +66,15 @@ void LiveUnits::enterAtTop(const MachineBasicBlock &MBB) {
 
 void LiveUnits::enterAtEnd(const MachineBasicBlock &MBB) {
   Live = Pristine;
+  // Landing pads first: the unwinder, not this block, defines some of theirs.
   for (const MachineBasicBlock *Succ : MBB.successors())
-    if (Succ->getNumber() >= 0)
+    if (Succ->isEHPad()) {
+      addListed(*Succ);
+      for (MCRegister Reg : FromUnwinder)
+        remove(Reg);
+    }
+  for (const MachineBasicBlock *Succ : MBB.successors())
+    if (Succ->getNumber() >= 0 && !Succ->isEHPad())
       addListed(*Succ);
   if (endsInReturn(MBB))
     addRestored();

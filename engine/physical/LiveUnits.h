@@ -66,6 +66,7 @@ private:
   const llvm::MachineRegisterInfo &MRI;
   const llvm::TargetRegisterInfo &TRI;
   llvm::BitVector Live, Pristine, Restored;
+  llvm::SmallVector<llvm::MCRegister, 2> FromUnwinder;
   /// Most calls of a function share a mask.
   const uint32_t *LastMask = nullptr;
   llvm::BitVector LastClobbered;

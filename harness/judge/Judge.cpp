@@ -1,5 +1,6 @@
 #include "harness/judge/Judge.h"
 #include "harness/capture/LLVMClaims.h"
+#include "harness/engine/Claims.h"
 #include "harness/judge/Describe.h"
 #include "harness/judge/Proofs.h"
 #include "harness/judge/Verifier.h"
@@ -12,6 +13,8 @@ using namespace llvm;
 using namespace regproof::oracle;
 
 namespace regproof::harness {
+
+constexpr Claimant Engine{"the engine", /*MustBeExact=*/true};
 
 static StringRef passOf(const Checkpoint &At) {
   return At.Pass.empty() ? reports::InputPass : At.Pass;
@@ -54,6 +57,7 @@ void FunctionJudge::judgeLiveness(const MachineFunction &MF,
     if (Changed)
       judgeLiveSets(MF, At);
     Changed |= judgeAnalyses(MF, At);
+    judgeEngineIntervals(MF, At);
   }
   if (!Changed)
     return;
@@ -113,6 +117,19 @@ bool FunctionJudge::judgeAnalyses(const MachineFunction &MF,
   return true;
 }
 
+/// The engine is asked wherever LLVM has an opinion, and about MIR as read.
+void FunctionJudge::judgeEngineIntervals(const MachineFunction &MF,
+                                         const Checkpoint &At) {
+  if (EngineFailed || !(At.Intervals || At.Variables || At.Pass.empty()))
+    return;
+  Version &Now = current(MF);
+  if (std::exchange(Now.EngineIsJudged, true) || Now.Truth.registers().empty())
+    return;
+  judgeIntervals(Now.Truth, claimEngineIntervals(MF, Now.Captured), Engine,
+                 Faults);
+  EngineFailed = reportFaults(MF, At);
+}
+
 void FunctionJudge::judgeLiveSets(const MachineFunction &MF,
                                   const Checkpoint &At) {
   Version &Now = current(MF);
@@ -125,6 +142,7 @@ void FunctionJudge::judgeLiveSets(const MachineFunction &MF,
   };
   Judge(claimLivePhysRegs, {"LivePhysRegs"});
   Judge(claimLiveRegUnits, {"LiveRegUnits"});
+  Judge(claimEngineLiveSets, Engine);
   LiveSetsFailed = reportFaults(MF, At);
 }
 
