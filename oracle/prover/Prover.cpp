@@ -9,6 +9,7 @@ namespace regproof::oracle {
 
 /// How many of the events that could not be shown are tried for a refutation.
 constexpr unsigned MaxEventsTried = 8;
+constexpr StringRef StaleSpill = "stale-spill";
 
 static Culprit culpritAt(const Flow &F, NodeId Id, unsigned Arg = NoId) {
   if (Id == NoId)
@@ -78,6 +79,27 @@ static Verdict explainMismatch(const Rules &Logic, const EventMismatch &M) {
           culpritAt(Logic.Before, M.Before), culpritAt(Logic.After, M.After)};
 }
 
+/// Whether \p Bits is a phi of a spill slot that some path never writes. The
+/// spiller drops the spills of undefined values, so on such a path in a loop
+/// the slot holds an old value that nothing marks as meaningless.
+static bool mayBeStaleSpill(Flow &F, Piece Bits) {
+  Node Start = F.terms()[Bits.Node];
+  if (Start.Kind != Op::Phi || !F.program().Cells[Start.Payload].IsSpillSlot)
+    return false;
+  DenseSet<NodeId> Seen;
+  for (SmallVector<Piece> Work{Bits}; !Work.empty();) {
+    Piece P = Work.pop_back_val();
+    Node N = F.terms()[P.Node];
+    if (P.Node == Graph::UndefinedNode)
+      return true;
+    if (N.Kind == Op::Phi && N.Payload == Start.Payload &&
+        Seen.insert(P.Node).second)
+      for (SegmentId Pred : F.program().Segments[N.Segment].Preds)
+        F.resolveEdge(P, Pred, Work);
+  }
+  return false;
+}
+
 /// Follows the chain of causes from the failed goal of an event. Fills
 /// \p Waypoints with the segments on the way, in the order of execution.
 static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
@@ -90,6 +112,11 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
   for (GoalId G = Event; G != NoId; G = Proof[G].Cause) {
     const Goal &Failed = Proof[G];
     auto [B, A] = Failed.Claim;
+    if (V.Rule != StaleSpill && mayBeStaleSpill(Logic.Before, B)) {
+      V.Rule = StaleSpill;
+      V.Reason =
+          "a spill slot is read that holds nothing meaningful on some path";
+    }
     const Node &Old = Logic.Before.terms()[B.Node];
     const Node &New = Logic.After.terms()[A.Node];
     if (Logic.hasPhi(Failed.Claim)) {
@@ -99,7 +126,8 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
     }
     unsigned Arg = Failed.FailedVia;
     if (Arg == NoId && G != Event) {
-      if (Old.Kind != New.Kind || Logic.Pairs.seeSameMemory(Old, New))
+      if (V.Rule == StaleSpill || Old.Kind != New.Kind ||
+          Logic.Pairs.seeSameMemory(Old, New))
         continue;
       V.Rule = "load-order";
       V.Reason = "a load moved across something that may write its memory";
@@ -136,7 +164,7 @@ static Verdict refute(const Rules &Logic, const Simulation &Proof,
     First = First.value_or(V);
     Relation Claim = Proof[Event].Claim;
     unsigned Via = NoId;
-    if (!Options.Refute ||
+    if (!Options.Refute || V.Rule == StaleSpill ||
         !(V.Witness = Search.distinguish(Claim, Waypoints, Via)))
       continue;
     const Node &N = Logic.Before.terms()[Claim.Before.Node];

@@ -4,6 +4,7 @@
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/IR/Dominators.h"
@@ -118,6 +119,13 @@ bool Accesses::mayAlias(const Access &A, const Access &B) {
     return !A.Size || !B.Size ||
            (A.Offset < B.Offset + int64_t(B.Size) &&
             B.Offset < A.Offset + int64_t(A.Size));
+
+  // This follows PHIs further than the alias analysis does.
+  SmallVector<Value *, 4> Left, Right;
+  if (getUnderlyingObjectsForCodeGen(A.Pointer, Left) &&
+      getUnderlyingObjectsForCodeGen(B.Pointer, Right) &&
+      none_of(Left, [&](Value *Object) { return is_contained(Right, Object); }))
+    return false;
 
   if (!IR)
     IR = std::make_unique<Analyses>(*F);

@@ -14,9 +14,9 @@ namespace regproof::harness {
 /// the precision that it is spilled in.
 constexpr unsigned MinSlotWidth = 128, MaxSlotWidth = 8192;
 
-static auto &meaningsByOpcode(const MeaningTable &Table) {
+static auto &factsByOpcode(const MeaningTable &Table) {
   static thread_local std::map<const MeaningTable *,
-                               std::vector<std::optional<const Meaning *>>>
+                               std::vector<std::unique_ptr<OpcodeFacts>>>
       Known;
   return Known[&Table];
 }
@@ -35,14 +35,20 @@ Context::Context(const MachineFunction &MF, const Capture &Captured,
       Meanings(meaningsFor(MF.getTarget().getTargetTriple())),
       Out(P, Bits.cellWidths()), Registers(MF, Code, Bits, Assignment, Out),
       ImplicitDefsOverwrite(!hasCopiesExpanded(Code)),
-      KnownMeanings(meaningsByOpcode(Meanings)) {
-  KnownMeanings.resize(TII.getNumOpcodes());
+      KnownFacts(factsByOpcode(Meanings)) {
+  KnownFacts.resize(TII.getNumOpcodes());
 }
 
 const MachineInstr &Context::turnTo(InstrId Id) {
   Current = Id;
-  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Captured.Instrs[Id]));
-  return *Captured.Instrs[Id];
+  const MachineInstr &MI = *Captured.Instrs[Id];
+  // A memory operand survives folding, and its address is never used again.
+  const void *Identity = &MI;
+  for (const MachineMemOperand *Access : MI.memoperands())
+    if (Access->isStore())
+      Identity = Access;
+  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Identity));
+  return MI;
 }
 
 void Context::giveUp(StringRef Rule, StringRef Reason) {
@@ -58,11 +64,15 @@ RegisterParts Context::parts(Register R, unsigned SubReg, int Class) {
   return {{Out.addCell(64), 0, 64}};
 }
 
-const Meaning *Context::meaningOf(unsigned Opcode) {
-  std::optional<const Meaning *> &Known = KnownMeanings[Opcode];
+const OpcodeFacts &Context::factsOf(unsigned Opcode) {
+  std::unique_ptr<OpcodeFacts> &Known = KnownFacts[Opcode];
   if (!Known) {
-    auto It = Meanings.Entries.find(TII.getName(Opcode));
-    Known = It == Meanings.Entries.end() ? nullptr : &It->second;
+    Known = std::make_unique<OpcodeFacts>();
+    if (auto It = Meanings.Entries.find(TII.getName(Opcode));
+        It != Meanings.Entries.end())
+      Known->Exact = &It->second;
+    if (Meanings.FindRegisterForm)
+      Known->Unfolded = Meanings.FindRegisterForm(TII, Opcode);
   }
   return *Known;
 }
@@ -136,8 +146,10 @@ unsigned Context::slotWidth(int FrameIndex) const {
 RegisterPart Context::slotPart(int FrameIndex, int64_t ByteOffset,
                                unsigned Width) {
   auto [Entry, IsNew] = Slots.try_emplace(FrameIndex);
-  if (IsNew)
+  if (IsNew) {
     Entry->second = Out.addCell(std::max(slotWidth(FrameIndex), MinSlotWidth));
+    Out.program().Cells.back().IsSpillSlot = true;
+  }
   if (ByteOffset >= 0 && ByteOffset < MaxSlotWidth &&
       ByteOffset * 8 + Width <= Out.width(Entry->second))
     return {Entry->second, uint16_t(ByteOffset * 8), uint16_t(Width)};

@@ -16,6 +16,12 @@ struct Obstacle {
   oracle::InstrId At = oracle::NoId;
 };
 
+/// What the target's table says of an opcode.
+struct OpcodeFacts {
+  const Meaning *Exact = nullptr;
+  std::optional<RegisterForm> Unfolded;
+};
+
 class Context {
 public:
   Context(const llvm::MachineFunction &MF, const Capture &Captured,
@@ -36,8 +42,7 @@ public:
   /// The bits of a spill slot. Gives up if they lie outside it.
   RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);
   unsigned slotWidth(int FrameIndex) const;
-  /// The table's entry for an opcode, or null.
-  const Meaning *meaningOf(unsigned Opcode);
+  const OpcodeFacts &factsOf(unsigned Opcode);
 
   const llvm::MachineFunction &MF;
   const llvm::TargetInstrInfo &TII;
@@ -57,7 +62,7 @@ public:
 private:
   llvm::SmallDenseMap<int, oracle::CellId> Slots;
   /// By opcode.
-  std::vector<std::optional<const Meaning *>> &KnownMeanings;
+  std::vector<std::unique_ptr<OpcodeFacts>> &KnownFacts;
 };
 
 } // namespace regproof::harness

@@ -34,6 +34,7 @@ public:
 
 private:
   Effect effect() const;
+  unsigned resultRegister(const MachineOperand &MO) const;
   void addExplicitInputs();
   void addImplicitInputs();
   bool isDescribed(const MachineOperand &MO) const;
@@ -80,6 +81,14 @@ Effect Application::effect() const {
   return I.accessEffect(Desc.mayStore());
 }
 
+/// The caller looks for a result in one register and no other. Only x87 results
+/// go by their place in the list, and only they are ever virtual.
+unsigned Application::resultRegister(const MachineOperand &MO) const {
+  return MO.getReg().isPhysical() && C.parts(MO.getReg())[0].In != Bank::Other
+             ? MO.getReg().id()
+             : 0;
+}
+
 void Application::addExplicitInputs() {
   for (unsigned At : seq(I.numOperands())) {
     const MachineOperand *MO = I.operand(At);
@@ -91,9 +100,12 @@ void Application::addExplicitInputs() {
       if (I.isPredicated() && MO && !MO->isTied() && MO->getReg().isPhysical())
         Args.push_back(C.Registers.read(C.parts(MO->getReg())));
     } else if (!MO || MO->isReg()) {
-      // The caller looks for a result in one register and no other.
-      bool IsResult = I.desc().isReturn() && At >= I.desc().getNumOperands();
-      note('u', IsResult && MO->getReg().isPhysical() ? MO->getReg().id() : 0);
+      if (C.Meanings.Ignores &&
+          C.Meanings.Ignores(C.TII.getName(MI.getOpcode()), I, At))
+        continue;
+      note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
+                    ? resultRegister(*MO)
+                    : 0);
       Args.push_back(I.in(At, I.width(At)));
     } else if (MO->isImm()) {
       note('i', MO->getImm());
@@ -218,7 +230,7 @@ void Application::lower() {
   setCommuting(N);
   NodeId Id = C.Out.add(N, Args);
   if (N.Does == Effect::Calls || N.Does == Effect::Returns)
-    C.Registers.observe(N.Does == Effect::Returns);
+    C.Registers.observe(MI);
   writeResults(Id);
 }
 
@@ -262,7 +274,7 @@ std::optional<Condition> lowerInstruction(Context &C) {
   }
 
   auto HasMeaning = [&] {
-    const Meaning *Entry = C.meaningOf(I.desc().getOpcode());
+    const Meaning *Entry = C.factsOf(I.desc().getOpcode()).Exact;
     return Entry && (*Entry)(I);
   };
   bool IsSpill = false;

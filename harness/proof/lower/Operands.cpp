@@ -12,9 +12,6 @@ namespace regproof::harness {
 
 using Bits = oracle::Value;
 
-/// Base, scale, index, displacement and segment.
-constexpr unsigned FoldedOperands = 5;
-
 Operands::Operands(Context &C)
     : Instruction(C.Out, C.Bits.PointerWidth), C(C),
       MI(*C.Captured.Instrs[C.Current]), Desc(&MI.getDesc()) {
@@ -27,36 +24,18 @@ Operands::Operands(Context &C)
 }
 
 bool Operands::unfold() {
-  if (!C.Meanings.FoldedAddress || !Desc->getNumOperands() ||
-      !(Desc->mayLoad() || Desc->mayStore()))
+  const std::optional<RegisterForm> &Form = C.factsOf(MI.getOpcode()).Unfolded;
+  if (!Form)
     return false;
-  unsigned Loading =
-      C.TII.getOpcodeAfterMemoryUnfold(MI.getOpcode(), true, false);
-  unsigned Storing =
-      C.TII.getOpcodeAfterMemoryUnfold(MI.getOpcode(), false, true);
-  // A broadcast reads less than its register form, and not just the low bits.
-  if (!(Loading | Storing) || C.TII.getName(MI.getOpcode()).contains("mb"))
-    return false;
-  const MCInstrDesc &Plain = C.TII.get(Loading | Storing);
-  unsigned First = find_if(Desc->operands(),
-                           [](const MCOperandInfo &Info) {
-                             return Info.OperandType == MCOI::OPERAND_MEMORY;
-                           }) -
-                   Desc->operands().begin();
-  unsigned StandIns = !!Loading + !!Storing;
-  if (First + FoldedOperands > Desc->getNumOperands() ||
-      Desc->getNumOperands() - FoldedOperands + StandIns !=
-          Plain.getNumOperands())
-    return false;
-
-  Folded = C.Meanings.FoldedAddress(*this, First);
-  Desc = &Plain;
+  Folded = C.Meanings.FoldedAddress(*this, Form->First);
+  Desc = &C.TII.get(Form->Opcode);
   LastAsked = NoId;
-  Explicit.erase(Explicit.begin() + First + StandIns,
-                 Explicit.begin() + First + FoldedOperands);
-  std::fill_n(Explicit.begin() + First, StandIns, nullptr);
-  if (Loading)
-    Loaded = load(Folded, width(First + StandIns - 1));
+  unsigned StandIns = Form->Loads + Form->Stores;
+  auto *First = Explicit.begin() + Form->First;
+  Explicit.erase(First + StandIns, First + RegisterForm::MemoryOperands);
+  std::fill_n(First, StandIns, nullptr);
+  if (Form->Loads)
+    Loaded = load(Folded, width(Form->First + StandIns - 1));
   return true;
 }
 
@@ -164,12 +143,13 @@ void Operands::setFlags(Bits V) {
 }
 
 Effect Operands::accessEffect(bool Stores) const {
-  bool IsConstant = !MI.memoperands_empty();
+  bool IsConstant =
+      any_of(MI.memoperands(), [](auto *Access) { return Access->isLoad(); });
   for (const MachineMemOperand *Access : MI.memoperands()) {
     if (Access->isVolatile() || Access->isAtomic())
       return Effect::Volatile;
     const PseudoSourceValue *Place = Access->getPseudoValue();
-    IsConstant &= Access->isInvariant() ||
+    IsConstant &= !Access->isLoad() || Access->isInvariant() ||
                   (Place && Place->isConstant(&C.MF.getFrameInfo()));
   }
   return Stores ? Effect::Stores : IsConstant ? Effect::None : Effect::Reads;

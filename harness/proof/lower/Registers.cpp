@@ -241,9 +241,16 @@ void RegisterFile::clobber(const uint32_t *Mask) {
   forget(Entry->second);
 }
 
-void RegisterFile::observe(bool Returns) {
+void RegisterFile::observe(const MachineInstr &MI) {
+  bool Returns = MI.getDesc().isReturn();
+  // A return that pops registers does not hand back what they held.
+  RegisterParts Popped;
+  for (const MachineOperand &MO : MI.explicit_operands())
+    if (Returns && MO.isReg() && MO.isDef() && !MO.isTied())
+      Popped.append(parts(MO.getReg()));
   for (RegisterPart P : Returns ? SeenByReturns : SeenByCalls)
-    Out.observe(P.Cell, P.Offset, P.Width);
+    if (none_of(Popped, [&](RegisterPart Q) { return P.overlaps(Q); }))
+      Out.observe(P.Cell, P.Offset, P.Width);
 }
 
 } // namespace regproof::harness

@@ -54,8 +54,9 @@ public:
   /// \p Parts with the bits that a write of them would clear.
   RegisterParts withHidden(RegisterParts Parts) const;
 
-  /// Lets the last event observe what a callee, or else the caller, relies on.
-  void observe(bool Returns);
+  /// Lets the last event, which is call or return \p MI, observe what the
+  /// callee or the caller relies on.
+  void observe(const llvm::MachineInstr &MI);
 
 private:
   void findUsedCells(const oracle::Snapshot &Code);

@@ -21,7 +21,7 @@ static void addPlain(MeaningTable &T, const Twine &Names, const Meaning &M) {
 static void addMoves(MeaningTable &T) {
   addPlain(T,
            "MOVr MOVr_TC tMOVr t2MOVr MOVi t2MOVi VMOVS VMOVD VMOVRS VMOVSR "
-           "MQPRCopy MOVi32imm t2MOVi32imm",
+           "VMRS_P0 VMSR_P0 MQPRCopy MOVi32imm t2MOVi32imm",
            [](Instruction &I) {
              I.out(0, I.in(1, I.width(0)));
              return true;
@@ -119,8 +119,16 @@ static void addTransfers(MeaningTable &T, const Twine &Loads,
   });
 }
 
+/// An MVE instruction ends in a predicate and the value of the lanes that it
+/// turns off, of which there are none if it is not predicated.
+static bool ignores(StringRef Name, const Instruction &I, unsigned Index) {
+  return Index >= 4 && Index + 1 == I.numOperands() &&
+         I.operand(Index)->isTied() && Name.starts_with("MVE_") &&
+         I.isImm(Index - 3) && I.isZero(Index - 3) && I.isZero(Index - 2);
+}
+
 MeaningTable describeARM() {
-  MeaningTable T;
+  MeaningTable T{.Ignores = ignores};
   addMoves(T);
   addArithmetic(T);
   addConditions(T);

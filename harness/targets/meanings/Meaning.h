@@ -11,6 +11,7 @@
 #include <functional>
 
 namespace llvm {
+class TargetInstrInfo;
 class Triple;
 } // namespace llvm
 
@@ -104,12 +105,28 @@ protected:
 /// Returns false, before it writes anything, for a form that it does not cover.
 using Meaning = std::function<bool(Instruction &)>;
 
+/// An instruction with a register in place of another's memory operand.
+struct RegisterForm {
+  /// Base, scale, index, displacement and segment.
+  static constexpr unsigned MemoryOperands = 5;
+
+  unsigned Opcode = 0;
+  /// Where the memory operand starts.
+  unsigned First = 0;
+  bool Loads = false, Stores = false;
+};
+
 struct MeaningTable {
   /// By the name of the opcode.
   llvm::StringMap<Meaning> Entries;
   /// The address in the memory operand that starts at an index; null if the
   /// target folds no memory operands.
   Address (*FoldedAddress)(Instruction &, unsigned First) = nullptr;
+  std::optional<RegisterForm> (*FindRegisterForm)(const llvm::TargetInstrInfo &,
+                                                  unsigned Opcode) = nullptr;
+  /// Whether an instruction has an input at an index that it does not read.
+  bool (*Ignores)(llvm::StringRef Name, const Instruction &,
+                  unsigned Index) = nullptr;
   /// Whether an instruction that the target calls commutable stays the same
   /// instruction when its first two inputs change places.
   bool (*CommutesPlainly)(llvm::StringRef Name, const Instruction &) = nullptr;
@@ -129,6 +146,8 @@ const MeaningTable &meaningsFor(const llvm::Triple &TT);
 MeaningTable describeX86();
 MeaningTable describeAArch64();
 MeaningTable describeARM();
+std::optional<RegisterForm>
+findX86RegisterForm(const llvm::TargetInstrInfo &TII, unsigned Opcode);
 
 /// The condition that ARM and AArch64 encode as \p Code.
 Condition testArmCondition(Instruction &I, unsigned Code);

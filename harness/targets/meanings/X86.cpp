@@ -318,6 +318,7 @@ static bool commutesPlainly(StringRef Name, const Instruction &I) {
 
 MeaningTable describeX86() {
   MeaningTable T{.FoldedAddress = addressAt,
+                 .FindRegisterForm = findX86RegisterForm,
                  .CommutesPlainly = commutesPlainly};
   for (unsigned W : {8, 16, 32, 64}) {
     addMoves(T, W);

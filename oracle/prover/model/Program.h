@@ -56,6 +56,7 @@ struct Definition {
 
 struct Cell {
   uint16_t Width = 0;
+  bool IsSpillSlot = false;
   /// Indexes Program::Definitions; NoId if nothing writes the cell.
   uint32_t LastDefinition = NoId;
 };

@@ -207,6 +207,25 @@ std::optional<Counterexample> Refuter::compare(Trace &T, Value Wanted,
   return Found;
 }
 
+/// Whether After has the very store \p Id in this segment. The pairing of
+/// stores is a guess, and then the guess was wrong.
+static bool hasTwin(Trace &T, const Rules &Logic, NodeId Id) {
+  const Graph &Old = Logic.Before.terms(), &New = Logic.After.terms();
+  return any_of(
+      Logic.After.program().events(Old[Id].Segment), [&](const Event &E) {
+        if (New[E.Id].Kind != Old[Id].Kind ||
+            New[E.Id].Payload != Old[Id].Payload ||
+            New[E.Id].NumArgs != Old[Id].NumArgs)
+          return false;
+        return all_of(zip(Old.args(Id), New.args(E.Id)), [&](auto Args) {
+          Value Wanted = T.valueOf(BeforeSide, std::get<0>(Args));
+          Value Given = T.valueOf(AfterSide, std::get<1>(Args));
+          return Wanted.Width == Given.Width &&
+                 T.encode(T.fill(Wanted, Given)) == T.encode(Given);
+        });
+      });
+}
+
 std::optional<Counterexample>
 Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
                      unsigned &Via) {
@@ -216,6 +235,8 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
     return std::nullopt;
 
   return explore(Waypoints, [&](Trace &T) -> std::optional<Counterexample> {
+    if (B.Does == Effect::Stores && hasTwin(T, Logic, Events.Before.Node))
+      return std::nullopt;
     for (Via = 0; Via != B.NumArgs; ++Via) {
       Value Wanted =
           T.valueOf(BeforeSide, Old.Terms.arg(Events.Before.Node, Via));
@@ -225,16 +246,18 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
           return Found;
     }
 
-    // By cell: what each side observes, which by default is the entry value.
+    // By cell: what each side observes, which is the entry value if it never
+    // writes the cell.
     std::map<CellId, std::array<Value, 2>> Cells;
     for (Side Of : {BeforeSide, AfterSide}) {
       const Program &P = Of == BeforeSide ? Old : New;
       unsigned Clock = (Of == BeforeSide ? B : A).Clock;
       for (Observed O : P.observed(P.events(B.Segment)[Clock])) {
-        Value Entry =
-            T.terms().value(P.initial(O.Cell).slice(O.Offset, O.Holds.Width));
-        Cells.try_emplace(O.Cell, std::array{Entry, Entry}).first->second[Of] =
-            T.valueOf(Of, O.Holds);
+        std::array<Value, 2> &Both = Cells[O.Cell];
+        Both[Of] = T.valueOf(Of, O.Holds);
+        if ((Of == BeforeSide ? New : Old).Cells[O.Cell].LastDefinition == NoId)
+          Both[1 - Of] =
+              T.terms().value(P.initial(O.Cell).slice(O.Offset, O.Holds.Width));
       }
     }
     for (auto [C, Values] : Cells)

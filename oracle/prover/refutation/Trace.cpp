@@ -220,8 +220,13 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
   if (N.Kind == Op::Load || N.Kind == Op::Store)
     Accessed.push_back(Args[0]);
   // Paired events have the same results until their arguments first differ.
-  if (isEvent(N.Does))
+  // Those of a store, such as its updated base, do not hang on the pairing.
+  if (isEvent(N.Does) && N.Does != Effect::Stores)
     return share({.Does = N.Does}, positionOf(Of, Id), {});
+  if (N.Kind == Op::Store)
+    return Graph::ZeroNode;
+  if (N.Does == Effect::Stores)
+    N.Does = Effect::None;
   if (Of == BeforeSide && !all_of(Args, [&](Value V) { return isDefined(V); }))
     settleUndefined(Id, Args);
   NodeId Instance = share(N, versionOf(Of, N), Args);
