@@ -1,1 +1,4 @@
 regproof_library(harness PCH CodeGen USES regproof-engine regproof-oracle regproof-reports)
+
+set_source_files_properties(proof/run/Executable.cpp PROPERTIES
+  COMPILE_DEFINITIONS REGPROOF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

@@ -3,13 +3,14 @@
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
 /// Longer lists are cut in the middle.
 constexpr unsigned MaxListed = 12;
 
-std::string printCell(const ProofSubject &S, CellId Cell) {
+static std::string printCell(const ProofSubject &S, CellId Cell) {
   // The last of those that fill it, so that i386 has `$eax` and no `$rax`.
   MCRegister Name;
   for (MCRegister R : S.Bits->registersIn(Cell))
@@ -36,7 +37,7 @@ static std::string abridge(std::vector<std::string> Items,
   return join(Items, Separator);
 }
 
-static std::string hex(const APInt &Bits) {
+std::string printBits(const APInt &Bits) {
   return "0x" + StringRef(toString(Bits, 16, false)).lower();
 }
 
@@ -54,8 +55,9 @@ static void addWitness(const Counterexample &Witness, const ProofSubject &After,
     std::string Name = printCell(After, Cell);
     if (Width > 64)
       Name += formatv("[{0}..{1}]", Word * 64, Word * 64 + 63);
-    Inputs.push_back(Name + " = " +
-                     hex(APInt(64, Bits).zextOrTrunc(std::min(Width, 64U))));
+    Inputs.push_back(
+        Name + " = " +
+        printBits(APInt(64, Bits).zextOrTrunc(std::min(Width, 64U))));
   }
   for (auto [Address, Byte] : Witness.Memory)
     Inputs.push_back(formatv("[{0:x}] = {1:x}", Address, Byte));
@@ -64,7 +66,8 @@ static void addWitness(const Counterexample &Witness, const ProofSubject &After,
   if (Witness.Before)
     Notes.push_back(formatv("bits {0}-{1} differ: {2} before, {3} after",
                             Witness.FirstBit, Witness.LastBit,
-                            hex(*Witness.Before), hex(*Witness.After)));
+                            printBits(*Witness.Before),
+                            printBits(*Witness.After)));
 }
 
 static std::string describeDifference(const Verdict &V,

@@ -8,11 +8,11 @@
 
 namespace regproof::harness {
 
-ProofResult explain(const oracle::Verdict &V, const ProofSubject &Before,
+ProofResult explain(const prover::Verdict &V, const ProofSubject &Before,
                     const ProofSubject &After);
 
-/// The widest register that physical \p Cell holds, as in `$rax`.
-std::string printCell(const ProofSubject &S, oracle::CellId Cell);
+/// As in `0x1f`.
+std::string printBits(const llvm::APInt &Bits);
 
 } // namespace regproof::harness
 

@@ -1,9 +1,11 @@
 #include "harness/proof/Explain.h"
+#include "harness/proof/run/Confirm.h"
 #include "oracle/prover/Prover.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
@@ -106,17 +108,21 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
 
   ProverOptions Settings{.Audit = Options.AllToZ3,
                          .Refute = !Before.Assigned,
-                         .DumpPrefix = dumpPrefix(Options, After.Code->Name)};
+                         .DumpPrefix = dumpPrefix(Options, After.Code->Name),
+                         .Window = confirmationWindow()};
   Flow &New = *After.effective().Connected;
-  Verdict V = oracle::prove(*Before.effective().Connected, New, Settings);
+  Verdict V = prover::prove(*Before.effective().Connected, New, Settings);
   // An assignment gives stale values to lanes that the text leaves undefined,
   // and the rewriter need not keep those.
   if (V.Is != Verdict::Proved && Before.Assigned && Before.Written->Connected) {
     Settings.Refute = true;
     Settings.DumpPrefix = dumpPrefix(Options, After.Code->Name);
-    V = oracle::prove(*Before.Written->Connected, New, Settings);
+    V = prover::prove(*Before.Written->Connected, New, Settings);
   }
-  return explain(V, Before, After);
+  ProofResult Result = explain(V, Before, After);
+  if (V.Is == Verdict::Refuted && Options.Confirm)
+    confirm(V, Before, After, Result);
+  return Result;
 }
 
 } // namespace regproof::harness

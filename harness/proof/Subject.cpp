@@ -36,12 +36,13 @@ static bool assignsAny(const VirtRegMap &Assignment,
 std::shared_ptr<const ProofSubject>
 captureForProof(const MachineFunction &MF, const Capture &C,
                 const VirtRegMap *Assignment) {
-  auto Subject = std::make_shared<ProofSubject>();
-  Subject->Code = C.Code;
-  Subject->Bits = &Layout::of(MF);
+  if (Assignment && !assignsAny(*Assignment, *C.Code))
+    Assignment = nullptr;
+  auto Subject = std::make_shared<ProofSubject>(
+      ProofSubject{C.Code, &Layout::of(MF), Surroundings(MF, Assignment)});
   Subject->Written = buildModel(MF, C, nullptr);
   Subject->Written->Code.MayAlias = captureAliases(MF, C);
-  if (Assignment && assignsAny(*Assignment, *C.Code)) {
+  if (Assignment) {
     Subject->Assigned = buildModel(MF, C, Assignment);
     Subject->Assigned->Code.MayAlias = Subject->Written->Code.MayAlias;
   }

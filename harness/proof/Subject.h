@@ -5,22 +5,24 @@
 
 #include "harness/proof/Prove.h"
 #include "harness/proof/lower/Context.h"
+#include "harness/proof/run/Rebuild.h"
 #include "oracle/prover/model/Flow.h"
 
 namespace regproof::harness {
 
 /// A function as the prover sees it, or the reason why it cannot.
 struct Model {
-  oracle::Program Code;
+  prover::Program Code;
   /// Learns as proofs ask, and keeps that for the next. Empty if Failure is
   /// not.
-  std::optional<oracle::Flow> Connected;
+  std::optional<prover::Flow> Connected;
   std::optional<Obstacle> Failure;
 };
 
 struct ProofSubject {
   std::shared_ptr<const oracle::Snapshot> Code;
   const Layout *Bits = nullptr;
+  Surroundings Around;
   /// The function as its text stands.
   std::unique_ptr<Model> Written;
   /// With the allocator's registers in place of virtual ones, if it chose any.

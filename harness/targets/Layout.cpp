@@ -47,6 +47,7 @@ void Layout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
                      unsigned Width, Bank In, unsigned ClearsFrom) {
   unsigned Cell = Widths.size();
   Widths.push_back(Width);
+  Encodings.push_back(TRI.getEncodingValue(Widest));
   Members.push_back({Widest});
   Parts[Widest.id()] = {{Cell, 0, uint16_t(Width), In}};
   for (MCSubRegIndexIterator It(Widest, &TRI); It.isValid(); ++It) {

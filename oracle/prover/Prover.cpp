@@ -5,7 +5,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// How many of the events that could not be shown are tried for a refutation.
 constexpr unsigned MaxEventsTried = 8;
@@ -216,4 +216,4 @@ Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
   return {Verdict::Proved};
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -12,7 +12,7 @@
 #include "oracle/prover/Verdict.h"
 #include "oracle/prover/model/Flow.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 struct ProverOptions {
   /// Has Z3 check the steps that the rules settle alone, too.
@@ -27,6 +27,6 @@ struct ProverOptions {
 /// Both programs must be for one target.
 Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options);
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -8,7 +8,7 @@
 #include <map>
 #include <optional>
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// Addresses that a caller can provide memory at.
 struct MemoryWindow {
@@ -52,6 +52,6 @@ struct Verdict {
   std::optional<Counterexample> Witness;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

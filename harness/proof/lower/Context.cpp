@@ -7,6 +7,7 @@
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
@@ -122,7 +123,7 @@ uint64_t Context::symbolLabel(unsigned Index) {
   return internLabel(Text);
 }
 
-oracle::Value Context::symbol(unsigned Index, unsigned Width) {
+prover::Value Context::symbol(unsigned Index, unsigned Width) {
   const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
   bool IsPlain = MO.isGlobal() && !MO.getOffset() && !MO.getTargetFlags();
   NodeId N = Out.add({.Kind = Op::Symbol,

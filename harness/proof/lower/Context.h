@@ -25,7 +25,7 @@ struct OpcodeFacts {
 class Context {
 public:
   Context(const llvm::MachineFunction &MF, const Capture &Captured,
-          const llvm::VirtRegMap *Assignment, oracle::Program &P);
+          const llvm::VirtRegMap *Assignment, prover::Program &P);
 
   /// Makes \p Id the instruction that is being lowered.
   const llvm::MachineInstr &turnTo(oracle::InstrId Id);
@@ -35,7 +35,7 @@ public:
   RegisterParts parts(llvm::Register R, unsigned SubReg = 0, int Class = -1);
 
   /// The address that operand \p Index of the current instruction stands for.
-  oracle::Value symbol(unsigned Index, unsigned Width);
+  prover::Value symbol(unsigned Index, unsigned Width);
   /// Likewise as a label that means the same in any module.
   uint64_t symbolLabel(unsigned Index);
   bool isSpillSlot(const llvm::MachineOperand &MO) const;
@@ -51,7 +51,7 @@ public:
   const oracle::Snapshot &Code;
   Layout &Bits;
   const MeaningTable &Meanings;
-  oracle::Builder Out;
+  prover::Builder Out;
   RegisterFile Registers;
   /// Whether an implicit def of a super-register makes its other lanes
   /// undefined. See Instructions.h.
@@ -60,7 +60,7 @@ public:
   std::optional<Obstacle> Failure;
 
 private:
-  llvm::SmallDenseMap<int, oracle::CellId> Slots;
+  llvm::SmallDenseMap<int, prover::CellId> Slots;
   /// By opcode.
   std::vector<std::unique_ptr<OpcodeFacts>> &KnownFacts;
 };

@@ -5,10 +5,11 @@
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
-using Bits = oracle::Value;
+using Bits = prover::Value;
 
 /// The fields of an uninterpreted node: one for each explicit result in order,
 /// then one for each physical cell, so that it matters neither which implicit

@@ -24,7 +24,7 @@ namespace regproof::harness {
 std::optional<Condition> lowerInstruction(Context &C);
 
 /// The bits that uninterpreted node \p N leaves in physical \p Parts.
-oracle::Value implicitResult(Context &C, oracle::NodeId N,
+prover::Value implicitResult(Context &C, prover::NodeId N,
                              llvm::ArrayRef<RegisterPart> Parts);
 
 } // namespace regproof::harness

@@ -7,10 +7,11 @@
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
-using Bits = oracle::Value;
+using Bits = prover::Value;
 
 Operands::Operands(Context &C)
     : Instruction(C.Out, C.Bits.PointerWidth), C(C),

@@ -40,7 +40,7 @@ public:
   bool isUnfolded() const { return Desc != &MI.getDesc(); }
   bool isDef(unsigned I) const;
   /// What reading or writing memory amounts to for this instruction.
-  oracle::Effect accessEffect(bool Stores) const;
+  prover::Effect accessEffect(bool Stores) const;
 
   /// All bits of register operand \p MO, as wide as \p Class asks.
   Value read(const llvm::MachineOperand &MO, int Class = -1);

@@ -4,6 +4,7 @@
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
@@ -114,12 +115,12 @@ RegisterParts RegisterFile::withHidden(RegisterParts Parts) const {
   return Parts;
 }
 
-oracle::Value RegisterFile::undefined(unsigned Cell, unsigned Offset,
+prover::Value RegisterFile::undefined(unsigned Cell, unsigned Offset,
                                       unsigned Width) {
   return Out.undefined(UndefinedFields + Cell % UndefinedFields, Offset, Width);
 }
 
-oracle::Value RegisterFile::read(ArrayRef<RegisterPart> Parts, bool IsUndef) {
+prover::Value RegisterFile::read(ArrayRef<RegisterPart> Parts, bool IsUndef) {
   SmallVector<Value, 4> Values;
   for (RegisterPart P : Parts)
     Values.push_back(
@@ -156,11 +157,11 @@ void RegisterFile::writePart(RegisterPart P, Value V, Value Hidden) {
 }
 
 /// The bits of \p V that fall into a part which starts \p At bits into it.
-static oracle::Value shareOf(Graph &G, oracle::Value V, unsigned At,
+static prover::Value shareOf(Graph &G, prover::Value V, unsigned At,
                              RegisterPart P) {
   return At < V.Width
              ? G.slice(V, At, std::min<unsigned>(P.Width, V.Width - At))
-             : oracle::Value();
+             : prover::Value();
 }
 
 void RegisterFile::write(ArrayRef<RegisterPart> Parts, Value V, bool Clears) {

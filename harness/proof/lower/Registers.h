@@ -18,20 +18,20 @@ namespace regproof::harness {
 
 /// What a copy takes from its source.
 struct Carried {
-  oracle::Value Bits;
+  prover::Value Bits;
   /// For each part of the source: its bank, and the bits above it if a write
   /// would clear them.
-  llvm::SmallVector<std::pair<Bank, oracle::Value>, 2> Hidden;
+  llvm::SmallVector<std::pair<Bank, prover::Value>, 2> Hidden;
 };
 
 class RegisterFile {
 public:
-  using Value = oracle::Value;
+  using Value = prover::Value;
 
   /// Virtual registers that \p Assignment maps live in physical cells.
   RegisterFile(const llvm::MachineFunction &MF, const oracle::Snapshot &Code,
                Layout &Bits, const llvm::VirtRegMap *Assignment,
-               oracle::Builder &Out);
+               prover::Builder &Out);
 
   /// Empty if the register has no class or no such sub-register. \p Class is
   /// the one that the instruction asks for, or negative.
@@ -67,11 +67,11 @@ private:
   const llvm::TargetRegisterInfo &TRI;
   Layout &Bits;
   const llvm::VirtRegMap *Assignment;
-  oracle::Builder &Out;
+  prover::Builder &Out;
   /// By virtual register: its first cell, or NoId.
-  std::vector<oracle::CellId> FirstCell;
+  std::vector<prover::CellId> FirstCell;
   /// The physical cells that the function names, but for reserved ones.
-  llvm::SmallVector<oracle::CellId, 32> Clobberable;
+  llvm::SmallVector<prover::CellId, 32> Clobberable;
   llvm::SmallDenseMap<const uint32_t *, llvm::SmallVector<RegisterPart, 0>>
       Clobbers;
   /// Ordered by cell.

@@ -7,6 +7,7 @@
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
@@ -137,7 +138,7 @@ Walker::Targets Walker::decide(ArrayRef<std::pair<Condition, BlockId>> Tests,
       Order.push_back(To);
   }
   if (Order.size() > 1) {
-    SmallVector<oracle::Value, 2> Atoms;
+    SmallVector<prover::Value, 2> Atoms;
     for (const auto &[When, To] : Tests)
       Atoms.push_back(When.Bit);
     C.Out.add({.Does = Effect::Branches}, Atoms);

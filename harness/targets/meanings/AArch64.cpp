@@ -3,13 +3,13 @@
 #include "harness/targets/meanings/Meaning.h"
 
 using namespace llvm;
-using regproof::oracle::Op;
+using regproof::prover::Op;
 
 namespace regproof::harness {
 
-using Bits = oracle::Value;
+using Bits = prover::Value;
 
-constexpr unsigned FlagWidth = oracle::Parity;
+constexpr unsigned FlagWidth = prover::Parity;
 
 /// A logical immediate is a rotated run of ones, repeated to fill the register.
 static uint64_t decodeMask(uint64_t Encoded) {
@@ -102,7 +102,7 @@ static void addConditions(MeaningTable &T, char R, unsigned W) {
     T.add(formatv("CB{0}Z{1}", IfZero ? "" : "N", R), [=](Instruction &I) {
       Bits Flags = I.Code.compute(Op::SubFlags, FlagWidth,
                                   {I.in(0, W), I.constant(0, W)});
-      I.branchIf({I.slice(Flags, oracle::ZeroFlag, 1), !IfZero});
+      I.branchIf({I.slice(Flags, prover::ZeroFlag, 1), !IfZero});
       return true;
     });
     T.add(formatv("TB{0}Z{1}", IfZero ? "" : "N", R), [=](Instruction &I) {

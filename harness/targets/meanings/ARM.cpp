@@ -4,11 +4,11 @@
 #include "harness/targets/meanings/Meaning.h"
 
 using namespace llvm;
-using regproof::oracle::Op;
+using regproof::prover::Op;
 
 namespace regproof::harness {
 
-using Bits = oracle::Value;
+using Bits = prover::Value;
 
 /// Adds entries that cover only the unpredicated forms which leave the flags.
 static void addPlain(MeaningTable &T, const Twine &Names, const Meaning &M) {
@@ -88,7 +88,7 @@ static void addArithmetic(MeaningTable &T) {
 static void addConditions(MeaningTable &T) {
   addPlain(T, "CMPri CMPrr t2CMPri t2CMPrr tCMPi8 tCMPr tCMPhir",
            [](Instruction &I) {
-             I.setFlags(I.Code.compute(Op::SubFlags, oracle::Parity,
+             I.setFlags(I.Code.compute(Op::SubFlags, prover::Parity,
                                        {I.in(0, 32), I.in(1, 32)}));
              return true;
            });

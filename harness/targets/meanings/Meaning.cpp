@@ -3,10 +3,11 @@
 
 using namespace llvm;
 using namespace regproof::oracle;
+using namespace regproof::prover;
 
 namespace regproof::harness {
 
-using Bits = oracle::Value;
+using Bits = prover::Value;
 
 bool Instruction::isZero(unsigned I) const {
   const MachineOperand *MO = operand(I);

@@ -19,14 +19,14 @@ namespace regproof::harness {
 
 /// A pointer, or a place in a spill slot.
 struct Address {
-  oracle::Value Pointer;
+  prover::Value Pointer;
   std::optional<int> SpillSlot;
   int64_t Offset = 0;
 };
 
 /// A bit, or its opposite.
 struct Condition {
-  oracle::Value Bit;
+  prover::Value Bit;
   bool Negated = false;
 };
 
@@ -38,9 +38,9 @@ using FlagTest =
 /// All reads take place before any write.
 class Instruction {
 public:
-  using Value = oracle::Value;
+  using Value = prover::Value;
 
-  Instruction(oracle::Builder &Code, unsigned PointerWidth)
+  Instruction(prover::Builder &Code, unsigned PointerWidth)
       : Code(Code), PointerWidth(PointerWidth) {}
 
   virtual unsigned numOperands() const = 0;
@@ -87,7 +87,7 @@ public:
   enum Shift : uint8_t { Left, Right, RightSigned, Rotate };
   /// \p By must be less than the width.
   Value shift(Shift Kind, Value V, unsigned By);
-  Value compute(oracle::Op Kind, Value A, Value B);
+  Value compute(prover::Op Kind, Value A, Value B);
   /// Of any number of terms.
   Value sum(llvm::ArrayRef<Value> Terms, unsigned Width);
   Value select(Condition C, Value IfTrue, Value IfFalse);
@@ -95,7 +95,7 @@ public:
   /// Operand \p Base, a register or frame index, plus \p Offset.
   Address address(unsigned Base, int64_t Offset);
 
-  oracle::Builder &Code;
+  prover::Builder &Code;
   const unsigned PointerWidth;
 
 protected:

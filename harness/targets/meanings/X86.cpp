@@ -5,11 +5,11 @@
 #include "harness/targets/meanings/Meaning.h"
 
 using namespace llvm;
-using regproof::oracle::Op;
+using regproof::prover::Op;
 
 namespace regproof::harness {
 
-using Bits = oracle::Value;
+using Bits = prover::Value;
 
 /// The parts of a memory operand.
 enum : uint8_t {
@@ -54,7 +54,7 @@ static Condition testCode(Instruction &I, unsigned Code) {
 }
 
 static Bits subtractionFlags(Instruction &I, Bits A, Bits B) {
-  return I.Code.compute(Op::SubFlags, oracle::NumFlags, {A, B}, /*Borrow=*/1);
+  return I.Code.compute(Op::SubFlags, prover::NumFlags, {A, B}, /*Borrow=*/1);
 }
 
 static Bits logicFlags(Instruction &I, Bits Result) {
@@ -77,12 +77,12 @@ static void addArithmetic(MeaningTable &T, unsigned W) {
   T.add(forms("ADD", W), [=](Instruction &I) {
     Bits A = I.in(1, W), B = I.in(2, W);
     I.out(0, I.isZero(2) ? A : I.compute(Op::Add, A, B));
-    I.setFlags(I.Code.compute(Op::AddFlags, oracle::NumFlags, {A, B}));
+    I.setFlags(I.Code.compute(Op::AddFlags, prover::NumFlags, {A, B}));
     return true;
   });
   // Becomes an OR, or an LEA: its operands share no set bit.
   T.add(forms("ADD", W, "_DB"), [=](Instruction &I) {
-    oracle::Node Sum{
+    prover::Node Sum{
         .Kind = Op::Add, .SwapB = 1, .IsDisjoint = true, .Width = uint16_t(W)};
     Bits Result = I.Code.terms().value(
         {I.Code.add(Sum, {I.in(1, W), I.in(2, W)}), 0, Sum.Width});
@@ -177,9 +177,9 @@ static void addConditions(MeaningTable &T, unsigned W) {
   T.add(formatv("SETB_C{0}r SBB{0}rr", W), [=](Instruction &I) {
     if (I.numOperands() > 1 && !I.isSameUndef(1, 2))
       return false;
-    I.out(0, I.signExtend(I.slice(I.flags(), oracle::Carry, 1), W));
+    I.out(0, I.signExtend(I.slice(I.flags(), prover::Carry, 1), W));
     if (I.numOperands() == 1)
-      I.setFlags(I.Code.undefined(oracle::NumFlags));
+      I.setFlags(I.Code.undefined(prover::NumFlags));
     return true;
   });
 }
@@ -330,7 +330,7 @@ MeaningTable describeX86() {
        {std::pair("MOV32r0", 0), {"MOV32r1", 1}, {"MOV32r_1", -1}})
     T.add(Name, [=](Instruction &I) {
       I.out(0, I.constant(Number, 32));
-      I.setFlags(I.Code.undefined(oracle::NumFlags));
+      I.setFlags(I.Code.undefined(prover::NumFlags));
       return true;
     });
   T.add("SETCCr", [](Instruction &I) {

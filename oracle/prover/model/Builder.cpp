@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 Builder::Builder(Program &P, ArrayRef<uint16_t> PhysicalWidths)
     : P(P), State(PhysicalWidths.size()) {
@@ -120,4 +120,4 @@ Value Builder::compute(Op Kind, unsigned Width, ArrayRef<Value> Args,
   return terms().value({add(N, Args), 0, N.Width});
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -5,7 +5,7 @@
 
 #include "oracle/prover/model/Program.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 class Builder {
 public:
@@ -63,6 +63,6 @@ private:
   NodeId UndefinedReads = NoId;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 static std::vector<SegmentId> orderSegments(ArrayRef<Segment> Segments) {
   std::vector<SegmentId> Order;
@@ -72,4 +72,4 @@ Dominators::Dominators(ArrayRef<Segment> Segments)
       }
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -5,7 +5,7 @@
 
 #include "oracle/prover/model/Program.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 class Dominators {
 public:
@@ -39,6 +39,6 @@ private:
   std::vector<SegmentId> Order;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

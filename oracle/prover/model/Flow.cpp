@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 Flow::Flow(Program &P)
     : P(P), Dom(P.Segments), SitesByCell(P.Cells.size()),
@@ -121,4 +121,4 @@ void Flow::resolveEdge(Piece Phi, SegmentId Pred, SmallVectorImpl<Piece> &Out) {
                 Out);
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -7,7 +7,7 @@
 
 #include "oracle/prover/model/Dominators.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 class Flow {
 public:
@@ -56,6 +56,6 @@ private:
   std::vector<unsigned> SiteOfSegment;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

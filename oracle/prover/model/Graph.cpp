@@ -4,7 +4,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 uint64_t internLabel(StringRef Bytes) {
   static thread_local StringMap<uint64_t, BumpPtrAllocator> Labels;
@@ -129,4 +129,4 @@ uint64_t Graph::bitsOf(Piece P) const {
                                   maskTrailingOnes<uint64_t>(P.Width);
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -9,7 +9,7 @@
 
 #include "oracle/snapshot/Snapshot.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 using NodeId = uint32_t;
 using SegmentId = uint32_t;
@@ -192,6 +192,10 @@ bool forEachAligned(llvm::ArrayRef<Piece> Left, llvm::ArrayRef<Piece> Right,
   return true;
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
+
+namespace regproof {
+namespace prover = oracle::prover;
+} // namespace regproof
 
 #endif

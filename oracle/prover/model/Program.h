@@ -13,7 +13,7 @@
 #include "oracle/prover/model/Graph.h"
 #include <functional>
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// Bits of a physical cell that a call or return observes without naming them.
 struct Observed {
@@ -88,6 +88,6 @@ struct Program {
   }
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

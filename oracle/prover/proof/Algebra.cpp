@@ -4,7 +4,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 constexpr unsigned MaxTrials = 1500, MaxQueries = 200, MaxLeaves = 4;
 
@@ -165,4 +165,4 @@ const Hypotheses *Algebra::explain(Relation R, unsigned Index) {
   return Index < Found.size() ? &Found[Index] : nullptr;
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

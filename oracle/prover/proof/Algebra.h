@@ -12,7 +12,7 @@
 #include "oracle/prover/smt/Solver.h"
 #include <map>
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 using Hypotheses = llvm::SmallVector<Relation, 4>;
 
@@ -38,6 +38,6 @@ private:
   unsigned Trials = 0;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -3,7 +3,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 namespace {
 /// The obligation of one goal, over variables of its own.
@@ -139,4 +139,4 @@ Answer audit(const Rules &Logic, const Simulation &Proof, Solver &Z3) {
   return Answer::Unsat;
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -7,11 +7,11 @@
 
 #include "oracle/prover/proof/Simulation.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// Unsat if Z3 accepts every step of \p Proof, which must have no failures.
 Answer audit(const Rules &Logic, const Simulation &Proof, Solver &Z3);
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 namespace {
 /// Bits that an instruction of Before reads from one register, and what After
@@ -75,4 +75,4 @@ GoalId findSplitChoice(const Rules &Logic, Simulation &Proof) {
   return NoId;
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -8,12 +8,12 @@
 
 #include "oracle/prover/proof/Simulation.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// A goal of \p Proof whose instruction of Before would have to pick twice, or
 /// NoId. The simulation must have no failures.
 GoalId findSplitChoice(const Rules &Logic, Simulation &Proof);
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

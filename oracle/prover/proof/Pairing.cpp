@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 SegmentId findShapeMismatch(const Program &Before, const Program &After) {
   // Segments are numbered as they are found, so if the counts differ, so does
@@ -168,4 +168,4 @@ bool Pairing::seeSameMemory(const Node &InBefore, const Node &InAfter) const {
   });
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -10,7 +10,7 @@
 #include "oracle/prover/model/Flow.h"
 #include "llvm/ADT/BitVector.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// Why the events of a segment have no pairing.
 struct EventMismatch {
@@ -55,6 +55,6 @@ private:
   llvm::SmallVector<EventMismatch, 0> Mismatches;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// Whether no bit of the result depends on a higher bit of an argument.
 static bool keepsLowBits(Op Kind) {
@@ -172,4 +172,4 @@ bool Rules::forEachPremise(Relation R, unsigned Way, Visitor Visit) const {
   return generalize(R) && forEachArgument(R, Way, Visit);
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -19,7 +19,7 @@
 
 #include "oracle/prover/proof/Pairing.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// That After refines Before. With a width of 0 it speaks of all results of two
 /// nodes, or for two events, of all that they observe.
@@ -80,6 +80,6 @@ private:
   bool forEachObserved(Relation R, Visitor Visit) const;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -3,7 +3,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// Proofs need about one goal a node; wrong guesses at commuting add a few.
 constexpr unsigned GoalsPerNode = 64;
@@ -199,4 +199,4 @@ std::vector<GoalId> Simulation::choices() {
   return Choosing;
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

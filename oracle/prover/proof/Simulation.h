@@ -11,7 +11,7 @@
 
 #include "oracle/prover/proof/Algebra.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 using GoalId = uint32_t;
 
@@ -79,6 +79,6 @@ private:
   bool GaveUp = false;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 static bool mentions(const Graph &G, uint64_t Symbol) {
   return any_of(seq(G.size()), [&](NodeId N) {
@@ -73,4 +73,4 @@ bool Blame::feedsDifferently(NodeId Before, NodeId After) {
   return Known[{Before, After}] = Result;
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

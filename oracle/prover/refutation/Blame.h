@@ -11,7 +11,7 @@
 
 #include "oracle/prover/refutation/Trace.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 class Blame {
 public:
@@ -31,6 +31,6 @@ private:
   llvm::DenseMap<std::pair<NodeId, NodeId>, bool> Known;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -5,7 +5,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 constexpr unsigned MaxQueries = 32, PathsPerEvent = 6;
 constexpr unsigned MaxNodesPerPath = 20'000, MaxNodes = 100'000;
@@ -280,4 +280,4 @@ std::optional<Counterexample> Refuter::reach(SegmentId Target) {
   });
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -11,7 +11,7 @@
 #include "oracle/prover/Verdict.h"
 #include "oracle/prover/refutation/Trace.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 class Refuter {
 public:
@@ -44,6 +44,6 @@ private:
   unsigned Queries = 0, NodesTraced = 0;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -3,7 +3,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 Trace::Machine::Machine(Flow &Code)
     : Code(Code), Cells(Code.program().Cells.size()),
@@ -297,4 +297,4 @@ Term Trace::leavesBy(unsigned Index) {
   return Both;
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

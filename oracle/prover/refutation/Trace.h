@@ -12,7 +12,7 @@
 #include "oracle/prover/smt/Solver.h"
 #include <map>
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 enum Side : uint8_t { BeforeSide, AfterSide };
 
@@ -93,6 +93,6 @@ private:
   llvm::SmallVector<NodeId> Taken;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

@@ -2,7 +2,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 static Term encodeFlags(Solver &S, const Node &N, Term A, Term B) {
   unsigned Width = S.width(A);
@@ -86,4 +86,4 @@ Term encodeWords(Solver &S, Piece P, unsigned WordWidth,
   return S.concat(Parts);
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -7,7 +7,7 @@
 #include "oracle/prover/smt/Solver.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// The result of exact operation \p N on \p Args.
 Term encodeExact(Solver &S, const Node &N, llvm::ArrayRef<Term> Args);
@@ -17,6 +17,6 @@ Term encodeExact(Solver &S, const Node &N, llvm::ArrayRef<Term> Args);
 Term encodeWords(Solver &S, Piece P, unsigned WordWidth,
                  llvm::function_ref<Term(unsigned)> Word);
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif

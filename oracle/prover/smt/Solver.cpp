@@ -5,7 +5,7 @@
 
 using namespace llvm;
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// About a second's work.
 constexpr unsigned StepLimit = 3'000'000;
@@ -198,4 +198,4 @@ APInt Solver::valueOf(Term A) {
   return asNumber(wrap(Result)).value_or(APInt::getZero(width(A)));
 }
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover

@@ -10,7 +10,7 @@
 #include <memory>
 #include <optional>
 
-namespace regproof::oracle {
+namespace regproof::oracle::prover {
 
 /// Valid as long as the solver that made it.
 using Term = struct OpaqueTerm *;
@@ -60,6 +60,6 @@ private:
   unsigned Queries = 0;
 };
 
-} // namespace regproof::oracle
+} // namespace regproof::oracle::prover
 
 #endif
