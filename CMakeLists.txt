@@ -19,9 +19,11 @@ add_subdirectory(engine)
 add_subdirectory(oracle)
 add_subdirectory(reports)
 add_subdirectory(harness)
+add_subdirectory(fuzz)
 add_subdirectory(tools)
 
 if(BUILD_TESTING)
+  add_test(NAME corpus COMMAND ${PROJECT_SOURCE_DIR}/corpus/run $<TARGET_FILE:regproof>)
 
   # Agreement between engine, oracle and LLVM is evidence only while they share
   # no liveness code.

@@ -67,6 +67,8 @@ struct Finding {
   std::vector<Note> Notes;
   /// Set if both sides of a miscompile were executed.
   std::optional<bool> Confirmed;
+  /// Whether LLVM's verifier rejects the same code.
+  bool VerifierAgrees = false;
 
   std::string File;
   /// From 1; 0 if unknown.
@@ -76,6 +78,8 @@ struct Finding {
   std::string Fingerprint;
   /// The arguments to regproof that show it again.
   std::vector<std::string> Replay;
+  /// The reduced file, for a finding of `fuzz` or `triage`.
+  std::string Reproducer;
 
   bool isError() const { return Level == Severity::Error; }
 };

@@ -3,6 +3,7 @@
 #include "reports/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -44,10 +45,41 @@ Error writeReport(const Report &R, StringRef Path) {
   Expected<const Format *> F = formatOf(Path);
   if (!F)
     return F.takeError();
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    (*F)->Write(R, OS);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  (*F)->Write(R, OS);
+  return writeFile(Path, Text);
+}
+
+Expected<Report> readReport(StringRef Path) {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return createFileError(Path, File.getError());
+  Expected<Report> R = parseJson((*File)->getBuffer());
+  if (!R)
+    return createFileError(Path, R.takeError());
+  return R;
+}
+
+// llvm::writeToOutput would keep what a full disk has cut short.
+Error writeFile(const Twine &Path, StringRef Text) {
+  std::string Name = Path.str();
+  if (Name == "-") {
+    outs() << Text;
     return Error::success();
-  });
+  }
+  Expected<sys::fs::TempFile> Temporary =
+      sys::fs::TempFile::create(Name + ".%%%%%%.tmp");
+  if (!Temporary)
+    return createFileError(Name, Temporary.takeError());
+  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
+  (OS << Text).flush();
+  std::error_code EC = OS.error();
+  OS.clear_error();
+  if (Error E = EC ? joinErrors(errorCodeToError(EC), Temporary->discard())
+                   : Temporary->keep(Name))
+    return createFileError(Name, std::move(E));
+  return Error::success();
 }
 
 } // namespace regproof::reports

@@ -17,6 +17,14 @@ template <typename Strings> static json::Array jsonTexts(const Strings &All) {
   return json::Array(map_range(All, jsonText));
 }
 
+template <typename T>
+static Object jsonMap(const std::map<std::string, T> &All) {
+  Object O;
+  for (const auto &[Name, Each] : All)
+    O[Name] = Each;
+  return O;
+}
+
 static Value toJSON(const Excerpt &E) {
   return Object{{"block", E.Block},
                 {"text", jsonText(E.Text)},
@@ -46,6 +54,10 @@ Value toJSON(const Finding &F) {
            {"replay", jsonTexts(F.Replay)}};
   if (F.At)
     O["at"] = *F.At;
+  if (!F.Reproducer.empty())
+    O["reproducer"] = jsonText(F.Reproducer);
+  if (F.VerifierAgrees)
+    O["verifier_agrees"] = true;
   if (F.Confirmed)
     O["confirmed"] = *F.Confirmed;
   return O;
@@ -72,10 +84,13 @@ Value toJSON(const Report &R) {
   Value V = R.totals();
   Object &O = *V.getAsObject();
   O["schema"] = JsonSchema;
-  Object Targets;
-  for (const auto &[Name, Sum] : R.Targets)
-    Targets[Name] = Sum;
-  O["targets"] = std::move(Targets);
+  O["targets"] = jsonMap(R.Targets);
+  if (R.Fuzzed) {
+    O["executions"] = R.Fuzzed->Executions;
+    O["invalid"] = R.Fuzzed->Invalid;
+    O["traits"] = jsonMap(R.Fuzzed->Traits);
+    O["transformations"] = jsonMap(R.Fuzzed->Transformations);
+  }
   O["findings"] = R.Findings;
   O["problems"] = R.Problems;
   return V;
@@ -130,12 +145,13 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
   return O && O.map("kind", F.Is) && O.map("severity", F.Level) &&
          O.mapOptional("rule", F.Rule) && O.map("pass", F.Pass) &&
          O.map("message", F.Message) && O.map("at", F.At) &&
-          O.mapOptional("notes", F.Notes) &&
-         O.map("confirmed", F.Confirmed) && O.map("file", F.File) &&
-         mapCount(O, "line", F.Line) && O.map("function", F.Function) &&
-         O.mapOptional("target", F.Target) &&
+         O.mapOptional("notes", F.Notes) && O.map("confirmed", F.Confirmed) &&
+         O.mapOptional("verifier_agrees", F.VerifierAgrees) &&
+         O.map("file", F.File) && mapCount(O, "line", F.Line) &&
+         O.map("function", F.Function) && O.mapOptional("target", F.Target) &&
          O.map("fingerprint", F.Fingerprint) &&
-         O.mapOptional("replay", F.Replay);
+         O.mapOptional("replay", F.Replay) &&
+         O.mapOptional("reproducer", F.Reproducer);
 }
 
 static bool fromJSON(const Value &V, Tally &T, Path P) {
@@ -169,8 +185,41 @@ bool fromJSON(const Value &V, Report &R, Path P) {
     P.field("schema").report("written by a later regproof");
     return false;
   }
+  if (V.getAsObject()->get("executions")) {
+    Campaign &C = R.Fuzzed.emplace();
+    if (!O.map("executions", C.Executions) || !O.map("invalid", C.Invalid) ||
+        !O.map("traits", C.Traits) ||
+        !O.map("transformations", C.Transformations))
+      return false;
+  }
   return O.map("targets", R.Targets) && O.map("findings", R.Findings) &&
          O.mapOptional("problems", R.Problems);
+}
+
+/// LLVM's parser recurses once for each level, and a report has fewer than ten.
+static bool isNestedTooDeeply(StringRef Text) {
+  unsigned Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Text.size() && Depth < 100; ++At)
+    if (char C = Text[At]; C == '"')
+      InString = !InString;
+    else if (InString)
+      At += C == '\\';
+    else if (C == '[' || C == '{')
+      ++Depth;
+    else if ((C == ']' || C == '}') && Depth)
+      --Depth;
+  return Depth == 100;
+}
+
+Expected<Report> parseJson(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  if (isNestedTooDeeply(Text))
+    return createStringError("not a report: it is nested too deeply");
+  Expected<Report> R = json::parse<Report>(Text, "report");
+  if (!R)
+    return createStringError("not a report: " + toString(R.takeError()));
+  return R;
 }
 
 void writeJson(const Report &R, raw_ostream &OS) {

@@ -17,6 +17,16 @@ Totals &Totals::operator+=(const Totals &Other) {
   return *this;
 }
 
+Campaign &Campaign::operator+=(const Campaign &Other) {
+  Executions += Other.Executions;
+  Invalid += Other.Invalid;
+  for (const auto &[Name, Count] : Other.Traits)
+    Traits[Name] += Count;
+  for (const auto &[Name, Count] : Other.Transformations)
+    Transformations[Name] += Count;
+  return *this;
+}
+
 Totals Report::totals() const {
   Totals Sum;
   for (const Totals &Part : make_second_range(Targets))
@@ -31,6 +41,8 @@ unsigned Report::count(Severity Level) const {
 void Report::merge(Report Other) {
   for (const auto &[Target, Part] : Other.Targets)
     Targets[Target] += Part;
+  if (Other.Fuzzed)
+    (Fuzzed ? *Fuzzed : Fuzzed.emplace()) += *Other.Fuzzed;
   move(Other.Findings, std::back_inserter(Findings));
   move(Other.Problems, std::back_inserter(Problems));
 }

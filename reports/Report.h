@@ -37,10 +37,24 @@ struct Problem {
   bool operator==(const Problem &) const = default;
 };
 
+/// What a fuzzing campaign has done.
+struct Campaign {
+  uint64_t Executions = 0;
+  /// The generated functions that were not valid, and so were not run.
+  uint64_t Invalid = 0;
+  /// How many cases had each trait, and how often each of the engine's
+  /// transformations fired.
+  std::map<std::string, uint64_t> Traits;
+  std::map<std::string, uint64_t> Transformations;
+
+  Campaign &operator+=(const Campaign &Other);
+};
+
 struct Report {
   std::map<std::string, Totals> Targets;
   std::vector<Finding> Findings;
   std::vector<Problem> Problems;
+  std::optional<Campaign> Fuzzed;
 
   /// Over all targets.
   Totals totals() const;

@@ -102,6 +102,9 @@ static void printProofs(const Totals &Sum, raw_ostream &OS) {
 void printSummary(const Report &R, raw_ostream &OS) {
   Totals Sum = R.totals();
   printProofs(Sum, OS);
+  if (R.Fuzzed)
+    OS << counted(R.Fuzzed->Executions, "case") << " generated, "
+       << R.Fuzzed->Invalid << " invalid\n";
   if (!Sum.LivenessOnly.empty())
     OS << "liveness only: " << printable(join(Sum.LivenessOnly, ", ")) << '\n';
   OS << counted(Sum.Functions, "function")

@@ -132,11 +132,17 @@ static LiveSetClaim stepThrough(const MachineFunction &MF, const Capture &C,
     Live.clear();
     Live.addLiveOuts(*C.Blocks[B]);
     Claim.AtEnd.push_back(UnitsOf(Live));
-    for (InstrId I : reverse(S.Blocks[B].instrs()))
-      if (!S.Instrs[I].InsideBundle || !StepsOverBundles) {
-        Live.stepBackward(*C.Instrs[I]);
-        Claim.Before[I] = UnitsOf(Live);
-      }
+    InstrId End = S.Blocks[B].End;
+    for (InstrId I : reverse(S.Blocks[B].instrs())) {
+      if (S.Instrs[I].InsideBundle)
+        continue;
+      Live.stepBackward(*C.Instrs[I]);
+      if (!StepsOverBundles)
+        for (InstrId Inside : reverse(seq(I + 1, End)))
+          Live.stepBackward(*C.Instrs[Inside]);
+      Claim.Before[I] = UnitsOf(Live);
+      End = I;
+    }
   }
   return Claim;
 }

@@ -1,11 +1,22 @@
 #include "harness/input/LLVMOptions.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace regproof::harness {
 
-cl::Option *findOption(StringRef Word) {
+static cl::Option *findOption(StringRef Word) {
   return cl::getRegisteredOptions().lookup(Word.ltrim('-').split('=').first);
+}
+
+bool isBackendOption(StringRef Word) {
+  static const Regex Other(
+      "^(mtriple|march|mcpu|mattr|O|j|load|report|timeout|x|filetype|version|"
+      "help.*|h|(start|stop)-.*|verify-.*|simplify-mir|stats.*|time-.*|"
+      "view-.*|debug|debug-(only|pass.*))$|"
+      "(^|-)(print|dump|file|filename|path|dir|output|dot|log|remarks)(-|$)");
+  cl::Option *Option = Word.starts_with("-") ? findOption(Word) : nullptr;
+  return Option && !Other.match(Option->ArgStr);
 }
 
 ScopedOptions::ScopedOptions(ArrayRef<std::string> Words) {

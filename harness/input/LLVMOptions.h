@@ -20,8 +20,10 @@ private:
   llvm::SmallVector<llvm::cl::Option *> Set;
 };
 
-/// The option that \p Word names, if LLVM or a plugin has one.
-llvm::cl::Option *findOption(llvm::StringRef Word);
+/// Whether \p Word is an option of LLVM or of a plugin that can change what the
+/// backend does. The target, the passes to run, and what is printed, written or
+/// loaded are not among those.
+bool isBackendOption(llvm::StringRef Word);
 
 } // namespace regproof::harness
 

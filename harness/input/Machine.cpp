@@ -1,4 +1,5 @@
 #include "harness/input/Machine.h"
+#include "harness/engine/Passes.h"
 #include "harness/input/RunLine.h"
 #include "harness/targets/Registers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -24,6 +25,7 @@ void initializeLLVM() {
   initializeGlobalISel(Registry);
   initializeScalarOpts(Registry);
   initializeTransformUtils(Registry);
+  registerEnginePasses();
 }
 
 MachineChoice withCodeGenFlags(MachineChoice Given) {

@@ -24,6 +24,8 @@ public:
   void judge(const llvm::MachineFunction &MF, const Checkpoint &At);
 
   bool isBroken() const { return TextIsBroken || ClaimsAreBroken || Rejected; }
+  /// Whether MIR, judged as it was read, is fit for any pass.
+  bool isValidInput() const { return !isBroken() && !CameWithSplitWebs; }
 
 private:
   /// What is known of the function while it does not change.

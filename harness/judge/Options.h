@@ -15,6 +15,8 @@ struct JudgeOptions {
   /// Passes that the user named, whose proof is attempted in any case.
   std::vector<std::string> NamedPasses;
   bool Prove = true;
+  /// Attempt a proof of every pass.
+  bool ProveAll = false;
   ProofOptions Proofs;
   /// If not empty, every proof is unknown for this reason.
   std::string ProofsFail;
@@ -26,7 +28,8 @@ struct JudgeOptions {
   }
   bool proves(llvm::StringRef Pass) const {
     return Prove && !Pass.empty() && judges(Pass) &&
-           (isProvedByDefault(Pass) || llvm::is_contained(NamedPasses, Pass));
+           (ProveAll || isProvedByDefault(Pass) ||
+            llvm::is_contained(NamedPasses, Pass));
   }
 };
 

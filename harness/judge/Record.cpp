@@ -12,10 +12,10 @@ void Record::found(Finding F) {
     return Other.isError() && Other.Pass == F.Pass &&
            Other.Is != Kind::Miscompile && Other.Rule.find("engine-") != 0;
   });
-  if (F.Is == Kind::Verifier && Explained != Findings.end())
-    Explained->Notes.push_back({F.Message});
-  else
-    Findings.push_back(std::move(F));
+  if (F.Is != Kind::Verifier || Explained == Findings.end())
+    return Findings.push_back(std::move(F));
+  Explained->Notes.push_back({F.Message});
+  Explained->VerifierAgrees = true;
 }
 
 void Record::decided(StringRef Pass, Verdict Is) {

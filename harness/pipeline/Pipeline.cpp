@@ -1,4 +1,5 @@
 #include "harness/pipeline/Pipeline.h"
+#include "harness/engine/Passes.h"
 #include "harness/pipeline/Probe.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -153,7 +154,7 @@ Pipeline::create(TargetMachine &Machine,
   // The loader has verified the IR.
   Config->setDisableVerify(true);
   if (Choice.UseEngine)
-    return createStringError("the engine is not linked in");
+    substituteEnginePasses(*Config);
   Passes->add(Config);
   Passes->add(MachineCode.release());
   // Plugins add their passes here, as they do in llc.

@@ -1,5 +1,6 @@
 #include "harness/judge/Judge.h"
 #include "harness/run/Parts.h"
+#include "reports/Formats.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -39,7 +40,7 @@ private:
 
   LoadedModule &Loaded;
   const Share &Work;
-  bool KeepsAll;
+  const CheckOptions &Options;
   JudgeOptions Judging;
   Channel &Out;
   Capturer Captures;
@@ -75,9 +76,8 @@ static bool canHaveIntervals(const MachineRegisterInfo &MRI) {
 
 ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
                              const CheckOptions &Options, Channel &Out)
-    : Loaded(Loaded), Work(Work),
-      KeepsAll(!Options.Output.empty() && !Work.AfterDeath),
-      Judging(Options.Judging), Out(Out) {
+    : Loaded(Loaded), Work(Work), Options(Options), Judging(Options.Judging),
+      Out(Out) {
   Judging.ProofsFail = Work.ProofsFail;
   for (unsigned Index : Work.Functions) {
     const LoadedFunction &F = Loaded.Functions[Index];
@@ -89,7 +89,7 @@ ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
 }
 
 void ShareObserver::begin(Module &M) {
-  if (KeepsAll)
+  if (!Options.Output.empty() && !Work.AfterDeath)
     return;
   for (Function &F : M) {
     if (F.isDeclaration() || Subjects.contains(&F))
@@ -119,6 +119,8 @@ void ShareObserver::observe(MachineFunction &MF, const Checkpoint &At) {
   if (!Current || !Current->Judge)
     return;
   Current->Judge->judge(MF, At);
+  if (Options.AfterJudging)
+    Options.AfterJudging(MF, At, *Current->Judge);
   if (OnlyAnalyses &&
       (Current->Judge->isBroken() || !canHaveIntervals(MF.getRegInfo())))
     keepFromMachinePasses(MF.getFunction());
@@ -176,10 +178,28 @@ static Error checkShare(LoadedModule &Loaded, const Share &Work,
     PrintStatistics(errs());
   if (!Choice.Output || Watcher.Refused)
     return Error::success();
-  return writeToOutput(Options.Output, [&](raw_ostream &OS) {
-    OS << Mir;
-    return Error::success();
-  });
+  return reports::writeFile(Options.Output, Mir);
+}
+
+static Batch batchOf(LoadedModule &Loaded, const CheckOptions &Options,
+                     function_ref<void()> Edit = {}) {
+  Batch All{
+      .Work =
+          [&, Edit](const Share &Work, Channel &Out) {
+            if (Edit)
+              Edit();
+            return checkShare(Loaded, Work, Options, Out);
+          },
+      .Proves = [&](StringRef Pass) { return Options.Judging.proves(Pass); }};
+  for (const LoadedFunction &F : Loaded.Functions)
+    All.Functions.push_back(originOf(Loaded, F, "check", Loaded.Path, Options));
+  return All;
+}
+
+reports::Report checkLoaded(LoadedModule &Loaded, const CheckOptions &Options,
+                            function_ref<void()> Edit) {
+  TaskProgress Unwatched;
+  return supervisePart(batchOf(Loaded, Options, Edit), {}, Options, Unwatched);
 }
 
 static Expected<reports::Report> checkPart(const std::string &File, Part Mine,
@@ -191,16 +211,8 @@ static Expected<reports::Report> checkPart(const std::string &File, Part Mine,
   if (!Loaded->IsMir && !Options.Passes.empty())
     return createStringError("-run-pass needs MIR; narrow the backend of IR "
                              "with --pass or -stop-after");
-
-  Batch All{
-      .Work =
-          [&](const Share &Work, Channel &Out) {
-            return checkShare(*Loaded, Work, Options, Out);
-          },
-      .Proves = [&](StringRef Pass) { return Options.Judging.proves(Pass); }};
-  for (const LoadedFunction &F : Loaded->Functions)
-    All.Functions.push_back(originOf(*Loaded, F, "check", File, Options));
-  reports::Report Result = supervisePart(All, Mine, Options, Progress);
+  reports::Report Result =
+      supervisePart(batchOf(*Loaded, Options), Mine, Options, Progress);
   // This process ends here, and freeing a large module takes long.
   BuryPointer(new LoadedModule(std::move(*Loaded)));
   return Result;

@@ -9,6 +9,10 @@
 
 namespace regproof::harness {
 
+struct Checkpoint;
+class FunctionJudge;
+struct LoadedModule;
+
 struct CheckOptions {
   MachineChoice Machine;
   JudgeOptions Judging;
@@ -24,12 +28,22 @@ struct CheckOptions {
   std::string Output;
   /// The options above as the user spelled them, for each finding's replay.
   std::vector<std::string> Spelled;
+  /// Called in the worker at each checkpoint of a function that is checked,
+  /// once it is judged.
+  std::function<void(llvm::MachineFunction &, const Checkpoint &,
+                     const FunctionJudge &)>
+      AfterJudging;
 };
 
 /// Tasks that check \p Files. Where there are more \p Jobs than files, large
 /// ones are shared out. \p Options must outlive the tasks.
 std::vector<Task> checkTasks(llvm::ArrayRef<std::string> Files,
                              const CheckOptions &Options, unsigned Jobs = 1);
+
+/// Checks \p Loaded in workers, each of which first applies \p Edit, if any, to
+/// its own copy. \p Loaded itself does not change.
+reports::Report checkLoaded(LoadedModule &Loaded, const CheckOptions &Options,
+                            llvm::function_ref<void()> Edit = {});
 
 /// Tasks that prove each function of \p After against that of the same name in
 /// \p Before, and judge its liveness.

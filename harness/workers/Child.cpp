@@ -111,4 +111,23 @@ void Child::reap() {
       Signal ? strsignal(Signal) : "exit status " + itostr(WEXITSTATUS(Status));
 }
 
+std::string runProgram(ArrayRef<std::string> Words, const std::string &Log) {
+  Child Program([&](raw_ostream &) {
+    std::vector<char *> Arguments;
+    for (const std::string &Word : Words)
+      Arguments.push_back(const_cast<char *>(Word.c_str()));
+    Arguments.push_back(nullptr);
+    int Output = open(Log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644);
+    dup2(Output, STDOUT_FILENO);
+    dup2(Output, STDERR_FILENO);
+    execvp(Arguments[0], Arguments.data());
+    errs() << sys::StrError() << '\n';
+    _exit(127);
+  });
+  // The pipe closes as the program starts, and then drain waits for its end.
+  while (Program.drain([](StringRef) {}))
+    Child::awaitAny(&Program, std::chrono::seconds(1));
+  return Program.death() == "exit status 0" ? "" : Program.death();
+}
+
 } // namespace regproof::harness

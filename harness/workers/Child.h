@@ -47,6 +47,11 @@ private:
   int Signal = 0;
 };
 
+/// Runs the program \p Words in a Child, so that it dies with this process,
+/// with its output in the file \p Log. \returns how it died, or else nothing.
+std::string runProgram(llvm::ArrayRef<std::string> Words,
+                       const std::string &Log);
+
 /// A value that stays shared with the children forked after it.
 template <typename T> std::shared_ptr<T> makeShared() {
   void *Memory = mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE,

@@ -16,9 +16,9 @@ namespace {
 
 class RunningTask {
 public:
-  RunningTask(const Task &Work, size_t Index)
-      : Index(Index), Work(Work), Progress(makeShared<TaskProgress>()),
-        Process([&](raw_ostream &Lines) {
+  RunningTask(Task ToRun, size_t Index)
+      : Index(Index), Work(std::move(ToRun)),
+        Progress(makeShared<TaskProgress>()), Process([&](raw_ostream &Lines) {
           Report R;
           if (Error E = Work.Run(*Progress).moveInto(R))
             R.Problems.push_back(toProblem(std::move(E), Work.Files.front()));
@@ -38,7 +38,7 @@ private:
     return {.Problems = {{Work.Files[File], 0, Message.str()}}};
   }
 
-  const Task &Work;
+  Task Work;
   std::chrono::steady_clock::time_point Start =
       std::chrono::steady_clock::now();
   std::shared_ptr<TaskProgress> Progress;
@@ -68,14 +68,19 @@ std::optional<Report> RunningTask::poll(std::chrono::seconds ReadingLimit) {
   return failure("LLVM cannot read the file: " + Process.death());
 }
 
-void runTasks(ArrayRef<Task> Tasks, const PoolOptions &Options,
-              function_ref<void(Report)> OnResult) {
+void runTaskStream(function_ref<std::optional<Task>()> Next,
+                   const PoolOptions &Options,
+                   function_ref<void(size_t, Report)> OnResult) {
   std::list<RunningTask> Running;
-  std::map<size_t, Report> Waiting;
-  size_t Started = 0, Delivered = 0, Functions = 0;
-  while (Delivered != Tasks.size()) {
-    for (; Started != Tasks.size() && Running.size() < Options.Jobs; ++Started)
-      Running.emplace_back(Tasks[Started], Started);
+  size_t Started = 0, Functions = 0;
+  while (true) {
+    while (Running.size() < Options.Jobs)
+      if (std::optional<Task> Work = Next())
+        Running.emplace_back(std::move(*Work), Started++);
+      else
+        break;
+    if (Running.empty())
+      return;
     Child::awaitAny(
         map_to_vector(Running,
                       [](const RunningTask &T) { return &T.process(); }),
@@ -87,14 +92,29 @@ void runTasks(ArrayRef<Task> Tasks, const PoolOptions &Options,
           T.poll(std::chrono::seconds(Options.ReadingLimit));
       (R ? Functions : Underway) += T.functions();
       if (R)
-        Waiting[T.Index] = std::move(*R);
+        OnResult(T.Index, std::move(*R));
       return R.has_value();
     });
-    for (; Waiting.contains(Delivered); ++Delivered)
-      OnResult(std::move(Waiting.extract(Delivered).mapped()));
     if (Options.OnProgress)
       Options.OnProgress(Started - Running.size(), Functions + Underway);
   }
+}
+
+void runTasks(ArrayRef<Task> Tasks, const PoolOptions &Options,
+              function_ref<void(Report)> OnResult) {
+  std::map<size_t, Report> Waiting;
+  size_t Started = 0, Delivered = 0;
+  runTaskStream(
+      [&] {
+        return Started == Tasks.size() ? std::nullopt
+                                       : std::optional(Tasks[Started++]);
+      },
+      Options,
+      [&](size_t Index, Report R) {
+        Waiting[Index] = std::move(R);
+        for (; Waiting.contains(Delivered); ++Delivered)
+          OnResult(std::move(Waiting.extract(Delivered).mapped()));
+      });
 }
 
 Report runTasks(ArrayRef<Task> Tasks, const PoolOptions &Options) {

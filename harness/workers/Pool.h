@@ -32,6 +32,12 @@ struct PoolOptions {
   std::function<void(size_t Tasks, size_t Functions)> OnProgress;
 };
 
+/// Starts what \p Next gives whenever a worker is free, until it gives nothing
+/// and no task runs. \p OnResult gets each task's number and its report.
+void runTaskStream(llvm::function_ref<std::optional<Task>()> Next,
+                   const PoolOptions &Options,
+                   llvm::function_ref<void(size_t, reports::Report)> OnResult);
+
 /// Calls \p OnResult for each task in order, as soon as it can. A task that
 /// fails or dies gives a report with a problem.
 void runTasks(llvm::ArrayRef<Task> Tasks, const PoolOptions &Options,

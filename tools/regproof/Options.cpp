@@ -1,8 +1,11 @@
 #include "tools/regproof/Options.h"
+#include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Plugins.h"
 #include "reports/Formats.h"
 #include "reports/Text.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -103,6 +106,23 @@ std::vector<std::string> replayOptions(Arguments All,
       Kept.emplace_back(All[Index]);
   }
   return Kept;
+}
+
+std::vector<std::string> backendOptions(Arguments All) {
+  std::vector<std::string> Words;
+  for (const std::string &Path : Plugins)
+    Words.push_back("-load=" + Path);
+  for (StringRef Word : All)
+    if (harness::isBackendOption(Word))
+      Words.push_back(Word.str());
+  return Words;
+}
+
+std::string installedPath(StringRef Relative) {
+  std::string Program = sys::fs::getMainExecutable("regproof", &Plugins);
+  return (sys::path::parent_path(sys::path::parent_path(Program)) + "/" +
+          Relative)
+      .str();
 }
 
 ExitStatus fail(const Twine &Message) {

@@ -51,6 +51,12 @@ llvm::Error checkCommonOptions();
 std::vector<std::string> replayOptions(Arguments All,
                                        std::vector<unsigned> Dropped);
 
+/// The -load options of \p All, and then LLVM's and the plugins' own.
+std::vector<std::string> backendOptions(Arguments All);
+
+/// \p Relative to the folder above that of this program.
+std::string installedPath(llvm::StringRef Relative);
+
 /// Where the values of a list option stand on the command line.
 template <typename List>
 void addPositions(const List &Option, std::vector<unsigned> &Positions) {

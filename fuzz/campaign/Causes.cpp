@@ -1,0 +1,122 @@
+#include "fuzz/campaign/Causes.h"
+#include "fuzz/reduce/LitTest.h"
+#include "harness/input/LLVMOptions.h"
+#include "harness/input/RunLine.h"
+#include "reports/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace regproof::harness;
+using namespace std::chrono_literals;
+
+namespace regproof::fuzz {
+
+constexpr StringLiteral ForcedLanes = "-enable-subreg-liveness";
+
+static Recipe recipeOf(const Source &File) {
+  Recipe How;
+  for (const Command &Llc : llcCommands(File.Bytes)) {
+    std::string Passes = Llc.value("run-pass");
+    for (StringRef Pass : split(Passes, ','))
+      How.Passes.push_back(Pass.str());
+    copy_if(Llc.Words, std::back_inserter(How.Options), isBackendOption);
+  }
+  return How;
+}
+
+/// The traits that the fault was seen to need, as the name of its function.
+/// Since fingerprints depend on that name, each cause has its own.
+static std::string shapeOf(const Reduced &Small, const Recipe &How) {
+  SmallVector<StringRef> Parts;
+  if (Small.CopiesUndefined)
+    Parts.push_back("undef");
+  for (trait::Id Id : {trait::PartialDef, trait::EarlyClobber, trait::Bundle,
+                       trait::Predicated, trait::LandingPad})
+    if (Small.Has[Id])
+      Parts.push_back(traitName(Id));
+  if (is_contained(How.Options, ForcedLanes))
+    Parts.push_back("forced-lanes");
+  std::string Name = Parts.empty() ? "plain" : join(Parts, "_");
+  replace(Name, '-', '_');
+  return Name;
+}
+
+static void rename(Reduced &Small, StringRef Name) {
+  std::string Text;
+  for (StringRef Line : split(StringRef(Small.Input.Bytes).rtrim(), '\n')) {
+    auto [Before, After] = Line.split("@f(");
+    Text += Line.starts_with("name:") ? ("name: " + Name).str()
+            : After.empty() ? Line.str()
+                            : (Before + "@" + Name + "(" + After).str();
+    Text += '\n';
+  }
+  Small.Input.Bytes = std::move(Text);
+  Small.Shows.Function = Name;
+  reports::assignFingerprints(Small.Shows);
+}
+
+Error fileCandidate(StringRef Path, const Folder &Out,
+                    const CauseOptions &Options) {
+  Expected<Source> From = readSource(Path);
+  if (!From)
+    return From.takeError();
+  Recipe How = recipeOf(*From);
+  // No small function takes this long, and each step that still hangs costs it.
+  CheckOptions Base = Options.Base;
+  Base.Timeout = std::min(Base.Timeout, 1.0);
+  Base.Judging.Proofs.Confirm = false;
+
+  // With fewer options and passes, more of the function may go.
+  std::optional<Reduced> Small;
+  for (Recipe Tried; !Small || Tried.arguments() != How.arguments();) {
+    Tried = How;
+    {
+      ScopedOptions Set(How.Options);
+      Small = reduce(Small ? Small->Input : *From, optionsFor(How, Base), 15s);
+    }
+    if (!Small)
+      return Error::success();
+    trimRecipe(How, *Small, Base);
+  }
+  rename(*Small, shapeOf(*Small, How));
+
+  std::vector<std::string> Loads = Options.Loads;
+  if (StringRef(How.Passes.front()).starts_with("regproof-"))
+    Loads.push_back(Options.EngineLoad);
+  std::string Test = litTest(*Small, How, Base, Loads);
+  std::string Filed = Out.findings() + "/" + Small->Shows.Fingerprint + ".mir";
+  if (uint64_t Size = 0;
+      !sys::fs::file_size(Filed, Size) && Size <= Test.size())
+    return Error::success();
+  return reports::writeFile(Filed, Test);
+}
+
+static Expected<reports::Report> replay(const std::string &Path,
+                                        const CauseOptions &Options) {
+  Expected<Source> File = readSource(Path);
+  if (!File)
+    return File.takeError();
+  Recipe How = recipeOf(*File);
+  ScopedOptions Set(How.Options);
+  CheckOptions Check = optionsFor(How, Options.Base);
+  Check.Timeout = std::min(Check.Timeout, 5.0);
+  append_range(Check.Spelled, How.arguments());
+
+  reports::Report R;
+  if (std::optional<reports::Finding> F = firstError(*File, Check)) {
+    F->Reproducer = Path;
+    if (is_contained(How.Options, ForcedLanes))
+      F->Notes.push_back({"this needs sub-register liveness forced on, which "
+                          "the target does not have by default"});
+    R.Findings.push_back(std::move(*F));
+  }
+  return R;
+}
+
+Task replayTask(const std::string &Path, const CauseOptions &Options) {
+  return {{Path},
+          [Path, &Options](TaskProgress &) { return replay(Path, Options); }};
+}
+
+} // namespace regproof::fuzz

@@ -1,0 +1,43 @@
+#include "fuzz/campaign/Folder.h"
+#include "reports/Formats.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace regproof::fuzz {
+
+Error Folder::create() const {
+  std::vector<std::string> All{seeds(), candidates(), findings()};
+  for (unsigned At : seq<unsigned>(aimNames().size()))
+    All.push_back(corpus(Aim(At)));
+  for (const std::string &Path : All)
+    if (std::error_code EC = sys::fs::create_directories(Path))
+      return createFileError(Path, EC);
+  return Error::success();
+}
+
+std::string sortOf(const reports::Finding &F) {
+  return utohexstr(xxh3_64bits(join_items('\n', name(F.Is), F.Pass, F.Rule)));
+}
+
+Error saveCandidate(StringRef Candidates, StringRef Sort, StringRef File) {
+  return reports::writeFile(Candidates + "/" + Sort + "." +
+                                utohexstr(xxh3_64bits(File)) + ".mir",
+                            File);
+}
+
+std::vector<std::string> filesIn(StringRef Path, StringRef Suffix) {
+  std::vector<std::string> Files;
+  std::error_code EC;
+  for (sys::fs::directory_iterator It(Path, EC), End; !EC && It != End;
+       It.increment(EC))
+    if (StringRef(It->path()).ends_with(Suffix))
+      Files.push_back(It->path());
+  sort(Files);
+  return Files;
+}
+
+} // namespace regproof::fuzz

@@ -1,0 +1,55 @@
+#include "fuzz/campaign/Seeds.h"
+#include "fuzz/generate/Generator.h"
+#include "fuzz/trial/Runner.h"
+#include "harness/input/LLVMOptions.h"
+#include "harness/input/Load.h"
+#include "harness/run/Check.h"
+#include "reports/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace regproof::harness;
+
+namespace regproof::fuzz {
+
+static Expected<reports::Report> addSeeds(const std::string &Path,
+                                          const Folder &Out) {
+  Expected<LoadedModule> Loaded = loadFile(Path, {});
+  if (!Loaded)
+    return Loaded.takeError();
+  if (Loaded->Target != Out.Target)
+    return reports::Report();
+  Expected<std::unique_ptr<Sandbox>> Box =
+      Sandbox::create(*findDialect(Out.Target));
+  if (!Box)
+    return Box.takeError();
+  Catalog Known(**Box);
+  Generator Maker(Known);
+  Runner Check(**Box);
+
+  std::optional<ScopedOptions> Stop;
+  if (!Loaded->IsMir)
+    Stop.emplace(std::string("-stop-before=register-coalescer"));
+  CheckOptions Options{.Judging = {.OnlyPasses = {"none"}}};
+  Options.AfterJudging = [&](MachineFunction &MF, const Checkpoint &At,
+                             const FunctionJudge &) {
+    if (!(Loaded->IsMir ? At.Pass : At.Next).empty() ||
+        !MF.getRegInfo().getNumVirtRegs())
+      return;
+    std::string Body = Maker.adopt(MF);
+    if (Check.run(Body, {}).IsValid)
+      if (Error E = reports::writeFile(
+              Out.seeds() + "/" + utohexstr(xxh3_64bits(Body)), Body))
+        logAllUnhandledErrors(std::move(E), errs());
+  };
+  // What goes wrong in a seed is for `check` to report.
+  checkLoaded(*Loaded, Options);
+  return reports::Report();
+}
+
+Task seedTask(const std::string &Path, const Folder &Out) {
+  return {{Path}, [Path, &Out](TaskProgress &) { return addSeeds(Path, Out); }};
+}
+
+} // namespace regproof::fuzz

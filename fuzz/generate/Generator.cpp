@@ -1,0 +1,210 @@
+#include "fuzz/generate/Generator.h"
+#include "fuzz/edit/Edges.h"
+#include "fuzz/edit/Repair.h"
+
+using namespace llvm;
+
+namespace regproof::fuzz {
+
+Traits randomTraits(Random &Dice) {
+  Traits Chosen(Dice.next());
+  // Most of what a pass can get wrong needs these.
+  for (trait::Id Often : {trait::SubRegister, trait::PartialDef, trait::Loop})
+    Chosen[Often] = Dice.percent(75);
+  return Chosen;
+}
+
+void addConditionalBranch(const Catalog &Known, InstrMaker &Maker, Random &Dice,
+                          MachineBasicBlock &MBB, MachineBasicBlock &To,
+                          MachineBasicBlock &Otherwise) {
+  cutExits(MBB);
+  Maker.moveTo(MBB, MBB.end());
+  Maker.addCompare();
+  SmallVector<MachineOperand> Condition{
+      MachineOperand::CreateImm(Dice.below(4))};
+  if (Known.Box.dialect().ConditionNamesFlags)
+    Condition.push_back(
+        MachineOperand::CreateReg(Known.Flags, /*isDef=*/false));
+  setBranch(MBB, To, Condition, &Otherwise);
+}
+
+static bool overlap(const MachineOperand &A, const MachineOperand &B,
+                    const TargetRegisterInfo &TRI) {
+  if (!A.getReg() || !B.getReg() || !TRI.regsOverlap(A.getReg(), B.getReg()))
+    return false;
+  return !A.getSubReg() || !B.getSubReg() ||
+         (TRI.getSubRegIndexLaneMask(A.getSubReg()) &
+          TRI.getSubRegIndexLaneMask(B.getSubReg()))
+             .any();
+}
+
+bool isWellFormed(const MachineInstr &MI) {
+  const TargetSubtargetInfo &Subtarget = MI.getMF()->getSubtarget();
+  for (const MachineOperand &Def : MI.defs())
+    for (const MachineOperand &Other : MI.explicit_operands()) {
+      if (!Def.isReg() || !Other.isReg() || &Other == &Def)
+        continue;
+      bool IsItsInput =
+          Other.isTied() && Def.isTied() &&
+          MI.findTiedOperandIdx(Def.getOperandNo()) == Other.getOperandNo();
+      if (IsItsInput && (Def.getReg() != Other.getReg() ||
+                         Def.getSubReg() != Other.getSubReg()))
+        return false;
+      // `undef` on a def speaks of all other lanes, so two cannot share one.
+      if (Other.isDef() && Def.getReg() == Other.getReg() && Def.getReg())
+        return false;
+      if ((Other.isDef() || (Def.isEarlyClobber() && !IsItsInput)) &&
+          overlap(Def, Other, *Subtarget.getRegisterInfo()))
+        return false;
+    }
+  StringRef Why;
+  return Subtarget.getInstrInfo()->verifyInstruction(MI, Why);
+}
+
+namespace {
+
+/// Each block's successors, as indexes. The last block has none.
+class Graph {
+public:
+  Graph(Random &Dice, Traits Allowed);
+  SmallVector<SmallVector<unsigned, 2>> Succs;
+};
+
+} // namespace
+
+Graph::Graph(Random &Dice, Traits Allowed) : Succs(Dice.between(1, 7)) {
+  unsigned Last = Succs.size() - 1;
+  // One bit for each block that dominates it, while all edges lead forward.
+  SmallVector<unsigned> Dominators(Succs.size(), ~0U);
+  Dominators[0] = 0;
+  bool HasLoop = false;
+  for (unsigned B : seq(Last)) {
+    Dominators[B] |= 1U << B;
+    bool NextIsReached = Dominators[B + 1] != ~0U;
+    Succs[B].push_back(
+        NextIsReached && Dice.percent(50) ? Dice.between(B + 1, Last) : B + 1);
+    unsigned Back = B ? Dice.between(1, B) : 0;
+    if (Back && Allowed[trait::Loop] && Dice.percent(50) &&
+        (!HasLoop || Allowed[trait::NestedLoop]) &&
+        (Dominators[B] >> Back & 1 || Allowed[trait::IrreducibleLoop])) {
+      Succs[B].push_back(Back);
+      HasLoop = true;
+    } else if (unsigned Ahead = Dice.between(B + 1, Last);
+               Ahead != Succs[B][0] &&
+               Dice.percent(Allowed[trait::CriticalEdge] ? 90 : 40)) {
+      Succs[B].push_back(Ahead);
+    }
+    for (unsigned To : Succs[B])
+      if (To > B)
+        Dominators[To] &= Dominators[B];
+  }
+}
+
+/// A few registers of related classes, so that they meet in copies.
+static void addPool(const Catalog &Known, InstrMaker &Maker, Random &Dice,
+                    Traits Allowed) {
+  RegClass Main = Allowed[trait::Tuple] ? Dice.pick(Known.Classes)
+                                        : Dice.pick(Known.Loads).Holds;
+  for (unsigned Count = Dice.between(2, 5); Count; --Count)
+    Maker.addDefined(Dice.percent(60)   ? Main
+                     : Dice.percent(85) ? Dice.pick(Known.pieces(Main)).Holds
+                                        : Dice.pick(Known.Classes));
+}
+
+static void addLandingPad(InstrMaker &Maker, Random &Dice,
+                          MachineBasicBlock &From) {
+  MachineFunction &MF = *From.getParent();
+  MachineBasicBlock &Rejoin = Dice.pick(drop_begin(MF));
+  if (Rejoin.isEHPad())
+    return;
+  MachineBasicBlock *Pad = MF.CreateMachineBasicBlock();
+  MF.push_back(Pad);
+  Pad->setIsEHPad();
+  Maker.moveTo(From, From.getFirstTerminator());
+  Maker.addCall();
+  From.addSuccessorWithoutProb(Pad);
+  Maker.moveTo(*Pad, Pad->end());
+  Maker.addAny();
+  setBranch(*Pad, Rejoin);
+}
+
+std::string Generator::generate(uint64_t Seed) {
+  Random Dice(Seed);
+  Traits Allowed = randomTraits(Dice);
+  Graph Shape(Dice, Allowed);
+  std::unique_ptr<MachineFunction> MF = Known.Box.blank();
+  SmallVector<MachineBasicBlock *> Blocks;
+  while (Blocks.size() != Shape.Succs.size())
+    MF->push_back(Blocks.emplace_back(MF->CreateMachineBasicBlock()));
+
+  const MachineInstr &Argument = *Known.Argument;
+  BuildMI(Blocks[0], DebugLoc(), Known.TII.get(TargetOpcode::COPY),
+          MF->getRegInfo().createVirtualRegister(
+              Argument.getMF()->getRegInfo().getRegClass(
+                  Argument.getOperand(0).getReg())))
+      .addUse(Argument.getOperand(1).getReg());
+
+  InstrMaker Maker(Known, *MF, Dice, Allowed);
+  Maker.moveTo(*Blocks[0], Blocks[0]->end());
+  addPool(Known, Maker, Dice, Allowed);
+  SmallVector<Register> Pool(Maker.inScope());
+  unsigned MostPerBlock = 2 + Dice.between(6, 24) / Blocks.size();
+  for (auto [MBB, Succs] : zip(Blocks, Shape.Succs)) {
+    Maker.moveTo(*MBB, MBB->end());
+    for (unsigned Count = Dice.between(1, MostPerBlock); Count; --Count)
+      Maker.addAny();
+    if (Succs.size() == 2) {
+      addConditionalBranch(Known, Maker, Dice, *MBB, *Blocks[Succs[1]],
+                           *Blocks[Succs[0]]);
+    } else if (Succs.size() == 1) {
+      setBranch(*MBB, *Blocks[Succs[0]]);
+      if (Allowed[trait::LandingPad] && Dice.percent(15))
+        addLandingPad(Maker, Dice, *MBB);
+    } else {
+      for (Register R : to_vector(Maker.inScope()))
+        if (Dice.percent(is_contained(Pool, R) ? 60 : 25))
+          Maker.addStores(R);
+      Maker.addReturn();
+    }
+  }
+  return finish(*MF);
+}
+
+/// A landing pad sees the registers as they were at the call, so nothing may
+/// come between that and the branch.
+static void keepThrowingCallLast(MachineBasicBlock &MBB) {
+  auto Pad =
+      find_if(MBB.successors(), std::mem_fn(&MachineBasicBlock::isEHPad));
+  if (Pad == MBB.succ_end())
+    return;
+  auto Call =
+      find_if(reverse(MBB), [](MachineInstr &MI) { return MI.isCall(); });
+  if (Call == MBB.rend())
+    MBB.removeSuccessor(Pad);
+  else
+    MBB.splice(MBB.getFirstTerminator(), &MBB, &*Call);
+}
+
+/// Whether a SUBREG_TO_REG still has the one real def whose zeroes it exposes.
+static bool keepsItsPromise(const MachineInstr &MI) {
+  const MachineOperand &Source = MI.getOperand(2);
+  const MachineInstr *Def =
+      MI.getMF()->getRegInfo().getUniqueVRegDef(Source.getReg());
+  return Def && Def == MI.getPrevNode() && !Def->isTransient() &&
+         !Source.getSubReg() && !Source.isUndef();
+}
+
+std::string Generator::finish(MachineFunction &MF) {
+  for (MachineBasicBlock &MBB : MF) {
+    for (MachineInstr &MI : make_early_inc_range(MBB))
+      if (!isWellFormed(MI) || (MI.isSubregToReg() && !keepsItsPromise(MI)))
+        MI.eraseFromParent();
+    keepThrowingCallLast(MBB);
+  }
+  eraseUnreachableBlocks(MF);
+  repairVirtRegs(MF, Captures);
+  recomputePhysRegs(MF);
+  return Known.Box.print(MF);
+}
+
+} // namespace regproof::fuzz

@@ -1,0 +1,23 @@
+// Turns a generated function into one for an earlier or a later stage of the
+// backend. Only its shape is kept, not its behaviour: any valid function is as
+// good a test as any other.
+
+#ifndef REGPROOF_FUZZ_GENERATE_STAGES_H
+#define REGPROOF_FUZZ_GENERATE_STAGES_H
+
+#include "fuzz/generate/Catalog.h"
+#include "fuzz/generate/Random.h"
+
+namespace regproof::fuzz {
+
+/// One def to a register, with PHI, INSERT_SUBREG and REG_SEQUENCE.
+void convertToSSA(const Catalog &Known, llvm::MachineFunction &MF);
+
+/// Physical registers, chosen from a few so that they are reused a lot, with
+/// live-in lists and flags. Some instructions are predicated or bundled.
+void assignRegisters(const Catalog &Known, llvm::MachineFunction &MF,
+                     Random &Dice);
+
+} // namespace regproof::fuzz
+
+#endif

@@ -1,0 +1,44 @@
+// Shrinks a function while it stays valid and shows the same error.
+//
+// Each step is tried in a forked worker, on its own copy of the function. One
+// that succeeds is printed, read back and checked again before it is kept, so
+// the result shows the error from its text, as it will for llc.
+
+#ifndef REGPROOF_FUZZ_REDUCE_REDUCER_H
+#define REGPROOF_FUZZ_REDUCE_REDUCER_H
+
+#include "fuzz/edit/Traits.h"
+#include "harness/input/Source.h"
+#include "harness/run/Check.h"
+#include <chrono>
+
+namespace regproof::fuzz {
+
+struct Reduced {
+  /// With one function.
+  harness::Source Input;
+  reports::Finding Shows;
+  unsigned Instructions = 0;
+  /// None for IR.
+  Traits Has;
+  /// Whether it moves undefined values about, and does not merely read some.
+  bool CopiesUndefined = false;
+};
+
+/// The first error that the passes of \p Options make in \p From, or none if
+/// they make none or \p From is not valid.
+std::optional<reports::Finding>
+firstError(const harness::Source &From, const harness::CheckOptions &Options);
+
+/// Whether stock llc fails on \p F, given -verify-machineinstrs.
+bool stopsLlc(const reports::Finding &F);
+
+/// \p From must have one function. Stops early after \p Limit.
+/// \returns nothing if \p From shows no error.
+std::optional<Reduced> reduce(const harness::Source &From,
+                              const harness::CheckOptions &Options,
+                              std::chrono::duration<double> Limit);
+
+} // namespace regproof::fuzz
+
+#endif

@@ -1,0 +1,120 @@
+// `regproof fuzz`.
+
+#include "fuzz/campaign/Campaign.h"
+#include "harness/input/Source.h"
+#include "harness/pipeline/Pipeline.h"
+#include "harness/targets/Dialects.h"
+#include "reports/Text.h"
+#include "tools/regproof/Console.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using regproof::fuzz::Aim;
+
+namespace regproof::tool {
+
+static ExitStatus runFuzz(Arguments All);
+
+static Command Fuzz("fuzz", "Judge LLVM and the engine on generated functions",
+                    runFuzz);
+
+static cl::list<std::string> Seeds(cl::Positional,
+                                   cl::desc("[seed file or folder]..."),
+                                   cl::sub(Fuzz), cl::cat(category()));
+
+static cl::opt<std::string>
+    TargetName("target", cl::Required, cl::value_desc("name"),
+               cl::desc("x86-64, i386, aarch64, arm, thumb2 or mve"),
+               cl::sub(Fuzz), cl::cat(category()));
+
+static cl::opt<std::string>
+    Out("out", cl::Required, cl::value_desc("folder"),
+        cl::desc("Keep corpus and findings here, and resume from them"),
+        cl::sub(Fuzz), cl::cat(category()));
+
+static cl::opt<double> Seconds("seconds", cl::init(60), cl::value_desc("N"),
+                               cl::desc("How long to run (default: 60)"),
+                               cl::sub(Fuzz), cl::cat(category()));
+
+static cl::opt<unsigned>
+    Runs("runs", cl::value_desc("N"),
+         cl::desc("Run N cases for each aim, whatever time that takes"),
+         cl::sub(Fuzz), cl::cat(category()));
+
+static cl::opt<unsigned> Seed("seed", cl::value_desc("N"),
+                              cl::desc("Fix the randomness"), cl::sub(Fuzz),
+                              cl::cat(category()));
+
+static cl::list<Aim> Aims(
+    "aim", cl::CommaSeparated, cl::desc("What to fuzz (default: all)"),
+    cl::values(clEnumValN(Aim::Coalesce, "coalesce", "Coalescing"),
+               clEnumValN(Aim::Lower, "lower", "PHI and two-address lowering"),
+               clEnumValN(Aim::Edits, "edits", "Edits to intervals"),
+               clEnumValN(Aim::Allocate, "allocate", "Register allocation"),
+               clEnumValN(Aim::Late, "late", "Passes after allocation")),
+    cl::sub(Fuzz), cl::cat(category()));
+
+static cl::opt<bool> EngineOnly("engine", cl::desc("Fuzz only the engine"),
+                                cl::sub(Fuzz), cl::cat(category()));
+
+static cl::list<std::string> Passes(
+    "run-pass", cl::CommaSeparated, cl::value_desc("a,b"),
+    cl::desc("Fuzz these passes, on the input of --aim (default: coalesce)"),
+    cl::sub(Fuzz), cl::cat(category()));
+
+static cl::opt<bool>
+    Prune("prune", cl::desc("Drop the inputs that add nothing to the corpus"),
+          cl::sub(Fuzz), cl::cat(category()));
+
+static std::vector<Aim> chosenAims() {
+  if (!Aims.empty())
+    return Aims;
+  if (!Passes.empty())
+    return {Aim::Coalesce};
+  if (EngineOnly)
+    return {Aim::Coalesce, Aim::Lower, Aim::Coalesce, Aim::Late};
+  return {Aim::Coalesce, Aim::Lower,    Aim::Late,
+          Aim::Coalesce, Aim::Allocate, Aim::Coalesce};
+}
+
+static ExitStatus runFuzz(Arguments All) {
+  if (!harness::findDialect(TargetName))
+    return fail("unknown target '" + TargetName +
+                "'; use x86-64, i386, aarch64, arm, thumb2 or mve");
+  if (!(Seconds > 0))
+    return fail("--seconds takes a positive number");
+  if (Error E = harness::checkPassNames(Passes))
+    return fail(std::move(E));
+
+  Console Shown;
+  reports::Report Unlisted;
+  fuzz::CampaignOptions Options{
+      .Out = {Out, TargetName},
+      .Programs = installedPath("bin"),
+      .Aims = chosenAims(),
+      .EngineOnly = EngineOnly,
+      .Passes = Passes,
+      .Seeds = harness::findInputs(Seeds, Unlisted.Problems),
+      .Seconds = Seconds,
+      .Runs = Runs,
+      .Seed = Seed.getNumOccurrences() ? Seed : sys::Process::GetRandomNumber(),
+      .Jobs = jobs(),
+      .Prune = Prune,
+      .Causes = {.Base = {.Timeout = timeout(), .Spelled = backendOptions(All)},
+                 .Loads = backendOptions(All),
+                 .EngineLoad =
+                     "-load=" + installedPath("lib/regproof-plugin.so")}};
+  Options.OnProgress = [&](uint64_t Cases, size_t Causes) {
+    Shown.showProgress(reports::counted(Cases, "case") + ", " +
+                       reports::counted(Causes, "cause"));
+  };
+  Shown.add(std::move(Unlisted));
+
+  Expected<reports::Report> Result = fuzz::runCampaign(Options);
+  if (!Result)
+    return fail(Result.takeError());
+  Shown.add(std::move(*Result));
+  return Shown.finish();
+}
+
+} // namespace regproof::tool
