@@ -1,5 +1,5 @@
 #include "engine/edits/Rematerialize.h"
-#include "engine/edits/TargetHooks.h"
+#include "compat/CodeGen.h"
 
 using namespace llvm;
 
@@ -16,7 +16,7 @@ static bool isRepeatableDefOf(const MachineInstr &MI, Register Reg,
   };
   return Def.getReg() == Reg && !Def.readsReg() && !Def.isTied() &&
          !Def.isEarlyClobber() && count_if(MI.all_defs(), IsVirtual) == 1 &&
-         isRepeatable(TII, MI);
+         compat::isRepeatable(TII, MI);
 }
 
 MachineInstr *findRepeatableDef(Editor &E, const MachineOperand &Read) {

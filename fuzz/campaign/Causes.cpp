@@ -38,7 +38,7 @@ static std::string shapeOf(const Reduced &Small, const Recipe &How) {
   if (is_contained(How.Options, ForcedLanes))
     Parts.push_back("forced-lanes");
   std::string Name = Parts.empty() ? "plain" : join(Parts, "_");
-  replace(Name, '-', '_');
+  std::ranges::replace(Name, '-', '_');
   return Name;
 }
 

@@ -1,4 +1,5 @@
 #include "fuzz/generate/Catalog.h"
+#include "compat/CodeGen.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/Support/Regex.h"
 
@@ -59,7 +60,7 @@ void Catalog::findClasses() {
       copy_if(RC->getRawAllocationOrder(*Samples),
               std::back_inserter(Registers[RC->getID()]), [&](MCPhysReg R) {
                 return none_of(TRI.subregs_inclusive(R), [&](MCPhysReg Part) {
-                  return !TRI.isArtificial(Part) &&
+                  return !compat::isArtificial(TRI, Part) &&
                          Samples->getRegInfo().isReserved(Part);
                 });
               });
@@ -132,7 +133,7 @@ void Catalog::findClasses() {
 }
 
 RegClass Catalog::operandClass(const MCInstrDesc &Desc, unsigned Index) const {
-  return TII.getRegClass(Desc, Index);
+  return compat::operandClass(*Samples, Desc, Index);
 }
 
 bool Catalog::startsAddress(const MCInstrDesc &Desc, unsigned Index) const {

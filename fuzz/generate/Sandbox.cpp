@@ -1,8 +1,8 @@
 #include "fuzz/generate/Sandbox.h"
+#include "compat/CodeGen.h"
 #include "harness/input/Machine.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
-#include "llvm/CodeGen/MIRPrinter.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -44,17 +44,16 @@ Sandbox::create(const harness::Dialect &Target) {
   if (!Box->IR)
     return createStringError(Why.getMessage());
   Box->IR->setDataLayout(Box->Machine->createDataLayout());
-  Box->Info = std::make_unique<MachineModuleInfo>(Box->Machine.get());
+  Box->Info =
+      std::make_unique<MachineModuleInfo>(&compat::forCodeGen(*Box->Machine));
   Box->Names = std::make_unique<PerTargetMIParsingState>(
       *Box->Machine->getSubtargetImpl(Box->function()));
   return Box;
 }
 
 std::unique_ptr<MachineFunction> Sandbox::blank() {
-  const TargetSubtargetInfo &Subtarget = *Machine->getSubtargetImpl(function());
-  auto MF = std::make_unique<MachineFunction>(function(), *Machine, Subtarget,
-                                              Info->getContext(), 0);
-  MF->initTargetMachineFunctionInfo(Subtarget);
+  auto MF = compat::newFunction(function(), *Machine, *Info);
+  MF->initTargetMachineFunctionInfo(MF->getSubtarget());
   MF->getRegInfo().freezeReservedRegs();
   MF->getRegInfo().leaveSSA();
   return MF;
@@ -110,7 +109,7 @@ std::unique_ptr<MachineFunction> Sandbox::parse(StringRef Body) {
 std::string Sandbox::print(const MachineFunction &MF) const {
   std::string Document;
   raw_string_ostream OS(Document);
-  printMIR(OS, *Info, MF);
+  compat::printFunction(OS, *Info, MF);
   StringRef Body =
       StringRef(Document).split("\nbody:").second.split('\n').second;
   return Body.take_front(Body.rfind("...")).str();

@@ -98,7 +98,7 @@ std::string litTest(const Reduced &Small, const Recipe &How,
   OS << '\n';
   // A message that held a directive would become part of the test.
   std::string Message = F.Message;
-  replace(Message, ':', ',');
+  std::ranges::replace(Message, ':', ',');
   Comment(F.Pass + " (" + name(F.Is) + ") - " + Message);
   OS << '\n';
   Comment(all_of(F.Function, [](char C) { return isAlnum(C) || C == '_'; })

@@ -1,3 +1,4 @@
+#include "compat/CodeGen.h"
 #include "fuzz/edit/Edges.h"
 #include "fuzz/reduce/Shrinks.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -92,8 +93,7 @@ std::vector<Shrink> blockShrinks(MachineFunction &MF) {
 }
 
 static void erase(MachineInstr &MI) {
-  if (MI.shouldUpdateAdditionalCallInfo())
-    MI.getMF()->eraseAdditionalCallInfo(&MI);
+  compat::forgetCall(MI);
   MI.eraseFromParent();
 }
 

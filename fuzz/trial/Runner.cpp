@@ -1,4 +1,5 @@
 #include "fuzz/trial/Runner.h"
+#include "compat/CodeGen.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/Load.h"
 #include "llvm/Support/BuryPointer.h"
@@ -21,7 +22,8 @@ Runner::Stack &Runner::stackFor(const Recipe &How) {
   std::unique_ptr<Stack> &Entry = Stacks[How.arguments()];
   if (Entry)
     return *Entry;
-  auto Code = std::make_unique<MachineModuleInfoWrapperPass>(&Box.machine());
+  auto Code = std::make_unique<MachineModuleInfoWrapperPass>(
+      &compat::forCodeGen(Box.machine()));
   MachineModuleInfo *Info = &Code->getMMI();
   Expected<Pipeline> Passes = Pipeline::create(
       Box.machine(), std::move(Code),

@@ -1,4 +1,5 @@
 #include "harness/input/Load.h"
+#include "compat/CodeGen.h"
 #include "harness/input/MirText.h"
 #include "harness/input/RunLine.h"
 #include "harness/targets/Registers.h"
@@ -93,9 +94,9 @@ Error Loader::adoptModule() {
     return firstError();
   if (!Out.IR || !Out.Machine)
     return From.error("the file holds no module");
-  Out.IR->setTargetTriple(Out.Machine->getTargetTriple());
-  Out.MachineCode =
-      std::make_unique<MachineModuleInfoWrapperPass>(Out.Machine.get());
+  Out.IR->setTargetTriple(compat::asArgument(Out.Machine->getTargetTriple()));
+  Out.MachineCode = std::make_unique<MachineModuleInfoWrapperPass>(
+      &compat::forCodeGen(*Out.Machine));
   Out.Machine->getObjFileLowering()->Initialize(
       Out.MachineCode->getMMI().getContext(), *Out.Machine);
   return Error::success();

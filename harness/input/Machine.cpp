@@ -1,4 +1,5 @@
 #include "harness/input/Machine.h"
+#include "compat/CodeGen.h"
 #include "harness/engine/Passes.h"
 #include "harness/input/RunLine.h"
 #include "harness/targets/Registers.h"
@@ -78,7 +79,7 @@ createMachine(const MachineChoice &Choice, StringRef ModuleTriple) {
     return createStringError("unsupported target '" + TT.str() +
                              "': regproof knows x86, AArch64 and ARM");
   return std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
-      TT, Choice.CPU, Choice.Features,
+      compat::asArgument(TT), Choice.CPU, Choice.Features,
       codegen::InitTargetOptionsFromCodeGenFlags(TT),
       codegen::getExplicitRelocModel(), codegen::getExplicitCodeModel(),
       Choice.Level));

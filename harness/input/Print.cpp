@@ -1,4 +1,5 @@
 #include "harness/input/Print.h"
+#include "compat/CodeGen.h"
 #include "harness/input/LLVMOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MIRPrinter.h"
@@ -13,7 +14,7 @@ std::string printMir(const MachineFunction &MF, const MachineModuleInfo &Info) {
   std::string Text;
   raw_string_ostream OS(Text);
   printMIR(OS, *MF.getFunction().getParent());
-  printMIR(OS, Info, MF);
+  compat::printFunction(OS, Info, MF);
 
   std::string Kept;
   for (StringRef Line : split(StringRef(Text).rtrim(), '\n'))

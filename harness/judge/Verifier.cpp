@@ -1,4 +1,5 @@
 #include "harness/judge/Verifier.h"
+#include "compat/CodeGen.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
@@ -37,10 +38,7 @@ runVerifier(const MachineFunction &MF, Pass *Analyses, bool AllowSplitWebs) {
   if (MF.getProperties().hasProperty(
           MachineFunctionProperties::Property::FailsVerification))
     return std::nullopt;
-  std::string Log;
-  raw_string_ostream OS(Log);
-  if (MF.verify(Analyses, nullptr, &OS, /*AbortOnError=*/false))
-    return std::nullopt;
+  std::string Log = compat::verifierLog(MF, Analyses);
   for (StringRef Complaint : drop_begin(split(Log, "*** Bad machine code: ")))
     if (!AllowSplitWebs || !Complaint.starts_with("Multiple connected"))
       return parseComplaint(Complaint);

@@ -1,7 +1,7 @@
 #include "harness/pipeline/Pipeline.h"
+#include "compat/Passes.h"
 #include "harness/engine/Passes.h"
 #include "harness/pipeline/Probe.h"
-#include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/Passes.h"
@@ -10,7 +10,6 @@
 #include "llvm/PassInfo.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
-#include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -53,7 +52,7 @@ StringRef Pipeline::Manager::nameOf(const Pass &P) {
   if (Info)
     return Info->getPassArgument();
   std::string Title = P.getPassName().lower();
-  replace(Title, ' ', '-');
+  std::ranges::replace(Title, ' ', '-');
   return Names.save(Title);
 }
 
@@ -144,13 +143,10 @@ Pipeline::create(TargetMachine &Machine,
                  std::unique_ptr<MachineModuleInfoWrapperPass> MachineCode,
                  const PipelineChoice &Choice, Observer &Watcher) {
   auto Passes = std::make_unique<Manager>(Watcher);
-  const Triple &TT = Machine.getTargetTriple();
-  const TargetOptions &Options = Machine.Options;
-  Passes->add(new TargetLibraryInfoWrapperPass(TT));
-  Passes->add(new RuntimeLibraryInfoWrapper(
-      TT, Options.ExceptionModel, Options.FloatABIType, Options.EABIVersion,
-      Options.MCOptions.ABIName, Options.VecLib));
-  TargetPassConfig *Config = Machine.createPassConfig(*Passes);
+  Passes->add(new TargetLibraryInfoWrapperPass(Machine.getTargetTriple()));
+  compat::addRuntimeLibrary(*Passes, Machine);
+  TargetPassConfig *Config =
+      compat::forCodeGen(Machine).createPassConfig(*Passes);
   // The loader has verified the IR.
   Config->setDisableVerify(true);
   if (Choice.UseEngine)
@@ -158,7 +154,7 @@ Pipeline::create(TargetMachine &Machine,
   Passes->add(Config);
   Passes->add(MachineCode.release());
   // Plugins add their passes here, as they do in llc.
-  invokeGlobalTargetPassConfigCallbacks(Machine, *Passes, Config);
+  compat::runPipelineHooks(Machine, *Passes, Config);
 
   Passes->addUnobserved(
       createModuleProbe([&Watcher](Module &M) { Watcher.begin(M); }));

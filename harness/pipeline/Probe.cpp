@@ -1,9 +1,8 @@
 #include "harness/pipeline/Probe.h"
+#include "compat/Passes.h"
 #include "llvm/CodeGen/LiveIntervals.h"
-#include "llvm/CodeGen/LiveStacks.h"
 #include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
-#include "llvm/CodeGen/VirtRegMap.h"
 
 using namespace llvm;
 
@@ -17,10 +16,10 @@ void Probe::getAnalysisUsage(AnalysisUsage &AU) const {
     return;
   AU.addRequired<MachineModuleInfoWrapperPass>();
   AU.addUsedIfAvailable<LiveIntervalsWrapperPass>();
-  AU.addUsedIfAvailable<LiveStacksWrapperLegacy>();
+  AU.addUsedIfAvailable<compat::LiveStacksPass>();
   AU.addUsedIfAvailable<LiveVariablesWrapperPass>();
   AU.addUsedIfAvailable<SlotIndexesWrapperPass>();
-  AU.addUsedIfAvailable<VirtRegMapWrapperLegacy>();
+  AU.addUsedIfAvailable<compat::VirtRegMapPass>();
 }
 
 bool Probe::runOnFunction(Function &F) {
@@ -35,8 +34,8 @@ bool Probe::runOnFunction(Function &F) {
         Here.Intervals = &Kept->getLIS();
       if (auto *Kept = getAnalysisIfAvailable<LiveVariablesWrapperPass>())
         Here.Variables = &Kept->getLV();
-      if (auto *Kept = getAnalysisIfAvailable<VirtRegMapWrapperLegacy>())
-        Here.Assignment = &Kept->getVRM();
+      if (auto *Kept = getAnalysisIfAvailable<compat::VirtRegMapPass>())
+        Here.Assignment = &compat::resultOf(*Kept);
       Watcher.observe(*MF, Here);
     }
   if (!Upcoming.empty())

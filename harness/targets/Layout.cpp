@@ -1,4 +1,5 @@
 #include "harness/targets/Layout.h"
+#include "compat/CodeGen.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -52,7 +53,7 @@ void Layout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
   Parts[Widest.id()] = {{Cell, 0, uint16_t(Width), In}};
   for (MCSubRegIndexIterator It(Widest, &TRI); It.isValid(); ++It) {
     MCRegister Sub = It.getSubReg();
-    if (TRI.isArtificial(Sub))
+    if (compat::isArtificial(TRI, Sub))
       continue;
     // Only the step from a scalable register to its `$q` has no size.
     unsigned Size = TRI.getSubRegIdxSize(It.getSubRegIndex());
@@ -102,7 +103,8 @@ Layout::Layout(const MachineFunction &MF)
     }
 
   for (unsigned Id : seq(1U, TRI.getNumRegs())) {
-    if (!Parts[Id].empty() || !TRI.subregs(Id).empty() || TRI.isArtificial(Id))
+    if (!Parts[Id].empty() || !TRI.subregs(Id).empty() ||
+        compat::isArtificial(TRI, Id))
       continue;
     const auto *RC = find_if(TRI.regclasses(),
                              [&](auto *Class) { return Class->contains(Id); });

@@ -1,4 +1,5 @@
 #include "harness/targets/Registers.h"
+#include "compat/CodeGen.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -31,7 +32,7 @@ StringRef targetName(const TargetMachine &Machine, const Function &F) {
 /// artificial units in live-in lists.
 static bool holdsState(const Triple &TT, const TargetRegisterInfo &TRI,
                        MCRegister Root) {
-  return !TT.isAArch64() || !TRI.isArtificial(Root);
+  return !TT.isAArch64() || !compat::isArtificial(TRI, Root);
 }
 
 static oracle::Target buildTarget(const MachineFunction &MF) {

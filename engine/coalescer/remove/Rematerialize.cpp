@@ -7,9 +7,9 @@
 // as the original did. It may also be wider, if the destination has room.
 
 #include "engine/edits/Rematerialize.h"
+#include "compat/CodeGen.h"
 #include "engine/coalescer/join/Layout.h"
 #include "engine/coalescer/remove/Removals.h"
-#include "engine/edits/TargetHooks.h"
 #include "engine/physical/LiveUnits.h"
 #include "llvm/ADT/Statistic.h"
 
@@ -94,7 +94,7 @@ static bool isRestDead(const Editor &E, const MachineInstr &MI, MCRegister Wide,
 static MachineInstr &replaceCopy(Editor &E, const Copy &C,
                                  const MachineInstr &Def, Register Reg,
                                  unsigned SubReg) {
-  MachineInstr &New = repeatBefore(E.TII, Def, *C.MI);
+  MachineInstr &New = compat::repeatBefore(E.TII, Def, *C.MI);
   New.setDebugLoc(C.MI->getDebugLoc());
   New.clearKillInfo();
   MachineOperand &Result = New.getOperand(0);

@@ -1,4 +1,5 @@
 #include "harness/proof/lower/Aliases.h"
+#include "compat/CodeGen.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
@@ -54,11 +55,7 @@ struct Analyses {
   AssumptionCache Assumptions;
   DominatorTree Dominators;
   BasicAAResult Basic;
-#if LLVM_VERSION_MAJOR >= 20
-  TypeBasedAAResult Types{/*UsingTypeSanitizer=*/false};
-#else
-  TypeBasedAAResult Types;
-#endif
+  TypeBasedAAResult Types = compat::typeBasedAliasAnalysis<TypeBasedAAResult>();
   ScopedNoAliasAAResult Scopes;
   AAResults All;
 };

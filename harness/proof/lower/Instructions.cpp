@@ -261,7 +261,9 @@ static bool lowerSpill(Operands &I) {
 
 /// Whether an instruction means nothing to the code around it.
 static bool isAnnotation(const MachineInstr &MI) {
-  return MI.isCFIInstruction() || MI.isLifetimeMarker();
+  return MI.isCFIInstruction() ||
+         MI.getOpcode() == TargetOpcode::LIFETIME_START ||
+         MI.getOpcode() == TargetOpcode::LIFETIME_END;
 }
 
 std::optional<Condition> lowerInstruction(Context &C) {

@@ -1,11 +1,11 @@
 // A plugin with one pass, `faulty`, that goes wrong on purpose.
 
+#include "compat/Passes.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #include <csignal>
 #include <thread>
 
@@ -79,9 +79,9 @@ struct FaultyPass : MachineFunctionPass {
 
 RegisterPass<FaultyPass> Registration("faulty", "A deliberately faulty pass");
 
-RegisterTargetPassConfigCallback
-    Insertion([](TargetMachine &, PassManagerBase &, TargetPassConfig *Config) {
-      Config->insertPass(&FinalizeISelID, &FaultyPass::ID);
-    });
+regproof::compat::PipelineHook Insertion([](TargetMachine &, PassManagerBase &,
+                                            TargetPassConfig *Config) {
+  Config->insertPass(&FinalizeISelID, &FaultyPass::ID);
+});
 
 } // namespace

@@ -1,0 +1,66 @@
+// What differs between the LLVM releases that regproof builds against: passes
+// and pipelines. Apart from CodeGen.h, since the engine may not see LLVM's
+// liveness.
+
+#ifndef REGPROOF_COMPAT_PASSES_H
+#define REGPROOF_COMPAT_PASSES_H
+
+#include "compat/CodeGen.h"
+#include "llvm/CodeGen/LiveStacks.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/CodeGen/VirtRegMap.h"
+#include "llvm/IR/LegacyPassManager.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "llvm/Analysis/RuntimeLibcallInfo.h"
+#include "llvm/Target/RegisterTargetPassConfigCallback.h"
+#endif
+
+namespace regproof::compat {
+
+#if LLVM_VERSION_MAJOR >= 22
+
+using LiveStacksPass = llvm::LiveStacksWrapperLegacy;
+using VirtRegMapPass = llvm::VirtRegMapWrapperLegacy;
+inline llvm::VirtRegMap &resultOf(VirtRegMapPass &P) { return P.getVRM(); }
+
+inline void addRuntimeLibrary(llvm::legacy::PassManagerBase &Passes,
+                              const llvm::TargetMachine &Machine) {
+  const llvm::TargetOptions &Options = Machine.Options;
+  Passes.add(new llvm::RuntimeLibraryInfoWrapper(
+      Machine.getTargetTriple(), Options.ExceptionModel, Options.FloatABIType,
+      Options.EABIVersion, Options.MCOptions.ABIName, Options.VecLib));
+}
+
+/// A static object through which a plugin changes each pipeline that is built.
+using PipelineHook = llvm::RegisterTargetPassConfigCallback;
+constexpr bool HasPipelineHooks = true;
+inline void runPipelineHooks(llvm::TargetMachine &Machine,
+                             llvm::legacy::PassManagerBase &Passes,
+                             llvm::TargetPassConfig *Config) {
+  llvm::invokeGlobalTargetPassConfigCallbacks(Machine, Passes, Config);
+}
+
+#else
+
+using LiveStacksPass = llvm::LiveStacks;
+using VirtRegMapPass = llvm::VirtRegMap;
+inline llvm::VirtRegMap &resultOf(VirtRegMapPass &P) { return P; }
+
+inline void addRuntimeLibrary(llvm::legacy::PassManagerBase &,
+                              const llvm::TargetMachine &) {}
+
+struct PipelineHook {
+  explicit PipelineHook(void (*)(llvm::TargetMachine &,
+                                 llvm::legacy::PassManagerBase &,
+                                 llvm::TargetPassConfig *)) {}
+};
+constexpr bool HasPipelineHooks = false;
+inline void runPipelineHooks(llvm::TargetMachine &,
+                             llvm::legacy::PassManagerBase &,
+                             llvm::TargetPassConfig *) {}
+
+#endif
+
+} // namespace regproof::compat
+
+#endif
