@@ -1,5 +1,6 @@
 #include "engine/coalescer/Coalescer.h"
 #include "engine/coalescer/Order.h"
+#include "engine/coalescer/Ties.h"
 #include "engine/coalescer/remove/Removals.h"
 #include "engine/edits/DebugValues.h"
 #include "llvm/ADT/Statistic.h"
@@ -12,24 +13,31 @@ ALWAYS_ENABLED_STATISTIC(NumInflated, "Register classes inflated");
 
 namespace regproof::engine {
 
-using CopyList = std::vector<MachineInstr *>;
+using CopyList = std::vector<WeightedCopy>;
 
 /// Keeps those of \p Copies that are still copies, and that \p Removes leaves.
 template <typename Fn>
 static void filterCopies(Editor &E, CopyList &Copies, Fn Removes) {
-  erase_if(Copies, [&](MachineInstr *MI) {
+  erase_if(Copies, [&](const WeightedCopy &Next) {
+    MachineInstr *MI = Next.MI;
     std::optional<Copy> C =
         MI->getParent() ? Copy::of(*MI, E.TRI) : std::nullopt;
     return !C || Removes(*C);
   });
 }
 
-static bool removeWithoutJoining(Sweep &S, const Copy &C) {
+static bool removeWithoutJoining(Sweep &S, const Copy &C, JoinFilter MayJoin) {
   if (removeByRematerializing(S, C))
     return true;
-  return C.Dst != C.Src && C.isWhole(S.E.MRI) &&
-         (removeByExtending(S, C) || removeByCommuting(S, C) ||
-          removeByHoisting(S, C));
+  if (C.Dst == C.Src || !C.coversAllLanes(S.E.MRI))
+    return false;
+  // A target may count on a copy between low halves to clear the high half.
+  const TargetRegisterClass *Dst = S.E.MRI.getRegClass(C.Dst);
+  if (C.DstSub && C.SrcSub &&
+      !MayJoin(*C.MI, Dst, S.E.MRI.getRegClass(C.Src), {Dst}))
+    return false;
+  return removeByExtending(S, C) || removeByCommuting(S, C) ||
+         removeByHoisting(S, C);
 }
 
 /// Adds to \p Mixed the registers that joined different classes.
@@ -42,16 +50,19 @@ static CopyList runRound(Editor &E, CopyList Copies, JoinFilter MayJoin,
   });
   E.settle();
 
-  erase_if(Copies, [](MachineInstr *MI) { return !MI->getParent(); });
+  erase_if(Copies, [](const WeightedCopy &C) { return !C.MI->getParent(); });
   append_range(Mixed, joinCopies(E, Copies, MayJoin));
   E.settle();
 
   Sweep S(E);
   filterCopies(E, Copies, [&](const Copy &C) {
-    return !C.source().isUndef() && removeWithoutJoining(S, C);
+    return !C.source().isUndef() && removeWithoutJoining(S, C, MayJoin);
   });
   E.settle();
-  return S.newCopies();
+  CopyList Made;
+  for (MachineInstr *MI : S.newCopies())
+    Made.push_back({MI});
+  return Made;
 }
 
 /// With its copies gone, a register may need fewer constraints than the classes
@@ -70,9 +81,11 @@ bool coalesce(MachineFunction &MF, const MachineLoopInfo &Loops,
     return false;
 
   Editor E(MF);
-  CopyList Left = orderCopies(E.slots(), Loops);
+  CopyList Left = orderCopies(E.slots().graph(), Loops);
   if (Left.empty())
     return false;
+  chooseTiedInputs(E, Left);
+  E.settle();
   SmallVector<Register> Mixed;
   for (CopyList Open = Left; !Open.empty();) {
     append_range(Left, runRound(E, std::exchange(Open, {}), MayJoin, Mixed));
@@ -82,10 +95,10 @@ bool coalesce(MachineFunction &MF, const MachineLoopInfo &Loops,
     auto HasChanged = [&](Register Reg) {
       return Reg.isVirtual() && Settled[Reg.virtRegIndex()];
     };
-    filterCopies(E, Left, [&](const Copy &C) {
-      if (HasChanged(C.Dst) || HasChanged(C.Src))
-        Open.push_back(C.MI);
-      return false;
+    filterCopies(E, Left, [](const Copy &) { return false; });
+    Open = Left;
+    filterCopies(E, Open, [&](const Copy &C) {
+      return !HasChanged(C.Dst) && !HasChanged(C.Src);
     });
   }
   inflateClasses(E.MRI, Mixed);

@@ -40,9 +40,30 @@ struct Copy {
   /// two are interchangeable afterwards. Lanes cannot tell that: the top half
   /// of a register often has none.
   bool isWhole(const llvm::MachineRegisterInfo &MRI) const {
+    return !DstSub && !SrcSub && coversAllLanes(MRI);
+  }
+
+  /// Whether it moves all lanes of one virtual register to all of another, and
+  /// keeps their width. Main ranges then tell all about both.
+  bool coversAllLanes(const llvm::MachineRegisterInfo &MRI) const {
     const llvm::TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-    return isVirtual() && !DstSub && !SrcSub && !source().isUndef() &&
-           TRI.getRegSizeInBits(Dst, MRI) == TRI.getRegSizeInBits(Src, MRI);
+    auto Width = [&](llvm::Register Reg, unsigned Sub) -> unsigned {
+      const llvm::TargetRegisterClass *RC = MRI.getRegClassOrNull(Reg);
+      if (!RC || (RC->getLaneMask() & ~TRI.getSubRegIndexLaneMask(Sub)).any())
+        return 0;
+      return Sub ? TRI.getSubRegIdxSize(Sub)
+                 : TRI.getRegSizeInBits(*RC).getKnownMinValue();
+    };
+    return isVirtual() && !source().isUndef() && Width(Dst, DstSub) &&
+           Width(Dst, DstSub) == Width(Src, SrcSub);
+  }
+
+  /// The same copy in the other direction.
+  Copy reversed() const { return {nullptr, Src, Dst, SrcSub, DstSub}; }
+
+  bool hasOperandsOf(const Copy &Other) const {
+    return std::tie(Dst, DstSub, Src, SrcSub) ==
+           std::tie(Other.Dst, Other.DstSub, Other.Src, Other.SrcSub);
   }
 
 private:

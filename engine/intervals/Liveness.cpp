@@ -112,7 +112,8 @@ void Liveness::changed(Register Reg) {
 }
 
 void Liveness::inserted(MachineInstr &MI) {
-  if (!Slots.insert(MI))
+  // A new numbering takes in all instructions, also those still to be reported.
+  if (!Slots.contains(MI) && !Slots.insert(MI))
     renumber();
 }
 
@@ -128,8 +129,7 @@ void Liveness::inserted(MachineBasicBlock &MBB) {
       I = {};
   Units.clear();
   for (MachineInstr &MI : MBB)
-    if (!Slots.insert(MI))
-      return renumber();
+    inserted(MI);
 }
 
 void Liveness::renumber() {

@@ -40,6 +40,10 @@ public:
     return Slots.find(&MI)->second;
   }
 
+  bool contains(const llvm::MachineInstr &MI) const {
+    return Slots.contains(&MI);
+  }
+
   /// A slot at which a read sees what is live just before \p Pos in \p MBB.
   Slot slotBefore(const llvm::MachineBasicBlock &MBB,
                   llvm::MachineBasicBlock::const_instr_iterator Pos) const;

@@ -27,9 +27,11 @@ bool eliminatePhis(MachineFunction &MF, const PhiOptions &Options) {
   Editor E(MF);
   if (Options.MayJoin) {
     // Two-address lowering is still to come, and takes whole registers best.
-    erase_if(Lowered.Copies,
-             [](const MachineInstr *MI) { return !MI->isFullCopy(); });
-    joinCopies(E, Lowered.Copies, Options.MayJoin);
+    SmallVector<WeightedCopy> Whole;
+    for (MachineInstr *MI : Lowered.Copies)
+      if (MI->isFullCopy())
+        Whole.push_back({MI});
+    joinCopies(E, Whole, Options.MayJoin);
     E.settle();
   }
 

@@ -1,5 +1,6 @@
 #include "engine/coalescer/join/Join.h"
 #include "engine/coalescer/join/Interference.h"
+#include "engine/coalescer/join/Plan.h"
 #include "engine/coalescer/join/Rewrite.h"
 #include "llvm/ADT/Statistic.h"
 
@@ -21,6 +22,9 @@ public:
   Joiner(Editor &E, JoinFilter MayJoin)
       : E(E), MayJoin(MayJoin), All(E), Checker(E, All) {}
 
+  void plan(MutableArrayRef<Candidate> Candidates) {
+    planJoins(E, All, Candidates);
+  }
   Outcome join(const Copy &C);
   /// Whether both sides of \p C lie in the same lanes of one web.
   bool movesNothing(const Copy &C) const;
@@ -107,26 +111,28 @@ SmallVector<Register> Joiner::rewrite(SmallVectorImpl<MachineInstr *> &Gone) {
   return Mixed;
 }
 
-SmallVector<Register> joinCopies(Editor &E, ArrayRef<MachineInstr *> Copies,
+SmallVector<Register> joinCopies(Editor &E, ArrayRef<WeightedCopy> Copies,
                                  JoinFilter MayJoin) {
-  SmallVector<Copy, 32> Candidates;
-  for (MachineInstr *MI : Copies)
-    if (std::optional<Copy> C = Copy::of(*MI, E.TRI); C && C->isVirtual())
-      Candidates.push_back(*C);
+  SmallVector<Candidate, 32> Candidates;
+  for (auto [MI, Weight] : Copies)
+    if (std::optional<Copy> C = Copy::of(*MI, E.TRI);
+        C && C->isVirtual() && C->Dst != C->Src && !C->source().isUndef())
+      Candidates.push_back({*C, Weight});
   if (Candidates.empty())
     return {};
 
   Joiner Joins(E, MayJoin);
-  SmallVector<Copy, 32> Open = Candidates;
+  Joins.plan(Candidates);
+  SmallVector<Candidate, 32> Open = Candidates;
   for (bool Progress = true; std::exchange(Progress, false);)
-    erase_if(Open, [&](const Copy &C) {
-      Outcome Result = Joins.join(C);
+    erase_if(Open, [&](const Candidate &Next) {
+      Outcome Result = Joins.join(Next.C);
       Progress |= Result == Outcome::Joined;
       return Result != Outcome::Retry;
     });
 
   SmallVector<MachineInstr *, 32> Gone;
-  for (const Copy &C : Candidates)
+  for (const auto &[C, Weight] : Candidates)
     if (Joins.movesNothing(C))
       Gone.push_back(C.MI);
   return Joins.rewrite(Gone);

@@ -18,11 +18,17 @@ using JoinFilter = llvm::function_ref<bool(
     llvm::MachineInstr &Copy, const llvm::TargetRegisterClass *Dst,
     const llvm::TargetRegisterClass *Src, const Layout &Joined)>;
 
-/// Joins across as many of \p Copies as it can, the earlier ones first.
+struct WeightedCopy {
+  llvm::MachineInstr *MI;
+  /// What leaving it would cost. Must be positive.
+  float Weight = 1;
+};
+
+/// Joins across as much weight of \p Copies, which come heaviest first, as it
+/// can.
 /// \returns the registers that were made of different classes.
 llvm::SmallVector<llvm::Register>
-joinCopies(Editor &E, llvm::ArrayRef<llvm::MachineInstr *> Copies,
-           JoinFilter MayJoin);
+joinCopies(Editor &E, llvm::ArrayRef<WeightedCopy> Copies, JoinFilter MayJoin);
 
 } // namespace regproof::engine
 

@@ -18,7 +18,7 @@ namespace regproof::engine {
 using OperandPair = std::pair<unsigned, unsigned>;
 
 /// The inputs of \p Def to exchange: the source of \p C, tied to the only def
-/// of either register, and the destination. All three must be whole.
+/// of either register, and the destination.
 static std::optional<OperandPair>
 findOperands(const Editor &E, const MachineInstr &Def, const Copy &C) {
   const MachineOperand &Result = Def.getOperand(0);
@@ -29,16 +29,17 @@ findOperands(const Editor &E, const MachineInstr &Def, const Copy &C) {
     if (MO.getReg() == C.Src || MO.getReg() == C.Dst)
       return std::nullopt;
 
-  auto Names = [&](unsigned Index, Register Reg) {
+  auto Names = [&](unsigned Index, Register Reg, unsigned SubReg) {
     const MachineOperand &MO = Def.getOperand(Index);
-    return MO.isReg() && MO.getReg() == Reg && !MO.getSubReg() && !MO.isUndef();
+    return MO.isReg() && MO.getReg() == Reg && MO.getSubReg() == SubReg &&
+           (MO.isDef() || !MO.isUndef());
   };
   unsigned Tied = Def.findTiedOperandIdx(0);
-  if (!Names(0, C.Src) || !Names(Tied, C.Src))
+  if (!Names(0, C.Src, C.SrcSub) || !Names(Tied, C.Src, C.SrcSub))
     return std::nullopt;
   for (unsigned Other : seq(Def.getNumExplicitOperands()))
     if (OperandPair Pair(Tied, Other);
-        Names(Other, C.Dst) && !Def.getOperand(Other).isTied() &&
+        Names(Other, C.Dst, C.DstSub) && !Def.getOperand(Other).isTied() &&
         E.TII.findCommutedOpIndices(Def, Pair.first, Pair.second))
       return Pair;
   return std::nullopt;
@@ -65,6 +66,32 @@ static SmallVector<Segment> segmentsOfValue(const Numbering &Slots, Range Live,
   return Found;
 }
 
+/// The part of the destination that holds \p SubReg of the source, if one does.
+static std::optional<unsigned> partOfDst(const Editor &E, const Copy &C,
+                                         unsigned SubReg) {
+  if (SubReg == C.SrcSub)
+    return C.DstSub;
+  if (E.TRI.composeSubRegIndices(C.SrcSub, SubReg) != SubReg)
+    return std::nullopt;
+  return E.TRI.composeSubRegIndices(C.DstSub, SubReg);
+}
+
+/// The subclass of the destination's class whose copied part may stand for the
+/// source's in any instruction; null if there is none.
+static const TargetRegisterClass *classForBoth(const Editor &E, const Copy &C) {
+  const TargetRegisterClass *Dst = E.MRI.getRegClass(C.Dst),
+                            *Src = E.MRI.getRegClass(C.Src);
+  Layout L = findLayout(E.MRI, Dst, C.DstSub, Src, C.SrcSub);
+  if (!L || !L.DstIndex)
+    return L.Class;
+  // Then the destination is the narrower one, and must do as it is.
+  auto IsPartOfSrc = [&](MCPhysReg Reg) {
+    return E.MRI.isReserved(Reg) ||
+           E.TRI.getMatchingSuperReg(Reg, C.SrcSub, Src);
+  };
+  return !C.DstSub && all_of(*Dst, IsPartOfSrc) ? Dst : nullptr;
+}
+
 /// Adds to \p Reads the operands that read the source of \p C during \p Seg.
 /// \returns whether the destination could take the place of each.
 static bool collectReads(Editor &E, const Copy &C, const Segment &Seg,
@@ -76,7 +103,8 @@ static bool collectReads(Editor &E, const Copy &C, const Segment &Seg,
       if (&MI == Def || !MO.isReg() || MO.getReg() != C.Src || !MO.readsReg())
         continue;
       // A sub-register def reads the value too.
-      if (MO.isDef() || MO.isTied() || MI.isBundled() || MI.isPHI())
+      if (MO.isDef() || MO.isTied() || MI.isBundled() || MI.isPHI() ||
+          !(MI.isDebugInstr() || partOfDst(E, C, MO.getSubReg())))
         return false;
       Reads.push_back(&MO);
     }
@@ -94,8 +122,7 @@ bool removeByCommuting(Sweep &S, const Copy &C) {
       Def ? findOperands(E, *Def, C) : std::nullopt;
   if (!Pair)
     return false;
-  Layout Common = findLayout(E.MRI, E.MRI.getRegClass(C.Dst), 0,
-                             E.MRI.getRegClass(C.Src), 0);
+  const TargetRegisterClass *Common = classForBoth(E, C);
   SmallVector<Segment> Value =
       segmentsOfValue(E.slots(), Source, *Source.at(Read->Value));
   if (!Common || Value.empty())
@@ -104,8 +131,7 @@ bool removeByCommuting(Sweep &S, const Copy &C) {
   // While the value lives, the destination may hold only copies of it.
   auto IsCopyOfValue = [&](const Segment &, const Segment &Held) {
     const Segment *Copied = Source.before(Held.Value);
-    return S.definingCopy(&Held, C.Dst, C.Src) && Copied &&
-           Copied->Value == Read->Value;
+    return S.definingCopy(&Held, C) && Copied && Copied->Value == Read->Value;
   };
   SmallVector<MachineOperand *> Reads;
   auto IsFree = [&](const Segment &Seg) {
@@ -124,9 +150,14 @@ bool removeByCommuting(Sweep &S, const Copy &C) {
     for (Register Reg : {C.Src, C.Dst})
       S.willEdit(Reg, Seg.Begin, Seg.End);
   Def->getOperand(0).setReg(C.Dst);
-  E.MRI.setRegClass(C.Dst, Common.Class);
-  for (MachineOperand *MO : Reads)
-    MO->setReg(C.Dst);
+  Def->getOperand(0).setSubReg(C.DstSub);
+  Def->getOperand(0).setIsUndef(false);
+  E.MRI.setRegClass(C.Dst, Common);
+  for (MachineOperand *MO : Reads) {
+    std::optional<unsigned> Part = partOfDst(E, C, MO->getSubReg());
+    MO->setReg(Part ? C.Dst : Register());
+    MO->setSubReg(Part.value_or(0));
+  }
   E.erase(*C.MI);
   ++NumCommuted;
   return true;

@@ -17,7 +17,7 @@ namespace regproof::engine {
 bool removeByExtending(Sweep &S, const Copy &C) {
   Slot At = S.E.slots().slot(*C.MI);
   const Segment *Read = S.range(C.Src).before(At);
-  MachineInstr *Out = S.definingCopy(Read, C.Src, C.Dst);
+  MachineInstr *Out = S.definingCopy(Read, C.reversed());
   if (!Out || Out->getParent() != C.MI->getParent())
     return false;
   Slot From = Read->Value;

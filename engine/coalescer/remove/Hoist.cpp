@@ -7,7 +7,6 @@
 
 #include "engine/coalescer/remove/Removals.h"
 #include "llvm/ADT/Statistic.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
 
 using namespace llvm;
 
@@ -22,7 +21,7 @@ static std::optional<Slot> equalSince(Sweep &S, const Copy &C,
                                       const MachineBasicBlock &Pred) {
   Slot End = S.E.slots().end(Pred);
   const Segment *Leaving = S.range(C.Src).before(End);
-  MachineInstr *Reverse = S.definingCopy(Leaving, C.Src, C.Dst);
+  MachineInstr *Reverse = S.definingCopy(Leaving, C.reversed());
   if (!Reverse || Reverse->getParent() != &Pred)
     return std::nullopt;
   Slot From = Leaving->Value;
@@ -67,10 +66,8 @@ bool removeByHoisting(Sweep &S, const Copy &C) {
   for (auto [First, Last] : Spans)
     S.willEdit(C.Dst, First, Last);
   if (Needy) {
-    MachineInstr &Moved =
-        *BuildMI(*Needy, Needy->getFirstTerminator(), C.MI->getDebugLoc(),
-                 E.TII.get(TargetOpcode::COPY), C.Dst)
-             .addReg(C.Src);
+    MachineInstr &Moved = *E.MF.CloneMachineInstr(C.MI);
+    Needy->insert(Needy->getFirstTerminator(), &Moved);
     S.inserted(Moved);
     for (Register Reg : {C.Src, C.Dst})
       S.willEdit(Reg, E.slots().slot(Moved), E.slots().end(*Needy));

@@ -18,6 +18,8 @@ bool removeReservedCopy(Editor &E, const Copy &C);
 /// Repeats the cheap instruction that made the source.
 bool removeByRematerializing(Sweep &S, const Copy &C);
 
+// The rest take a copy that covers all lanes of two different registers.
+
 /// Keeps the destination alive from where the source was copied out of it.
 bool removeByExtending(Sweep &S, const Copy &C);
 

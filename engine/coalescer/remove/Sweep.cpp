@@ -38,12 +38,10 @@ void Sweep::inserted(MachineInstr &MI) {
       Spans.clear();
 }
 
-MachineInstr *Sweep::definingCopy(const Segment *Seg, Register Dst,
-                                  Register Src) const {
+MachineInstr *Sweep::definingCopy(const Segment *Seg, const Copy &Like) const {
   MachineInstr *MI = Seg ? E.slots().instrAt(Seg->Value) : nullptr;
   std::optional<Copy> C = MI ? Copy::of(*MI, E.TRI) : std::nullopt;
-  return C && C->Dst == Dst && C->Src == Src && C->isWhole(E.MRI) ? MI
-                                                                  : nullptr;
+  return C && C->hasOperandsOf(Like) && !C->source().isUndef() ? MI : nullptr;
 }
 
 bool allInstrsIn(Editor &E, const Segment &Seg,

@@ -36,10 +36,9 @@ public:
   /// The copies that this sweep has made.
   llvm::ArrayRef<llvm::MachineInstr *> newCopies() const { return NewCopies; }
 
-  /// The whole copy from \p Src to \p Dst that wrote the value of \p Seg, if
-  /// there is one.
-  llvm::MachineInstr *definingCopy(const Segment *Seg, llvm::Register Dst,
-                                   llvm::Register Src) const;
+  /// The instruction that wrote the value of \p Seg, if it is a copy with the
+  /// operands of \p Like.
+  llvm::MachineInstr *definingCopy(const Segment *Seg, const Copy &Like) const;
 
 private:
   llvm::DenseMap<llvm::Register, llvm::SmallVector<Segment, 1>> Edited;
