@@ -53,10 +53,9 @@ MachineBasicBlock *splitEdge(Editor &E, MachineBasicBlock &From,
     E.touch(Phi);
 
   MachineBasicBlock *New = splitEdge(From, To);
-  unsigned Generation = E.live().generation();
   E.live().inserted(*New);
   for (MachineInstr &MI : From.terminators())
-    if (!MI.isDebugInstr() && Generation == E.live().generation())
+    if (!MI.isDebugInstr())
       E.inserted(MI);
   return New;
 }
