@@ -21,6 +21,7 @@ add_subdirectory(reports)
 add_subdirectory(harness)
 add_subdirectory(fuzz)
 add_subdirectory(tools)
+add_subdirectory(bench/engine)
 
 if(BUILD_TESTING)
   add_test(NAME corpus COMMAND ${PROJECT_SOURCE_DIR}/corpus/run $<TARGET_FILE:regproof>)
