@@ -200,7 +200,8 @@ Driver driverFor(const Triple &TT) {
   if (TT.isAArch64())
     return {AArch64Driver, "qemu-aarch64", ARMFlags, 0x3fffffff, 0xffffffff};
   return {ARMDriver, TT.isArmMClass() ? "qemu-arm -cpu cortex-m55" : "qemu-arm",
-          ARMFlags, 0x1fff, 0xffff};
+          ARMFlags,  0x1fff,
+          0xffff,    TT.isArmMClass() ? "" : "+neon"};
 }
 
 } // namespace regproof::harness

@@ -41,6 +41,8 @@ struct Driver {
   /// By encoding: the general and the vector registers that it loads and
   /// stores.
   uint32_t GeneralMask, VectorMask;
+  /// What llc needs in order to spill any register that the target has.
+  llvm::StringRef ExtraFeatures;
 };
 
 Driver driverFor(const llvm::Triple &TT);

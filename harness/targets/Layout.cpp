@@ -48,7 +48,10 @@ void Layout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
                      unsigned Width, Bank In, unsigned ClearsFrom) {
   unsigned Cell = Widths.size();
   Widths.push_back(Width);
-  Encodings.push_back(TRI.getEncodingValue(Widest));
+  // `$rip` is among x86's general registers, with the number of `$rax`.
+  Encodings.push_back(TRI.getName(Widest) == StringRef("RIP")
+                          ? UINT16_MAX
+                          : TRI.getEncodingValue(Widest));
   Members.push_back({Widest});
   Parts[Widest.id()] = {{Cell, 0, uint16_t(Width), In}};
   for (MCSubRegIndexIterator It(Widest, &TRI); It.isValid(); ++It) {

@@ -3,6 +3,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/TargetParser/Host.h"
+#include <sys/resource.h>
 
 using namespace llvm;
 
@@ -97,6 +98,26 @@ Error Executable::write(StringRef File, StringRef Contents) const {
   });
 }
 
+/// The first line, or the complaint that the verifier prints after the code.
+static std::string gistOf(StringRef Log) {
+  auto LineAfter = [&](StringRef Mark) {
+    return Log.split(Mark).second.split('\n').first.trim(" *");
+  };
+  if (Log.contains("Bad machine code"))
+    return (LineAfter("Bad machine code:") + " " + LineAfter("- instruction:"))
+        .str();
+  return Log.ltrim().split('\n').first.str();
+}
+
+/// LLVM's way of preventing core files leaves a limit of one byte, and under
+/// any limit but 0 qemu writes one into the working directory.
+static void forbidCoreFiles() {
+  if (rlimit Limit{}; !getrlimit(RLIMIT_CORE, &Limit)) {
+    Limit.rlim_cur = 0;
+    setrlimit(RLIMIT_CORE, &Limit);
+  }
+}
+
 /// Leaves the output in the file `output`.
 Error Executable::execute(ArrayRef<std::string> Command, unsigned Seconds,
                           StringRef Input) const {
@@ -108,12 +129,13 @@ Error Executable::execute(ArrayRef<std::string> Command, unsigned Seconds,
   std::string Output = path("output"), Log = path("log"), Death;
   for (StringRef Old : {Output, Log})
     std::ignore = sys::fs::remove(Old);
+  forbidCoreFiles();
   if (!sys::ExecuteAndWait(
           *Program, SmallVector<StringRef>(Command), std::nullopt,
           {Input, StringRef(Output), StringRef(Log)}, Seconds, 0, &Death))
     return Error::success();
-  if (auto Said = MemoryBuffer::getFile(Log); Said && Death.empty())
-    Death = (*Said)->getBuffer().ltrim().split('\n').first;
+  if (auto Said = MemoryBuffer::getFile(Log); Said && (*Said)->getBufferSize())
+    Death = gistOf((*Said)->getBuffer());
   // The folder's name differs from run to run.
   for (size_t At; (At = Death.find(path(""))) != std::string::npos;)
     Death.erase(At, path("").size());
@@ -147,7 +169,9 @@ Expected<Executable> Executable::build(const Processor &On,
     return E;
   if (Error E = Result.execute(
           {"llc", "-O0", "-filetype=obj", "-mtriple=" + On.TT.str(),
-           "-mcpu=" + On.CPU, "-mattr=" + On.Features, "-global-isel=false",
+           "-mcpu=" + On.CPU, "-mattr=" + On.Features,
+           "-mattr=" + driverFor(On.TT).ExtraFeatures.str(),
+           "-global-isel=false",
            Code.HaveFrames ? "-start-after=prologepilog"
                            : "-start-before=phi-node-elimination",
            Result.path("code.mir"), "-o", Result.path("code.o")},

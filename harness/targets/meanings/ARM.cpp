@@ -145,7 +145,7 @@ MeaningTable describeARM() {
   T.addSpills("LDRD STRD", 2);
   T.addSpills("t2LDRDi8 t2STRDi8 MVE_VLDRWU32 MVE_VSTRWU32", 1);
   T.addSpills("LDMIA STMIA VLDMDIA VSTMDIA VLDMQIA VSTMQIA VLD1q64 VST1q64 "
-              "VLD1d64TPseudo VST1d64TPseudo VLD1d64QPseudo VST1d64QPseudo "
+              "VLD1d64QPseudo VST1d64QPseudo "
               "MQQPRLoad MQQPRStore MQQQQPRLoad MQQQQPRStore");
   return T;
 }

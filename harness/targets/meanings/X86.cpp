@@ -69,8 +69,9 @@ static Bits plus(Instruction &I, int64_t Number, unsigned W) {
 
 /// The register and immediate forms of an opcode.
 static std::string forms(StringRef Stem, unsigned W, StringRef Suffix = "") {
-  return formatv("{0}{1}rr{2} {0}{1}ri{2} {0}{1}ri8{2} {0}{1}ri32{2}", Stem, W,
-                 Suffix);
+  return formatv(W == 8 ? "{0}{1}rr{2} {0}{1}ri{2}"
+                        : "{0}{1}rr{2} {0}{1}ri{2} {0}{1}ri8{2} {0}{1}ri32{2}",
+                 Stem, W, Suffix);
 }
 
 static void addArithmetic(MeaningTable &T, unsigned W) {
