@@ -12,12 +12,18 @@ target_compile_options(llvm-headers INTERFACE
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<IF:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>,-UNDEBUG,-DNDEBUG>)
 
+# Where scripts find this LLVM's llc.
+file(CREATE_LINK ${LLVM_TOOLS_BINARY_DIR} ${PROJECT_BINARY_DIR}/llvm-bin SYMBOLIC)
+
+option(REGPROOF_STATIC_LLVM "Link LLVM's own libraries even if there is a libLLVM" OFF)
 add_library(llvm-code INTERFACE)
-if(LLVM_LINK_LLVM_DYLIB)
+if(LLVM_LINK_LLVM_DYLIB AND NOT REGPROOF_STATIC_LLVM)
   target_link_libraries(llvm-code INTERFACE LLVM)
 else()
   llvm_map_components_to_libnames(components
     ${LLVM_TARGETS_TO_BUILD} codegen irreader mirparser)
+  # A plugin takes LLVM's code from the program that loads it.
+  target_link_options(llvm-code INTERFACE -rdynamic)
   target_link_libraries(llvm-code INTERFACE ${components})
 endif()
 

@@ -16,9 +16,6 @@
 
 namespace regproof::compat {
 
-/// Whether MIR lists a frame's save points, or names just one.
-constexpr bool ListsSavePoints = LLVM_VERSION_MAJOR >= 22;
-
 #if LLVM_VERSION_MAJOR >= 22
 
 inline llvm::TargetMachine &forCodeGen(llvm::TargetMachine &M) { return M; }

@@ -26,7 +26,8 @@ void assignFingerprints(MutableArrayRef<Finding> OfOneFunction) {
     std::string Key = join_items('\n', name(F.Is), name(F.Level), F.Rule,
                                  F.Pass, F.Target, F.Function, "");
     Key += utostr(Seen[Key]++);
-    F.Fingerprint = utohexstr(xxh3_64bits(Key), /*LowerCase=*/true, 16);
+    F.Fingerprint =
+        utohexstr(xxh3_64bits(Key), /*LowerCase=*/true, FingerprintLength);
   }
 }
 

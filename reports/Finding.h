@@ -3,6 +3,7 @@
 #ifndef REGPROOF_REPORTS_FINDING_H
 #define REGPROOF_REPORTS_FINDING_H
 
+#include "reports/Drawing.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
@@ -48,11 +49,15 @@ struct Excerpt {
   std::string Text;
   unsigned MarkBegin = 0;
   unsigned MarkEnd = 0;
+  /// Which line of its function it is, as a Drawing counts them.
+  std::optional<uint64_t> Position;
 };
 
 struct Note {
   std::string Message;
   std::optional<Excerpt> At;
+  /// Whether At is from the code before the pass.
+  bool IsBefore = false;
 };
 
 struct Finding {
@@ -65,6 +70,9 @@ struct Finding {
   std::optional<Excerpt> At;
   /// The witness, and what else helps to understand the finding.
   std::vector<Note> Notes;
+  /// The blocks that the witness runs through.
+  std::vector<std::string> Path;
+  std::optional<Drawing> Picture;
   /// Set if both sides of a miscompile were executed.
   std::optional<bool> Confirmed;
   /// Whether LLVM's verifier rejects the same code.
@@ -80,9 +88,15 @@ struct Finding {
   std::vector<std::string> Replay;
   /// The reduced file, for a finding of `fuzz` or `triage`.
   std::string Reproducer;
+  /// Why an error does not fail the run; empty if it does.
+  std::string KnownAs;
 
   bool isError() const { return Level == Severity::Error; }
+  bool isNewError() const { return isError() && KnownAs.empty(); }
 };
+
+/// In hexadecimal digits.
+constexpr unsigned FingerprintLength = 16;
 
 /// Gives the findings of one function their fingerprints. These depend on no
 /// path, line, register number or wording, so they outlast unrelated changes.

@@ -1,6 +1,8 @@
 #include "reports/Formats.h"
 #include "reports/Json.h"
 #include "reports/Text.h"
+#include "reports/render/Markdown.h"
+#include "reports/render/Render.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -17,7 +19,10 @@ struct Format {
 };
 } // namespace
 
-constexpr Format Formats[] = {{".json", writeJson}, {".txt", writeText}};
+constexpr Format Formats[] = {
+    {".sarif", writeSarif}, {".sarif.json", writeSarif}, {".json", writeJson},
+    {".xml", writeJUnit},   {".md", writeMarkdown},      {".html", writeHtml},
+    {".txt", writeText}};
 
 static Expected<const Format *> formatOf(StringRef Path) {
   SmallVector<StringRef> Known;

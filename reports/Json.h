@@ -11,11 +11,13 @@ namespace regproof::reports {
 
 constexpr int JsonSchema = 1;
 
+llvm::json::Value toJSON(const Drawing &D);
 llvm::json::Value toJSON(const Finding &F);
 llvm::json::Value toJSON(const Totals &T);
 llvm::json::Value toJSON(const Problem &P);
 llvm::json::Value toJSON(const Report &R);
 
+bool fromJSON(const llvm::json::Value &V, Drawing &D, llvm::json::Path P);
 bool fromJSON(const llvm::json::Value &V, Finding &F, llvm::json::Path P);
 bool fromJSON(const llvm::json::Value &V, Totals &T, llvm::json::Path P);
 bool fromJSON(const llvm::json::Value &V, Problem &Out, llvm::json::Path P);

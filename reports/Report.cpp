@@ -38,6 +38,15 @@ unsigned Report::count(Severity Level) const {
   return count_if(Findings, [&](const Finding &F) { return F.Level == Level; });
 }
 
+unsigned Report::newErrors() const {
+  return count_if(Findings, std::mem_fn(&Finding::isNewError));
+}
+
+bool Report::fails() const {
+  return newErrors() ||
+         (Compared && any_of(Compared->Rates, std::mem_fn(&RateChange::fell)));
+}
+
 void Report::merge(Report Other) {
   for (const auto &[Target, Part] : Other.Targets)
     Targets[Target] += Part;
@@ -45,6 +54,29 @@ void Report::merge(Report Other) {
     (Fuzzed ? *Fuzzed : Fuzzed.emplace()) += *Other.Fuzzed;
   move(Other.Findings, std::back_inserter(Findings));
   move(Other.Problems, std::back_inserter(Problems));
+  move(Other.Drawings, std::back_inserter(Drawings));
+  Inputs.merge(Other.Inputs);
+  Shards.merge(Other.Shards);
+}
+
+void Report::normalize() {
+  // One function's findings stay in the order of its passes.
+  std::map<std::pair<std::string, std::string>, std::vector<Finding>> Groups;
+  for (Finding &F : std::exchange(Findings, {})) {
+    std::vector<Finding> &Group = Groups[{F.File, F.Function}];
+    if (none_of(Group, [&](const Finding &Other) {
+          return Other.Fingerprint == F.Fingerprint && Other.Replay == F.Replay;
+        }))
+      Group.push_back(std::move(F));
+  }
+  // Functions go by line, or by name where there are no lines.
+  std::multimap<std::pair<StringRef, unsigned>, std::vector<Finding> *> ByLine;
+  for (auto &[Key, Group] : Groups)
+    ByLine.insert({{Key.first, Group.front().Line}, &Group});
+  for (std::vector<Finding> *Group : make_second_range(ByLine))
+    move(*Group, std::back_inserter(Findings));
+  sort(Problems);
+  Problems.erase(unique(Problems), Problems.end());
 }
 
 } // namespace regproof::reports

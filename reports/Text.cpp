@@ -79,9 +79,20 @@ void printFinding(const Finding &F, raw_ostream &OS) {
     OS << printable(N.Message) << '\n';
     printExcerpt(N.At, OS);
   }
+  if (!F.KnownAs.empty())
+    OS << "  known: " << printable(F.KnownAs) << '\n';
+  if (F.isError() && !F.Fingerprint.empty())
+    OS << "  fingerprint: " << printable(F.Fingerprint) << '\n';
   if (!F.Replay.empty())
     OS << "  replay: regproof " << printable(shellWords(F.Replay)) << '\n';
   OS << '\n';
+}
+
+std::string diagnostic(const Finding &F) {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  printFinding(F, OS);
+  return StringRef(Text).rtrim().str();
 }
 
 void printProblem(const Problem &P, raw_ostream &OS) {
@@ -99,6 +110,26 @@ static void printProofs(const Totals &Sum, raw_ostream &OS) {
                   provedRate(T));
 }
 
+std::string describe(const RateChange &C) {
+  return formatv("{0} {1}: {2} -> {3} proved", C.Target, C.Pass,
+                 provedRate(C.Before), provedRate(C.After));
+}
+
+std::string headline(const Report &R) {
+  unsigned Errors = R.count(Severity::Error);
+  std::string Line = counted(R.totals().Functions, "function") +
+                     " checked: " + counted(Errors, "error");
+  if (R.Compared)
+    Line += formatv(" ({0} new, {1} known, {2} fixed)", R.newErrors(),
+                    Errors - R.newErrors(), R.Compared->Fixed.size());
+  Line += ", " + counted(R.count(Severity::Warning), "warning");
+  if (unsigned Notes = R.count(Severity::Note))
+    Line += ", " + utostr(Notes) + " unproved";
+  if (!R.Problems.empty())
+    Line += "; " + counted(R.Problems.size(), "input") + " not checked";
+  return Line;
+}
+
 void printSummary(const Report &R, raw_ostream &OS) {
   Totals Sum = R.totals();
   printProofs(Sum, OS);
@@ -107,14 +138,14 @@ void printSummary(const Report &R, raw_ostream &OS) {
        << R.Fuzzed->Invalid << " invalid\n";
   if (!Sum.LivenessOnly.empty())
     OS << "liveness only: " << printable(join(Sum.LivenessOnly, ", ")) << '\n';
-  OS << counted(Sum.Functions, "function")
-     << " checked: " << counted(R.count(Severity::Error), "error") << ", "
-     << counted(R.count(Severity::Warning), "warning");
-  if (unsigned Notes = R.count(Severity::Note))
-    OS << ", " << Notes << " unproved";
-  if (!R.Problems.empty())
-    OS << "; " << counted(R.Problems.size(), "input") << " not checked";
-  OS << '\n';
+  if (R.Compared) {
+    for (const FixedFault &F : R.Compared->Fixed)
+      OS << "fixed: " << printable(F.Fingerprint + " " + F.Description) << '\n';
+    for (const RateChange &C : R.Compared->Rates)
+      OS << (C.fell() ? "rate fell: " : "rate changed: ")
+         << printable(describe(C)) << '\n';
+  }
+  OS << headline(R) << '\n';
 }
 
 void writeText(const Report &R, raw_ostream &OS) {

@@ -21,6 +21,15 @@ std::string counted(uint64_t Count, llvm::StringRef Noun);
 /// The share proved. It is rounded down, so only all of them make 100%.
 std::string provedRate(const Tally &T);
 
+/// "x86-64 greedy: 99.50% -> 99.10% proved".
+std::string describe(const RateChange &C);
+
+/// The last line of the summary.
+std::string headline(const Report &R);
+
+/// \p F as printFinding prints it, without colour.
+std::string diagnostic(const Finding &F);
+
 void printFinding(const Finding &F, llvm::raw_ostream &OS);
 void printProblem(const Problem &P, llvm::raw_ostream &OS);
 void printSummary(const Report &R, llvm::raw_ostream &OS);

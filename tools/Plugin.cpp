@@ -1,26 +1,41 @@
-// Loads the engine into stock llc or clang:
+// Brings regproof into a stock llc or clang:
 //
-//   llc -load=regproof-plugin.so -run-pass=regproof-coalescer in.mir
+//   llc -load=regproof-plugin.so in.ll
+//   clang -fplugin=regproof-plugin.so -mllvm -regproof-reports=DIR in.c
 //   llc -load=regproof-plugin.so -regproof-engine in.ll
-//   clang -fplugin=regproof-plugin.so -mllvm -regproof-engine in.c
+//   llc -load=regproof-plugin.so -run-pass=regproof-coalescer in.mir
 
 #include "compat/Passes.h"
 #include "harness/engine/Passes.h"
+#include "harness/plugin/InBuild.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
-
-[[maybe_unused]] static const bool IsRegistered =
-    (regproof::harness::registerEnginePasses(), true);
+using namespace regproof;
 
 static cl::opt<bool> UseEngine(
     "regproof-engine",
-    cl::desc(
-        "Run regproof's PHI elimination and coalescer in place of LLVM's"));
+    cl::desc("Run regproof's PHI elimination and coalescer in place of "
+             "LLVM's, and check nothing"));
 
-static regproof::compat::PipelineHook Substitute([](TargetMachine &,
-                                                    PassManagerBase &,
-                                                    TargetPassConfig *Config) {
+static cl::opt<std::string> Reports(
+    "regproof-reports", cl::value_desc("folder"),
+    cl::desc("Leave a JSON report of each module, for 'regproof report'"));
+
+static void extend(TargetMachine &, legacy::PassManagerBase &Passes,
+                   TargetPassConfig *Config) {
   if (UseEngine)
-    regproof::harness::substituteEnginePasses(*Config);
-});
+    harness::substituteEnginePasses(*Config);
+  else
+    harness::checkInBuild(Passes, *Config, Reports);
+}
+
+static const compat::PipelineHook Hook(extend);
+
+[[maybe_unused]] static const bool IsLoaded = [] {
+  harness::registerEnginePasses();
+  if (!compat::HasPipelineHooks)
+    errs() << "regproof: this LLVM lets no plugin into its pipeline, so "
+              "nothing is checked and only -run-pass reaches the engine\n";
+  return true;
+}();

@@ -119,7 +119,7 @@ std::optional<Task> Scheduler::next() {
 
 Expected<Report> runCampaign(const CampaignOptions &Options) {
   const Folder &Out = Options.Out;
-  if (Error E = Out.create())
+  if (Error E = Out.open())
     return E;
   Scheduler Plan(Options);
   PoolOptions Pool{Options.Jobs};

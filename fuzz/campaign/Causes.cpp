@@ -15,14 +15,8 @@ namespace regproof::fuzz {
 constexpr StringLiteral ForcedLanes = "-enable-subreg-liveness";
 
 static Recipe recipeOf(const Source &File) {
-  Recipe How;
-  for (const Command &Llc : llcCommands(File.Bytes)) {
-    std::string Passes = Llc.value("run-pass");
-    for (StringRef Pass : split(Passes, ','))
-      How.Passes.push_back(Pass.str());
-    copy_if(Llc.Words, std::back_inserter(How.Options), isBackendOption);
-  }
-  return How;
+  std::vector<Command> Commands = llcCommands(File.Bytes);
+  return Commands.empty() ? Recipe() : recipeOf(Commands.front());
 }
 
 /// The traits that the fault was seen to need, as the name of its function.
@@ -67,18 +61,9 @@ Error fileCandidate(StringRef Path, const Folder &Out,
   Base.Timeout = std::min(Base.Timeout, 1.0);
   Base.Judging.Proofs.Confirm = false;
 
-  // With fewer options and passes, more of the function may go.
-  std::optional<Reduced> Small;
-  for (Recipe Tried; !Small || Tried.arguments() != How.arguments();) {
-    Tried = How;
-    {
-      ScopedOptions Set(How.Options);
-      Small = reduce(Small ? Small->Input : *From, optionsFor(How, Base), 15s);
-    }
-    if (!Small)
-      return Error::success();
-    trimRecipe(How, *Small, Base);
-  }
+  std::optional<Reduced> Small = reduceWithRecipe(*From, How, Base, 20s);
+  if (!Small)
+    return Error::success();
   rename(*Small, shapeOf(*Small, How));
 
   std::vector<std::string> Loads = Options.Loads;
@@ -101,9 +86,10 @@ static Expected<reports::Report> replay(const std::string &Path,
   ScopedOptions Set(How.Options);
   CheckOptions Check = optionsFor(How, Options.Base);
   Check.Timeout = std::min(Check.Timeout, 5.0);
+  Check.Judging.Illustrate = true;
   append_range(Check.Spelled, How.arguments());
 
-  reports::Report R;
+  reports::Report R{.Inputs = {Path}};
   if (std::optional<reports::Finding> F = firstError(*File, Check)) {
     F->Reproducer = Path;
     if (is_contained(How.Options, ForcedLanes))

@@ -26,7 +26,8 @@ struct Folder {
   std::string candidates() const { return Root + "/candidates/" + Target; }
   std::string findings() const { return Root + "/findings/" + Target; }
 
-  llvm::Error create() const;
+  /// Makes what is missing, and clears away what a kill has left half done.
+  llvm::Error open() const;
 };
 
 /// What can be told of an error's cause before it is reduced. Fit for a name.

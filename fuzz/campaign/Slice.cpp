@@ -1,6 +1,7 @@
 #include "fuzz/campaign/Slice.h"
 #include "fuzz/trial/Fuzzer.h"
 #include "harness/workers/Child.h"
+#include "harness/workers/Scratch.h"
 #include "reports/Formats.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -9,29 +10,8 @@ using namespace llvm;
 
 namespace regproof::fuzz {
 
-namespace {
-
-/// A folder that goes when this does.
-class Scratch {
-public:
-  Scratch() { Status = sys::fs::createUniqueDirectory("regproof", Path); }
-  Scratch(const Scratch &) = delete;
-  Scratch &operator=(const Scratch &) = delete;
-  ~Scratch() { (void)sys::fs::remove_directories(Path); }
-
-  std::string operator/(StringRef Name) const {
-    return (Path + "/" + Name).str();
-  }
-  SmallString<128> Path;
-  std::error_code Status;
-};
-
-} // namespace
-
-static std::string contentsOf(StringRef Path) {
-  auto File = MemoryBuffer::getFile(Path);
-  return File ? (*File)->getBuffer().str() : "";
-}
+using harness::contentsOf;
+using harness::Scratch;
 
 /// \returns how the binary died, with the last line of its log, or else
 /// nothing.
@@ -80,8 +60,6 @@ static Error saveArtifact(const CampaignOptions &Options, Aim At,
 Expected<reports::Report> fuzzSlice(const CampaignOptions &Options, Aim At,
                                     unsigned Seconds, unsigned Seed) {
   Scratch Work;
-  if (Work.Status)
-    return errorCodeToError(Work.Status);
   std::string Death = runBinary(
       Options, At, Work,
       {Options.Runs ? "-runs=" + utostr(Options.Runs)
@@ -92,7 +70,7 @@ Expected<reports::Report> fuzzSlice(const CampaignOptions &Options, Aim At,
        "--tally=" + Work / "tally.json"});
 
   bool IsExplained = Death.empty();
-  for (const std::string &Path : filesIn(Work.Path)) {
+  for (const std::string &Path : filesIn(Work.path())) {
     auto [Sort, Hash] = sys::path::filename(Path).split('-');
     if (!is_contained({"crash", "timeout", "oom"}, Sort))
       continue;
@@ -110,8 +88,7 @@ Expected<reports::Report> fuzzSlice(const CampaignOptions &Options, Aim At,
 Error pruneCorpus(const CampaignOptions &Options, Aim At) {
   Scratch Work;
   std::string Kept = Work / "kept";
-  if (std::error_code EC =
-          Work.Status ? Work.Status : sys::fs::create_directory(Kept))
+  if (std::error_code EC = sys::fs::create_directory(Kept))
     return errorCodeToError(EC);
   if (std::string Death = runBinary(
           Options, At, Work, {"-merge=1", Kept, Options.Out.corpus(At)},

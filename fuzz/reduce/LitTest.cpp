@@ -10,16 +10,13 @@ using namespace regproof::harness;
 
 namespace regproof::fuzz {
 
-CheckOptions optionsFor(const Recipe &How, CheckOptions Base) {
-  Base.Passes = How.Passes;
-  append_range(Base.Judging.NamedPasses, How.Passes);
-  return Base;
-}
-
-void trimRecipe(Recipe &How, const Reduced &Small, const CheckOptions &Base) {
+static void trimRecipe(Recipe &How, const Reduced &Small,
+                       const CheckOptions &Base) {
   for (auto List : {&Recipe::Options, &Recipe::Passes})
     for (size_t Index = (How.*List).size(); Index--;) {
       Recipe Less = How;
+      if (List == &Recipe::Options && isPipelineLimit(How.Options[Index]))
+        continue;
       (Less.*List).erase((Less.*List).begin() + Index);
       ScopedOptions Set(Less.Options);
       CheckOptions Options = optionsFor(Less, Base);
@@ -29,6 +26,26 @@ void trimRecipe(Recipe &How, const Reduced &Small, const CheckOptions &Base) {
           stopsLlc(*F) == stopsLlc(Small.Shows))
         How = std::move(Less);
     }
+}
+
+std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
+                                        const CheckOptions &Base,
+                                        std::chrono::duration<double> Limit) {
+  auto Deadline = std::chrono::steady_clock::now() + Limit;
+  // With fewer options and passes, more of the function may go.
+  std::optional<Reduced> Small;
+  for (Recipe Tried; !Small || Tried != How;) {
+    Tried = How;
+    {
+      ScopedOptions Set(How.Options);
+      Small = reduce(Small ? Small->Input : From, optionsFor(How, Base),
+                     Deadline - std::chrono::steady_clock::now());
+    }
+    if (!Small)
+      break;
+    trimRecipe(How, *Small, Base);
+  }
+  return Small;
 }
 
 /// The instructions and lists that the passes print for \p Small, as one
@@ -84,8 +101,8 @@ std::string litTest(const Reduced &Small, const Recipe &How,
     Words.push_back("-mcpu=" + Base.Machine.CPU);
   if (!Base.Machine.Features.empty())
     Words.push_back("-mattr=" + Base.Machine.Features);
-  if (Base.Machine.Level != CodeGenOptLevel::Default)
-    Words.push_back("-O" + utostr(unsigned(Base.Machine.Level)));
+  if (Base.Machine.Level && Base.Machine.Level != CodeGenOptLevel::Default)
+    Words.push_back("-O" + utostr(unsigned(*Base.Machine.Level)));
   append_range(Words, How.arguments());
 
   std::string Text;
@@ -101,10 +118,17 @@ std::string litTest(const Reduced &Small, const Recipe &How,
   std::ranges::replace(Message, ':', ',');
   Comment(F.Pass + " (" + name(F.Is) + ") - " + Message);
   OS << '\n';
-  Comment(all_of(F.Function, [](char C) { return isAlnum(C) || C == '_'; })
-              ? "CHECK-LABEL: name: " + F.Function
-              : "CHECK-LABEL: name:");
-  if (std::string Wrong = stopsLlc(F) ? "" : wrongOutput(Small, How, Base);
+  bool PrintsMir =
+      !How.Passes.empty() || any_of(How.Options, [](StringRef Option) {
+        return Option.starts_with("-stop-");
+      });
+  std::string Name =
+      all_of(F.Function, [](char C) { return isAlnum(C) || C == '_'; })
+          ? F.Function
+          : "{{.+}}";
+  Comment("CHECK-LABEL: " + (PrintsMir ? "name: " + Name : Name + ":"));
+  if (std::string Wrong =
+          stopsLlc(F) || !PrintsMir ? "" : wrongOutput(Small, How, Base);
       !Wrong.empty()) {
     Comment("The verifier accepts this wrong output, which a fix must change.");
     Comment("CHECK-NOT: " + Wrong);

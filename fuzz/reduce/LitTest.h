@@ -8,13 +8,12 @@
 
 namespace regproof::fuzz {
 
-/// \p Base, to run the passes of \p How. Its options need a ScopedOptions.
-harness::CheckOptions optionsFor(const Recipe &How, harness::CheckOptions Base);
-
-/// Takes out of \p How each option and each pass that \p Small does not need in
-/// order to show its error.
-void trimRecipe(Recipe &How, const Reduced &Small,
-                const harness::CheckOptions &Base);
+/// Reduces \p From, and takes out of \p How each option and each pass that the
+/// error does not need. \returns nothing if there is no error.
+std::optional<Reduced> reduceWithRecipe(const harness::Source &From,
+                                        Recipe &How,
+                                        const harness::CheckOptions &Base,
+                                        std::chrono::duration<double> Limit);
 
 /// A test with one RUN line, which fails for as long as LLVM has the fault.
 /// \p Loads are llc's -load options, where the passes need any.

@@ -2,6 +2,7 @@
 #include "fuzz/edit/Repair.h"
 #include "fuzz/reduce/Shrinks.h"
 #include "harness/input/Load.h"
+#include "harness/input/MirKeys.h"
 #include "harness/input/Print.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/Verifier.h"
@@ -74,14 +75,19 @@ private:
   bool attempt(const Shrink &Step);
   /// \returns false if the result is not worth checking.
   bool apply(const Shrink &Step);
+  /// Keeps \p Text if it shows the goal.
+  bool adopt(std::string Text, Source::Language Is);
+  void dropMirKeys();
   bool showsGoal(const reports::Report &R);
   bool shrinkMir();
   bool shrinkIR();
 
-  Function &function() { return *Loaded->Functions.front().Definition; }
-  MachineFunction &code() {
-    return Loaded->machineFunction(Loaded->Functions.front());
+  const LoadedFunction &subject() const {
+    return *find_if(Loaded->Functions,
+                    [&](auto &F) { return Goal.Function == F.Name; });
   }
+  Function &function() { return *subject().Definition; }
+  MachineFunction &code() { return Loaded->machineFunction(subject()); }
   unsigned size() {
     return Loaded->IsMir ? code().getInstructionCount()
                          : function().getInstructionCount();
@@ -104,7 +110,8 @@ bool Reducer::load(const Source &From) {
 
 bool Reducer::showsGoal(const reports::Report &R) {
   std::optional<Finding> F = firstErrorOfPass(R);
-  if (!F || F->Is != Goal.Is || F->Pass != Goal.Pass || F->Rule != Goal.Rule ||
+  if (!F || F->Function != Goal.Function || F->Is != Goal.Is ||
+      F->Pass != Goal.Pass || F->Rule != Goal.Rule ||
       stopsLlc(*F) != stopsLlc(Goal))
     return false;
   Goal = std::move(*F);
@@ -135,24 +142,32 @@ bool Reducer::attempt(const Shrink &Step) {
           _exit(1);
       })))
     return false;
+  Goal = std::move(Before);
 
   apply(Step);
-  Source Next = Best;
-  Next.Bytes.clear();
-  if (Loaded->IsMir) {
-    Next.Bytes = printMir(code(), Loaded->MachineCode->getMMI());
-  } else {
-    Next.Is = Source::IR;
-    raw_string_ostream(Next.Bytes) << *Loaded->IR;
-  }
-  bool IsNew = Next.Bytes != Best.Bytes;
-  if (IsNew && load(Next) && showsGoal(checkLoaded(*Loaded, Options))) {
+  if (Loaded->IsMir)
+    return adopt(printMir(code(), Loaded->MachineCode->getMMI()), Source::MIR);
+  std::string Text;
+  raw_string_ostream(Text) << *Loaded->IR;
+  return adopt(std::move(Text), Source::IR);
+}
+
+bool Reducer::adopt(std::string Text, Source::Language Is) {
+  Source Next{Best.Path, Is, std::move(Text)};
+  if (Next.Bytes != Best.Bytes && load(Next) &&
+      showsGoal(checkLoaded(*Loaded, Options))) {
     Best = std::move(Next);
     return true;
   }
-  Goal = std::move(Before);
   load(Best);
   return false;
+}
+
+/// LLVM prints much that it would infer, and that other releases cannot read.
+void Reducer::dropMirKeys() {
+  for (const std::string &Key : mirKeys(Best.Bytes))
+    if (!is_contained({"name", "tracksRegLiveness", "body"}, Key))
+      adopt(withoutMirKey(Best.Bytes, Key), Source::MIR);
 }
 
 bool Reducer::tryAll(function_ref<std::vector<Shrink>()> List) {
@@ -206,6 +221,12 @@ std::optional<Reduced> Reducer::run() {
   while (Clock::now() < Deadline && (Loaded->IsMir ? shrinkMir() : shrinkIR()))
     ;
   Tidy();
+  if (Loaded->IsMir) {
+    dropMirKeys();
+    // Without their list, registers are numbered afresh as they are read.
+    if (attempt([] {}))
+      dropMirKeys();
+  }
 
   Options.Judging.Proofs.Confirm = Confirm;
   if (Goal.Is == reports::Kind::Miscompile)

@@ -33,7 +33,8 @@ firstError(const harness::Source &From, const harness::CheckOptions &Options);
 /// Whether stock llc fails on \p F, given -verify-machineinstrs.
 bool stopsLlc(const reports::Finding &F);
 
-/// \p From must have one function. Stops early after \p Limit.
+/// Keeps the first function of \p From that has an error. Stops early after \p
+/// Limit.
 /// \returns nothing if \p From shows no error.
 std::optional<Reduced> reduce(const harness::Source &From,
                               const harness::CheckOptions &Options,

@@ -1,5 +1,4 @@
 #include "fuzz/trial/Case.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -9,13 +8,6 @@ ArrayRef<StringLiteral> aimNames() {
   static constexpr StringLiteral Names[] = {"coalesce", "lower", "edits",
                                             "allocate", "late"};
   return Names;
-}
-
-std::vector<std::string> Recipe::arguments() const {
-  std::vector<std::string> Words = Options;
-  if (!Passes.empty())
-    Words.push_back("-run-pass=" + join(Passes, ","));
-  return Words;
 }
 
 } // namespace regproof::fuzz

@@ -1,13 +1,9 @@
-// What the fuzzers aim at, and one run of some passes on one function.
+// What the fuzzers aim at.
 
 #ifndef REGPROOF_FUZZ_TRIAL_CASE_H
 #define REGPROOF_FUZZ_TRIAL_CASE_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
-#include <optional>
-#include <string>
-#include <vector>
+#include "harness/input/Recipe.h"
 
 namespace regproof::fuzz {
 
@@ -18,15 +14,7 @@ enum class Aim { Coalesce, Lower, Edits, Allocate, Late };
 llvm::ArrayRef<llvm::StringLiteral> aimNames();
 inline llvm::StringRef name(Aim At) { return aimNames()[unsigned(At)]; }
 
-/// How llc is to be run on a function.
-struct Recipe {
-  std::vector<std::string> Passes;
-  /// LLVM's own, as `-name` or `-name=value`.
-  std::vector<std::string> Options;
-
-  /// The options and then -run-pass, as llc and `regproof check` take them.
-  std::vector<std::string> arguments() const;
-};
+using harness::Recipe;
 
 } // namespace regproof::fuzz
 

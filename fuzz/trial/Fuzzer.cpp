@@ -29,8 +29,7 @@ void Fuzzer::watch(MachineFunction &MF, const harness::Checkpoint &At) {
     Count += Has[Id];
 }
 
-static std::string fileOf(const Sandbox &Box, StringRef Body,
-                          const Recipe &How) {
+std::string fileOf(const Sandbox &Box, StringRef Body, const Recipe &How) {
   return "# RUN: llc " + join(How.arguments(), " ") + "\n" + Box.file(Body);
 }
 
@@ -69,8 +68,10 @@ std::vector<Candidate> Fuzzer::test(StringRef Input) {
 
 reports::Report Fuzzer::tally() const {
   reports::Report R = Counts;
-  R.Targets[Box->dialect().Name.str()].Functions =
-      R.Fuzzed->Executions - R.Fuzzed->Invalid;
+  // Apart from real code, whose rates can be compared from run to run.
+  reports::Totals Sum = R.totals();
+  Sum.Functions = R.Fuzzed->Executions - R.Fuzzed->Invalid;
+  R.Targets = {{Box->dialect().Name.str() + " (generated)", Sum}};
   for (auto [Id, Count] : enumerate(TraitCounts))
     R.Fuzzed->Traits[traitName(Id).str()] = Count;
   for (auto [Name, Count] : GetStatistics())

@@ -16,6 +16,9 @@ struct Candidate {
   std::string File;
 };
 
+/// A MIR file around \p Body, with \p How as its RUN line.
+std::string fileOf(const Sandbox &Box, llvm::StringRef Body, const Recipe &How);
+
 class Fuzzer {
 public:
   /// \p Counters, if any, receive the feedback for libFuzzer.

@@ -19,6 +19,16 @@ bool isBackendOption(StringRef Word) {
   return Option && !Other.match(Option->ArgStr);
 }
 
+bool isPipelineLimit(StringRef Word) {
+  return is_contained(PipelineLimits, Word.ltrim('-').split('=').first);
+}
+
+bool needsValue(StringRef Word) {
+  cl::Option *Option = findOption(Word);
+  return Option && !Word.contains('=') &&
+         Option->getValueExpectedFlag() == cl::ValueRequired;
+}
+
 ScopedOptions::ScopedOptions(ArrayRef<std::string> Words) {
   for (StringRef Word : Words)
     if (cl::Option *Option = findOption(Word);

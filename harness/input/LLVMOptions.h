@@ -25,6 +25,14 @@ private:
 /// loaded are not among those.
 bool isBackendOption(llvm::StringRef Word);
 
+/// Whether \p Word is an option whose value must be the next word.
+bool needsValue(llvm::StringRef Word);
+
+/// The options that run only a part of the backend.
+constexpr llvm::StringLiteral PipelineLimits[] = {"start-before", "start-after",
+                                                  "stop-before", "stop-after"};
+bool isPipelineLimit(llvm::StringRef Word);
+
 } // namespace regproof::harness
 
 #endif

@@ -11,6 +11,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 
@@ -39,6 +40,21 @@ std::string messageOf(const DiagnosticInfo &Info) {
   DiagnosticPrinterRawOStream Printer(OS);
   Info.print(Printer);
   return StringRef(Message).trim().str();
+}
+
+/// Names and keys come and go between releases; syntax errors have other
+/// causes.
+static std::string versionHint(StringRef Message) {
+  static const Regex Name(
+      "^(unknown (key|machine instruction name|register name|subregister index|"
+      "enumerated scalar)|use of (undefined|unknown) (register "
+      "class|subregister index|target flag)|"
+      "missing (required key|implicit register operand)|not a "
+      "sequence|expected sequence|unexpected scalar|"
+      "unterminated attribute group)|Producer: ");
+  return Name.match(Message) ? " (the likely cause is a file from another LLVM "
+                               "version; this is " LLVM_VERSION_STRING ")"
+                             : "";
 }
 
 namespace {
@@ -121,7 +137,8 @@ Error Loader::loadIR() {
               }));
   if (!Out.IR)
     noteError((From.Is == Source::Bitcode ? "cannot read the bitcode: " : "") +
-                  Diagnostic.getMessage(),
+                  Diagnostic.getMessage() +
+                  versionHint(Diagnostic.getMessage()),
               std::max(Diagnostic.getLineNo(), 0));
   if (Error E = adoptModule())
     return E;
@@ -163,7 +180,7 @@ Error Loader::loadMir() {
                        ? " (read as " + Out.Machine->getTargetTriple().str() +
                              ", since the file names no target: use "
                              "-mtriple)"
-                       : ""),
+                       : versionHint(Where.getMessage())),
               Text.originalLine(std::max(Where.getLineNo(), 0)));
   });
   std::unique_ptr<MIRParser> Parser = createMIRParser(

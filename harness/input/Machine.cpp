@@ -1,7 +1,6 @@
 #include "harness/input/Machine.h"
 #include "compat/CodeGen.h"
 #include "harness/engine/Passes.h"
-#include "harness/input/RunLine.h"
 #include "harness/targets/Registers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
@@ -41,23 +40,41 @@ static bool isSameBackend(const Triple &A, const Triple &B) {
          Triple::getArchTypePrefix(B.getArch());
 }
 
-MachineChoice withRunLine(MachineChoice Given, StringRef Text) {
-  for (const Command &Llc : llcCommands(Text)) {
-    std::string RunTriple = Llc.value("mtriple");
-    if (Given.Triple.empty() && Given.Arch.empty()) {
-      Given.Triple = RunTriple;
-      Given.Arch = Llc.value("march");
-    } else if (!RunTriple.empty() &&
-               !isSameBackend(Triple(Given.Triple), Triple(RunTriple))) {
-      continue;
-    }
-    if (Given.CPU.empty())
-      Given.CPU = Llc.value("mcpu");
-    if (Given.Features.empty())
-      Given.Features = join(Llc.values("mattr"), ",");
-    break;
+MachineChoice withCommand(MachineChoice Given, const Command &Llc) {
+  if (Given.Triple.empty() && Given.Arch.empty()) {
+    Given.Triple = Llc.value("mtriple");
+    Given.Arch = Llc.value("march");
   }
+  if (Given.CPU.empty())
+    Given.CPU = Llc.value("mcpu");
+  if (Given.Features.empty())
+    Given.Features = join(Llc.values("mattr"), ",");
+  for (StringRef Word : reverse(Llc.Words))
+    if (!Given.Level && (Word = Word.ltrim('-')).consume_front("O"))
+      if (Word.consume_front("="); Word.size() == 1)
+        Given.Level = CodeGenOpt::parseLevel(Word[0]);
+  Given.IsFinal = true;
   return Given;
+}
+
+std::vector<Command> commandsFor(const MachineChoice &Given, StringRef Text) {
+  std::vector<Command> All = llcCommands(Text);
+  if (!Given.Triple.empty())
+    erase_if(All, [&](const Command &Llc) {
+      std::string Named = Llc.value("mtriple");
+      return !Named.empty() &&
+             !isSameBackend(Triple(Given.Triple), Triple(Named));
+    });
+  return All;
+}
+
+MachineChoice withRunLine(MachineChoice Given, StringRef Text) {
+  std::vector<Command> All = commandsFor(Given, Text);
+  if (Given.IsFinal || All.empty())
+    return Given;
+  MachineChoice Chosen = withCommand(Given, All.front());
+  Chosen.Level = Given.Level;
+  return Chosen;
 }
 
 Expected<std::unique_ptr<TargetMachine>>
@@ -82,7 +99,7 @@ createMachine(const MachineChoice &Choice, StringRef ModuleTriple) {
       compat::asArgument(TT), Choice.CPU, Choice.Features,
       codegen::InitTargetOptionsFromCodeGenFlags(TT),
       codegen::getExplicitRelocModel(), codegen::getExplicitCodeModel(),
-      Choice.Level));
+      Choice.Level.value_or(CodeGenOptLevel::Default)));
 }
 
 } // namespace regproof::harness

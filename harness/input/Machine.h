@@ -3,6 +3,7 @@
 #ifndef REGPROOF_HARNESS_INPUT_MACHINE_H
 #define REGPROOF_HARNESS_INPUT_MACHINE_H
 
+#include "harness/input/RunLine.h"
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"
 #include <memory>
@@ -19,9 +20,12 @@ struct MachineChoice {
   std::string Arch;
   std::string CPU;
   std::string Features;
-  llvm::CodeGenOptLevel Level = llvm::CodeGenOptLevel::Default;
+  std::optional<llvm::CodeGenOptLevel> Level;
   /// For input that names no triple; the host's if empty.
   std::string DefaultTriple;
+  /// Whether a RUN line has been chosen already, so that no other may add to
+  /// it.
+  bool IsFinal = false;
 };
 
 /// Registers LLVM's targets and passes, the engine's passes and llc's code
@@ -31,8 +35,15 @@ void initializeLLVM();
 /// \p Given with llc's -march, -mcpu and -mattr as the command line set them.
 MachineChoice withCodeGenFlags(MachineChoice Given);
 
-/// \p Given with what it leaves open taken from the first RUN line of \p Text
-/// that runs llc for the same architecture.
+/// \p Given with what it leaves open taken from \p Llc.
+MachineChoice withCommand(MachineChoice Given, const Command &Llc);
+
+/// The commands of the RUN lines of \p Text that run llc for the architecture
+/// of \p Given, or all if it names none.
+std::vector<Command> commandsFor(const MachineChoice &Given,
+                                 llvm::StringRef Text);
+
+/// \p Given with the target that the first of those names, but not its -O.
 MachineChoice withRunLine(MachineChoice Given, llvm::StringRef Text);
 
 /// \p ModuleTriple counts only if \p Choice names none.

@@ -1,4 +1,5 @@
 #include "harness/input/MirText.h"
+#include "harness/input/MirKeys.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -49,21 +50,11 @@ void SpellingReader::readLine(StringRef Section, StringRef Content,
   }
 }
 
-/// Until LLVM 22 a frame had one save point and one restore point, not lists.
-static std::string respell(StringRef Line) {
-  auto [Key, Value] = Line.split(':');
-  Value = Value.trim();
-  if (!is_contained({"savePoint", "restorePoint"}, Key.trim()) ||
-      !(Value.starts_with("'") || Value.starts_with("\"")))
-    return Line.str();
-  return Value.contains("%bb") ? (Key + ": [ { point: " + Value + " } ]").str()
-                               : "";
-}
-
 MirText::MirText(StringRef Original) {
   Marked.reserve(Original.size() + 64);
   enum { Expecting, InModule, InFunction } State = Expecting;
   SpellingReader Reader;
+  Respeller Spelling;
   // The last key of the function's own mapping.
   StringRef Section;
   size_t KeyIndent = 0;
@@ -98,7 +89,10 @@ MirText::MirText(StringRef Original) {
         Reader.readLine(Section, Content, Number, Functions.back().Spelling);
       }
     }
-    Marked.append(State == InFunction ? respell(Line) : Line.str())
+    Marked
+        .append(State == InFunction && Section != "body"
+                    ? Spelling.respell(Line)
+                    : Line.str())
         .push_back('\n');
   }
 }

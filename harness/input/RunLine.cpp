@@ -1,4 +1,5 @@
 #include "harness/input/RunLine.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -47,28 +48,50 @@ static std::vector<std::string> runLines(StringRef Text) {
   return Lines;
 }
 
-static bool isLlc(StringRef Word) {
-  StringRef Name = sys::path::filename(Word).ltrim('%');
-  return Name == "llc" || Name.starts_with("llc-");
+/// Takes `%clang_cc1`, `clang++` and `/usr/bin/clang-22` for `clang`.
+static bool names(StringRef Word, StringRef Program) {
+  StringRef Name =
+      sys::path::filename(Word, sys::path::Style::windows).ltrim('%');
+  return Name.consume_front(Program) &&
+         (Name.empty() || Name == "xx" || Name == ".exe" ||
+          StringRef("-+_").contains(Name[0]));
 }
 
-std::vector<Command> llcCommands(StringRef Text) {
+static std::vector<Command> commandsIn(ArrayRef<std::string> Lines,
+                                       StringRef Program) {
   BumpPtrAllocator Storage;
   StringSaver Saver(Storage);
   std::vector<Command> Commands;
-  for (const std::string &Line : runLines(Text)) {
+  for (const std::string &Line : Lines) {
     SmallVector<const char *> Words;
     cl::TokenizeGNUCommandLine(Line, Saver, Words);
-    bool InLlc = false;
+    bool IsInside = false;
     for (StringRef Word : Words)
       if (Word.starts_with("|") || Word == "&&" || Word == ";")
-        InLlc = false;
-      else if (InLlc)
+        IsInside = false;
+      else if (IsInside)
         Commands.back().Words.push_back(Word.str());
-      else if ((InLlc = isLlc(Word)))
-        Commands.emplace_back();
+      else if ((IsInside = names(Word, Program)))
+        Commands.push_back(Word.ends_with("_cc1") ? Command{{"-cc1"}}
+                                                  : Command());
   }
   return Commands;
+}
+
+std::vector<Command> runCommands(StringRef Text, StringRef Program) {
+  return commandsIn(runLines(Text), Program);
+}
+
+std::vector<Command> scriptCommands(StringRef Text, StringRef Program) {
+  std::vector<std::string> Lines(1);
+  for (StringRef Line : split(Text, '\n'))
+    if (Line = Line.trim(); !Line.starts_with("#")) {
+      bool Continues = Line.consume_back("\\");
+      Lines.back().append(" ").append(Line);
+      if (!Continues)
+        Lines.emplace_back();
+    }
+  return commandsIn(Lines, Program);
 }
 
 } // namespace regproof::harness

@@ -20,8 +20,15 @@ struct Command {
   std::string value(llvm::StringRef Name) const;
 };
 
-/// The llc commands in the RUN lines of a lit test, in order.
-std::vector<Command> llcCommands(llvm::StringRef Text);
+/// The commands in the RUN lines of a lit test that run \p Program, in order.
+std::vector<Command> runCommands(llvm::StringRef Text, llvm::StringRef Program);
+inline std::vector<Command> llcCommands(llvm::StringRef Text) {
+  return runCommands(Text, "llc");
+}
+
+/// The same for the lines of a shell script.
+std::vector<Command> scriptCommands(llvm::StringRef Text,
+                                    llvm::StringRef Program);
 
 } // namespace regproof::harness
 

@@ -11,12 +11,15 @@ using regproof::reports::Finding;
 
 namespace regproof::harness {
 
-static Excerpt excerptIn(const Snapshot &S, BlockId B, MarkedText Line) {
-  return {printBlock(S, B), std::move(Line.Text), Line.MarkBegin, Line.MarkEnd};
+static Excerpt excerptIn(const Snapshot &S, BlockId B, unsigned Position,
+                         MarkedText Line) {
+  return {printBlock(S, B), std::move(Line.Text), Line.MarkBegin, Line.MarkEnd,
+          Position};
 }
 
 Excerpt excerptOf(const Snapshot &S, OperandRef At) {
-  return excerptIn(S, S.Instrs[At.Parent].Parent, printInstr(S, At));
+  BlockId B = S.Instrs[At.Parent].Parent;
+  return excerptIn(S, B, At.Parent + B + 1, printInstr(S, At));
 }
 
 static reports::Kind kindOf(FaultKind Kind) {
@@ -72,14 +75,17 @@ Finding describeFault(const Snapshot &S, const Fault &F) {
     Out.At = excerptOf(S, F.Where.At);
   } else {
     BlockId B = F.Where.Block;
-    Out.At = excerptIn(S, B,
+    Out.At = excerptIn(S, B, Slot::blockBegin(S, B).position(),
                        F.Broken->Kind == FaultKind::Interval
                            ? MarkedText{printBlock(S, B).substr(1) + ":"}
                            : printLiveIns(S, B, F.Where.Units));
   }
-  if (F.Shown)
-    if (std::optional<reports::Note> Note = describeWitness(S, F))
-      Out.Notes.push_back(std::move(*Note));
+  if (!F.Shown)
+    return Out;
+  for (BlockId B : F.Shown->Path)
+    Out.Path.push_back(printBlock(S, B));
+  if (std::optional<reports::Note> Note = describeWitness(S, F))
+    Out.Notes.push_back(std::move(*Note));
   return Out;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/judge/Judge.h"
 #include "harness/capture/LLVMClaims.h"
+#include "harness/draw/Draw.h"
 #include "harness/engine/Claims.h"
 #include "harness/judge/Describe.h"
 #include "harness/judge/Proofs.h"
@@ -25,6 +26,16 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
   if (MF.empty() || MF.getProperties().hasProperty(
                         MachineFunctionProperties::Property::FailedISel))
     return;
+  Subject = &MF;
+  Place = At;
+  if (!Options.DrawBefore.empty()) {
+    Current.reset();
+    if (At.Next == Options.DrawBefore) {
+      reports::Finding Death{.Pass = Options.DrawBefore};
+      drew(draw(&Death));
+    }
+    return;
+  }
   // The state before a pass is judged too, or the pass might get the blame.
   if (!Options.judges(passOf(At)) && !Options.judges(At.Next))
     return;
@@ -35,9 +46,49 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
   if (Changed)
     Current.emplace(Captures.capture(MF, At.Pass.empty() ? Spelling : nullptr));
   judgeLiveness(MF, At, Changed);
+  if (Options.DrawChanges && Options.judges(passOf(At)) &&
+      (Changed || !Options.OnlyPasses.empty()))
+    drew(draw(nullptr));
   judgeProof(MF, At, Changed);
+  if (Options.Illustrate && Current)
+    // Both sides of a drawing must number registers alike.
+    Previous = At.Pass.empty() && Spelling ? Captures.capture(MF).Code
+                                           : Current->Captured.Code;
   if (At.Waits)
     Current.reset();
+}
+
+void FunctionJudge::judgePair(const MachineFunction &MF,
+                              const ProofSide &Before, StringRef Pass) {
+  Previous = Before.Code;
+  Reporter.enter(Stage::Prover, Pass);
+  provePass(Pass, Before, proofSide(MF, {}), /*BeforeIsBroken=*/false, Options,
+            *this);
+}
+
+void FunctionJudge::found(reports::Finding F) {
+  FoundError |= F.isError();
+  if (Options.Illustrate && (F.At || F.isError()))
+    F.Picture = draw(&F);
+  Reporter.found(std::move(F));
+}
+
+reports::Drawing FunctionJudge::draw(const reports::Finding *About) {
+  Version &Now = current(*Subject);
+  Scene What{Previous.get(), Now.Truth};
+  std::optional<IntervalClaim> OfLLVM, OfEngine;
+  // Analyses that a pass has left stale may point to erased code, so they are
+  // read only where they have been judged.
+  if (Now.Intervals)
+    What.LLVM = &*Now.Intervals;
+  else if (Place.Intervals && !Options.DrawBefore.empty())
+    What.LLVM = &OfLLVM.emplace(claimIntervals(*Place.Intervals, Now.Captured));
+  if (Now.Truth.code().TracksLiveness && Now.Truth.neededAtEntry().empty())
+    What.Engine =
+        &OfEngine.emplace(claimEngineIntervals(*Subject, Now.Captured));
+  reports::Drawing D = About ? drawFinding(What, *About) : drawFunction(What);
+  D.Pass = About ? About->Pass : passOf(Place).str();
+  return D;
 }
 
 FunctionJudge::Version &FunctionJudge::current(const MachineFunction &MF) {
@@ -71,7 +122,7 @@ void FunctionJudge::judgeLiveness(const MachineFunction &MF,
   Rejected = Complaint.has_value();
   if (Complaint && mayBlame(At)) {
     Complaint->Pass = passOf(At);
-    Reporter.found(std::move(*Complaint));
+    found(std::move(*Complaint));
   }
 }
 
@@ -156,7 +207,7 @@ bool FunctionJudge::reportFaults(const MachineFunction &MF,
       Described.Pass = passOf(At);
       if (At.Pass.empty() && F.Where.At && Spelling)
         Described.Line = lineOf(*C.Instrs[F.Where.At.Parent], *Spelling);
-      Reporter.found(std::move(Described));
+      found(std::move(Described));
     }
   return any_of(Found, [](const Fault &F) { return F.isError(); });
 }
@@ -188,7 +239,7 @@ void FunctionJudge::judgeProof(const MachineFunction &MF, const Checkpoint &At,
   if (!Proved.Code)
     Proved = proofSide(MF, At);
   if (Proves && Changed)
-    provePass(At.Pass, Before, Proved, WasBroken, Options, Reporter);
+    provePass(At.Pass, Before, Proved, WasBroken, Options, *this);
   else if (Proves)
     Reporter.decided(At.Pass, Verdict::Proved);
 }

@@ -13,7 +13,7 @@ namespace regproof::harness {
 
 /// A fault is reported once, at the pass that introduced it: from an error on,
 /// no pass is blamed until the function is whole again.
-class FunctionJudge {
+class FunctionJudge final : private Listener {
 public:
   /// All arguments must outlive the judge.
   FunctionJudge(const JudgeOptions &Options, Capturer &Captures,
@@ -23,6 +23,12 @@ public:
 
   void judge(const llvm::MachineFunction &MF, const Checkpoint &At);
 
+  /// Proves, in the name of \p Pass, that the function which was judged last
+  /// refines \p Before.
+  void judgePair(const llvm::MachineFunction &MF, const ProofSide &Before,
+                 llvm::StringRef Pass);
+
+  bool hasFoundError() const { return FoundError; }
   bool isBroken() const { return TextIsBroken || ClaimsAreBroken || Rejected; }
   /// Whether MIR, judged as it was read, is fit for any pass.
   bool isValidInput() const { return !isBroken() && !CameWithSplitWebs; }
@@ -39,6 +45,21 @@ private:
     explicit Version(Capture C)
         : Captured(std::move(C)), Truth(*Captured.Code) {}
   };
+
+  // All that is found passes through here, to be illustrated.
+  void enter(Stage Now, llvm::StringRef Pass) override {
+    Reporter.enter(Now, Pass);
+  }
+  void found(reports::Finding F) override;
+  void drew(reports::Drawing D) override { Reporter.drew(std::move(D)); }
+  void decided(llvm::StringRef Pass, Verdict Is) override {
+    Reporter.decided(Pass, Is);
+  }
+  void leftUnproved(llvm::StringRef Pass) override {
+    Reporter.leftUnproved(Pass);
+  }
+  /// The whole function if \p About is null.
+  reports::Drawing draw(const reports::Finding *About);
 
   Version &current(const llvm::MachineFunction &MF);
   void judgeLiveness(const llvm::MachineFunction &MF, const Checkpoint &At,
@@ -66,10 +87,15 @@ private:
   Outline Seen;
   Outline Assigned;
   std::optional<Version> Current;
+  /// What is being judged, and for drawings what it was before the pass.
+  const llvm::MachineFunction *Subject = nullptr;
+  Checkpoint Place;
+  std::shared_ptr<const oracle::Snapshot> Previous;
   /// The function as the last proof, or the next, sees it.
   ProofSide Proved;
   oracle::FaultList Faults;
 
+  bool FoundError = false;
   bool TextIsBroken = false;
   bool ClaimsAreBroken = false;
   /// By LLVM's verifier.

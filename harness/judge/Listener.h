@@ -20,6 +20,7 @@ public:
   virtual void enter(Stage Now, llvm::StringRef Pass) = 0;
   /// The listener fills in file, function, target, fingerprint and replay.
   virtual void found(reports::Finding F) = 0;
+  virtual void drew(reports::Drawing D) = 0;
   virtual void decided(llvm::StringRef Pass, Verdict Is) = 0;
   /// \p Pass changed the function, and no proof was attempted.
   virtual void leftUnproved(llvm::StringRef Pass) = 0;

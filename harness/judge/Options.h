@@ -23,6 +23,12 @@ struct JudgeOptions {
   /// Where to print the reference liveness after each change, if anywhere.
   llvm::raw_ostream *LivenessDump = nullptr;
 
+  /// Whether each finding gets a drawing, and whether each change does.
+  bool Illustrate = false;
+  bool DrawChanges = false;
+  /// If not empty, only draw the function as it goes into this pass.
+  std::string DrawBefore;
+
   bool judges(llvm::StringRef Pass) const {
     return OnlyPasses.empty() || llvm::is_contained(OnlyPasses, Pass);
   }

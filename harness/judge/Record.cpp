@@ -45,6 +45,7 @@ void Record::moveTo(Report &Into, const Origin &From) {
     if (!F.Line)
       F.Line = From.Line;
   }
+  move(std::exchange(Drawings, {}), std::back_inserter(Into.Drawings));
   assignFingerprints(Findings);
   move(std::exchange(Findings, {}), std::back_inserter(Into.Findings));
 }

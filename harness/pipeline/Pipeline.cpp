@@ -1,6 +1,7 @@
 #include "harness/pipeline/Pipeline.h"
 #include "compat/Passes.h"
 #include "harness/engine/Passes.h"
+#include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Probe.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -108,8 +109,7 @@ static Expected<const PassInfo *> findPass(StringRef Name) {
 
 Error checkPassNames(ArrayRef<std::string> Passes) {
   SmallVector<StringRef> Names(Passes.begin(), Passes.end());
-  for (StringRef Limit :
-       {"start-before", "start-after", "stop-before", "stop-after"}) {
+  for (StringRef Limit : PipelineLimits) {
     auto *Option =
         static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions()[Limit]);
     if (!Option->empty())

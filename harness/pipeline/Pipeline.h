@@ -11,6 +11,7 @@ class Function;
 class LiveIntervals;
 class LiveVariables;
 class MachineFunction;
+class MachineModuleInfo;
 class MachineModuleInfoWrapperPass;
 class Module;
 class Pass;
@@ -36,6 +37,8 @@ struct Checkpoint {
   const llvm::VirtRegMap *Assignment = nullptr;
   /// Through which LLVM's verifier finds the same.
   llvm::Pass *Analyses = nullptr;
+  /// For printing the function.
+  const llvm::MachineModuleInfo *Module = nullptr;
 };
 
 class Observer {

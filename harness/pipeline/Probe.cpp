@@ -30,6 +30,7 @@ bool Probe::runOnFunction(Function &F) {
                                   .getMachineFunction(F)) {
       Checkpoint Here = *At;
       Here.Analyses = this;
+      Here.Module = &getAnalysis<MachineModuleInfoWrapperPass>().getMMI();
       if (auto *Kept = getAnalysisIfAvailable<LiveIntervalsWrapperPass>())
         Here.Intervals = &Kept->getLIS();
       if (auto *Kept = getAnalysisIfAvailable<LiveVariablesWrapperPass>())

@@ -79,6 +79,7 @@ ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
     : Loaded(Loaded), Work(Work), Options(Options), Judging(Options.Judging),
       Out(Out) {
   Judging.ProofsFail = Work.ProofsFail;
+  Judging.DrawBefore = Work.DrawBefore;
   for (unsigned Index : Work.Functions) {
     const LoadedFunction &F = Loaded.Functions[Index];
     Subjects[F.Definition] = {Index, std::make_unique<FunctionJudge>(
@@ -190,7 +191,8 @@ static Batch batchOf(LoadedModule &Loaded, const CheckOptions &Options,
               Edit();
             return checkShare(Loaded, Work, Options, Out);
           },
-      .Proves = [&](StringRef Pass) { return Options.Judging.proves(Pass); }};
+      .Proves = [&](StringRef Pass) { return Options.Judging.proves(Pass); },
+      .Illustrate = Options.Judging.Illustrate};
   for (const LoadedFunction &F : Loaded.Functions)
     All.Functions.push_back(originOf(Loaded, F, "check", Loaded.Path, Options));
   return All;
@@ -202,10 +204,16 @@ reports::Report checkLoaded(LoadedModule &Loaded, const CheckOptions &Options,
   return supervisePart(batchOf(Loaded, Options, Edit), {}, Options, Unwatched);
 }
 
-static Expected<reports::Report> checkPart(const std::string &File, Part Mine,
-                                           const CheckOptions &Options,
-                                           TaskProgress &Progress) {
-  Expected<LoadedModule> Loaded = loadFile(File, Options.Machine);
+CheckOptions optionsFor(const Recipe &How, CheckOptions Base) {
+  Base.Passes = How.Passes;
+  append_range(Base.Judging.NamedPasses, How.Passes);
+  return Base;
+}
+
+Expected<reports::Report> checkPart(const Source &From, Part Mine,
+                                    const CheckOptions &Options,
+                                    TaskProgress &Progress) {
+  Expected<LoadedModule> Loaded = loadModule(From, Options.Machine);
   if (!Loaded)
     return Loaded.takeError();
   if (!Loaded->IsMir && !Options.Passes.empty())
@@ -213,23 +221,9 @@ static Expected<reports::Report> checkPart(const std::string &File, Part Mine,
                              "with --pass or -stop-after");
   reports::Report Result =
       supervisePart(batchOf(*Loaded, Options), Mine, Options, Progress);
-  // This process ends here, and freeing a large module takes long.
+  // This process ends soon, and freeing a large module takes long.
   BuryPointer(new LoadedModule(std::move(*Loaded)));
   return Result;
-}
-
-std::vector<Task> checkTasks(ArrayRef<std::string> Files,
-                             const CheckOptions &Options, unsigned Jobs) {
-  bool MustStayWhole =
-      !Options.Output.empty() || !Options.OnlyFunctions.empty();
-  std::vector<Task> Tasks;
-  for (const std::string &File : Files)
-    for (Part Mine :
-         partsOf(File, MustStayWhole ? 1 : divideCeil(Jobs, Files.size())))
-      Tasks.push_back({{File}, [File, Mine, &Options](TaskProgress &Progress) {
-                         return checkPart(File, Mine, Options, Progress);
-                       }});
-  return Tasks;
 }
 
 } // namespace regproof::harness

@@ -4,6 +4,7 @@
 #define REGPROOF_HARNESS_RUN_CHECK_H
 
 #include "harness/input/Machine.h"
+#include "harness/input/Recipe.h"
 #include "harness/judge/Options.h"
 #include "harness/workers/Pool.h"
 
@@ -19,6 +20,8 @@ struct CheckOptions {
   /// llc's -run-pass, which is for MIR. Without it IR runs the whole backend,
   /// and MIR the part that -start-before and its kin name, if any.
   std::vector<std::string> Passes;
+  /// Run on each file what its RUN lines say, in place of Passes.
+  bool FollowRunLines = false;
   bool UseEngine = false;
   /// The functions to check; all if empty.
   std::vector<std::string> OnlyFunctions;
@@ -35,10 +38,15 @@ struct CheckOptions {
       AfterJudging;
 };
 
-/// Tasks that check \p Files. Where there are more \p Jobs than files, large
-/// ones are shared out. \p Options must outlive the tasks.
+/// \p Base, to run the passes of \p How. Its options need a ScopedOptions.
+CheckOptions optionsFor(const Recipe &How, CheckOptions Base);
+
+/// Tasks that check the share \p Mine of \p Files. Where there are more shards
+/// or \p Jobs than files, these are shared out by function. \p Options must
+/// outlive the tasks.
 std::vector<Task> checkTasks(llvm::ArrayRef<std::string> Files,
-                             const CheckOptions &Options, unsigned Jobs = 1);
+                             const CheckOptions &Options, unsigned Jobs = 1,
+                             reports::Shard Mine = {});
 
 /// Checks \p Loaded in workers, each of which first applies \p Edit, if any, to
 /// its own copy. \p Loaded itself does not change.

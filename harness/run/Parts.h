@@ -30,6 +30,11 @@ reports::Report supervisePart(const Batch &All, Part Mine,
                               const CheckOptions &Options,
                               TaskProgress &Progress);
 
+/// Loads \p From, and checks the functions that fall to \p Mine.
+llvm::Expected<reports::Report> checkPart(const Source &From, Part Mine,
+                                          const CheckOptions &Options,
+                                          TaskProgress &Progress);
+
 } // namespace regproof::harness
 
 #endif

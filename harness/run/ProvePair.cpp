@@ -52,22 +52,19 @@ static ProofSide sideOf(const LoadedModule &File, const LoadedFunction &F,
 
 static void provePair(const PairedFiles &Files, Pair Both,
                       const JudgeOptions &Options, Listener &Out) {
-  if (Both.After) {
-    JudgeOptions LivenessOnly = Options;
-    LivenessOnly.Prove = false;
-    Capturer Captures;
-    FunctionJudge(LivenessOnly, Captures, Out, &Both.After->Spelling)
-        .judge(Files.After.machineFunction(*Both.After), {});
-  }
+  Capturer Captures;
+  FunctionJudge Judge(Options, Captures, Out,
+                      Both.After ? &Both.After->Spelling : nullptr);
+  if (Both.After)
+    Judge.judge(Files.After.machineFunction(*Both.After), {});
   if (!Both.Before || !Both.After)
     return leaveUnknown(PairPass, "unpaired",
                         (Both.Before ? Files.After : Files.Before).Path +
                             " has no function of this name",
                         Out);
   Out.enter(Stage::Prover, PairPass);
-  provePass(PairPass, sideOf(Files.Before, *Both.Before, Options),
-            sideOf(Files.After, *Both.After, Options),
-            /*BeforeIsBroken=*/false, Options, Out);
+  Judge.judgePair(Files.After.machineFunction(*Both.After),
+                  sideOf(Files.Before, *Both.Before, Options), PairPass);
 }
 
 static Expected<LoadedModule> loadMir(StringRef File,
@@ -121,6 +118,7 @@ static Expected<reports::Report> provePart(ArrayRef<std::string> Paths,
       All.Functions.back().File = Paths[0];
   }
   reports::Report Result = supervisePart(All, Mine, Options, Progress);
+  Result.Inputs = {Paths[1]};
   // A function on which the verifier died never reached the prover.
   for (reports::Totals &Sum : make_second_range(Result.Targets)) {
     reports::Tally &Count = Sum.Proofs[PairPass.str()];

@@ -24,6 +24,10 @@ void Channel::found(reports::Finding F) {
   send(Message::Finding, formatv("{0}", toJSON(F)));
 }
 
+void Channel::drew(reports::Drawing D) {
+  send(Message::Drawing, formatv("{0}", toJSON(D)));
+}
+
 void Channel::decided(StringRef Pass, Verdict Is) {
   send(Message::Verdict, Twine(unsigned(Is)) + Pass);
 }

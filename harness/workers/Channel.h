@@ -23,6 +23,7 @@ struct Heartbeat {
 /// A line is one of these letters, the function's index, a space and the rest.
 enum class Message : char {
   Finding = 'f',      ///< As JSON.
+  Drawing = 'd',      ///< As JSON.
   Verdict = 'v',      ///< A digit, and the pass.
   LivenessOnly = 'l', ///< The pass.
   Problem = 'p',      ///< As JSON.
@@ -45,6 +46,7 @@ public:
 
   void enter(Stage Now, llvm::StringRef Pass) override;
   void found(reports::Finding F) override;
+  void drew(reports::Drawing D) override;
   void decided(llvm::StringRef Pass, Verdict Is) override;
   void leftUnproved(llvm::StringRef Pass) override;
 

@@ -93,6 +93,11 @@ bool Child::drain(function_ref<void(StringRef)> OnLine) {
   return Pid;
 }
 
+void Child::wait() {
+  while (drain([](StringRef) {}))
+    awaitAny(this, std::chrono::seconds(1));
+}
+
 void Child::kill() {
   if (!Pid)
     return;
@@ -124,9 +129,7 @@ std::string runProgram(ArrayRef<std::string> Words, const std::string &Log) {
     errs() << sys::StrError() << '\n';
     _exit(127);
   });
-  // The pipe closes as the program starts, and then drain waits for its end.
-  while (Program.drain([](StringRef) {}))
-    Child::awaitAny(&Program, std::chrono::seconds(1));
+  Program.wait();
   return Program.death() == "exit status 0" ? "" : Program.death();
 }
 

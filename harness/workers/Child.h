@@ -29,6 +29,8 @@ public:
   /// \returns whether the child still runs.
   bool drain(llvm::function_ref<void(llvm::StringRef)> OnLine);
 
+  /// Until it ends, dropping what it writes.
+  void wait();
   void kill();
 
   /// Once it has ended: how it died, or empty if Work returned.

@@ -34,6 +34,7 @@ private:
   void receive(StringRef Line);
   void recover(const Share &Work, const Death &D);
   void blame(const Death &D);
+  std::optional<Drawing> drawInput(const Death &D);
   void finish(unsigned Function);
   /// Queues those of \p Functions that are not done, to be checked afresh.
   void retry(ArrayRef<unsigned> Functions, StringRef ProofsFail = "");
@@ -116,6 +117,8 @@ void Supervisor::receive(StringRef Line) {
   Record &Of = Records.at(Function);
   if (Kind == Message::Finding)
     Of.found(cantFail(json::parse<Finding>(Rest)));
+  else if (Kind == Message::Drawing)
+    Of.drew(cantFail(json::parse<Drawing>(Rest)));
   else if (Kind == Message::Verdict)
     Of.decided(Rest.drop_front(), Verdict(Rest.front() - '0'));
   else if (Kind == Message::LivenessOnly)
@@ -183,11 +186,20 @@ void Supervisor::recover(const Share &Work, const Death &D) {
     blame(D);
 }
 
+std::optional<Drawing> Supervisor::drawInput(const Death &D) {
+  Record Kept = std::exchange(Records[D.Function], {});
+  runWorker(
+      {.Functions = {D.Function}, .AfterDeath = true, .DrawBefore = D.Pass});
+  return std::exchange(Records[D.Function], std::move(Kept)).lastDrawing();
+}
+
 void Supervisor::blame(const Death &D) {
   Record &Of = Records[D.Function];
   Finding F{.Is = D.Cause.empty() ? Kind::Hang : Kind::Crash, .Pass = D.Pass};
   if (D.During == Stage::Pass) {
     F.Message = D.Pass + " " + describe(D);
+    if (All.Illustrate)
+      F.Picture = drawInput(D);
     if (const Finding *First = Of.firstError())
       F.Notes.push_back(
           {"this may follow from the " + name(First->Is).str() + " error " +

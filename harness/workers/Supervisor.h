@@ -20,6 +20,8 @@ struct Share {
   bool AfterDeath = false;
   /// See JudgeOptions::ProofsFail.
   std::string ProofsFail;
+  /// See JudgeOptions::DrawBefore.
+  std::string DrawBefore;
 };
 
 struct Batch {
@@ -29,6 +31,8 @@ struct Batch {
   std::function<llvm::Error(const Share &, Channel &)> Work;
   /// Whether a pass counts as unproved when it dies.
   std::function<bool(llvm::StringRef Pass)> Proves;
+  /// Whether a pass that dies is run again, to draw what it was given.
+  bool Illustrate = false;
 };
 
 /// \p Timeout is in seconds, for one function. LLVM has that long, and so has

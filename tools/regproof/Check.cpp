@@ -33,6 +33,11 @@ static cl::list<std::string>
               cl::desc("Run and judge these passes on MIR"), cl::sub(Check),
               cl::cat(category()));
 
+static cl::opt<bool>
+    RunLines("run-lines",
+             cl::desc("Run on each file what its first llc RUN line says"),
+             cl::sub(Check), cl::cat(category()));
+
 static cl::opt<std::string> Output("o", cl::value_desc("file"),
                                    cl::desc("Write the resulting MIR"),
                                    cl::sub(Check), cl::cat(category()));
@@ -59,6 +64,11 @@ static cl::opt<bool>
                  cl::desc("Print the reference liveness after each change"),
                  cl::sub(Both), cl::cat(category()));
 
+static cl::opt<bool> Draw(
+    "draw",
+    cl::desc("Put each change, with its live ranges, into the HTML report"),
+    cl::sub(Both), cl::cat(category()));
+
 static cl::opt<std::string>
     DumpQueries("dump-smt", cl::value_desc("folder"),
                 cl::desc("Write each query to Z3 as SMT-LIB"), cl::sub(Both),
@@ -76,17 +86,22 @@ static cl::opt<SolverUse> Solver(
 static raw_ostream &diagnostics() { return Output == "-" ? errs() : outs(); }
 
 static Expected<harness::CheckOptions> checkOptions(Arguments All) {
+  std::vector<std::string> Passes;
+  transform(RunPasses, std::back_inserter(Passes), harness::localPassName);
   harness::CheckOptions Options{.Machine = machineChoice(),
-                                .Passes = RunPasses,
+                                .Passes = Passes,
+                                .FollowRunLines = RunLines,
                                 .UseEngine = UseEngine,
                                 .OnlyFunctions = OnlyFunctions,
                                 .Timeout = timeout(),
                                 .Output = Output};
   harness::JudgeOptions &Judging = Options.Judging;
   Judging.OnlyPasses = OnlyPasses;
-  append_range(Judging.NamedPasses, concat<std::string>(RunPasses, OnlyPasses));
+  append_range(Judging.NamedPasses, concat<std::string>(Passes, OnlyPasses));
   append_range(Judging.NamedPasses, harness::pluginPasses());
   Judging.Prove = !NoProve;
+  Judging.Illustrate = !reportPaths().empty();
+  Judging.DrawChanges = Draw;
   Judging.Proofs.AllToZ3 = Solver == SolverUse::All;
   Judging.Proofs.QueryDumpDir = DumpQueries;
   if (DumpLiveness)
@@ -106,6 +121,11 @@ static Expected<harness::CheckOptions> checkOptions(Arguments All) {
   if (!RunPasses.empty() && harness::isBackendLimited())
     return createStringError(
         "-run-pass cannot be combined with -start-before and its kin");
+  if (RunLines && (!RunPasses.empty() || harness::isBackendLimited()))
+    return createStringError("--run-lines takes the passes from each file, so "
+                             "no others can be named");
+  if (Draw && reportPaths().empty())
+    return createStringError("--draw needs --report=FILE.html");
   if (!DumpQueries.empty())
     if (std::error_code EC = sys::fs::create_directories(DumpQueries))
       return createFileError(DumpQueries, EC);
@@ -121,16 +141,21 @@ static ExitStatus runCheck(Arguments All) {
       harness::findInputs(Inputs, Unlisted.Problems);
   if (!Output.empty() && Files.size() > 1)
     return fail("-o needs a single input");
+  if (!Output.empty() && shard())
+    return fail("-o cannot be combined with --shard");
 
   Console Out(diagnostics());
   Out.add(std::move(Unlisted));
-  Out.run(harness::checkTasks(Files, *Options, jobs()));
+  Out.run(harness::checkTasks(Files, *Options, jobs(),
+                              shard().value_or(reports::Shard())));
   return Out.finish();
 }
 
 static ExitStatus runProve(Arguments All) {
   if (Sides.size() != 2)
     return fail("prove takes two files: before and after");
+  if (shard())
+    return fail("prove cannot be shared out; use -j");
   Expected<harness::CheckOptions> Options = checkOptions(All);
   if (!Options)
     return fail(Options.takeError());

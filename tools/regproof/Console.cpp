@@ -21,20 +21,36 @@ void Console::run(ArrayRef<harness::Task> Tasks) {
   runTasks(Tasks, Options, [&](Report Part) { add(std::move(Part)); });
 }
 
+Console::Console(Report Whole) : OS(outs()), All(std::move(Whole)) {
+  for (const Problem &P : All.Problems)
+    printProblem(P, errs());
+  showFindings(All);
+}
+
+void Console::showFindings(const Report &Part) {
+  for (const Finding &F : Part.Findings)
+    if (F.isError() ? F.isNewError()
+                    : Shown[unsigned(F.Level)] < ShownUnlessError) {
+      ++Shown[unsigned(F.Level)];
+      printFinding(F, OS);
+    } else {
+      Hidden += !F.isError();
+    }
+  OS.flush();
+}
+
 void Console::add(Report Part) {
   clearProgress();
+  showFindings(Part);
+  addQuietly(std::move(Part));
+}
+
+void Console::addQuietly(Report Part) {
+  clearProgress();
   // Each part of a shared file has the same problem with it.
-  erase_if(Part.Problems, [&](const Problem &P) {
-    return !All.Problems.empty() && All.Problems.back() == P;
-  });
   for (const Problem &P : Part.Problems)
-    printProblem(P, errs());
-  for (const Finding &F : Part.Findings)
-    if (Shown[unsigned(F.Level)]++ < ShownUnlessError || F.isError())
-      printFinding(F, OS);
-    else
-      ++Hidden;
-  OS.flush();
+    if (All.Problems.empty() || All.Problems.back() != P)
+      printProblem(P, errs());
   All.merge(std::move(Part));
 }
 
@@ -54,11 +70,14 @@ ExitStatus Console::finish() {
   if (Hidden)
     OS << Hidden
        << " more warnings and notes are not shown; --report=FILE has all\n";
+  All.normalize();
+  if (shard())
+    All.Shards = {*shard()};
   printSummary(All, OS);
   OS.flush();
 
-  ExitStatus Status = !All.Problems.empty()        ? Unusable
-                      : All.count(Severity::Error) ? FoundError
+  ExitStatus Status = !All.Problems.empty()    ? Unusable
+                      : All.fails()            ? FoundError
                       : All.totals().Functions ? Clean
                                                : fail("nothing was checked");
   for (const std::string &Path : reportPaths())

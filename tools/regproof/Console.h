@@ -12,11 +12,17 @@ class Console {
 public:
   explicit Console(llvm::raw_ostream &OS = llvm::outs()) : OS(OS) {}
 
+  /// Shows a run that is over.
+  explicit Console(reports::Report Whole);
+
   /// Runs \p Tasks, and shows their progress and results.
   void run(llvm::ArrayRef<harness::Task> Tasks);
 
-  /// Shows every problem and error of \p Part, and the first few of the rest.
+  /// Shows every problem and new error of \p Part, and the first few of the
+  /// rest.
   void add(reports::Report Part);
+  /// Shows only its problems.
+  void addQuietly(reports::Report Part);
 
   /// Shows \p Line until the next output, if there is a terminal.
   void showProgress(const llvm::Twine &Line);
@@ -27,6 +33,7 @@ public:
   const reports::Report &report() const { return All; }
 
 private:
+  void showFindings(const reports::Report &Part);
   void clearProgress();
 
   llvm::raw_ostream &OS;

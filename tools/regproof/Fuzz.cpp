@@ -1,6 +1,7 @@
-// `regproof fuzz`.
+// `regproof fuzz` and `regproof generate`.
 
 #include "fuzz/campaign/Campaign.h"
+#include "fuzz/campaign/Samples.h"
 #include "harness/input/Source.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/targets/Dialects.h"
@@ -14,9 +15,13 @@ using regproof::fuzz::Aim;
 namespace regproof::tool {
 
 static ExitStatus runFuzz(Arguments All);
+static ExitStatus runGenerate(Arguments All);
 
 static Command Fuzz("fuzz", "Judge LLVM and the engine on generated functions",
                     runFuzz);
+static Command Generate("generate", "Write generated functions as MIR files",
+                        runGenerate);
+static cl::SubCommandGroup Both{&Fuzz, &Generate};
 
 static cl::list<std::string> Seeds(cl::Positional,
                                    cl::desc("[seed file or folder]..."),
@@ -25,12 +30,12 @@ static cl::list<std::string> Seeds(cl::Positional,
 static cl::opt<std::string>
     TargetName("target", cl::Required, cl::value_desc("name"),
                cl::desc("x86-64, i386, aarch64, arm, thumb2 or mve"),
-               cl::sub(Fuzz), cl::cat(category()));
+               cl::sub(Both), cl::cat(category()));
 
 static cl::opt<std::string>
     Out("out", cl::Required, cl::value_desc("folder"),
-        cl::desc("Keep corpus and findings here, and resume from them"),
-        cl::sub(Fuzz), cl::cat(category()));
+        cl::desc("Where the files go; a campaign resumes from them"),
+        cl::sub(Both), cl::cat(category()));
 
 static cl::opt<double> Seconds("seconds", cl::init(60), cl::value_desc("N"),
                                cl::desc("How long to run (default: 60)"),
@@ -42,8 +47,12 @@ static cl::opt<unsigned>
          cl::sub(Fuzz), cl::cat(category()));
 
 static cl::opt<unsigned> Seed("seed", cl::value_desc("N"),
-                              cl::desc("Fix the randomness"), cl::sub(Fuzz),
+                              cl::desc("Fix the randomness"), cl::sub(Both),
                               cl::cat(category()));
+
+static cl::opt<unsigned> Count("count", cl::init(100), cl::value_desc("N"),
+                               cl::desc("How many functions (default: 100)"),
+                               cl::sub(Generate), cl::cat(category()));
 
 static cl::list<Aim> Aims(
     "aim", cl::CommaSeparated, cl::desc("What to fuzz (default: all)"),
@@ -77,10 +86,23 @@ static std::vector<Aim> chosenAims() {
           Aim::Coalesce, Aim::Allocate, Aim::Coalesce};
 }
 
+static Error checkTarget() {
+  if (harness::findDialect(TargetName))
+    return Error::success();
+  return createStringError("unknown target '" + TargetName +
+                           "'; use x86-64, i386, aarch64, arm, thumb2 or mve");
+}
+
+static ExitStatus runGenerate(Arguments) {
+  Error E = checkTarget();
+  if (!E)
+    E = fuzz::writeSamples(TargetName, Count, Seed, Out);
+  return E ? fail(std::move(E)) : Clean;
+}
+
 static ExitStatus runFuzz(Arguments All) {
-  if (!harness::findDialect(TargetName))
-    return fail("unknown target '" + TargetName +
-                "'; use x86-64, i386, aarch64, arm, thumb2 or mve");
+  if (Error E = checkTarget())
+    return fail(std::move(E));
   if (!(Seconds > 0))
     return fail("--seconds takes a positive number");
   if (Error E = harness::checkPassNames(Passes))
@@ -97,7 +119,9 @@ static ExitStatus runFuzz(Arguments All) {
       .Seeds = harness::findInputs(Seeds, Unlisted.Problems),
       .Seconds = Seconds,
       .Runs = Runs,
-      .Seed = Seed.getNumOccurrences() ? Seed : sys::Process::GetRandomNumber(),
+      .Seed =
+          (Seed.getNumOccurrences() ? Seed : sys::Process::GetRandomNumber()) +
+          104729 * shard().value_or(reports::Shard()).Index,
       .Jobs = jobs(),
       .Prune = Prune,
       .Causes = {.Base = {.Timeout = timeout(), .Spelled = backendOptions(All)},

@@ -49,6 +49,11 @@ static cl::list<std::string>
             cl::desc("Write a report, in the format of the extension"),
             Everywhere, cl::cat(category()));
 
+static cl::opt<std::string>
+    ShardText("shard", cl::value_desc("I/N"),
+              cl::desc("Do share I of N, for 'regproof report' to merge"),
+              Everywhere, cl::cat(category()));
+
 static cl::opt<std::string> TargetTriple("mtriple", cl::value_desc("triple"),
                                          cl::desc("Override the target triple"),
                                          Everywhere, cl::cat(category()));
@@ -75,9 +80,22 @@ double timeout() { return Timeout; }
 
 ArrayRef<std::string> reportPaths() { return *&Reports; }
 
+/// Schedulers count from 0 or from 1, so share N is share 0.
+std::optional<reports::Shard> shard() {
+  auto [Index, Count] = StringRef(ShardText).split('/');
+  reports::Shard S;
+  if (Index.getAsInteger(10, S.Index) || Count.getAsInteger(10, S.Count) ||
+      !S.Count || S.Index > S.Count)
+    return std::nullopt;
+  S.Index %= S.Count;
+  return S;
+}
+
 harness::MachineChoice machineChoice() {
   return harness::withCodeGenFlags(
-      {.Triple = TargetTriple, .Level = *CodeGenOpt::parseLevel(OptLevel)});
+      {.Triple = TargetTriple,
+       .Level = OptLevel.getNumOccurrences() ? CodeGenOpt::parseLevel(OptLevel)
+                                             : std::nullopt});
 }
 
 Error checkCommonOptions() {
@@ -85,6 +103,8 @@ Error checkCommonOptions() {
     return createStringError("-O takes a level from 0 to 3");
   if (!(Timeout > 0))
     return createStringError("--timeout takes a positive number of seconds");
+  if (ShardText.getNumOccurrences() && !shard())
+    return createStringError("--shard takes I/N, with I from 1 to N");
   for (const std::string &Path : Reports)
     if (Error E = reports::checkReportPath(Path))
       return E;
@@ -95,11 +115,12 @@ std::vector<std::string> replayOptions(Arguments All,
                                        std::vector<unsigned> Dropped) {
   addPositions(Reports, Dropped);
   Dropped.push_back(Jobs.getPosition());
+  Dropped.push_back(ShardText.getPosition());
   std::vector<std::string> Kept;
   for (unsigned Index : seq<unsigned>(2, All.size())) {
     // A value may stand apart from its option, as in `-o out.mir`.
     bool NamesNext = is_contained(Dropped, Index + 1) &&
-                     is_contained({"j", "o", "report", "function"},
+                     is_contained({"j", "o", "report", "shard", "function"},
                                   StringRef(All[Index]).ltrim('-'));
     if (!is_contained(Dropped, Index) && !NamesNext &&
         StringRef(All[Index]) != "--")
@@ -108,10 +129,15 @@ std::vector<std::string> replayOptions(Arguments All,
   return Kept;
 }
 
-std::vector<std::string> backendOptions(Arguments All) {
+std::vector<std::string> loadOptions() {
   std::vector<std::string> Words;
   for (const std::string &Path : Plugins)
     Words.push_back("-load=" + Path);
+  return Words;
+}
+
+std::vector<std::string> backendOptions(Arguments All) {
+  std::vector<std::string> Words = loadOptions();
   for (StringRef Word : All)
     if (harness::isBackendOption(Word))
       Words.push_back(Word.str());

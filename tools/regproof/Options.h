@@ -4,6 +4,7 @@
 #define REGPROOF_TOOLS_REGPROOF_OPTIONS_H
 
 #include "harness/input/Machine.h"
+#include "reports/Report.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace regproof::tool {
@@ -40,6 +41,8 @@ unsigned jobs();
 double timeout();
 /// --report.
 llvm::ArrayRef<std::string> reportPaths();
+/// --shard.
+std::optional<reports::Shard> shard();
 /// -mtriple, -march, -mcpu, -mattr and -O.
 harness::MachineChoice machineChoice();
 
@@ -47,11 +50,15 @@ harness::MachineChoice machineChoice();
 llvm::Error checkCommonOptions();
 
 /// The options of \p All that bear on what is found, for a replay: neither the
-/// command, nor what stands at the \p Dropped positions, nor -j and --report.
+/// command, nor what stands at the \p Dropped positions, nor -j, --shard and
+/// --report.
 std::vector<std::string> replayOptions(Arguments All,
                                        std::vector<unsigned> Dropped);
 
-/// The -load options of \p All, and then LLVM's and the plugins' own.
+/// The -load options, as llc takes them.
+std::vector<std::string> loadOptions();
+
+/// Those, and then the options of \p All that are LLVM's or a plugin's.
 std::vector<std::string> backendOptions(Arguments All);
 
 /// \p Relative to the folder above that of this program.

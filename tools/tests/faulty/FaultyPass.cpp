@@ -1,6 +1,7 @@
 // A plugin with one pass, `faulty`, that goes wrong on purpose.
 
 #include "compat/Passes.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/Passes.h"
@@ -13,12 +14,14 @@ using namespace llvm;
 
 namespace {
 
-enum class Fault { None, Crash, Abort, Hang, Kill, Swap, Erase };
+enum class Fault { None, Crash, Early, Abort, Hang, Kill, Swap, Erase };
 
 cl::opt<Fault> Chosen(
     "fault", cl::init(Fault::Swap),
     cl::values(clEnumValN(Fault::None, "none", "Do nothing"),
                clEnumValN(Fault::Crash, "crash", "Raise a segmentation fault"),
+               clEnumValN(Fault::Early, "early",
+                          "Crash, unless the code was read as MIR"),
                clEnumValN(Fault::Abort, "abort", "Report a fatal error"),
                clEnumValN(Fault::Hang, "hang", "Never return"),
                clEnumValN(Fault::Kill, "kill", "Mark every read as the last"),
@@ -60,10 +63,15 @@ struct FaultyPass : MachineFunctionPass {
   static inline char ID;
   FaultyPass() : MachineFunctionPass(ID) {}
 
+  bool followsSelection() const {
+    return getResolver()->getAnalysisIfAvailable(&AssumptionCacheTracker::ID);
+  }
+
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!MF.getName().contains(Victims))
       return false;
-    if (Chosen == Fault::Crash)
+    if (Chosen == Fault::Crash ||
+        (Chosen == Fault::Early && followsSelection()))
       raise(SIGSEGV);
     if (Chosen == Fault::Abort)
       report_fatal_error("the faulty pass gives up");

@@ -1,100 +1,11 @@
 #include "reports/Json.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
-using json::Object;
 using json::ObjectMapper;
 using json::Path;
 using json::Value;
 
 namespace regproof::reports {
-
-Value jsonText(StringRef Bytes) {
-  return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
-}
-
-template <typename Strings> static json::Array jsonTexts(const Strings &All) {
-  return json::Array(map_range(All, jsonText));
-}
-
-template <typename T>
-static Object jsonMap(const std::map<std::string, T> &All) {
-  Object O;
-  for (const auto &[Name, Each] : All)
-    O[Name] = Each;
-  return O;
-}
-
-static Value toJSON(const Excerpt &E) {
-  return Object{{"block", E.Block},
-                {"text", jsonText(E.Text)},
-                {"mark_begin", E.MarkBegin},
-                {"mark_end", E.MarkEnd}};
-}
-
-static Value toJSON(const Note &N) {
-  Object O{{"message", jsonText(N.Message)}};
-  if (N.At)
-    O["at"] = *N.At;
-  return O;
-}
-
-Value toJSON(const Finding &F) {
-  Object O{{"kind", name(F.Is)},
-           {"severity", name(F.Level)},
-           {"rule", jsonText(F.Rule)},
-           {"pass", jsonText(F.Pass)},
-           {"message", jsonText(F.Message)},
-           {"notes", F.Notes},
-           {"file", jsonText(F.File)},
-           {"line", F.Line},
-           {"function", jsonText(F.Function)},
-           {"target", F.Target},
-           {"fingerprint", F.Fingerprint},
-           {"replay", jsonTexts(F.Replay)}};
-  if (F.At)
-    O["at"] = *F.At;
-  if (!F.Reproducer.empty())
-    O["reproducer"] = jsonText(F.Reproducer);
-  if (F.VerifierAgrees)
-    O["verifier_agrees"] = true;
-  if (F.Confirmed)
-    O["confirmed"] = *F.Confirmed;
-  return O;
-}
-
-Value toJSON(const Totals &T) {
-  Object Proofs;
-  for (const auto &[Pass, Count] : T.Proofs)
-    Proofs[Pass] = Object{{"proved", Count.Proved},
-                          {"refuted", Count.Refuted},
-                          {"unknown", Count.Unknown}};
-  return Object{{"functions", T.Functions},
-                {"proofs", std::move(Proofs)},
-                {"liveness_only", jsonTexts(T.LivenessOnly)}};
-}
-
-Value toJSON(const Problem &P) {
-  return Object{{"file", jsonText(P.File)},
-                {"line", P.Line},
-                {"message", jsonText(P.Message)}};
-}
-
-Value toJSON(const Report &R) {
-  Value V = R.totals();
-  Object &O = *V.getAsObject();
-  O["schema"] = JsonSchema;
-  O["targets"] = jsonMap(R.Targets);
-  if (R.Fuzzed) {
-    O["executions"] = R.Fuzzed->Executions;
-    O["invalid"] = R.Fuzzed->Invalid;
-    O["traits"] = jsonMap(R.Fuzzed->Traits);
-    O["transformations"] = jsonMap(R.Fuzzed->Transformations);
-  }
-  O["findings"] = R.Findings;
-  O["problems"] = R.Problems;
-  return V;
-}
 
 template <typename Enum>
 static bool fromName(const Value &V, ArrayRef<StringLiteral> Names, Enum &Out,
@@ -127,7 +38,7 @@ static bool fromJSON(const Value &V, Excerpt &E, Path P) {
   ObjectMapper O(V, P);
   if (!O || !O.map("block", E.Block) || !O.map("text", E.Text) ||
       !mapCount(O, "mark_begin", E.MarkBegin) ||
-      !mapCount(O, "mark_end", E.MarkEnd))
+      !mapCount(O, "mark_end", E.MarkEnd) || !O.map("position", E.Position))
     return false;
   if (E.MarkBegin <= E.MarkEnd && E.MarkEnd <= E.Text.size())
     return true;
@@ -137,7 +48,51 @@ static bool fromJSON(const Value &V, Excerpt &E, Path P) {
 
 static bool fromJSON(const Value &V, Note &N, Path P) {
   ObjectMapper O(V, P);
-  return O && O.map("message", N.Message) && O.map("at", N.At);
+  return O && O.map("message", N.Message) && O.map("at", N.At) &&
+         O.mapOptional("before", N.IsBefore);
+}
+
+template <typename A, typename B>
+static bool fromPair(const Value &V, A &First, B &Second, Path P) {
+  const json::Array *Both = V.getAsArray();
+  if (Both && Both->size() == 2)
+    return json::fromJSON((*Both)[0], First, P.index(0)) &&
+           json::fromJSON((*Both)[1], Second, P.index(1));
+  P.report("expected a pair");
+  return false;
+}
+
+static bool fromJSON(const Value &V, Drawing::Line &L, Path P) {
+  return fromPair(V, L.Position, L.Text, P);
+}
+
+static bool fromJSON(const Value &V, Drawing::Span &S, Path P) {
+  return fromPair(V, S.Begin, S.End, P);
+}
+
+static bool fromJSON(const Value &V, Drawing::Track &T, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("name", T.Name) && O.map("live", T.Live);
+}
+
+static bool fromJSON(const Value &V, Drawing::Block &B, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("name", B.Name) && O.map("successors", B.Successors);
+}
+
+bool fromJSON(const Value &V, Drawing &D, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("function", D.Function) && O.map("pass", D.Pass) &&
+         O.map("before", D.Before) && O.map("after", D.After) &&
+         O.map("blocks", D.Blocks) && O.map("tracks", D.Tracks);
+}
+
+template <typename T>
+static bool mapSet(ObjectMapper &O, StringLiteral Name, std::set<T> &Out) {
+  std::vector<T> All;
+  bool IsValid = O.mapOptional(Name, All);
+  Out.insert(All.begin(), All.end());
+  return IsValid;
 }
 
 bool fromJSON(const Value &V, Finding &F, Path P) {
@@ -151,7 +106,9 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
          O.map("function", F.Function) && O.mapOptional("target", F.Target) &&
          O.map("fingerprint", F.Fingerprint) &&
          O.mapOptional("replay", F.Replay) &&
-         O.mapOptional("reproducer", F.Reproducer);
+         O.mapOptional("reproducer", F.Reproducer) &&
+         O.mapOptional("path", F.Path) && O.map("drawing", F.Picture) &&
+         O.mapOptional("known", F.KnownAs);
 }
 
 static bool fromJSON(const Value &V, Tally &T, Path P) {
@@ -162,18 +119,41 @@ static bool fromJSON(const Value &V, Tally &T, Path P) {
 
 bool fromJSON(const Value &V, Totals &T, Path P) {
   ObjectMapper O(V, P);
-  std::vector<std::string> LivenessOnly;
-  if (!O || !O.map("functions", T.Functions) || !O.map("proofs", T.Proofs) ||
-      !O.mapOptional("liveness_only", LivenessOnly))
-    return false;
-  T.LivenessOnly = {LivenessOnly.begin(), LivenessOnly.end()};
-  return true;
+  return O && O.map("functions", T.Functions) && O.map("proofs", T.Proofs) &&
+         mapSet(O, "liveness_only", T.LivenessOnly);
 }
 
 bool fromJSON(const Value &V, Problem &Out, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("file", Out.File) && mapCount(O, "line", Out.Line) &&
          O.map("message", Out.Message);
+}
+
+static bool fromJSON(const Value &V, Shard &S, Path P) {
+  ObjectMapper O(V, P);
+  if (!O || !mapCount(O, "index", S.Index) || !mapCount(O, "count", S.Count))
+    return false;
+  if (S.Index >= S.Count)
+    P.report("no such shard");
+  return S.Index < S.Count;
+}
+
+static bool fromJSON(const Value &V, FixedFault &F, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("fingerprint", F.Fingerprint) &&
+         O.map("description", F.Description);
+}
+
+static bool fromJSON(const Value &V, RateChange &C, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("target", C.Target) && O.map("pass", C.Pass) &&
+         O.map("before", C.Before) && O.map("after", C.After);
+}
+
+static bool fromJSON(const Value &V, PastRun &R, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("name", R.Name) && O.map("errors", R.Errors) &&
+         O.map("new_errors", R.NewErrors) && O.map("targets", R.Targets);
 }
 
 bool fromJSON(const Value &V, Report &R, Path P) {
@@ -192,8 +172,16 @@ bool fromJSON(const Value &V, Report &R, Path P) {
         !O.map("transformations", C.Transformations))
       return false;
   }
+  if (V.getAsObject()->get("fixed")) {
+    Comparison &C = R.Compared.emplace();
+    if (!O.map("fixed", C.Fixed) || !O.map("rate_changes", C.Rates))
+      return false;
+  }
   return O.map("targets", R.Targets) && O.map("findings", R.Findings) &&
-         O.mapOptional("problems", R.Problems);
+         O.mapOptional("problems", R.Problems) &&
+         mapSet(O, "inputs", R.Inputs) && mapSet(O, "shards", R.Shards) &&
+         O.mapOptional("drawings", R.Drawings) &&
+         O.mapOptional("trend", R.Trend);
 }
 
 /// LLVM's parser recurses once for each level, and a report has fewer than ten.
@@ -220,10 +208,6 @@ Expected<Report> parseJson(StringRef Text) {
   if (!R)
     return createStringError("not a report: " + toString(R.takeError()));
   return R;
-}
-
-void writeJson(const Report &R, raw_ostream &OS) {
-  OS << formatv("{0:2}\n", toJSON(R));
 }
 
 } // namespace regproof::reports

@@ -1,0 +1,33 @@
+#include "fuzz/campaign/Samples.h"
+#include "fuzz/trial/Fuzzer.h"
+#include "reports/Formats.h"
+
+using namespace llvm;
+
+namespace regproof::fuzz {
+
+Error writeSamples(StringRef Target, unsigned Count, unsigned Seed,
+                   StringRef Folder) {
+  if (std::error_code EC = sys::fs::create_directories(Folder))
+    return createFileError(Folder, EC);
+  Expected<std::unique_ptr<Sandbox>> Box =
+      Sandbox::create(*harness::findDialect(Target));
+  if (!Box)
+    return Box.takeError();
+  Catalog Known(**Box);
+  Generator Maker(Known);
+  constexpr Aim Aims[] = {Aim::Coalesce, Aim::Lower, Aim::Coalesce,
+                          Aim::Allocate, Aim::Late};
+  for (unsigned Index : seq(Count)) {
+    std::string Body = Maker.generate(uint64_t(Seed) << 32 | Index);
+    if (std::optional<Plan> Made =
+            makePlan(Known, Body, {Aims[Index % std::size(Aims)]}))
+      if (Error E = reports::writeFile(
+              formatv("{0}/{1}-{2}-{3:d6}.mir", Folder, Target, Seed, Index),
+              fileOf(**Box, Made->Body, Made->Recipes.front())))
+        return E;
+  }
+  return Error::success();
+}
+
+} // namespace regproof::fuzz

@@ -1,0 +1,66 @@
+#include "harness/input/MirKeys.h"
+#include "compat/Mir.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace regproof::harness {
+
+/// The module's text is indented, so only a function's keys start a line.
+static StringRef keyOf(StringRef Line) {
+  return !Line.empty() && isAlpha(Line[0]) ? Line.split(':').first : "";
+}
+
+std::vector<std::string> mirKeys(StringRef Printed) {
+  std::vector<std::string> Keys;
+  for (StringRef Line : split(Printed, '\n'))
+    if (StringRef Key = keyOf(Line); !Key.empty())
+      Keys.push_back(Key.str());
+  return Keys;
+}
+
+std::string withoutMirKey(StringRef Printed, StringRef Key) {
+  std::string Text;
+  bool IsInside = false;
+  for (StringRef Line : split(Printed.rtrim(), '\n')) {
+    if (!Line.starts_with(" "))
+      IsInside = keyOf(Line) == Key;
+    if (!IsInside)
+      Text.append(Line).push_back('\n');
+  }
+  return Text;
+}
+
+std::string Respeller::respell(StringRef Line) {
+  auto [Head, Value] = Line.split(':');
+  StringRef Key = Head.trim();
+  Value = Value.trim();
+  if (Key == "- point" && !OpenList.empty())
+    return (std::exchange(OpenList, "") + ": " + Value).str();
+
+  if (Key == "savePoint" || Key == "restorePoint") {
+    bool IsScalar = Value.starts_with("'") || Value.starts_with("\"");
+    if (IsScalar == !compat::ListsSavePoints)
+      return Line.str();
+    if (Value.empty())
+      OpenList = Head;
+    return IsScalar && Value.contains("%bb")
+               ? (Head + ": [ { point: " + Value + " } ]").str()
+               : "";
+  }
+
+  for (const auto &[Old, New] : compat::RenamedMirKeys)
+    if (Key == Old)
+      return (Head.take_while(isSpace) + New + ": " + Value).str();
+  if (is_contained(compat::InferredMirKeys, Key) ||
+      (is_contained(compat::ForeignMirKeys, Key) &&
+       is_contained({"false", "0", "[]", "''"}, Value)))
+    return "";
+
+  static const Regex NoRegisterFlags(", +flags: *\\[ *\\]");
+  return compat::HasRegisterFlags ? Line.str() : NoRegisterFlags.sub("", Line);
+}
+
+} // namespace regproof::harness

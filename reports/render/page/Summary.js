@@ -1,0 +1,140 @@
+// The top of the page: the verdict, what changed, the rates and the trends.
+
+/** `new` and `known` are errors; the others are severities. */
+function standing(finding) {
+  if (finding.severity !== 'error') return finding.severity;
+  return finding.known ? 'known' : 'new';
+}
+
+/** Rounded down, so that only all of them make 100%. */
+function percentProved(tallies) {
+  const sum = field => tallies.reduce((total, t) => total + t[field], 0);
+  const all = sum('proved') + sum('refuted') + sum('unknown');
+  return all ? Math.floor(sum('proved') * 10000 / all) / 100 : null;
+}
+
+function section(title, items) {
+  return items?.length ?
+      [
+        html('h2', {}, title), html('ul', {}, items.map(i => html('li', {}, i)))
+      ] :
+      [];
+}
+
+function rateTable(report) {
+  const targets = Object.entries(report.targets);
+  const cell = tally => !tally ?
+      html('td', {}) :
+      html(
+          'td', {
+            title: `${tally.proved} proved, ${tally.refuted} refuted, ${
+                tally.unknown} unknown`,
+            class: tally.refuted ? 'error' :
+                tally.unknown    ? '' :
+                                   'faint'
+          },
+          `${percentProved([tally]) ?? 0}%`);
+  return html(
+      'div', {class: 'scroll'},
+      html(
+          'table', {},
+          html(
+              'tr', {}, html('th', {}, 'Pass'),
+              targets.map(([name]) => html('th', {}, name))),
+          Object.keys(report.proofs)
+              .map(
+                  pass => html(
+                      'tr', {}, html('td', {}, pass),
+                      targets.map(([, totals]) => cell(totals.proofs[pass])))),
+          html(
+              'tr', {class: 'faint'}, html('td', {}, 'functions'),
+              targets.map(([, totals]) => html('td', {}, totals.functions)))));
+}
+
+function trendChart(title, runs, measure) {
+  const points = runs.map(run => ({name: run.name, value: measure(run)}))
+                     .filter(point => point.value !== null);
+  if (!points.length) return null;
+  const values = points.map(point => point.value);
+  const low = Math.min(...values), high = Math.max(...values);
+  const x = index => 60 + 230 * index / Math.max(points.length - 1, 1);
+  const y = value => high > low ? 70 - 60 * (value - low) / (high - low) : 40;
+  return html(
+      'div', {}, html('h3', {}, title),
+      svg('svg', {class: 'trend', width: 300, height: 96},
+          [...new Set([low, high])].map(
+              value =>
+                  svg('text', {x: 50, y: y(value) + 4, 'text-anchor': 'end'},
+                      value)),
+          svg('text', {x: 56, y: 92}, points[0].name.slice(0, 10)),
+          svg('text', {x: 296, y: 92, 'text-anchor': 'end'},
+              points.at(-1).name.slice(0, 10)),
+          svg('polyline',
+              {points: values.map((v, i) => `${x(i)},${y(v)}`).join(' ')}),
+          points.map(
+              ({name, value}, index) =>
+                  svg('circle', {cx: x(index), cy: y(value), r: 3},
+                      svg('title', {}, `${name}: ${value}`)))));
+}
+
+function trends(runs) {
+  // Generated functions differ from run to run, so their rates show no trend.
+  const real = run =>
+      Object.entries(run.targets)
+          .filter(([name]) => !name.endsWith('(generated)'))
+          .flatMap(([, totals]) => Object.values(totals.proofs));
+  return html(
+      'div', {class: 'row'}, trendChart('Errors', runs, run => run.errors),
+      trendChart('New errors', runs, run => run.new_errors),
+      trendChart('Proved, %', runs, run => percentProved(real(run))),
+      trendChart(
+          'Functions checked', runs,
+          run => Object.values(run.targets)
+                     .reduce((sum, totals) => sum + totals.functions, 0)));
+}
+
+function summary(report) {
+  const count = name =>
+      report.findings.filter(f => standing(f) === name).length;
+  const card = (name, number, title) => html(
+      'div', {class: 'card'},
+      html('b', {class: number ? name : 'faint'}, number), title);
+  const verdict = report.problems.length || !report.functions ? 'incomplete' :
+      count('new') || report.rate_changes?.some(change => change.fell) ?
+                                                                'failed' :
+                                                                'passed';
+  const isCompared = 'fixed' in report;
+  return [
+    html('h1', {}, 'regproof: ', html('span', {class: verdict}, verdict)),
+    html('p', {class: 'faint'}, report.headline),
+    html(
+        'div', {class: 'row'},
+        card('new', count('new'), isCompared ? 'new errors' : 'errors'),
+        isCompared &&
+            [
+              card('fixed', report.fixed.length, 'fixed'),
+              card('known', count('known'), 'known')
+            ],
+        card('warning', count('warning'), 'warnings'),
+        card('note', count('note'), 'unproved')),
+    ...section(
+        'Not checked', report.problems.map(p => `${p.file}: ${p.message}`)),
+    ...section(
+        'Fixed',
+        report.fixed?.map(
+            f => [html('code', {}, f.fingerprint), ' ', f.description])),
+    ...section(
+        'Changed proved rates',
+        report.rate_changes?.map(
+            c => html(
+                'span', {class: c.fell ? 'error' : ''},
+                `${c.target} ${c.pass}: ${percentProved([c.before])}% → ${
+                    percentProved([c.after])}%`))),
+    ...(Object.keys(report.proofs).length ?
+            [html('h2', {}, 'Proved'), rateTable(report)] :
+            []),
+    ...(report.trend?.length > 1 ?
+            [html('h2', {}, 'Trends'), trends(report.trend)] :
+            [])
+  ];
+}

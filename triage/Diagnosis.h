@@ -1,0 +1,43 @@
+// All that triage finds out about a repro, and how it is written down.
+
+#ifndef REGPROOF_TRIAGE_DIAGNOSIS_H
+#define REGPROOF_TRIAGE_DIAGNOSIS_H
+
+#include "reports/Report.h"
+#include "llvm/Support/Error.h"
+
+namespace regproof::triage {
+
+struct Diagnosis {
+  /// The sentences of the verdict.
+  std::vector<std::string> Verdict;
+  /// The findings of the function at fault, from its first error on.
+  std::vector<reports::Finding> Findings;
+  /// MIR on each side of the guilty pass, where there is any.
+  std::string Before;
+  std::string After;
+
+  /// A lit test; empty if the error could not be shown again.
+  std::string Test;
+  bool TestIsMir = true;
+  /// The error as that test shows it.
+  reports::Finding InTest;
+
+  llvm::StringRef testName() const {
+    return TestIsMir ? "reduced.mir" : "reduced.ll";
+  }
+};
+
+/// Whether writeDiagnosis would overwrite or delete \p Path.
+bool isInTheWay(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// Fills \p Folder, and deletes what an earlier diagnosis left there and this
+/// one has no part for.
+llvm::Error writeDiagnosis(const Diagnosis &D, llvm::StringRef Folder);
+
+/// Holds the verdict, and then the findings.
+constexpr llvm::StringLiteral ExplanationName = "explanation.txt";
+
+} // namespace regproof::triage
+
+#endif

@@ -1,0 +1,64 @@
+#include "triage/Isolate.h"
+#include "fuzz/reduce/Reducer.h"
+#include "fuzz/reduce/Shrinks.h"
+#include "harness/input/Print.h"
+#include "harness/judge/Judge.h"
+#include "harness/workers/Child.h"
+#include "harness/workers/Scratch.h"
+#include "reports/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace regproof::harness;
+
+namespace regproof::triage {
+
+/// In a child, since the passes still need the rest of the module.
+static void saveAlone(MachineFunction &MF, const Checkpoint &At,
+                      const std::string &Path) {
+  Child Printer([&](raw_ostream &) {
+    fuzz::pruneModule(MF);
+    if (Error E = reports::writeFile(Path, printMir(MF, *At.Module)))
+      logAllUnhandledErrors(std::move(E), errs());
+  });
+  Printer.wait();
+}
+
+Isolated isolate(const Source &Code, CheckOptions Options,
+                 const reports::Finding &Error) {
+  constexpr unsigned MostSteps = 10;
+  Scratch Work;
+  // The first run counts the checkpoints, and the second saves the last few.
+  std::shared_ptr<unsigned> Reached = makeShared<unsigned>();
+  std::optional<unsigned> Total;
+  bool IsPast = false;
+  Options.AfterJudging = [&, Index = 0U](MachineFunction &MF,
+                                         const Checkpoint &At,
+                                         const FunctionJudge &Judge) mutable {
+    if (IsPast)
+      return;
+    IsPast = Judge.hasFoundError();
+    if (!IsPast)
+      *Reached = ++Index;
+    if (!Total || Index + MostSteps <= *Total)
+      return;
+    saveAlone(MF, At, Work / (IsPast ? "after" : utostr(Index)));
+    if (!IsPast)
+      consumeError(
+          reports::writeFile(Work / (utostr(Index) + ".pass"), At.Next));
+  };
+  fuzz::firstError(Code, Options);
+  Total = *Reached;
+  fuzz::firstError(Code, Options);
+
+  Isolated Result{.After = contentsOf(Work / "after")};
+  for (unsigned Index : seq_inclusive(1U, std::max(*Total, 1U)))
+    if (std::string Mir = contentsOf(Work / Twine(Index)); !Mir.empty())
+      Result.Steps.push_back(
+          {contentsOf(Work / (Twine(Index) + ".pass")), std::move(Mir)});
+  if (!Result.Steps.empty() && Result.Steps.back().Pass != Error.Pass)
+    Result.Steps.clear();
+  return Result;
+}
+
+} // namespace regproof::triage

@@ -1,0 +1,30 @@
+// Finds the first pass that goes wrong on a repro, and reduces the repro to a
+// test of that pass.
+
+#ifndef REGPROOF_TRIAGE_TRIAGE_H
+#define REGPROOF_TRIAGE_TRIAGE_H
+
+#include "harness/run/Check.h"
+#include "triage/Repro.h"
+
+namespace regproof::triage {
+
+struct TriageOptions {
+  ReproOptions Input;
+  /// A folder that exists.
+  std::string Out;
+  /// For every check.
+  harness::CheckOptions Base;
+  /// The arguments of this command, for each finding.
+  std::vector<std::string> Replay;
+  /// For reducing.
+  double Seconds = 0;
+};
+
+/// Writes the folder, and gives the report of the repro's own check. \p Options
+/// must outlive the task.
+harness::Task triageTask(const TriageOptions &Options);
+
+} // namespace regproof::triage
+
+#endif
