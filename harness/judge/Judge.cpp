@@ -116,6 +116,12 @@ void FunctionJudge::judgeLiveness(const MachineFunction &MF,
   // The verifier goes last, since it can crash on what the oracle explains.
   if (WasBroken && (TextIsBroken || ClaimsAreBroken))
     return;
+  if (std::optional<reports::Finding> Skipped = tooLargeToVerify(MF)) {
+    Skipped->Pass = passOf(At);
+    if (!std::exchange(OutgrewVerifier, true))
+      found(std::move(*Skipped));
+    return;
+  }
   Reporter.enter(Stage::Verifier, passOf(At));
   std::optional<reports::Finding> Complaint =
       runVerifier(MF, At.Analyses, CameWithSplitWebs);

@@ -100,6 +100,7 @@ private:
   bool ClaimsAreBroken = false;
   /// By LLVM's verifier.
   bool Rejected = false;
+  bool OutgrewVerifier = false;
   /// Whether the pass that has just run was given a broken function.
   bool WasBroken = false;
   bool CameWithSplitWebs = false;

@@ -12,7 +12,7 @@ void Record::found(Finding F) {
     return Other.isError() && Other.Pass == F.Pass &&
            Other.Is != Kind::Miscompile && Other.Rule.find("engine-") != 0;
   });
-  if (F.Is != Kind::Verifier || Explained == Findings.end())
+  if (F.Is != Kind::Verifier || !F.isError() || Explained == Findings.end())
     return Findings.push_back(std::move(F));
   Explained->Notes.push_back({F.Message});
   Explained->VerifierAgrees = true;

@@ -45,4 +45,17 @@ runVerifier(const MachineFunction &MF, Pass *Analyses, bool AllowSplitWebs) {
   return std::nullopt;
 }
 
+std::optional<reports::Finding> tooLargeToVerify(const MachineFunction &MF) {
+  constexpr uint64_t Limit = 10'000'000;
+  if (uint64_t(MF.size()) * MF.getRegInfo().getNumVirtRegs() <= Limit)
+    return std::nullopt;
+  return reports::Finding{
+      .Is = reports::Kind::Verifier,
+      .Level = reports::Severity::Warning,
+      .Rule = "too-large",
+      .Message = "only the oracle judges this function: LLVM's verifier is not "
+                 "run where blocks times virtual registers exceed " +
+                 utostr(Limit)};
+}
+
 } // namespace regproof::harness

@@ -20,6 +20,11 @@ std::optional<reports::Finding> runVerifier(const llvm::MachineFunction &MF,
                                             llvm::Pass *Analyses,
                                             bool AllowSplitWebs);
 
+/// A warning, if \p MF is too large for the verifier: it takes time and memory
+/// in proportion to blocks times virtual registers, where the oracle does not.
+std::optional<reports::Finding>
+tooLargeToVerify(const llvm::MachineFunction &MF);
+
 } // namespace regproof::harness
 
 #endif
