@@ -60,7 +60,7 @@ namespace {
 
 class Meter : public harness::Observer {
 public:
-  Figures Result;
+  FiguresByFunction All;
 
   void beforePass(const Function *, StringRef) override {}
 
@@ -71,22 +71,23 @@ public:
     if (!Starts && !Stops && !At.Next.empty())
       return;
     double Entered = processorSeconds();
+    Figures &Result = All[MF.getName().str()];
     if (Stops) {
       Result.Seconds += Entered - Started;
       if (BytesAtStart)
         Result.Bytes += peakBytes() - BytesAtStart;
-      countOutput(MF);
+      countOutput(MF, Result);
     }
     if (At.Next.empty())
-      countFinal(MF);
+      countFinal(MF, Result);
     if (Starts)
-      countInput(MF);
+      countInput(MF, Result);
     Started = processorSeconds();
-    Result.WholeSeconds -= Started - Entered;
+    All[""].WholeSeconds -= Started - Entered;
   }
 
 private:
-  void countInput(const MachineFunction &MF) {
+  void countInput(const MachineFunction &MF, Figures &Result) {
     size_t Instrs = 0;
     for (const MachineBasicBlock &MBB : MF) {
       Instrs += count_if(MBB, [](auto &MI) { return !MI.isDebugInstr(); });
@@ -101,7 +102,7 @@ private:
     }
   }
 
-  void countOutput(MachineFunction &MF) {
+  static void countOutput(MachineFunction &MF, Figures &Result) {
     MachineDominatorTree Tree(MF);
     MachineLoopInfo Loops(Tree);
     MachineBranchProbabilityInfo Probabilities;
@@ -114,7 +115,7 @@ private:
     }
   }
 
-  void countFinal(const MachineFunction &MF) {
+  static void countFinal(const MachineFunction &MF, Figures &Result) {
     const TargetInstrInfo *TII = MF.getSubtarget().getInstrInfo();
     for (const MachineBasicBlock &MBB : MF)
       for (const MachineInstr &MI : MBB.instrs()) {
@@ -132,7 +133,7 @@ private:
 
 } // namespace
 
-Expected<Figures> measure(StringRef Path, bool UseEngine) {
+Expected<FiguresByFunction> measure(StringRef Path, bool UseEngine) {
   Expected<harness::LoadedModule> Loaded = harness::loadFile(Path, {});
   if (!Loaded)
     return Loaded.takeError();
@@ -144,8 +145,8 @@ Expected<Figures> measure(StringRef Path, bool UseEngine) {
     return Passes.takeError();
   double Started = processorSeconds();
   Passes->run(*Loaded->IR);
-  Watcher.Result.WholeSeconds += processorSeconds() - Started;
-  return Watcher.Result;
+  Watcher.All[""].WholeSeconds += processorSeconds() - Started;
+  return std::move(Watcher.All);
 }
 
 } // namespace regproof::bench

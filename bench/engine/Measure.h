@@ -4,6 +4,7 @@
 #define REGPROOF_BENCH_ENGINE_MEASURE_H
 
 #include "llvm/Support/Error.h"
+#include <map>
 
 namespace regproof::bench {
 
@@ -25,8 +26,10 @@ struct Figures {
   Figures &operator+=(const Figures &Other);
 };
 
-/// \p Path holds IR.
-llvm::Expected<Figures> measure(llvm::StringRef Path, bool UseEngine);
+using FiguresByFunction = std::map<std::string, Figures>;
+
+/// \p Path holds IR. The time of all passes stands under the empty name.
+llvm::Expected<FiguresByFunction> measure(llvm::StringRef Path, bool UseEngine);
 
 } // namespace regproof::bench
 
