@@ -3,3 +3,4 @@ regproof_library(harness PCH CodeGen USES regproof-engine regproof-oracle regpro
 set_source_files_properties(proof/run/Executable.cpp PROPERTIES
   COMPILE_DEFINITIONS REGPROOF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 regproof_unit_tests(proof PCH CodeGen FOLDER proof/tests USES regproof-harness)
+regproof_unit_tests(engine-random PCH CodeGen FOLDER engine/tests USES regproof-fuzz)

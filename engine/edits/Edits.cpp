@@ -2,11 +2,21 @@
 #include "compat/CodeGen.h"
 #include "engine/edits/DebugValues.h"
 #include "engine/edits/Rematerialize.h"
+#include "engine/physical/LiveUnits.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
 using namespace llvm;
+
+#define DEBUG_TYPE "regproof-edit"
+ALWAYS_ENABLED_STATISTIC(NumMoved, "Instructions moved");
+ALWAYS_ENABLED_STATISTIC(NumUsesReplaced, "Dominated uses replaced");
+ALWAYS_ENABLED_STATISTIC(NumRangesSplit, "Ranges split");
+ALWAYS_ENABLED_STATISTIC(NumSpilled, "Registers spilled");
+ALWAYS_ENABLED_STATISTIC(NumRepeated, "Defs repeated at a use");
+ALWAYS_ENABLED_STATISTIC(NumMerged, "Instructions merged");
 
 namespace regproof::engine {
 
@@ -16,6 +26,19 @@ static bool admitsPredecessor(const MachineInstr &MI) {
          !MI.isPosition() &&
          (!MI.isTerminator() ||
           MI.getIterator() == MI.getParent()->getFirstTerminator());
+}
+
+/// Whether an edge may leave the block of \p MI above it. Ranges do not show
+/// that such an edge misses what \p MI writes.
+static bool followsSideExit(const MachineInstr &MI) {
+  const MachineBasicBlock &MBB = *MI.getParent();
+  return any_of(MBB.successors(), [&](const MachineBasicBlock *Succ) {
+    return (Succ->isEHPad() || Succ->isInlineAsmBrIndirectTarget()) &&
+           std::any_of(MBB.instr_begin(), MI.getIterator(),
+                       [&](const MachineInstr &Above) {
+                         return leavesAt(Above, *Succ);
+                       });
+  });
 }
 
 /// Whether \p MO reads a value that another register could provide.
@@ -71,13 +94,15 @@ bool moveBefore(Editor &E, MachineInstr &MI, MachineBasicBlock::iterator Pos) {
   MBB.splice(Pos, &MBB, Here);
   E.inserted(MI);
   DropDeadDebugUses();
+  ++NumMoved;
   return true;
 }
 
 //   %1 = COPY %0          %1 = COPY %0
 //   use %0          =>    use %1
 unsigned replaceDominatedUses(Editor &E, MachineInstr &Copy) {
-  if (!Copy.isFullCopy() || Copy.isBundled() || Copy.getOperand(1).isUndef())
+  if (!Copy.isFullCopy() || Copy.isBundled() || Copy.getOperand(1).isUndef() ||
+      followsSideExit(Copy))
     return 0;
   Register New = Copy.getOperand(0).getReg(), Old = Copy.getOperand(1).getReg();
   if (!New.isVirtual() || !Old.isVirtual() || New == Old ||
@@ -110,6 +135,7 @@ unsigned replaceDominatedUses(Editor &E, MachineInstr &Copy) {
     Copy.getOperand(0).setIsDead(false);
     E.touch(Copy);
   }
+  NumUsesReplaced += Count;
   return Count;
 }
 
@@ -126,6 +152,7 @@ MachineInstr *splitRange(Editor &E, Register Reg, MachineInstr &Pos) {
           .addReg(Reg);
   E.inserted(*Copy);
   replaceDominatedUses(E, *Copy);
+  ++NumRangesSplit;
   return Copy;
 }
 
@@ -171,6 +198,7 @@ bool spillAroundUses(Editor &E, Register Reg) {
                  Index);
   }
   E.touch(Reg);
+  ++NumSpilled;
   return true;
 }
 
@@ -193,6 +221,7 @@ bool rematerializeAt(Editor &E, MachineOperand &Use) {
   Use.setReg(Own);
   E.inserted(New);
   E.touch(Reg);
+  ++NumRepeated;
   return true;
 }
 
@@ -203,6 +232,7 @@ void replaceByMerged(Editor &E, ArrayRef<MachineInstr *> Old,
   E.inserted(Merged);
   for (MachineInstr *MI : Old)
     E.erase(*MI);
+  NumMerged += Old.size();
 }
 
 } // namespace regproof::engine

@@ -25,7 +25,8 @@ llvm::MachineInstr *splitRange(Editor &E, llvm::Register Reg,
                                llvm::MachineInstr &Pos);
 
 /// Keeps \p Reg in a stack slot: each instruction gets a register of its own,
-/// reloaded before it and stored after it as needed.
+/// reloaded before it and stored after it as needed. The target must be able to
+/// spill its class.
 bool spillAroundUses(Editor &E, llvm::Register Reg);
 
 /// Repeats the def of the value that \p Use reads, just before it.

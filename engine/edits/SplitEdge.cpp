@@ -29,19 +29,34 @@ MachineBasicBlock *splitEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
     for (const auto &In : To.liveins())
       New->addLiveIn(In);
 
+  // The target builds the branches anew, without their flags.
+  SmallVector<Register> Undefined;
+  for (const MachineInstr &MI : From.terminators())
+    for (const MachineOperand &MO : MI.all_uses())
+      if (MO.isUndef())
+        Undefined.push_back(MO.getReg());
+
   To.replacePhiUsesWith(&From, New);
   From.ReplaceUsesOfBlockWith(&To, New);
   if (int Table = jumpTableOf(From, TII); Table >= 0)
     MF.getJumpTableInfo()->ReplaceMBBInJumpTable(Table, &To, New);
   else
     From.updateTerminator(FellInto == &To ? New : FellInto);
+  for (MachineInstr &MI : From.terminators())
+    for (MachineOperand &MO : MI.all_uses())
+      if (is_contained(Undefined, MO.getReg()))
+        MO.setIsUndef();
   return New;
+}
+
+bool canSplitEdge(const MachineBasicBlock &From, const MachineBasicBlock &To) {
+  return From.canSplitCriticalEdge(&To) &&
+         none_of(From.terminators(), [](auto &MI) { return MI.isBundled(); });
 }
 
 MachineBasicBlock *splitEdge(Editor &E, MachineBasicBlock &From,
                              MachineBasicBlock &To) {
-  if (!From.canSplitCriticalEdge(&To) ||
-      any_of(From.terminators(), [](auto &MI) { return MI.isBundled(); }))
+  if (!canSplitEdge(From, To))
     return nullptr;
   // The target builds the branches anew.
   for (MachineInstr &MI : From.terminators())

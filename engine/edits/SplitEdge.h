@@ -16,7 +16,11 @@ namespace regproof::engine {
 llvm::MachineBasicBlock *splitEdge(llvm::MachineBasicBlock &From,
                                    llvm::MachineBasicBlock &To);
 
-/// The same, keeping the liveness of \p E true.
+/// Whether the next function would succeed.
+bool canSplitEdge(const llvm::MachineBasicBlock &From,
+                  const llvm::MachineBasicBlock &To);
+
+/// As the first, keeping the liveness of \p E true.
 llvm::MachineBasicBlock *splitEdge(Editor &E, llvm::MachineBasicBlock &From,
                                    llvm::MachineBasicBlock &To);
 

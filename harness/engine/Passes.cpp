@@ -4,8 +4,9 @@
 #include "engine/phi/PhiElimination.h"
 #include "engine/physical/LiveIns.h"
 #include "engine/physical/PhysicalFlags.h"
+#include "harness/engine/TargetJoinFilter.h"
 #include "harness/engine/Variables.h"
-#include "llvm/CodeGen/LiveIntervals.h"
+#include "harness/engine/edits/Passes.h"
 #include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -20,23 +21,6 @@ namespace regproof::harness {
 namespace {
 
 using Property = MachineFunctionProperties::Property;
-
-/// An engine::JoinFilter over the target's shouldCoalesce. That hook takes
-/// LLVM's intervals, which the engine does without. The supported targets never
-/// read them, so they get empty ones.
-class TargetJoinFilter {
-public:
-  bool operator()(MachineInstr &Copy, const TargetRegisterClass *Dst,
-                  const TargetRegisterClass *Src,
-                  const engine::Layout &Joined) {
-    return Copy.getMF()->getSubtarget().getRegisterInfo()->shouldCoalesce(
-        &Copy, Src, Joined.SrcIndex, Dst, Joined.DstIndex, Joined.Class,
-        Empty.getLIS());
-  }
-
-private:
-  LiveIntervalsWrapperPass Empty;
-};
 
 class CoalescerPass : public MachineFunctionPass {
 public:
@@ -144,6 +128,7 @@ void registerEnginePasses() {
                                                "regproof PHI elimination");
   static RegisterPass<LivenessPass> Flags("regproof-liveness",
                                           "regproof live-in lists and flags");
+  registerEditPasses();
 }
 
 void substituteEnginePasses(TargetPassConfig &Config) {

@@ -81,9 +81,9 @@ static std::vector<Aim> chosenAims() {
   if (!Passes.empty())
     return {Aim::Coalesce};
   if (EngineOnly)
-    return {Aim::Coalesce, Aim::Lower, Aim::Coalesce, Aim::Late};
-  return {Aim::Coalesce, Aim::Lower,    Aim::Late,
-          Aim::Coalesce, Aim::Allocate, Aim::Coalesce};
+    return {Aim::Coalesce, Aim::Lower, Aim::Edits, Aim::Coalesce, Aim::Late};
+  return {Aim::Coalesce, Aim::Lower,    Aim::Late, Aim::Coalesce,
+          Aim::Allocate, Aim::Coalesce, Aim::Edits};
 }
 
 static Error checkTarget() {
