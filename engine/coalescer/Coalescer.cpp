@@ -1,4 +1,5 @@
 #include "engine/coalescer/Coalescer.h"
+#include "engine/coalescer/Inflate.h"
 #include "engine/coalescer/Order.h"
 #include "engine/coalescer/Ties.h"
 #include "engine/coalescer/remove/Removals.h"
@@ -9,7 +10,6 @@ using namespace llvm;
 
 #define DEBUG_TYPE "regproof-coalescer"
 ALWAYS_ENABLED_STATISTIC(NumRounds, "Rounds");
-ALWAYS_ENABLED_STATISTIC(NumInflated, "Register classes inflated");
 
 namespace regproof::engine {
 
@@ -65,14 +65,6 @@ static CopyList runRound(Editor &E, CopyList Copies, JoinFilter MayJoin,
   return Made;
 }
 
-/// With its copies gone, a register may need fewer constraints than the classes
-/// that went into it.
-static void inflateClasses(MachineRegisterInfo &MRI, ArrayRef<Register> Mixed) {
-  for (Register Reg : Mixed)
-    if (!MRI.reg_nodbg_empty(Reg) && MRI.recomputeRegClass(Reg))
-      ++NumInflated;
-}
-
 bool coalesce(MachineFunction &MF, const MachineLoopInfo &Loops,
               JoinFilter MayJoin) {
   // After a second return, registers hold what they held at some later time, so
@@ -101,7 +93,8 @@ bool coalesce(MachineFunction &MF, const MachineLoopInfo &Loops,
       return !HasChanged(C.Dst) && !HasChanged(C.Src);
     });
   }
-  inflateClasses(E.MRI, Mixed);
+  for (Register Reg : Mixed)
+    inflateClass(E, Reg);
   dropDeadDebugPhis(E.live(), MF);
   return true;
 }

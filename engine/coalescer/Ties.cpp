@@ -20,10 +20,21 @@ struct Choice {
 
 } // namespace
 
+static MachineInstr *nextInstr(const Copy &C) {
+  MachineInstr *Next = C.MI->getNextNode();
+  while (Next && Next->isDebugInstr())
+    Next = Next->getNextNode();
+  return Next;
+}
+
+/// Whether \p C saves its source from being overwritten, and so has to stay.
+static bool isBackup(const Copy &C) {
+  const MachineInstr *Next = C.source().isKill() ? nullptr : nextInstr(C);
+  return Next && Next->definesRegister(C.Dst, nullptr);
+}
+
 static std::optional<Choice> findChoice(const Editor &E, const Copy &C) {
-  MachineInstr *User = C.MI->getNextNode();
-  while (User && User->isDebugInstr())
-    User = User->getNextNode();
+  MachineInstr *User = nextInstr(C);
   if (!User || !User->isCommutable() || User->isBundled() || C.DstSub ||
       C.SrcSub || C.Dst == C.Src || !C.source().isKill() ||
       C.source().isUndef())
@@ -86,7 +97,7 @@ void chooseTiedInputs(Editor &E, ArrayRef<WeightedCopy> Copies) {
     if (std::optional<Copy> C = Copy::of(*MI, E.TRI); C && C->isVirtual()) {
       if (std::optional<Choice> Found = findChoice(E, *C))
         Choices.push_back(*Found);
-      else
+      else if (!isBackup(*C))
         Links.emplace_back(C->Dst, C->Src);
     }
   if (Choices.empty())

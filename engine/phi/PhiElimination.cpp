@@ -16,6 +16,23 @@ static void eraseUnreadImplicitDefs(MachineRegisterInfo &MRI,
       Def->getParent()->eraseFromBundle();
 }
 
+/// LLVM's two-address lowering follows killed registers through the copies and
+/// tied operands of a block. A joined register can close that chain to a ring,
+/// which it would follow for ever.
+static void hideKillsNearJoins(MachineFunction &MF) {
+  const MachineRegisterInfo &MRI = MF.getRegInfo();
+  auto MayCloseRing = [&](const MachineInstr &MI) {
+    return any_of(MI.all_defs(), [&](const MachineOperand &Def) {
+      return (Def.isTied() || MI.isCopyLike()) && Def.getReg().isVirtual() &&
+             !MRI.hasOneDef(Def.getReg());
+    });
+  };
+  for (MachineBasicBlock &MBB : MF)
+    if (any_of(MBB, MayCloseRing))
+      for (MachineInstr &MI : MBB)
+        MI.clearKillInfo();
+}
+
 bool eliminatePhis(MachineFunction &MF, const PhiOptions &Options) {
   if (all_of(MF, [](MachineBasicBlock &MBB) { return MBB.phis().empty(); }))
     return false;
@@ -46,6 +63,8 @@ bool eliminatePhis(MachineFunction &MF, const PhiOptions &Options) {
       Finish(Register::index2VirtReg(Index));
   else
     for_each(Lowered.Changed, Finish);
+  if (Options.MayJoin)
+    hideKillsNearJoins(MF);
   return true;
 }
 

@@ -34,7 +34,7 @@ bool Interference::commit() {
 Conflict Interference::checkDef(const Join &J, const Segment &Written,
                                 const Segment &Held, LaneBitmask Lanes) {
   std::optional<Copy> C = copyAt(Written.Begin);
-  if (!C || !C->isVirtual())
+  if (!C || !C->isVirtual() || C->source().isUndef())
     return Conflict::Final;
   std::optional<Place> To = placeAfter(J, C->Dst, C->DstSub);
   if (To == placeAfter(J, C->Src, C->SrcSub) || Redundant.contains(C->MI))

@@ -65,9 +65,16 @@ static void rewriteDefs(Editor &E, const Web &W) {
   }
 }
 
+static bool isIdle(const MachineInstr &MI) {
+  return MI.isIdentityCopy() && MI.getNumOperands() == 2 &&
+         !MI.getOperand(1).isUndef();
+}
+
 static void rewriteWeb(Editor &E, const Webs &All, const Web &W) {
   Register Leader = W.Members.front();
   bool HasSubRegs = false;
+  // Copies that nobody asked about can come to move nothing too.
+  SmallVector<MachineInstr *> Idle;
   for (Register Member : W.Members) {
     unsigned Index = All.find(Member)->SubReg;
     for (MachineOperand &MO :
@@ -77,11 +84,16 @@ static void rewriteWeb(Editor &E, const Webs &All, const Web &W) {
       HasSubRegs |= MO.getSubReg() != 0;
       if (MO.isUse())
         MO.setIsKill(false);
+      if (isIdle(*MO.getParent()))
+        Idle.push_back(MO.getParent());
     }
     E.live().changed(Member);
     if (Member != Leader)
       E.TRI.updateRegAllocHint(Member, Leader, E.MF);
   }
+  for (MachineInstr *MI : Idle)
+    if (MI->getParent() && isIdle(*MI))
+      E.unlink(*MI);
   E.MRI.setRegClass(Leader, W.Class);
   if (HasSubRegs || W.IsRagged)
     rewriteDefs(E, W);

@@ -33,8 +33,11 @@ static void valueEvents(const Mentions &All, LaneBitmask Part,
         Add(Event::Undefine);
       continue;
     }
-    // A sub-register def that names all lanes keeps bits that have none.
-    if (M.Op->readsReg() && (M.Op->isUse() || Named == All.lanes()))
+    // A sub-register def that names all lanes keeps bits that have none. An
+    // IMPLICIT_DEF keeps bits that a real write of its part would clear, so
+    // no such write may take the part before it.
+    if (M.Op->readsReg() && (M.Op->isUse() || Named == All.lanes() ||
+                             M.Op->getParent()->isImplicitDef()))
       Add(Event::Read);
     if (M.Op->isDef())
       Add(M.Op->getParent()->isImplicitDef() ? Event::Undefine : Event::Write);

@@ -28,6 +28,8 @@ struct Fit {
   /// The def is this part of what is copied, or the other way round. At most
   /// one is set.
   unsigned DefInCopy = 0, CopyInDef = 0;
+  /// The part of the destination that those two speak of.
+  unsigned DstSub = 0;
 };
 
 } // namespace
@@ -40,15 +42,22 @@ static std::optional<Fit> findFit(const Editor &E, const MachineInstr &Def,
     F.Class = E.MRI.getRegClass(C.Src);
   if (!F.Class)
     return std::nullopt;
-  if (DefSub == C.SrcSub)
+  if (DefSub == C.SrcSub) {
+    F.DstSub = C.DstSub;
     return F;
+  }
   if (!C.SrcSub)
     F.DefInCopy = DefSub;
   else if (E.TRI.composeSubRegIndices(DefSub, C.SrcSub) == C.SrcSub)
     F.CopyInDef = C.SrcSub;
   else
     return std::nullopt;
-  return C.DstSub ? std::nullopt : std::optional(F);
+  if (!C.DstSub)
+    return F;
+  // A copy that keeps no other part may as well be as wide as the def.
+  if (C.MI->isCopy() && C.DstSub == C.SrcSub && C.def().isUndef())
+    return Fit{.Class = F.Class, .DstSub = DefSub};
+  return std::nullopt;
 }
 
 /// Whether the parts of \p Wide outside \p Narrow are dead after \p MI.
@@ -145,7 +154,7 @@ static void widen(Editor &E, Register Reg, unsigned Index) {
 static bool repeatIntoVirtual(Editor &E, const Copy &C, const MachineInstr &Def,
                               const Fit &F) {
   const TargetRegisterClass *RC = E.MRI.getRegClassOrNull(C.Dst);
-  unsigned SubReg = F.DefInCopy ? F.DefInCopy : C.DstSub;
+  unsigned SubReg = F.DefInCopy ? F.DefInCopy : F.DstSub;
   Layout L =
       RC ? findLayout(E.MRI, RC, SubReg, F.Class, F.CopyInDef) : Layout();
   auto IsPlain = [](const MachineInstr &MI) {
@@ -160,7 +169,7 @@ static bool repeatIntoVirtual(Editor &E, const Copy &C, const MachineInstr &Def,
     widen(E, C.Dst, L.DstIndex);
   replaceCopy(E, C, Def, C.Dst, SubReg);
   // Lanes that the copy defined may be undefined now.
-  if (SubReg || L.DstIndex || Def.isImplicitDef())
+  if (SubReg || C.DstSub || L.DstIndex || Def.isImplicitDef())
     E.touch(C.Dst);
   return true;
 }

@@ -17,9 +17,11 @@ ALWAYS_ENABLED_STATISTIC(NumUndefinedCopies, "Copies of undefined values");
 namespace regproof::engine {
 
 static bool isDead(Editor &E, const Copy &C) {
-  if (!C.def().isDead())
-    return E.MRI.use_nodbg_empty(C.Dst);
-  // The flag only says where to look. An earlier removal may have outdated it.
+  // Looking for a use walks over all defs, of which there may be very many.
+  if (!C.def().isDead() &&
+      !(E.MRI.hasOneDef(C.Dst) && E.MRI.use_nodbg_empty(C.Dst)))
+    return false;
+  // An earlier removal may have outdated the flag.
   const Segment *Value = E.live().range(C.Dst).at(E.slots().slot(*C.MI));
   return Value && Value->isDeadDef();
 }
