@@ -28,12 +28,10 @@ void markUndefinedReads(Liveness &Live, Register Reg) {
   for (const Mention &M : All) {
     if (!M.Op->readsReg() || M.Op->getParent()->isBundled())
       continue;
-    LaneBitmask Named = All.lanes(*M.Op);
-    bool SeesValue = M.Op->isUse() ? isLiveInto(Parts, Named, M.At)
-                     // What such a def keeps has no lane.
-                     : Named == All.lanes()
-                         ? isLiveInto(Whole, Named, M.At)
-                         : isLiveInto(Parts, All.lanes(), M.At);
+    // What a sub-register def keeps may have no lane, so it asks the main
+    // range.
+    bool SeesValue = isLiveInto(M.Op->isUse() ? Parts : ArrayRef(Whole),
+                                All.lanes(*M.Op), M.At);
     if (!SeesValue) {
       M.Op->setIsUndef();
       Changed = true;

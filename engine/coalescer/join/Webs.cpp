@@ -33,14 +33,15 @@ static void valueEvents(const Mentions &All, LaneBitmask Part,
         Add(Event::Undefine);
       continue;
     }
-    // A sub-register def that names all lanes keeps bits that have none. An
-    // IMPLICIT_DEF keeps bits that a real write of its part would clear, so
-    // no such write may take the part before it.
-    if (M.Op->readsReg() && (M.Op->isUse() || Named == All.lanes() ||
-                             M.Op->getParent()->isImplicitDef()))
+    // A sub-register IMPLICIT_DEF keeps bits that a real write of its part may
+    // clear. So that part is not free, before it or after.
+    bool IsImplicit = M.Op->isDef() && M.Op->getParent()->isImplicitDef();
+    // A sub-register def that names all lanes keeps bits that have none.
+    if (M.Op->readsReg() &&
+        (M.Op->isUse() || Named == All.lanes() || IsImplicit))
       Add(Event::Read);
     if (M.Op->isDef())
-      Add(M.Op->getParent()->isImplicitDef() ? Event::Undefine : Event::Write);
+      Add(IsImplicit && !M.Op->readsReg() ? Event::Undefine : Event::Write);
   }
 }
 

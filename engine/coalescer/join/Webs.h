@@ -18,7 +18,7 @@ struct Web {
   llvm::SmallVector<llvm::Register, 4> Members;
   const llvm::TargetRegisterClass *Class;
   /// Where each lane holds something that matters. Runs may overlap, and an
-  /// IMPLICIT_DEF starts no segment.
+  /// IMPLICIT_DEF that keeps nothing starts no segment.
   llvm::SmallVector<LaneRange, 1> Runs;
 
   /// Has an operand that cannot be reasoned about: in a bundle or a PHI.
