@@ -23,6 +23,7 @@ add_subdirectory(fuzz)
 add_subdirectory(triage)
 add_subdirectory(tools)
 add_subdirectory(bench/engine)
+add_subdirectory(bench/faults)
 include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
