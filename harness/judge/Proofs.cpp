@@ -21,10 +21,12 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
                             .Rule = Result.Rule,
                             .Message = Result.Message};
   F.Confirmed = Result.Confirmed;
+  F.Path = Result.Path;
   if (Result.After)
     F.At = excerptOf(*After.Code, Result.After);
   if (Result.Before)
-    F.Notes.push_back({"before:", excerptOf(*Before.Code, Result.Before)});
+    F.Notes.push_back(
+        {"before:", excerptOf(*Before.Code, Result.Before), /*IsBefore=*/true});
   for (const std::string &Note : Result.Notes)
     F.Notes.push_back({Note});
   return F;
@@ -50,7 +52,8 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
     return leaveUnknown(Pass, "no-before",
                         "there was no machine code before this pass", Reporter);
 
-  ProofResult Result = prove(*Before.Subject, *After.Subject, Options.Proofs);
+  ProofResult Result =
+      proveStep(Pass, Before.Subject, *After.Subject, Options.Proofs);
   if (Result.Verdict == ProofResult::Proved)
     return Reporter.decided(Pass, Verdict::Proved);
   if (Result.Verdict == ProofResult::Refuted && BeforeIsBroken)

@@ -42,8 +42,8 @@ std::string printBits(const APInt &Bits) {
 }
 
 static void addWitness(const Counterexample &Witness, const ProofSubject &After,
-                       std::vector<std::string> &Notes) {
-  std::vector<std::string> Path, Inputs;
+                       ProofResult &Result) {
+  std::vector<std::string> &Notes = Result.Notes, &Path = Result.Path, Inputs;
   for (SegmentId S : Witness.Path)
     for (BlockId B : After.effective().Code.Segments[S].Blocks)
       Path.push_back(printBlock(*After.Code, B));
@@ -95,6 +95,7 @@ ProofResult explain(const Verdict &V, const ProofSubject &Before,
       locate(*After.Code, V.After)};
   if (!V.Witness)
     return Result;
+  Result.MustReproduce = V.Witness->IsExact;
   if (V.Witness->Before)
     Result.Message = describeDifference(V, After);
   if (V.AfterCause.Instr != NoId && V.AfterCause.Instr != V.After.Instr &&
@@ -104,7 +105,7 @@ ProofResult explain(const Verdict &V, const ProofSubject &Before,
         printReg(*After.Code, V.AfterCause.Reads),
         printBlock(*After.Code, After.Code->Instrs[V.AfterCause.Instr].Parent),
         printInstr(*After.Code, {V.AfterCause.Instr}).Text));
-  addWitness(*V.Witness, After, Result.Notes);
+  addWitness(*V.Witness, After, Result);
   return Result;
 }
 

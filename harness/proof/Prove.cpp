@@ -125,4 +125,31 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
   return Result;
 }
 
+/// The coalescer and the allocators drop the defs of undefined values, which
+/// leaves old values in their place. Only the intervals say that those mean
+/// nothing, and the passes that inherit the intervals may rely on that.
+ProofResult proveStep(StringRef Pass,
+                      const std::shared_ptr<const ProofSubject> &Before,
+                      const ProofSubject &After, const ProofOptions &Options) {
+  static constexpr StringRef Sharing[] = {
+      "register-coalescer", "rename-independent-subregs",
+      "machine-scheduler",  "greedy",
+      "regallocbasic",      "virtregrewriter",
+      "stack-slot-coloring"};
+  ProofResult Result = prove(*Before, After, Options);
+  std::shared_ptr<const ProofSubject> Origin = std::move(Before->Origin);
+  if (!is_contained(Sharing, Pass))
+    return Result;
+  if (Origin && Result.Verdict == ProofResult::Refuted &&
+      prove(*Origin, After, {.Confirm = false}).Verdict == ProofResult::Proved)
+    Result = {
+        ProofResult::Unknown,
+        "the sides differ, but only in bits that were undefined before an "
+        "earlier pass left old values in them",
+        "stale-value", Result.Before, Result.After};
+  if (Result.Verdict != ProofResult::Refuted)
+    After.Origin = Origin ? Origin : Before;
+  return Result;
+}
+
 } // namespace regproof::harness

@@ -43,16 +43,26 @@ struct ProofResult {
   std::string Rule;
   /// The instruction and operand on each side, if any.
   oracle::OperandRef Before, After;
+  /// The blocks of the second side that a counterexample runs through.
+  std::vector<std::string> Path;
   /// The witness: path, input values, differing bits, results of running.
   std::vector<std::string> Notes;
   /// Set if both sides were executed: whether they differed.
   std::optional<bool> Confirmed;
+  /// Whether the counterexample rests on exact meanings and defined bits alone.
+  /// A run then meets the difference, though later code may hide it.
+  bool MustReproduce = false;
 };
 
 /// Decides whether \p After refines \p Before. The two may come from different
 /// modules.
 ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
                   const ProofOptions &Options);
+
+/// As prove, for one pass of a pipeline. Call it for the passes in their order.
+ProofResult proveStep(llvm::StringRef Pass,
+                      const std::shared_ptr<const ProofSubject> &Before,
+                      const ProofSubject &After, const ProofOptions &Options);
 
 } // namespace regproof::harness
 

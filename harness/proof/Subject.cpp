@@ -19,6 +19,8 @@ static std::unique_ptr<Model> buildModel(const MachineFunction &MF,
     C.giveUp("too-large", "the function has more than 1,000,000 instructions");
   else if (!MF.getDataLayout().isLittleEndian())
     C.giveUp("big-endian", "the target is big-endian");
+  else if (MF.exposesReturnsTwice())
+    C.giveUp("returns-twice", "a call may return twice, which no edge shows");
   else
     lowerSegments(C);
   if (!(M->Failure = C.Failure))

@@ -28,6 +28,10 @@ struct ProofSubject {
   /// With the allocator's registers in place of virtual ones, if it chose any.
   std::unique_ptr<Model> Assigned;
 
+  /// The function before the first of a run of passes that share intervals, if
+  /// this is the result of one of them. Set by proveStep.
+  mutable std::shared_ptr<const ProofSubject> Origin;
+
   /// What will run.
   Model &effective() const { return Assigned ? *Assigned : *Written; }
 };

@@ -117,8 +117,7 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
       V.Reason =
           "a spill slot is read that holds nothing meaningful on some path";
     }
-    const Node &Old = Logic.Before.terms()[B.Node];
-    const Node &New = Logic.After.terms()[A.Node];
+    Node Old = Logic.Before.terms()[B.Node], New = Logic.After.terms()[A.Node];
     if (Logic.hasPhi(Failed.Claim)) {
       if (Failed.FailedVia != NoId)
         Waypoints.push_back(Failed.FailedVia);
@@ -127,7 +126,7 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
     unsigned Arg = Failed.FailedVia;
     if (Arg == NoId && G != Event) {
       if (V.Rule == StaleSpill || Old.Kind != New.Kind ||
-          Logic.Pairs.seeSameMemory(Old, New))
+          Logic.Pairs.seeSameMemory(B.Node, A.Node))
         continue;
       V.Rule = "load-order";
       V.Reason = "a load moved across something that may write its memory";

@@ -48,7 +48,8 @@ const MachineInstr &Context::turnTo(InstrId Id) {
   for (const MachineMemOperand *Access : MI.memoperands())
     if (Access->isStore())
       Identity = Access;
-  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Identity));
+  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Identity),
+                MI.getFlag(MachineInstr::NoSWrap));
   return MI;
 }
 

@@ -36,6 +36,8 @@ public:
 private:
   Effect effect() const;
   unsigned resultRegister(const MachineOperand &MO) const;
+  std::optional<Bits> keptResult(unsigned At);
+  void pinRegister(const MachineOperand &MO);
   void addExplicitInputs();
   void addImplicitInputs();
   bool isDescribed(const MachineOperand &MO) const;
@@ -55,6 +57,8 @@ private:
   SmallString<64> Label;
   SmallVector<Bits, 8> Args;
   SmallVector<int, 1> SpillSlots;
+  /// How many arguments stand before the first explicit input.
+  unsigned FirstInput = 0;
 };
 } // namespace
 
@@ -90,16 +94,61 @@ unsigned Application::resultRegister(const MachineOperand &MO) const {
              : 0;
 }
 
+/// What a predicated instruction leaves in result \p At if it does not run, or
+/// nothing if an explicit input says that.
+std::optional<Bits> Application::keptResult(unsigned At) {
+  const MachineOperand *Def = I.operand(At);
+  if (!Def || !I.isPredicated())
+    return std::nullopt;
+  if (Def->isTied()) {
+    const MachineOperand &Use =
+        MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo()));
+    return Use.isImplicit() ? std::optional(I.read(Use)) : std::nullopt;
+  }
+  Register R = Def->getReg();
+  return C.Registers.read(C.parts(R, Def->getSubReg()),
+                          R.isVirtual() && !MI.readsVirtualRegister(R));
+}
+
+/// The text of assembly may name the register of an operand that has no class.
+/// So that register is an argument, undefined while passes are free to choose.
+void Application::pinRegister(const MachineOperand &MO) {
+  constexpr unsigned Width = 16;
+  Register R = MO.getReg();
+  int FlagAt = MI.findInlineAsmFlagIdx(MO.getOperandNo());
+  if (FlagAt < 0)
+    return;
+  InlineAsm::Flag Group(MI.getOperand(FlagAt).getImm());
+  if (unsigned Class = 0; Group.isMemKind() ||
+                          Group.hasRegClassConstraint(Class) ||
+                          (MO.isUse() && MO.isTied()))
+    return;
+  Args.push_back(R.isPhysical() && !MO.isRenamable() ? I.constant(R.id(), Width)
+                                                     : C.Out.undefined(Width));
+}
+
+/// The first operand of \p MI that names the same block as \p MO.
+static unsigned firstMention(const MachineInstr &MI, const MachineOperand &MO) {
+  return find_if(MI.operands(),
+                 [&](const MachineOperand &Other) {
+                   return Other.isMBB() && Other.getMBB() == MO.getMBB();
+                 })
+      ->getOperandNo();
+}
+
 void Application::addExplicitInputs() {
   for (unsigned At : seq(I.numOperands())) {
     const MachineOperand *MO = I.operand(At);
+    if (MI.isInlineAsm() && MO->isReg() && MO->getReg())
+      pinRegister(*MO);
     if (MO && MO->isReg() && !MO->getReg()) {
       note('n');
     } else if (I.isDef(At)) {
       note('d');
-      // A predicated instruction may leave its result as it was.
-      if (I.isPredicated() && MO && !MO->isTied() && MO->getReg().isPhysical())
-        Args.push_back(C.Registers.read(C.parts(MO->getReg())));
+      if (std::optional<Bits> Kept = keptResult(At)) {
+        Args.push_back(*Kept);
+        FirstInput += At < I.desc().getNumDefs();
+      }
     } else if (!MO || MO->isReg()) {
       if (C.Meanings.Ignores &&
           C.Meanings.Ignores(C.TII.getName(MI.getOpcode()), I, At))
@@ -111,7 +160,7 @@ void Application::addExplicitInputs() {
     } else if (MO->isImm()) {
       note('i', MO->getImm());
     } else if (MO->isMBB() && (MI.isBranch() || MI.isInlineAsm())) {
-      note('b');
+      note('b', firstMention(MI, *MO));
     } else if (std::optional<int> Slot = I.spillSlot(At)) {
       note('s');
       SpillSlots.push_back(*Slot);
@@ -143,7 +192,7 @@ void Application::addImplicitInputs() {
   bool PassesValues = MI.isCall() || MI.isReturn() || MI.isInlineAsm();
   for (const MachineOperand &MO : MI.operands()) {
     if (IsExact || !MO.isReg() || !MO.isImplicit() || MO.isDef() ||
-        !MO.getReg() || isDescribed(MO))
+        !MO.getReg() || isDescribed(MO) || (MO.isTied() && I.isPredicated()))
       continue;
     bool IsNote =
         !MO.isTied() && any_of(MI.operands(), [&](const MachineOperand &Real) {
@@ -165,7 +214,7 @@ void Application::addImplicitInputs() {
 
 void Application::setCommuting(Node &N) const {
   const MCInstrDesc &Desc = I.desc();
-  if (!Desc.isCommutable())
+  if (!Desc.isCommutable() && !C.TII.isAssociativeAndCommutative(MI))
     return;
   auto IsInput = [&](unsigned At) {
     const MachineOperand *MO = At < I.numOperands() ? I.operand(At) : nullptr;
@@ -174,11 +223,7 @@ void Application::setCommuting(Node &N) const {
   auto *Plainly = C.Meanings.CommutesPlainly;
   if (IsInput(Desc.getNumDefs()) && IsInput(Desc.getNumDefs() + 1) &&
       (!Plainly || Plainly(C.TII.getName(Desc.getOpcode()), I))) {
-    // The old values of a predicated instruction's results come before them.
-    N.SwapA = count_if(seq(Desc.getNumDefs()), [&](unsigned At) {
-      return I.isPredicated() && I.operand(At) && !I.operand(At)->isTied() &&
-             I.operand(At)->getReg().isPhysical();
-    });
+    N.SwapA = FirstInput;
     N.SwapB = N.SwapA + 1;
   } else {
     N.MayPermute = true;

@@ -24,9 +24,25 @@ Operands::Operands(Context &C)
   }
 }
 
+/// Whether a load from ordinary memory is narrower than the register that would
+/// stand for it, as that of `ADDSSrm_Int` is. The bits between are no input.
+bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
+  const MCInstrDesc &Plain = C.TII.get(Form.Opcode);
+  if (!Form.Loads || Plain.isCall() || Plain.isBranch() ||
+      spillSlot(Form.First))
+    return false;
+  int Class = Plain.operands()[Form.First + Form.Stores].RegClass;
+  unsigned Width = C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
+  return Width > 64 &&
+         any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
+           LocationSize Size = Access->getSizeInBits();
+           return Size.hasValue() && Size.getValue().getKnownMinValue() < Width;
+         });
+}
+
 bool Operands::unfold() {
   const std::optional<RegisterForm> &Form = C.factsOf(MI.getOpcode()).Unfolded;
-  if (!Form)
+  if (!Form || readsPartOfRegisterForm(*Form))
     return false;
   Folded = C.Meanings.FoldedAddress(*this, Form->First);
   Desc = &C.TII.get(Form->Opcode);
@@ -156,15 +172,19 @@ Effect Operands::accessEffect(bool Stores) const {
   return Stores ? Effect::Stores : IsConstant ? Effect::None : Effect::Reads;
 }
 
-/// The constant that the instruction loads from the pool, if it is all zeros or
-/// all ones: the spiller folds instructions that make those into such loads.
-static std::optional<bool> uniformConstant(const MachineInstr &MI) {
+/// The \p Width bits that the instruction loads from the pool, if they are all
+/// zeros or all ones: the spiller folds instructions that make those into such
+/// loads.
+static std::optional<bool> uniformConstant(const MachineInstr &MI,
+                                           unsigned Width) {
+  const MachineFunction &MF = *MI.getMF();
   for (const MachineOperand &MO : MI.explicit_uses()) {
     if (!MO.isCPI() || MO.getOffset())
       continue;
     const MachineConstantPoolEntry &Entry =
-        MI.getMF()->getConstantPool()->getConstants()[MO.getIndex()];
+        MF.getConstantPool()->getConstants()[MO.getIndex()];
     if (!Entry.isMachineConstantPoolEntry() &&
+        Width <= 8 * Entry.getSizeInBytes(MF.getDataLayout()) &&
         (Entry.Val.ConstVal->isNullValue() ||
          Entry.Val.ConstVal->isAllOnesValue()))
       return Entry.Val.ConstVal->isAllOnesValue();
@@ -176,11 +196,15 @@ Bits Operands::load(const Address &From, unsigned Width) {
   if (From.SpillSlot)
     return C.Registers.read(C.slotPart(*From.SpillSlot, From.Offset, Width));
   Effect Does = accessEffect(/*Stores=*/false);
-  if (Does == Effect::None)
-    if (std::optional<bool> Ones = uniformConstant(MI))
+  const Graph &Terms = Code.terms();
+  if (Does == Effect::None && From.Pointer.Count == 1 &&
+      Terms[Terms.pieces(From.Pointer)[0].Node].Kind == Op::Symbol)
+    if (std::optional<bool> Ones = uniformConstant(MI, Width))
       return *Ones ? allOnes(Width) : constant(0, Width);
-  Node Load{
-      .Kind = Op::Load, .Does = Does, .Payload = isEvent(Does) ? Width : 0};
+  Node Load{.Kind = Op::Load,
+            .Does = Does,
+            .Width = uint16_t(Width),
+            .Payload = isEvent(Does) ? Width : 0};
   return Code.terms().value({Code.add(Load, From.Pointer), 0, uint16_t(Width)});
 }
 
@@ -199,6 +223,7 @@ void Operands::store(const Address &To, Bits V) {
   Code.add({.Kind = Op::Store,
             .Does = accessEffect(/*Stores=*/true),
             .IsOpaque = OnStack,
+            .Width = V.Width,
             .Payload = V.Width},
            {To.Pointer, V});
 }
@@ -254,6 +279,16 @@ void Operands::commit() {
       C.Registers.renew(W.Def->getReg(), W.Parts);
   for (const Write &W : Writes)
     C.Registers.write(W.Parts, W.Bits, clearsAbove(W));
+
+  // Nothing says which of two results wins a register that they share.
+  auto IsResult = [](const Write &W) { return W.Def && !W.Def->isImplicit(); };
+  for (auto [Index, W] : enumerate(Writes))
+    for (const Write &Earlier : ArrayRef(Writes).take_front(Index))
+      for (RegisterPart P : W.Parts)
+        if (IsResult(W) && IsResult(Earlier) &&
+            any_of(Earlier.Parts,
+                   [&](RegisterPart Q) { return P.overlaps(Q); }))
+          C.Registers.forget(P);
 }
 
 } // namespace regproof::harness

@@ -67,6 +67,7 @@ private:
 
   int classOf(unsigned I);
   const RegisterParts &partsOf(unsigned I);
+  bool readsPartOfRegisterForm(const RegisterForm &Form) const;
   bool readsUndefined(const llvm::MachineOperand &MO) const;
   bool clearsAbove(const Write &W) const;
 

@@ -133,16 +133,19 @@ static Expected<std::string> runBoth(const Verdict &V,
   if (!New)
     return New.takeError();
 
-  std::string Agreed, Failure;
+  std::string Agreed, Failure, Crash;
   for (unsigned Run : seq(Runs)) {
     MachineState Start = startingState(*V.Witness, Before, Run);
     auto Left = Old->run(Start);
-    auto Right = Left ? New->run(Start) : Left.takeError();
+    bool Returned = bool(Left);
+    auto Right = Returned ? New->run(Start) : Left.takeError();
     if (!Right) {
       Failure = toString(Right.takeError());
       // Waiting for one endless loop is enough.
       if (StringRef(Failure).contains("timed out"))
         break;
+      if (Returned)
+        Crash = Failure;
       continue;
     }
     Differed = false;
@@ -159,6 +162,12 @@ static Expected<std::string> runBoth(const Verdict &V,
       if (Agreed.empty())
         Agreed = " (" + Text + ")";
     }
+  }
+  if (!Crash.empty()) {
+    Differed = true;
+    return "confirmed by running both sides: it returns before, and after it "
+           "ends with: " +
+           Crash;
   }
   if (!Differed)
     return createStringError("a run ended with: " + Failure);

@@ -172,11 +172,15 @@ Expected<Executable> Executable::build(const Processor &On,
            "-mcpu=" + On.CPU, "-mattr=" + On.Features,
            "-mattr=" + driverFor(On.TT).ExtraFeatures.str(),
            "-global-isel=false",
-           Code.HaveFrames ? "-start-after=prologepilog"
-                           : "-start-before=phi-node-elimination",
+           // With FastISel, ARM takes a frame pointer that the code may be
+           // using.
+           "-fast-isel=false",
+           Code.HaveFrames     ? "-start-after=prologepilog"
+           : Code.AreAllocated ? "-start-before=prologepilog"
+                               : "-start-before=phi-node-elimination",
            Result.path("code.mir"), "-o", Result.path("code.o")},
           BuildSeconds))
-    return E;
+    return createStringError("llc refuses it: " + toString(std::move(E)));
   if (Error E = Result.execute(Link, BuildSeconds))
     return E;
   return Result;

@@ -55,6 +55,9 @@ struct MirFunctions {
   std::vector<std::string> Globals;
   /// Whether they have their prologues.
   bool HaveFrames = false;
+  /// Whether they have no virtual registers. An allocator would trust live-in
+  /// lists that a pending assignment lacks.
+  bool AreAllocated = false;
 };
 
 class Executable {

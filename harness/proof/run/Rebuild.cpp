@@ -116,6 +116,7 @@ Expected<MirFunctions> rebuild(const Snapshot &Code,
     if (Op.reg().isVirtual() &&
         S.VirtRegs[Op.reg().virtualIndex()].Class != NoId)
       Used.set(Op.reg().virtualIndex());
+  Result.AreAllocated = Used.none();
   for (unsigned Index : Used.set_bits())
     OS << Comma << "{ id: " << Index
        << ", class: " << S.Machine->RegClasses[S.VirtRegs[Index].Class].Name

@@ -376,6 +376,162 @@ TEST(Pairs, AnInfeasiblePathRefutesNothing) {
   EXPECT_EQ(F({{"COPY $esi", "COPY $ecx"}}), "refuted");
 }
 
+TEST(Pairs, APredicatedInstructionKeepsAVirtualResultThatItReads) {
+  Original F(
+      ARM,
+      "%0:gpr = COPY $r2; %0:gpr = ADDri $r1, 1, 0, $cpsr, $noreg, implicit %0;"
+      "$r0 = COPY %0; BX_RET 14, $noreg, implicit $r0");
+  EXPECT_EQ(F({{"COPY $r2", "MOVr $r2, 14, $noreg, $noreg"}}), "proved");
+  EXPECT_EQ(F({{"COPY $r2", "COPY $r3"}}), "refuted");
+  EXPECT_EQ(F({{", implicit %0", ""}}), "refuted");
+}
+
+TEST(Pairs, AnInternalReadSeesItsBundlesWrite) {
+  Original F(AArch64, "$x2 = COPY $x0; $x0 = COPY $x1; RET_ReallyLR implicit "
+                      "$x0, implicit $x2");
+  StringRef Copies = "$x2 = COPY $x0; $x0 = COPY $x1";
+  EXPECT_EQ(F({{Copies, "$x0 = COPY $x1 {; $x2 = COPY $x0; }"}}), "proved");
+  EXPECT_EQ(F({{Copies, "$x0 = COPY $x1 {; $x2 = COPY internal $x0; }"}}),
+            "refuted");
+}
+
+TEST(Pairs, TwoResultsCannotShareARegister) {
+  Original F(ARM, "dead $r2, $r0 = UMULL $r1, $r1, 14, $noreg, $noreg; BX_RET "
+                  "14, $noreg, implicit $r0");
+  EXPECT_EQ(F({{"$r2", "$r3"}}), "proved");
+  EXPECT_EQ(F({{"$r2", "$r0"}}), "refuted");
+}
+
+TEST(Pairs, AssemblyKeepsTheRegistersThatItNames) {
+  Original F(X86, "$eax = COPY $edi; renamable $ecx = COPY $esi;"
+                  "INLINEASM &\"\", 1, 9, $eax, 9, renamable $ecx; RET 0");
+  EXPECT_EQ(F({{"9, renamable $ecx", "9, renamable $esi"}}), "proved");
+  EXPECT_EQ(F({{"9, $eax", "9, $edi"}}), "refuted");
+}
+
+constexpr StringRef Pool =
+    "constants: [{id: 0, value: '<4 x i32> zeroinitializer'},"
+    " {id: 1, value: 'float 0.0'}, {id: 2, value: '<4 x i32> <i32 1, i32 0, "
+    "i32 0, i32 0>'}]";
+
+TEST(Pairs, APoolOfZerosIsZeroOnlyWhereItLies) {
+  Original F(X86, "$xmm0 = V_SET0; RET 0, $xmm0", Pool);
+  EXPECT_EQ(F({{"V_SET0", "MOVAPSrm $rip, 1, $noreg, %const.0, $noreg :: (load "
+                          "(s128) from constant-pool)"}}),
+            "proved");
+  EXPECT_NE(F({{"V_SET0", "MOVAPSrm $rdi, 1, $noreg, %const.0, $noreg :: (load "
+                          "(s128) from constant-pool)"}}),
+            "proved");
+  EXPECT_NE(F({{"V_SET0", "MOVAPSrm $rip, 1, $noreg, %const.1, $noreg :: (load "
+                          "(s128) from constant-pool)"}}),
+            "proved");
+}
+
+TEST(Pairs, AccessesAtOtherOffsetsFromOneBaseCannotAlias) {
+  Original F(AArch64,
+             "STRWui $w2, $x0, 2; $x5 = LDRXui $x0, 0; $x6 = LDRXui $x0, 1;"
+             "RET_ReallyLR implicit $x5, implicit $x6");
+  EXPECT_EQ(
+      F({{"STRWui $w2, $x0, 2;", ""}, {"$x6 =", "STRWui $w2, $x0, 2; $x6 ="}}),
+      "proved");
+  EXPECT_EQ(
+      F({{"STRWui $w2, $x0, 2;", ""}, {"RET", "STRWui $w2, $x0, 2; RET"}}),
+      "unknown: load-order");
+}
+
+TEST(Pairs, ACallThatReturnsTwiceHasNoModel) {
+  Original F(X86, "$eax = COPY $edi; RET 0, $eax", "exposesReturnsTwice: true");
+  EXPECT_EQ(F({}), "unknown: returns-twice");
+}
+
+// Each of these changes is right, for a reason that the prover does not know.
+
+TEST(Doubts, ReassociatedInstructions) {
+  Original F(X86, "%0:vr128 = PADDDrr $xmm0, $xmm1; %1:vr128 = PADDDrr %0, "
+                  "$xmm2; $xmm0 = COPY %1; RET 0, $xmm0");
+  EXPECT_EQ(F({{"$xmm0, $xmm1", "$xmm2, $xmm1"}, {"%0, $xmm2", "%0, $xmm0"}}),
+            "unknown: value");
+  EXPECT_EQ(F({{"$xmm0, $xmm1", "$xmm2, $xmm1"}}), "refuted");
+}
+
+TEST(Doubts, FlagsThatStandInForACompare) {
+  Original Shift(X86, "$rdi = SHR64ri $rdi, 32, implicit-def $eflags; TEST64rr "
+                      "$rdi, $rdi, implicit-def $eflags;"
+                      "$al = SETCCr 4, implicit $eflags; RET 0, $al");
+  EXPECT_EQ(Shift({{"TEST64rr $rdi, $rdi, implicit-def $eflags;", ""}}),
+            "unknown: value");
+  EXPECT_EQ(Shift({{"TEST64rr $rdi, $rdi", "TEST64rr $rsi, $rsi"}}), "refuted");
+  Original Negate(
+      AArch64,
+      "$w0 = SUBSWrr $w0, $w1, implicit-def $nzcv; $wzr = SUBSWri $w0, 0, 0, "
+      "implicit-def $nzcv;"
+      "$w0 = CSNEGWr $w0, $w0, 5, implicit $nzcv; RET_ReallyLR implicit $w0");
+  EXPECT_EQ(Negate({{"$wzr = SUBSWri $w0, 0, 0, implicit-def $nzcv;", ""}}),
+            "unknown: value");
+}
+
+TEST(Doubts, ASumThatIsPromisedNotToOverflow) {
+  auto Judge = [](StringRef Flag) {
+    std::string Body = ("$edi = " + Flag +
+                        " ADD32rr $edi, $esi, implicit-def $eflags;"
+                        "TEST32rr $edi, $edi, implicit-def $eflags; $al = "
+                        "SETCCr 12, implicit $eflags; RET 0, $al")
+                           .str();
+    return Original(X86,
+                    Body)({{"TEST32rr $edi, $edi, implicit-def $eflags;", ""}});
+  };
+  EXPECT_EQ(Judge("nsw"), "unknown: value");
+  EXPECT_EQ(Judge(""), "refuted");
+}
+
+TEST(Doubts, LoadsThatCrossAStoreBothWays) {
+  Original F(AArch64,
+             "$w3 = LDRWui $x1, 0; STRWui $w5, $x0, 0; $w4 = LDRWui $x2, 0;"
+             "RET_ReallyLR implicit $w3, implicit $w4");
+  EXPECT_EQ(F({{"$w4 = LDRWui $x2", "$w3 = LDRWui $x1"},
+               {"$w3 = LDRWui $x1", "$w4 = LDRWui $x2"}}),
+            "unknown: load-order");
+}
+
+TEST(Doubts, LoadsOfJustTheBitsThatMatter) {
+  Original Scalar(
+      X86, "$xmm1 = MOVSSrm $rdi, 1, $noreg, 0, $noreg :: (load (s32));"
+           "$xmm0 = DIVSSrr_Int $xmm0, $xmm1, implicit $mxcsr; RET 0, $xmm0");
+  EXPECT_EQ(Scalar({{"rr_Int $xmm0, $xmm1, implicit $mxcsr",
+                     "rm_Int $xmm0, $rdi, 1, $noreg, 0, $noreg, implicit "
+                     "$mxcsr :: (load (s32))"}}),
+            "unknown: value");
+  Original Constant(X86,
+                    "$xmm0 = MOVAPSrm $rip, 1, $noreg, %const.2, $noreg :: "
+                    "(load (s128) from constant-pool);"
+                    "RET 0, $xmm0",
+                    Pool);
+  EXPECT_EQ(Constant({{"MOVAPSrm", "MOVSSrm"}}), "unknown: value");
+}
+
+TEST(Doubts, WhatFollowsMergedStores) {
+  Original F(
+      AArch64,
+      "bb.0:; CBZW $w1, %bb.2; bb.1:; STRXui $x2, $x0, 0; STRXui $x3, $x0, 1;"
+      "BL @callee, csr_aarch64_aapcs, implicit-def $lr, implicit $sp, "
+      "implicit-def $x0;"
+      "bb.2:; RET_ReallyLR implicit $x0");
+  EXPECT_EQ(
+      F({{"STRXui $x2, $x0, 0; STRXui $x3, $x0, 1", "STPXi $x2, $x3, $x0, 0"}}),
+      "unknown: event-changed");
+}
+
+TEST(Doubts, BitsAboveANarrowCopyThatAreZeroByChance) {
+  Original F(X86, "$eax = COPY $edi; RET 0, $rax");
+  EXPECT_EQ(F({{"$eax = COPY $edi", "$rax = COPY $rsi; $ax = COPY $di"}}),
+            "refuted");
+  EXPECT_EQ(
+      F({{"$eax = COPY $edi",
+          "$rax = SHL64ri $rax, 32, implicit-def $eflags; $edi = MOV32rr $edi;"
+          "$rax = OR64rr $rax, $rdi, implicit-def $eflags"}}),
+      "unknown: value");
+}
+
 TEST(Confirmation, RunsBothSidesOnEachTarget) {
   struct Case {
     const MachineChoice &On;

@@ -42,7 +42,8 @@ void Builder::end(ArrayRef<SegmentId> Succs) {
     P.Segments[Succ].Preds.push_back(Current);
 }
 
-void Builder::setOrigin(InstrId I, uintptr_t Identity) {
+void Builder::setOrigin(InstrId I, uintptr_t Identity, bool NeverWraps) {
+  NoSignedWrap = NeverWraps;
   Origin = I;
   Hint = Identity;
   UndefinedReads = NoId;
@@ -115,6 +116,8 @@ Value Builder::compute(Op Kind, unsigned Width, ArrayRef<Value> Args,
                        uint64_t Payload) {
   Node N{.Kind = Kind,
          .SwapB = commutes(Kind),
+         .NoSignedWrap = NoSignedWrap && (Kind == Op::Add || Kind == Op::Sub) &&
+                         Args.size() == 2,
          .Width = uint16_t(Width),
          .Payload = Payload};
   return terms().value({add(N, Args), 0, N.Width});

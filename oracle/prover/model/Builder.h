@@ -25,7 +25,7 @@ public:
   Segment &segment() { return P.Segments[Current]; }
 
   /// Names the instruction that the following nodes come from.
-  void setOrigin(InstrId I, uintptr_t Identity);
+  void setOrigin(InstrId I, uintptr_t Identity, bool NeverWraps);
 
   Value read(CellId C, unsigned Offset, unsigned Width);
   void write(CellId C, unsigned Offset, Value V);
@@ -59,6 +59,7 @@ private:
   SegmentId Current = 0;
   InstrId Origin = NoId;
   uintptr_t Hint = 0;
+  bool NoSignedWrap = false;
   /// The current instruction's node for undefined reads, once it has one.
   NodeId UndefinedReads = NoId;
 };

@@ -121,4 +121,33 @@ void Flow::resolveEdge(Piece Phi, SegmentId Pred, SmallVectorImpl<Piece> &Out) {
                 Out);
 }
 
+Flow::Displaced Flow::addressOf(NodeId Access) {
+  Displaced At;
+  Value Pointer = P.Terms.arg(Access, 0);
+  resolve(Pointer, Pointer.Width, At.first);
+  Piece Low = At.first.front();
+  if (Low != Piece{Low.Node, 0, Pointer.Width} ||
+      P.Terms[Low.Node].Kind != Op::Add || P.Terms[Low.Node].NumArgs != 2)
+    return At;
+  ArrayRef Offset = P.Terms.pieces(P.Terms.arg(Low.Node, 1));
+  if (Offset.size() != 1 || Offset[0].Faded || !P.Terms.isConstant(Offset[0]))
+    return At;
+  At = {{}, P.Terms.bitsOf(Offset[0])};
+  resolve(P.Terms.arg(Low.Node, 0), Pointer.Width, At.first);
+  return At;
+}
+
+bool Flow::mayAlias(NodeId A, NodeId B) {
+  Node First = P.Terms[A], Second = P.Terms[B];
+  if (!P.MayAlias(First.Origin, Second.Origin))
+    return false;
+  if (First.Kind == Op::Apply || Second.Kind == Op::Apply)
+    return true;
+  Displaced From = addressOf(A), To = addressOf(B);
+  uint64_t Mask = maskTrailingOnes<uint64_t>(P.Terms.arg(A, 0).Width);
+  return From.first != To.first ||
+         ((To.second - From.second) & Mask) < divideCeil(First.Width, 8) ||
+         ((From.second - To.second) & Mask) < divideCeil(Second.Width, 8);
+}
+
 } // namespace regproof::oracle::prover

@@ -26,6 +26,9 @@ public:
   void resolveEdge(Piece Phi, SegmentId Pred,
                    llvm::SmallVectorImpl<Piece> &Out);
 
+  /// Whether two nodes of one segment may touch the same memory.
+  bool mayAlias(NodeId A, NodeId B);
+
 private:
   /// A segment that gives one cell a value, by a phi or by writing it.
   struct Site {
@@ -41,6 +44,10 @@ private:
     unsigned First = NoId, Count = 0;
   };
 
+  /// An address as a number of bytes from a base.
+  using Displaced = std::pair<llvm::SmallVector<Piece, 2>, uint64_t>;
+
+  Displaced addressOf(NodeId Access);
   SiteRange sitesOf(CellId C);
   Value lookUp(CellId C, SegmentId S, bool AtEnd);
   void resolveWithin(Value V, Piece Bits, llvm::SmallVectorImpl<Piece> &Out);

@@ -98,11 +98,14 @@ struct Node {
   uint8_t SwapA = 0, SwapB = 0;
   /// An Add whose arguments are promised to share no set bit.
   bool IsDisjoint : 1 = false;
+  /// An Add or Sub that is promised not to overflow. No proof leans on that,
+  /// and no counterexample breaks it.
+  bool NoSignedWrap : 1 = false;
   /// An Apply that may equal itself with the arguments in some other order.
   bool MayPermute : 1 = false;
   /// A Symbol that may equal another, or a store that may be a spill.
   bool IsOpaque : 1 = false;
-  /// Of an exact operation, an Incoming or a Phi.
+  /// Of an exact operation, an access, an Incoming or a Phi.
   uint16_t Width = 0;
   uint16_t NumArgs = 0;
   uint32_t FirstArg = 0;

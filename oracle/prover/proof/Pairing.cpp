@@ -104,15 +104,12 @@ bool Pairing::pairStores(SegmentId S, unsigned Begin, unsigned End) {
   if (!Left.empty())
     return false;
 
-  auto OriginAt = [&](unsigned A) {
-    return Before.terms()[Old[Position[A]].Id].Origin;
-  };
   for (unsigned First : seq(Begin, End))
     for (unsigned Second : seq(First + 1, End)) {
       if (Position[First] < Position[Second])
         continue;
       Permuted.set(S);
-      if (Before.program().MayAlias(OriginAt(First), OriginAt(Second))) {
+      if (Before.mayAlias(Old[Position[First]].Id, Old[Position[Second]].Id)) {
         Mismatches.push_back({EventMismatch::Reordered, S,
                               Old[Position[First]].Id, New[First].Id});
         return false;
@@ -121,7 +118,32 @@ bool Pairing::pairStores(SegmentId S, unsigned Begin, unsigned End) {
   return true;
 }
 
+/// Two events other than plain stores that have changed places, if the segment
+/// has the same ones on both sides.
+std::optional<EventMismatch> Pairing::findSwap(SegmentId S) const {
+  auto OrderedIn = [&](Flow &F) {
+    SmallVector<std::pair<uint64_t, NodeId>> List;
+    for (const Event &E : F.program().events(S))
+      if (F.terms()[E.Id].Does != Effect::Stores)
+        List.push_back({outline(F, E.Id, 4), E.Id});
+    return List;
+  };
+  auto Old = OrderedIn(Before), New = OrderedIn(After);
+  auto Sorted = [](const auto &List) {
+    auto Keys = to_vector(make_first_range(List));
+    sort(Keys);
+    return Keys;
+  };
+  if (Sorted(Old) == Sorted(New))
+    for (auto [B, A] : zip(Old, New))
+      if (B.first != A.first)
+        return EventMismatch{EventMismatch::Swapped, S, B.second, A.second};
+  return std::nullopt;
+}
+
 EventMismatch Pairing::explain(SegmentId S) const {
+  if (std::optional<EventMismatch> Swap = findSwap(S))
+    return *Swap;
   ArrayRef Old = Before.program().events(S), New = After.program().events(S);
   auto Alike = [&](const Event &B, const Event &A) {
     return isAlike(Before.terms()[B.Id], After.terms()[A.Id]);
@@ -148,7 +170,8 @@ const Event *Pairing::partner(NodeId Id) const {
   return &Before.program().events(N.Segment)[Positions[Index]];
 }
 
-bool Pairing::seeSameMemory(const Node &InBefore, const Node &InAfter) const {
+bool Pairing::seeSameMemory(NodeId Reader, NodeId Counterpart) const {
+  Node InBefore = Before.terms()[Reader], InAfter = After.terms()[Counterpart];
   if (InBefore.Does == Effect::None)
     return true;
   SegmentId S = InBefore.Segment;
@@ -162,9 +185,9 @@ bool Pairing::seeSameMemory(const Node &InBefore, const Node &InAfter) const {
   return all_of(seq<unsigned>(Old.size()), [&](unsigned A) {
     if ((A < InAfter.Clock) == (Position[A] < InBefore.Clock))
       return true;
-    const Node &Crossed = Before.terms()[Old[Position[A]].Id];
-    return Crossed.Does == Effect::Stores &&
-           !Before.program().MayAlias(Crossed.Origin, InBefore.Origin);
+    NodeId Crossed = Old[Position[A]].Id;
+    return Before.terms()[Crossed].Does == Effect::Stores &&
+           !Before.mayAlias(Crossed, Reader);
   });
 }
 

@@ -41,11 +41,12 @@ public:
 
   /// Whether a node of Before and one of After that read memory see the same
   /// bytes if they have the same address.
-  bool seeSameMemory(const Node &InBefore, const Node &InAfter) const;
+  bool seeSameMemory(NodeId Reader, NodeId Counterpart) const;
 
 private:
   bool pairSegment(SegmentId S);
   bool pairStores(SegmentId S, unsigned Begin, unsigned End);
+  std::optional<EventMismatch> findSwap(SegmentId S) const;
   EventMismatch explain(SegmentId S) const;
 
   Flow &Before, &After;

@@ -106,10 +106,10 @@ bool Rules::forEachEdge(Relation R, Visitor Visit) const {
 }
 
 bool Rules::forEachArgument(Relation R, bool Commuted, Visitor Visit) const {
-  Node B = Before.terms()[R.Before.Node], A = After.terms()[R.After.Node];
+  Node B = Before.terms()[R.Before.Node];
   if (Commuted && !B.commutes())
     return false;
-  if (!isEvent(B.Does) && !Pairs.seeSameMemory(B, A))
+  if (!isEvent(B.Does) && !Pairs.seeSameMemory(R.Before.Node, R.After.Node))
     return false;
   SmallVector<Piece, 4> Old, New;
   return all_of(seq<unsigned>(B.NumArgs), [&](unsigned I) {

@@ -28,6 +28,8 @@ private:
   /// By node: whether it depends on one that the other side has no match for,
   /// and on a choice of Before's.
   llvm::BitVector Unmatched, Chosen;
+  /// By node: whether other arguments might give it the same result.
+  llvm::BitVector Excused;
   llvm::DenseMap<std::pair<NodeId, NodeId>, bool> Known;
 };
 

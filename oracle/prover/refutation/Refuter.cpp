@@ -70,9 +70,11 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
         if (Tried.insert(T.path().vec()).second)
           if (std::optional<Counterexample> Found = Finish(T))
             return Found;
-        if (++Arrivals == 2 || !Logic.Pairs.isPaired(S))
+        if (++Arrivals == 2)
           break;
       }
+      if (!Logic.Pairs.isPaired(S))
+        break;
 
       // The first attempt takes the shortest way, later ones stray more.
       SmallVector<std::pair<unsigned, Term>, 2> Open;

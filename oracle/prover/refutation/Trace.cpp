@@ -96,16 +96,8 @@ Value Trace::fill(Value Wanted, Value Given) {
   forEachAligned(
       to_vector(Terms.pieces(Wanted)), to_vector(Terms.pieces(Given)),
       [&](Piece B, Piece A, unsigned) {
-        bool Within = A.Node == Graph::ZeroNode ||
-                      (A.Node == B.Node && A.Offset == B.Offset);
-        if (Terms[B.Node].Kind == Op::Undefined || (B.Faded && Within)) {
-          B = A;
-        } else if (std::exchange(B.Faded, false)) {
-          NodeId Masked = share({.Kind = Op::And, .Width = B.Width}, 0,
-                                {Terms.value(B), Terms.value(A)});
-          B = {Masked, 0, B.Width};
-        }
-        List.push_back(B);
+        // Faded bits that are zero only by chance promise nothing.
+        List.push_back(B.Faded || Terms[B.Node].Kind == Op::Undefined ? A : B);
         return true;
       });
   return Terms.value(List);
@@ -116,8 +108,17 @@ void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
   const Graph &Old = Logic.Before.terms(), &New = Logic.After.terms();
   const Node &B = Old[Id];
   const Segment &Other = Logic.After.program().Segments[B.Segment];
-  // The best candidate differs in the fewest arguments.
-  unsigned Fewest = isExact(B.Kind) ? 1 : NoId;
+  auto CountIn = [&](const Program &P) {
+    const Segment &S = P.Segments[B.Segment];
+    return count_if(seq(S.FirstNode, S.EndNode), [&](NodeId N) {
+      return P.Terms[N].Kind == B.Kind && P.Terms[N].Payload == B.Payload;
+    });
+  };
+  // The best candidate differs in the fewest arguments. It may differ in none
+  // if the true partner might be another instruction, or in another segment.
+  bool HasPartner = !isExact(B.Kind) && CountIn(Logic.Before.program()) ==
+                                            CountIn(Logic.After.program());
+  unsigned Fewest = HasPartner ? NoId : 1;
   NodeId Best = NoId;
   SmallVector<Value, 4> Settled;
   for (NodeId A : seq(Other.FirstNode, Other.EndNode)) {
@@ -152,6 +153,26 @@ void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
   }
 }
 
+/// What a tree of commuting instruction \p N combines, in order. The
+/// instruction may be associative too. \p Keys stand for \p Args.
+SmallVector<uint64_t, 0> Trace::factorsOf(const Node &N, ArrayRef<Value> Args,
+                                          ArrayRef<uint64_t> Keys) const {
+  constexpr unsigned MaxFactors = 64;
+  SmallVector<uint64_t, 0> Factors;
+  for (unsigned At : {N.SwapA, N.SwapB}) {
+    Piece Low = Terms.pieces(Args[At]).front();
+    ArrayRef Inner = Instances[Low.Node].Factors;
+    if (Args[At].Count == 1 && !Low.Offset &&
+        Terms[Low.Node].Payload == N.Payload && !Inner.empty() &&
+        Inner.size() < MaxFactors)
+      append_range(Factors, Inner);
+    else
+      Factors.push_back(Keys[At]);
+  }
+  sort(Factors);
+  return Factors;
+}
+
 /// The one node for an operation on these arguments.
 NodeId Trace::share(Node N, unsigned Version, ArrayRef<Value> Args) {
   SmallVector<Term, 2> Encoded;
@@ -161,10 +182,16 @@ NodeId Trace::share(Node N, unsigned Version, ArrayRef<Value> Args) {
   for (Term Arg : Encoded)
     Key.push_back(reinterpret_cast<uintptr_t>(Arg));
   // To take two things for equal can lose a refutation, but not invent one.
-  if (N.MayPermute)
+  SmallVector<uint64_t, 0> Factors;
+  if (N.MayPermute) {
     sort(Key);
-  else if (N.commutes() && Key[N.SwapA] > Key[N.SwapB])
+  } else if (N.commutes() && N.Kind == Op::Apply) {
+    Factors = factorsOf(N, Args, Key);
+    Key.erase(&Key[N.SwapA], &Key[N.SwapB] + 1);
+    append_range(Key, Factors);
+  } else if (N.commutes() && Key[N.SwapA] > Key[N.SwapB]) {
     std::swap(Key[N.SwapA], Key[N.SwapB]);
+  }
   Key.append({uint64_t(N.Kind), N.Payload, N.Width, Version, isEvent(N.Does)});
   auto [Entry, IsNew] = Shared.try_emplace(Key);
   if (!IsNew)
@@ -184,6 +211,7 @@ NodeId Trace::share(Node N, unsigned Version, ArrayRef<Value> Args) {
   }
   Info.Args = Encoded;
   Info.Version = Version;
+  Info.Factors = std::move(Factors);
   return Entry->second;
 }
 
@@ -196,14 +224,15 @@ unsigned Trace::positionOf(Side Of, NodeId EventId) const {
                   : Machines[Of].Code.terms()[EventId].Clock);
 }
 
-unsigned Trace::versionOf(Side Of, const Node &Reader) const {
+unsigned Trace::versionOf(Side Of, NodeId Id) const {
+  Node Reader = Machines[Of].Code.terms()[Id];
   if (Reader.Does != Effect::Reads)
     return 0;
   const Program &P = Machines[Of].Code.program();
   unsigned Version = LastWriter;
   for (const Event &E : P.events(Reader.Segment).take_front(Reader.Clock))
     if (P.Terms[E.Id].Does != Effect::Stores ||
-        P.MayAlias(P.Terms[E.Id].Origin, Reader.Origin))
+        Machines[Of].Code.mayAlias(E.Id, Id))
       Version = std::max(Version, positionOf(Of, E.Id));
   return Version;
 }
@@ -227,10 +256,20 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
     return Graph::ZeroNode;
   if (N.Does == Effect::Stores)
     N.Does = Effect::None;
+  // Loads of different widths find the same bytes. Blame tells those of
+  // constants apart, since a pass may know what the other bytes are.
+  if (N.Kind == Op::Load && N.Does == Effect::Reads)
+    N.Width = 0;
   if (Of == BeforeSide && !all_of(Args, [&](Value V) { return isDefined(V); }))
     settleUndefined(Id, Args);
-  NodeId Instance = share(N, versionOf(Of, N), Args);
+  NodeId Instance = share(N, versionOf(Of, Id), Args);
   ++Instances[Instance].Runs[Of];
+  if (Of == BeforeSide && N.NoSignedWrap) {
+    Node Flags{.Kind = N.Kind == Op::Add ? Op::AddFlags : Op::SubFlags,
+               .Width = Overflow + 1};
+    assume(Z3.invert(Z3.extract(
+        encodeExact(Z3, Flags, Instances[Instance].Args), Overflow, 1)));
+  }
   return Instance;
 }
 

@@ -21,6 +21,8 @@ public:
   /// What is known of a node besides what the graph holds.
   struct Instance {
     llvm::SmallVector<Term, 2> Args;
+    /// Of an uninterpreted instruction that commutes. See factorsOf.
+    llvm::SmallVector<uint64_t, 0> Factors;
     /// Of an exact operation.
     Term Result = nullptr;
     /// Which writer of memory it comes after, if it reads memory.
@@ -72,9 +74,12 @@ private:
   NodeId add(Node N, llvm::ArrayRef<Value> Args = {});
   void execute(Side Of, SegmentId S);
   NodeId instantiate(Side Of, NodeId Id);
+  llvm::SmallVector<uint64_t, 0> factorsOf(const Node &N,
+                                           llvm::ArrayRef<Value> Args,
+                                           llvm::ArrayRef<uint64_t> Keys) const;
   NodeId share(Node N, unsigned Version, llvm::ArrayRef<Value> Args);
   unsigned positionOf(Side Of, NodeId EventId) const;
-  unsigned versionOf(Side Of, const Node &Reader) const;
+  unsigned versionOf(Side Of, NodeId Id) const;
   void settleUndefined(NodeId Id, llvm::SmallVectorImpl<Value> &Args);
   bool isDefined(Value V) const;
 
