@@ -4,7 +4,6 @@
 #include "bench/engine/Measure.h"
 #include "harness/input/Machine.h"
 #include "harness/pipeline/Pipeline.h"
-#include "llvm/ADT/Statistic.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
@@ -91,6 +90,4 @@ int main(int Count, char **Arguments) {
     Row("spills and reloads", &Figures::SpillsAndReloads);
     Row("whole backend, ms", &Figures::WholeSeconds, 1e3);
   }
-  if (AreStatisticsEnabled())
-    PrintStatistics(errs());
 }

@@ -19,8 +19,18 @@ static bool isRepeatableDefOf(const MachineInstr &MI, Register Reg,
          compat::isRepeatable(TII, MI);
 }
 
+/// A look at a few defs costs far less than solving the range.
+static bool mayHaveRepeatableDef(const MachineRegisterInfo &MRI, Register Reg) {
+  unsigned LooksLeft = 32;
+  return any_of(MRI.def_instructions(Reg), [&](const MachineInstr &MI) {
+    return MI.getDesc().isRematerializable() || !--LooksLeft;
+  });
+}
+
 MachineInstr *findRepeatableDef(Editor &E, const MachineOperand &Read) {
   Register Reg = Read.getReg();
+  if (!mayHaveRepeatableDef(E.MRI, Reg))
+    return nullptr;
   MachineInstr *Def = nullptr;
   if (MachineOperand *Only = E.MRI.getOneDef(Reg))
     Def = Only->getParent();

@@ -30,6 +30,7 @@ Mentions::Mentions(Register Reg, const MachineRegisterInfo &MRI,
   for (MachineOperand &MO : MRI.reg_operands(Reg))
     if (!MO.getParent()->isDebugInstr()) {
       push_back(mentionOf(MO, Slots));
+      HasSubRegs |= MO.getSubReg() != 0;
       HasSubRegDefs |= MO.getSubReg() && MO.isDef();
     }
   auto Precedes = [](const Mention &A, const Mention &B) {

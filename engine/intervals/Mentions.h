@@ -46,6 +46,7 @@ public:
                ? AllLanes & TRI.getSubRegIndexLaneMask(MO.getSubReg())
                : AllLanes;
   }
+  bool hasSubRegs() const { return HasSubRegs; }
   bool hasSubRegDefs() const { return HasSubRegDefs; }
 
   /// The coarsest parts of the register that no operand divides.
@@ -64,7 +65,7 @@ private:
   const llvm::TargetRegisterInfo &TRI;
   llvm::Register Reg;
   llvm::LaneBitmask AllLanes;
-  bool HasSubRegDefs = false;
+  bool HasSubRegs = false, HasSubRegDefs = false;
 };
 
 /// Appends \p E and keeps \p Events sorted, if it is at most a few out of

@@ -7,6 +7,7 @@
 #include "harness/engine/TargetJoinFilter.h"
 #include "harness/engine/Variables.h"
 #include "harness/engine/edits/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -22,10 +23,25 @@ namespace {
 
 using Property = MachineFunctionProperties::Property;
 
-class CoalescerPass : public MachineFunctionPass {
+class CountingPass : public MachineFunctionPass {
+public:
+  using MachineFunctionPass::MachineFunctionPass;
+
+  /// An LLVM without assertions takes -stats, but prints no counter.
+  bool doFinalization(Module &) override {
+    const cl::Option *Stats = cl::getRegisteredOptions().lookup("stats");
+    if (Stats && Stats->getNumOccurrences() && !GetStatistics().empty()) {
+      PrintStatistics(errs());
+      ResetStatistics();
+    }
+    return false;
+  }
+};
+
+class CoalescerPass : public CountingPass {
 public:
   static inline char ID;
-  CoalescerPass() : MachineFunctionPass(ID) {}
+  CoalescerPass() : CountingPass(ID) {}
 
   void getAnalysisUsage(AnalysisUsage &AU) const override {
     AU.addRequired<MachineLoopInfoWrapperPass>();
@@ -46,10 +62,10 @@ private:
   TargetJoinFilter MayJoin;
 };
 
-class PhiEliminationPass : public MachineFunctionPass {
+class PhiEliminationPass : public CountingPass {
 public:
   static inline char ID;
-  PhiEliminationPass() : MachineFunctionPass(ID) {}
+  PhiEliminationPass() : CountingPass(ID) {}
 
   void getAnalysisUsage(AnalysisUsage &AU) const override {
     AU.addUsedIfAvailable<LiveVariablesWrapperPass>();

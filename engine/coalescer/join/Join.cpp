@@ -19,8 +19,8 @@ enum class Outcome { Joined, Retry, Failed };
 
 class Joiner {
 public:
-  Joiner(Editor &E, JoinFilter MayJoin)
-      : E(E), MayJoin(MayJoin), All(E), Checker(E, All) {}
+  Joiner(Editor &E, JoinFilter MayJoin, size_t NumCopies)
+      : E(E), MayJoin(MayJoin), All(E, 2 * NumCopies), Checker(E, All) {}
 
   void plan(MutableArrayRef<Candidate> Candidates) {
     planJoins(E, All, Candidates);
@@ -114,6 +114,7 @@ SmallVector<Register> Joiner::rewrite(SmallVectorImpl<MachineInstr *> &Gone) {
 SmallVector<Register> joinCopies(Editor &E, ArrayRef<WeightedCopy> Copies,
                                  JoinFilter MayJoin) {
   SmallVector<Candidate, 32> Candidates;
+  Candidates.reserve(Copies.size());
   for (auto [MI, Weight] : Copies)
     if (std::optional<Copy> C = Copy::of(*MI, E.TRI);
         C && C->isVirtual() && C->Dst != C->Src && !C->source().isUndef())
@@ -121,7 +122,7 @@ SmallVector<Register> joinCopies(Editor &E, ArrayRef<WeightedCopy> Copies,
   if (Candidates.empty())
     return {};
 
-  Joiner Joins(E, MayJoin);
+  Joiner Joins(E, MayJoin, Candidates.size());
   Joins.plan(Candidates);
   SmallVector<Candidate, 32> Open = Candidates;
   for (bool Progress = true; std::exchange(Progress, false);)

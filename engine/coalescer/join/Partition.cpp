@@ -12,12 +12,9 @@ class Incidence {
 public:
   template <typename Fn>
   Incidence(unsigned NumNodes, unsigned NumPairs, Fn PairAt)
-      : First(NumNodes + 1), Ends(2 * NumPairs) {
-    Nodes.reserve(Ends.size());
-    for (unsigned Index : seq(NumPairs)) {
-      auto [A, B] = PairAt(Index);
-      Nodes.insert(Nodes.end(), {A, B});
-    }
+      : First(NumNodes + 1), Ends(2 * NumPairs), Nodes(2 * NumPairs) {
+    for (unsigned Index : seq(NumPairs))
+      std::tie(Nodes[2 * Index], Nodes[2 * Index + 1]) = PairAt(Index);
     for (unsigned Node : Nodes)
       ++First[Node];
     std::partial_sum(First.begin(), First.end(), First.begin());
@@ -89,12 +86,11 @@ Partitioner::Partitioner(unsigned NumNodes, ArrayRef<Link> Links,
              [&](unsigned I) { return Rivalry(Links[I].A, Links[I].B); }),
       Opposed(NumNodes, Rivals.size(), [&](unsigned I) { return Rivals[I]; }),
       Nodes(NumNodes), Group(NumNodes), Size(NumNodes, 1),
-      StepsLeft(64 * (Links.size() + Rivals.size())) {
+      Room(2 * Links.size()), StepsLeft(64 * (Links.size() + Rivals.size())) {
   for (unsigned N : seq(NumNodes))
     Group[N] = Nodes[N].Next = N;
-  Room.reserve(2 * Links.size());
-  for (const Link &L : Links)
-    Room.insert(Room.end(), 2, L.Weight);
+  for (auto [End, Left] : enumerate(Room))
+    Left = Links[End / 2].Weight;
 }
 
 void Partitioner::tryToMerge(const Link &L) {

@@ -8,8 +8,6 @@ namespace regproof::engine {
 namespace {
 
 struct Stretch {
-  /// Webs that no chain of copies links cannot be rivals.
-  unsigned Family;
   WebId Owner;
   Segment Seg;
 };
@@ -32,16 +30,20 @@ static Slot contentOf(Editor &E, Webs &All, Slot Value) {
   return Value;
 }
 
-/// Sweeps \p Stretches, which are sorted, for defs at which another web of the
-/// family holds something else. Gives up when very many are live at once.
-static std::vector<Rivalry> findRivals(Editor &E, Webs &All,
-                                       ArrayRef<Stretch> Stretches) {
+/// Sweeps the \p Stretches of one family for defs at which another web holds
+/// something else. Gives up when very many are live at once.
+static void findRivals(Editor &E, Webs &All, MutableArrayRef<Stretch> Stretches,
+                       std::vector<Rivalry> &Rivals) {
+  std::sort(Stretches.begin(), Stretches.end(),
+            [](const Stretch &A, const Stretch &B) {
+              return A.Seg.Begin != B.Seg.Begin ? A.Seg.Begin < B.Seg.Begin
+                                                : A.Owner < B.Owner;
+            });
   constexpr size_t MostLive = 16;
-  std::vector<Rivalry> Rivals;
   SmallVector<const Stretch *, MostLive> Live;
   for (const Stretch &Next : Stretches) {
     erase_if(Live, [&](const Stretch *Held) {
-      return Held->Family != Next.Family || Held->Seg.End <= Next.Seg.Begin;
+      return Held->Seg.End <= Next.Seg.Begin;
     });
     if (!Live.empty() && Next.Seg.beginsAtDef()) {
       Slot Written = contentOf(E, All, Next.Seg.Value);
@@ -53,11 +55,11 @@ static std::vector<Rivalry> findRivals(Editor &E, Webs &All,
     if (Live.size() < MostLive)
       Live.push_back(&Next);
   }
-  return Rivals;
 }
 
 void planJoins(Editor &E, Webs &All, MutableArrayRef<Candidate> Candidates) {
   SmallVector<Link, 32> Links;
+  Links.reserve(Candidates.size());
   for (const Candidate &Next : Candidates)
     Links.push_back(
         {All.place(Next.C.Dst).Id, All.place(Next.C.Src).Id, Next.Weight});
@@ -66,26 +68,31 @@ void planJoins(Editor &E, Webs &All, MutableArrayRef<Candidate> Candidates) {
     if (Next.C.def().getSubReg())
       L.B = L.A;
 
+  // Webs that no chain of copies links cannot be rivals.
   unsigned NumWebs = All.all().size();
   IntEqClasses Families(NumWebs);
   for (const Link &L : Links)
     Families.join(L.A, L.B);
   Families.compress();
-  SmallVector<unsigned, 32> NumLinks(Families.getNumClasses());
-  for (const Link &L : Links)
-    ++NumLinks[Families[L.A]];
-
-  SmallVector<Stretch, 64> Stretches;
+  constexpr WebId NoWeb = ~0U;
+  SmallVector<WebId, 64> FirstWeb(Families.getNumClasses(), NoWeb),
+      NextWeb(NumWebs);
   for (WebId Id : seq(NumWebs))
-    if (NumLinks[Families[Id]] > 1 && !All[Id].Runs.empty())
-      for (const Segment &Seg : All[Id].Runs.front().Live)
-        Stretches.push_back({Families[Id], Id, Seg});
-  std::sort(Stretches.begin(), Stretches.end(),
-            [](const Stretch &A, const Stretch &B) {
-              return std::tie(A.Family, A.Seg.Begin, A.Owner) <
-                     std::tie(B.Family, B.Seg.Begin, B.Owner);
-            });
-  std::vector<Rivalry> Rivals = findRivals(E, All, Stretches);
+    NextWeb[Id] = std::exchange(FirstWeb[Families[Id]], Id);
+
+  std::vector<Rivalry> Rivals;
+  SmallVector<Stretch, 64> Stretches;
+  for (WebId First : FirstWeb) {
+    // Fewer than three leave nothing to choose.
+    if (NextWeb[First] == NoWeb || NextWeb[NextWeb[First]] == NoWeb)
+      continue;
+    Stretches.clear();
+    for (WebId Id = First; Id != NoWeb; Id = NextWeb[Id])
+      if (!All[Id].Runs.empty())
+        for (const Segment &Seg : All[Id].Runs.front().Live)
+          Stretches.push_back({Id, Seg});
+    findRivals(E, All, Stretches, Rivals);
+  }
   if (Rivals.empty())
     return;
 

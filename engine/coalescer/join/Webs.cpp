@@ -4,10 +4,12 @@ using namespace llvm;
 
 namespace regproof::engine {
 
-Webs::Webs(Editor &E)
+Webs::Webs(Editor &E, size_t Expected)
     : E(E), MayNeedLowering(!E.MF.getProperties().hasProperty(
                 MachineFunctionProperties::Property::TiedOpsRewritten)),
-      Places(E.MRI.getNumVirtRegs()) {}
+      Places(E.MRI.getNumVirtRegs()) {
+  All.reserve(std::min(Expected, Places.size()));
+}
 
 /// Whether two-address lowering will put a copy for \p MO before its
 /// instruction, and so write the result before the other inputs are read.
@@ -45,6 +47,10 @@ static void valueEvents(const Mentions &All, LaneBitmask Part,
   }
 }
 
+static bool hasDeadDef(Range Live) {
+  return any_of(Live, [](const Segment &Seg) { return Seg.isDeadDef(); });
+}
+
 Web Webs::makeWeb(Register Reg) {
   Web W{{Reg}, E.MRI.getRegClassOrNull(Reg)};
   W.IsPinned = !W.Class;
@@ -62,15 +68,22 @@ Web Webs::makeWeb(Register Reg) {
     }
   }
 
+  // For most registers the main range is the answer, and may be known already.
+  if (!All.hasSubRegs() && !W.IsRagged && !W.MustStayWhole) {
+    Range Main = E.live().range(All);
+    W.IsRagged = hasDeadDef(Main);
+    if (!Main.empty())
+      W.Runs.push_back({LaneBitmask::getAll(), Main});
+    return W;
+  }
+
   SmallVector<Event, 32> Events;
   SmallVector<LaneBitmask> Parts = All.parts();
   for (LaneBitmask Part : Parts) {
     Events.clear();
     valueEvents(All, Part, Events);
     Range Live = E.live().solve(Events);
-    W.IsRagged |= Parts.size() > 1 || any_of(Live, [](const Segment &Seg) {
-                    return Seg.isDeadDef();
-                  });
+    W.IsRagged |= Parts.size() > 1 || hasDeadDef(Live);
     if (!Live.empty())
       W.Runs.push_back({Parts.size() > 1 ? Part : LaneBitmask::getAll(), Live});
   }

@@ -44,7 +44,8 @@ struct Place {
 
 class Webs {
 public:
-  explicit Webs(Editor &E);
+  /// Makes room for \p Expected webs.
+  Webs(Editor &E, size_t Expected);
 
   llvm::MutableArrayRef<Web> all() { return All; }
   Web &operator[](WebId Id) { return All[Id]; }
