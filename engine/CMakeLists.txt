@@ -1,1 +1,2 @@
 regproof_library(engine PCH CodeGen)
+regproof_lit_tests(engine tests)
