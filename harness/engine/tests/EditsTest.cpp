@@ -71,6 +71,24 @@ TEST_P(Edits, KeepLLVMsIntervalsSound) {
                 100);
 }
 
+TEST_P(Edits, AreTheSameUnderBothKindsOfIntervals) {
+  std::vector<unsigned> Opcodes;
+  fuzz::Runner Watched(*Box, [&](MachineFunction &MF, const Checkpoint &) {
+    Opcodes.clear();
+    for (const MachineBasicBlock &MBB : MF)
+      for (const MachineInstr &MI : MBB)
+        Opcodes.push_back(MI.getOpcode());
+  });
+  for (unsigned Seed = 0; Seed != 50; ++Seed) {
+    auto After = [&](const char *Pass) {
+      Watched.run(Maker.generate(Seed),
+                  {{Pass}, {"-enable-subreg-liveness=false"}});
+      return Opcodes;
+    };
+    EXPECT_EQ(After("regproof-edit"), After("regproof-edit-llvm")) << Seed;
+  }
+}
+
 TEST_P(Edits, AreMissedIfNotReported) {
   std::unique_ptr<MachineFunction> MF = Box->parse(Maker.generate(0));
   engine::Editor E(*MF);
