@@ -1,14 +1,20 @@
 regproof_library(fuzz PCH CodeGen USES regproof-harness EXCEPT targets/Target.cpp)
 regproof_unit_tests(fuzz PCH CodeGen USES regproof-fuzz)
 
+# -fsanitize=fuzzer would also intercept each memcmp, which costs an eighth of
+# the time and tells a structure-aware mutator nothing.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} --print-runtime-dir
+  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_library(LIBFUZZER NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
+  HINTS ${runtime} REQUIRED)
+
 foreach(aim Coalesce Lower Edits Allocate Late)
   string(TOLOWER regproof-fuzz-${aim} target)
   file(CONFIGURE OUTPUT ${aim}.cpp CONTENT "#include \"fuzz/targets/Target.h\"
 const regproof::fuzz::Aim regproof::fuzz::TargetAim = Aim::${aim};\n")
   add_executable(${target} ${CMAKE_CURRENT_BINARY_DIR}/${aim}.cpp)
   regproof_configure(${target} Support)
-  target_link_libraries(${target} PRIVATE regproof-fuzz-entry regproof-fuzz llvm-code)
-  target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${target} PRIVATE regproof-fuzz-entry regproof-fuzz llvm-code ${LIBFUZZER})
   list(APPEND fuzz_targets ${target})
 endforeach()
 set(fuzz_targets ${fuzz_targets} PARENT_SCOPE)

@@ -74,7 +74,11 @@ static bool armCrashRecovery() {
 
 Runner::Outcome Runner::run(StringRef Text, const Recipe &How) {
   ScopedOptions Options(How.Options);
-  JudgeOptions Judging{.NamedPasses = How.Passes};
+  // Validity depends on whether lanes are tracked.
+  std::pair Input(Text.str(),
+                  is_contained(How.Options, "-enable-subreg-liveness"));
+  JudgeOptions Judging{.NamedPasses = How.Passes,
+                       .TrustsInput = Input == LastValid};
   Judging.Proofs.Confirm = false;
   Record Found;
   auto CaseJudge = std::make_unique<FunctionJudge>(Judging, Captures, Found);
@@ -94,6 +98,8 @@ Runner::Outcome Runner::run(StringRef Text, const Recipe &How) {
   }
   setSkipped(Box.function(), false);
 
+  if (IsValid)
+    LastValid = std::move(Input);
   Outcome Result{IsValid};
   Found.moveTo(Result.Found, {.Target = Box.dialect().Name.str()});
   return Result;

@@ -46,6 +46,9 @@ private:
   /// Building a pipeline costs more than running one.
   std::map<std::vector<std::string>, std::unique_ptr<Stack>> Stacks;
 
+  /// LLVM and the engine get the same input in turn, and it is judged once.
+  std::pair<std::string, bool> LastValid;
+
   /// Of the case that is running.
   llvm::StringRef Body;
   Stack *Current = nullptr;

@@ -45,7 +45,10 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
   bool Changed = Seen.update(MF);
   if (Changed)
     Current.emplace(Captures.capture(MF, At.Pass.empty() ? Spelling : nullptr));
-  judgeLiveness(MF, At, Changed);
+  if (At.Pass.empty() && Options.TrustsInput)
+    HadUndefinedLanes = Current->Truth.mayReadUndefinedLanes();
+  else
+    judgeLiveness(MF, At, Changed);
   if (Options.DrawChanges && Options.judges(passOf(At)) &&
       (Changed || !Options.OnlyPasses.empty()))
     drew(draw(nullptr));

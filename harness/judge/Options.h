@@ -23,6 +23,8 @@ struct JudgeOptions {
   /// Where to print the reference liveness after each change, if anywhere.
   llvm::raw_ostream *LivenessDump = nullptr;
 
+  /// The function as it was read has been judged before, and found valid.
+  bool TrustsInput = false;
   /// Whether each finding gets a drawing, and whether each change does.
   bool Illustrate = false;
   bool DrawChanges = false;
