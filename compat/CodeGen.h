@@ -73,6 +73,16 @@ inline std::string verifierLog(const llvm::MachineFunction &MF,
   return Log;
 }
 
+/// How many bytes a spill or reload moves; 0 if the target does not say.
+inline unsigned spilledBytes(const llvm::TargetInstrInfo &TII,
+                             const llvm::MachineInstr &MI) {
+  int Slot = 0;
+  llvm::TypeSize Bytes = llvm::TypeSize::getZero();
+  if (!TII.isLoadFromStackSlot(MI, Slot, Bytes))
+    TII.isStoreToStackSlot(MI, Slot, Bytes);
+  return Bytes.isScalable() ? 0 : Bytes.getFixedValue();
+}
+
 template <typename Analysis> Analysis typeBasedAliasAnalysis() {
   return Analysis(/*UsingTypeSanitizer=*/false);
 }
@@ -139,6 +149,15 @@ inline std::string verifierLog(const llvm::MachineFunction &MF,
   close(Log);
   close(Errors);
   return Text;
+}
+
+inline unsigned spilledBytes(const llvm::TargetInstrInfo &TII,
+                             const llvm::MachineInstr &MI) {
+  int Slot = 0;
+  unsigned Bytes = 0;
+  if (!TII.isLoadFromStackSlot(MI, Slot, Bytes))
+    TII.isStoreToStackSlot(MI, Slot, Bytes);
+  return Bytes;
 }
 
 template <typename Analysis> Analysis typeBasedAliasAnalysis() {

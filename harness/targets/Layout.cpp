@@ -114,11 +114,21 @@ Layout::Layout(const MachineFunction &MF)
     unsigned Width = RC == TRI.regclass_end()
                          ? 32
                          : TRI.getRegSizeInBits(**RC).getKnownMinValue();
+    // MVE's predicate is all that code sees of its register.
+    if (TRI.getName(Id) == StringRef("VPR"))
+      Width = 16;
     addCell(TRI, Id, std::clamp(Width, 1U, 512U), Bank::Other, 0);
   }
   for (unsigned Id : seq(1U, TRI.getNumRegs()))
     if (Parts[Id].empty())
       addTuple(TRI, Id);
+
+  // The fields of ARM's `$fpscr` overlap it without being its sub-registers.
+  for (unsigned Id : seq(1U, TRI.getNumRegs()))
+    if (TRI.getName(Id) == StringRef("FPSCR"))
+      for (const auto &Registers : Members)
+        if (StringRef(TRI.getName(Registers.front())).starts_with("FPSCR_"))
+          Parts[Id].push_back(parts(Registers.front()).front());
 
   for (auto [Cell, Registers] : enumerate(Members)) {
     StringRef Name = TRI.getName(Registers.front());

@@ -30,6 +30,23 @@ static Verdict explainShape(const Flow &Before, const Flow &After,
           LastEvent(Before), LastEvent(After)};
 }
 
+/// Whether a store next to \p Id, with only stores between, hits its bytes.
+static bool isOverwritten(Flow &F, NodeId Id) {
+  Node N = F.terms()[Id];
+  ArrayRef Events = F.program().events(N.Segment);
+  auto Hits = [&](auto &&Run) {
+    for (const Event &E : Run) {
+      if (F.terms()[E.Id].Does != Effect::Stores)
+        break;
+      if (F.mustAlias(Id, E.Id))
+        return true;
+    }
+    return false;
+  };
+  return Hits(Events.drop_front(N.Clock + 1)) ||
+         Hits(reverse(Events.take_front(N.Clock)));
+}
+
 /// Whether a mismatch is a fault on any path that reaches it. An event that
 /// moved to another segment, or one that may be a spill, is none.
 static bool isFault(const Rules &Logic, const EventMismatch &M) {
@@ -48,6 +65,8 @@ static bool isFault(const Rules &Logic, const EventMismatch &M) {
   Node N = Has.terms()[Id];
   if (N.IsOpaque || (N.Does != Effect::Stores && !IsOrdered(N)))
     return false;
+  if (N.Does == Effect::Stores && isOverwritten(Has, Id))
+    return false;
   if (Lost && N.Kind == Op::Store && N.Does == Effect::Stores) {
     // To store nothing is one way of storing undefined bits.
     SmallVector<Piece> Stored;
@@ -55,6 +74,16 @@ static bool isFault(const Rules &Logic, const EventMismatch &M) {
     if (Has.terms()[Stored.front().Node].Kind == Op::Undefined)
       return false;
   }
+  auto Unmarked = [&](const Flow &F) {
+    const Segment &S = F.program().Segments[M.Segment];
+    return count_if(seq(S.FirstNode, S.EndNode), [&](NodeId Load) {
+      return F.terms()[Load].Does == Effect::Reads && F.terms()[Load].IsOpaque;
+    });
+  };
+  // A load that has lost its memory operand may still be the volatile one.
+  if (N.Does == Effect::Volatile &&
+      Unmarked(Lost ? Logic.After : Logic.Before) > Unmarked(Has))
+    return false;
   auto Count = [&](const Flow &F) {
     return count_if(F.program().Events, [&](const Event &E) {
       return F.terms()[E.Id].Does == N.Does;
@@ -124,7 +153,11 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
       continue;
     }
     unsigned Arg = Failed.FailedVia;
-    if (Arg == NoId && G != Event) {
+    if (Arg == NoId && Old.Kind == New.Kind && Logic.addsFault(Failed.Claim)) {
+      V.Rule = "may-fault";
+      V.Reason = "an access is wider, needs more alignment or runs on more "
+                 "paths than before";
+    } else if (Arg == NoId && G != Event) {
       if (V.Rule == StaleSpill || Old.Kind != New.Kind ||
           Logic.Pairs.seeSameMemory(B.Node, A.Node))
         continue;

@@ -29,6 +29,10 @@ struct Counterexample {
   /// Whether it rests on exact meanings and defined bits alone, so that running
   /// the code must show it.
   bool IsExact = false;
+  /// Whether every input takes its path, and it rests on defined bits alone.
+  /// Runs on many inputs then tell whether an uninterpreted instruction heeds
+  /// the bits that differ.
+  bool IsTestable = false;
 };
 
 /// An instruction, and the register that it reads if one is to blame.

@@ -78,7 +78,7 @@ struct Accesses {
 } // namespace
 
 static Access describe(InstrId Id, const MachineMemOperand &From,
-                       const MachineFrameInfo &Frame) {
+                       const MachineFrameInfo &Frame, bool ArgumentsEscape) {
   Access A{.Instr = Id, .Offset = From.getOffset(), .Tags = From.getAAInfo()};
   if (From.getSize().hasValue() && !From.getSize().isScalable())
     A.Size = From.getSize().getValue();
@@ -88,16 +88,17 @@ static Access describe(InstrId Id, const MachineMemOperand &From,
   } else if (const auto *Slot =
                  dyn_cast_or_null<FixedStackPseudoSourceValue>(Place)) {
     int Index = Slot->getFrameIndex();
-    A.Escapes = Frame.isAliasedObjectIndex(Index);
+    A.Escapes = Frame.isAliasedObjectIndex(Index) ||
+                (ArgumentsEscape && !Frame.isSpillSlotObjectIndex(Index));
     A.In = Frame.isFixedObjectIndex(Index) ? Access::Incoming : Access::Local;
     if (A.In == Access::Incoming)
       A.Offset += Frame.getObjectOffset(Index);
     else
       A.Object = Index;
   } else if (Place) {
-    A.In = Place->isStack()            ? Access::Outgoing
-           : Place->isConstant(&Frame) ? Access::Constant
-                                       : Access::Anywhere;
+    A.In = Place->isStack() && !ArgumentsEscape ? Access::Outgoing
+           : Place->isConstant(&Frame)          ? Access::Constant
+                                                : Access::Anywhere;
   }
   return A;
 }
@@ -142,9 +143,16 @@ std::function<bool(InstrId, InstrId)> captureAliases(const MachineFunction &MF,
   auto Known = std::make_shared<Accesses>();
   // The analyses take a mutable function, and only read it.
   Known->F = const_cast<Function *>(&MF.getFunction());
+  // IR pointers reach arguments that the frame does not mark as aliased, and
+  // some targets describe the saving of variadic ones as outgoing.
+  bool ArgumentsEscape =
+      Known->F->isVarArg() || any_of(Known->F->args(), [](const Argument &A) {
+        return A.hasPassPointeeByValueCopyAttr();
+      });
   for (auto [Id, MI] : enumerate(C.Instrs))
     for (const MachineMemOperand *From : MI->memoperands())
-      Known->List.push_back(describe(Id, *From, MF.getFrameInfo()));
+      Known->List.push_back(
+          describe(Id, *From, MF.getFrameInfo(), ArgumentsEscape));
 
   return [Known](InstrId First, InstrId Second) {
     ArrayRef<Access> Left = Known->of(First), Right = Known->of(Second);

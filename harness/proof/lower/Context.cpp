@@ -3,6 +3,7 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/GlobalAlias.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -126,7 +127,8 @@ uint64_t Context::symbolLabel(unsigned Index) {
 
 prover::Value Context::symbol(unsigned Index, unsigned Width) {
   const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
-  bool IsPlain = MO.isGlobal() && !MO.getOffset() && !MO.getTargetFlags();
+  bool IsPlain = MO.isGlobal() && !isa<GlobalAlias>(MO.getGlobal()) &&
+                 !MO.getOffset() && !MO.getTargetFlags();
   NodeId N = Out.add({.Kind = Op::Symbol,
                       .IsOpaque = !IsPlain,
                       .Payload = symbolLabel(Index)});

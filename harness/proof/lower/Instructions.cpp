@@ -1,4 +1,5 @@
 #include "harness/proof/lower/Instructions.h"
+#include "compat/CodeGen.h"
 #include "harness/proof/lower/Moves.h"
 #include "harness/proof/lower/Operands.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -24,6 +25,12 @@ Bits implicitResult(Context &C, NodeId N, ArrayRef<RegisterPart> Parts) {
   return C.Out.terms().value(Pieces);
 }
 
+/// Whether the program may look at the floating-point exceptions of \p MI.
+static bool raisesVisibly(const MachineInstr &MI) {
+  return MI.mayRaiseFPException() &&
+         MI.getMF()->getFunction().hasFnAttribute(Attribute::StrictFP);
+}
+
 namespace {
 /// Builds the node of an uninterpreted instruction.
 class Application {
@@ -41,6 +48,7 @@ private:
   void addExplicitInputs();
   void addImplicitInputs();
   bool isDescribed(const MachineOperand &MO) const;
+  void noteClobbers();
   void setCommuting(Node &N) const;
   void writeResults(NodeId N);
   void note(char Tag, uint64_t Number = 0) {
@@ -72,6 +80,8 @@ Effect Application::effect() const {
     return Effect::Calls;
   if (Desc.isIndirectBranch())
     return Effect::Branches;
+  if (raisesVisibly(MI))
+    return Effect::Other;
   if (MI.isInlineAsm() || MI.isLabel() || Desc.hasUnmodeledSideEffects() ||
       (Desc.isTerminator() && !Desc.isBranch()))
     return MI.isInlineAsm() && !MI.hasUnmodeledSideEffects() &&
@@ -94,17 +104,13 @@ unsigned Application::resultRegister(const MachineOperand &MO) const {
              : 0;
 }
 
-/// What a predicated instruction leaves in result \p At if it does not run, or
-/// nothing if an explicit input says that.
+/// What a predicated instruction leaves in result \p At if it does not run.
 std::optional<Bits> Application::keptResult(unsigned At) {
   const MachineOperand *Def = I.operand(At);
   if (!Def || !I.isPredicated())
     return std::nullopt;
-  if (Def->isTied()) {
-    const MachineOperand &Use =
-        MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo()));
-    return Use.isImplicit() ? std::optional(I.read(Use)) : std::nullopt;
-  }
+  if (Def->isTied())
+    return I.read(MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo())));
   Register R = Def->getReg();
   return C.Registers.read(C.parts(R, Def->getSubReg()),
                           R.isVirtual() && !MI.readsVirtualRegister(R));
@@ -144,7 +150,8 @@ void Application::addExplicitInputs() {
     if (MO && MO->isReg() && !MO->getReg()) {
       note('n');
     } else if (I.isDef(At)) {
-      note('d');
+      // No later instruction shows which registers a return has loaded.
+      note('d', MO && MI.isReturn() ? resultRegister(*MO) : 0);
       if (std::optional<Bits> Kept = keptResult(At)) {
         Args.push_back(*Kept);
         FirstInput += At < I.desc().getNumDefs();
@@ -207,9 +214,37 @@ void Application::addImplicitInputs() {
         });
     if (IsNote)
       continue;
-    note('x', PassesValues && MO.getReg().isPhysical() ? MO.getReg().id() : 0);
+    bool IsFixed =
+        MO.getReg().isPhysical() &&
+        (PassesValues || (MI.hasUnmodeledSideEffects() && !MO.isRenamable()));
+    note('x', IsFixed ? MO.getReg().id() : 0);
     Args.push_back(I.read(MO));
   }
+}
+
+/// Whether a constraint of inline assembly stands behind \p MO.
+static bool isConstrained(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  return MI.isInlineAsm() && MI.findInlineAsmFlagIdx(MO.getOperandNo()) >= 0;
+}
+
+/// A callee or a piece of assembly writes what it writes, whether or not the
+/// instruction still lists it. So the cells that only the list speaks of are
+/// part of the function's identity.
+void Application::noteClobbers() {
+  const auto *Mask = find_if(
+      MI.operands(), [](const MachineOperand &MO) { return MO.isRegMask(); });
+  SmallVector<CellId> Cells;
+  for (const MachineOperand &MO : MI.all_defs())
+    if (MO.isImplicit() && MO.getReg().isPhysical() && !isDescribed(MO) &&
+        (MI.isCall()
+             ? Mask == MI.operands_end() || !Mask->clobbersPhysReg(MO.getReg())
+             : isConstrained(MO)))
+      for (RegisterPart P : C.parts(MO.getReg()))
+        Cells.push_back(P.Cell);
+  sort(Cells);
+  for (CellId Cell : make_range(Cells.begin(), llvm::unique(Cells)))
+    note('w', Cell);
 }
 
 void Application::setCommuting(Node &N) const {
@@ -243,7 +278,7 @@ void Application::writeResults(NodeId N) {
                            : Next(RegisterFile::width(Parts)));
   };
   for (MCRegister R : I.desc().implicit_defs())
-    if (!I.SetsFlags || R != C.Bits.Flags)
+    if (!I.ImplicitResultsSet || R != C.Bits.Flags)
       WriteImplicit(nullptr, R, 0);
   if (IsExact)
     return;
@@ -260,7 +295,7 @@ void Application::writeResults(NodeId N) {
   for (const MachineOperand &MO : MI.operands())
     if (MO.isReg() && MO.isImplicit() && MO.isDef() && MO.getReg() &&
         !isDescribed(MO) &&
-        (MI.isCall() || MI.isInlineAsm() || !I.overlapsWrite(MO)))
+        (MI.isCall() || isConstrained(MO) || !I.overlapsWrite(MO)))
       WriteImplicit(&MO, MO.getReg(), MO.getSubReg());
   if (MI.isConditionalBranch(MachineInstr::IgnoreBundle) ||
       (I.desc().isBranch() && I.isPredicated()))
@@ -269,13 +304,21 @@ void Application::writeResults(NodeId N) {
 
 void Application::lower() {
   note('o', I.desc().getOpcode());
+  if (MI.isCall())
+    note('c', MI.getCFIType());
   addExplicitInputs();
   addImplicitInputs();
+  if (MI.isCall() || MI.isInlineAsm())
+    noteClobbers();
   Node N{.Does = effect(), .Payload = internLabel(Label)};
-  N.IsOpaque = N.Does == Effect::Stores && MI.getFlag(MachineInstr::FrameSetup);
+  N.IsOpaque = N.Does == Effect::Stores
+                   ? MI.getFlag(MachineInstr::FrameSetup)
+                   : N.Does == Effect::Reads && MI.memoperands_empty();
+  N.MayFault = I.desc().mayLoad() && SpillSlots.empty() && I.mayFault();
   setCommuting(N);
   NodeId Id = C.Out.add(N, Args);
-  if (N.Does == Effect::Calls || N.Does == Effect::Returns)
+  if (N.Does == Effect::Calls || N.Does == Effect::Returns ||
+      (N.Does == Effect::Other && MI.isInlineAsm()))
     C.Registers.observe(MI);
   writeResults(Id);
 }
@@ -289,11 +332,14 @@ static bool lowerSpill(Operands &I) {
   int Slot = 0;
   Register Loaded = I.C.TII.isLoadFromStackSlot(I.MI, Slot);
   Register Moved = Loaded ? Loaded : I.C.TII.isStoreToStackSlot(I.MI, Slot);
+  unsigned Bytes = compat::spilledBytes(I.C.TII, I.MI);
   for (unsigned At : Operands) {
     if (!Moved || !I.operand(At)->isReg() || I.operand(At)->getReg() != Moved)
       continue;
     unsigned Width = I.width(At);
-    if (isPowerOf2_32(Width))
+    if (isPowerOf2_32(Bytes))
+      Width = std::min(Width, 8 * Bytes);
+    else if (isPowerOf2_32(Width))
       Width = std::min(Width, I.C.slotWidth(Slot));
     if (Loaded)
       I.out(At, I.load({.SpillSlot = Slot}, Width));
@@ -302,6 +348,13 @@ static bool lowerSpill(Operands &I) {
     return true;
   }
   return false;
+}
+
+static bool immediatesFit(const Operands &I) {
+  StringRef Name = I.C.TII.getName(I.desc().getOpcode());
+  return all_of(seq(I.numOperands()), [&](unsigned At) {
+    return !I.imm(At) || I.C.Meanings.Fits(Name, At, I.imm(At));
+  });
 }
 
 /// Whether an instruction means nothing to the code around it.
@@ -323,12 +376,13 @@ std::optional<Condition> lowerInstruction(Context &C) {
 
   auto HasMeaning = [&] {
     const Meaning *Entry = C.factsOf(I.desc().getOpcode()).Exact;
-    return Entry && (*Entry)(I);
+    return Entry && !raisesVisibly(MI) && immediatesFit(I) && (*Entry)(I);
   };
   bool IsSpill = false;
   bool IsExact =
       HasMeaning() || (IsSpill = lowerSpill(I)) || (I.unfold() && HasMeaning());
-  if (!IsExact || (!IsSpill && I.desc().implicit_defs().size() > I.SetsFlags))
+  if (!IsExact ||
+      (!IsSpill && I.desc().implicit_defs().size() > I.ImplicitResultsSet))
     Application(I, IsExact).lower();
 
   SmallVector<const MachineOperand *, 2> Notes;

@@ -1,5 +1,7 @@
 #include "harness/proof/lower/Moves.h"
+#include "harness/targets/Drivers.h"
 #include "llvm/CodeGen/MachineInstr.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
@@ -55,6 +57,30 @@ static void overwriteFrom(Context &C, const MachineInstr &MI, unsigned First) {
   overwriteImplicitly(C, Defs);
 }
 
+/// A general register holds the flags where the hardware puts them, and the
+/// flags' cell holds them side by side.
+static void convertFlags(Context &C, ArrayRef<RegisterPart> To, Carried &From) {
+  if (To.size() != 1 || From.Hidden.size() != 1 ||
+      To[0].In == From.Hidden[0].first)
+    return;
+  ArrayRef Positions =
+      driverFor(C.MF.getTarget().getTargetTriple()).FlagPositions;
+  Graph &G = C.Out.terms();
+  SmallVector<prover::Value, 32> Bits;
+  if (To[0].Width == Positions.size() && From.Bits.Width >= 32) {
+    for (unsigned At : Positions)
+      Bits.push_back(G.slice(From.Bits, At, 1));
+  } else if (From.Bits.Width == Positions.size() && To[0].Width >= 32) {
+    prover::Value Rest = C.Out.undefined(32);
+    for (unsigned At : seq(32U))
+      Bits.push_back(G.slice(Rest, At, 1));
+    for (auto [Flag, At] : enumerate(Positions))
+      Bits[At] = G.slice(From.Bits, Flag, 1);
+  }
+  if (!Bits.empty())
+    From.Bits = G.concat(Bits);
+}
+
 static void lowerSequence(Context &C, const MachineInstr &MI, unsigned First) {
   SmallVector<Carried> Inputs;
   for (unsigned I = First; I + 1 < MI.getNumExplicitOperands(); I += 2)
@@ -100,7 +126,9 @@ bool lowerMove(Context &C) {
         take(C, MI.getOperand(1),
              Is == Role::ExtractSubreg ? MI.getOperand(2).getImm() : 0);
     overwriteFrom(C, MI, 2);
-    C.Registers.copy(open(C, MI.getOperand(0)), Bits);
+    RegisterParts To = open(C, MI.getOperand(0));
+    convertFlags(C, To, Bits);
+    C.Registers.copy(To, Bits);
     break;
   }
   case Role::ImplicitDef: {

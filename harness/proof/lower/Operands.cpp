@@ -13,19 +13,31 @@ namespace regproof::harness {
 
 using Bits = prover::Value;
 
+/// Assembly does what its constraints say, whatever flags its operands keep.
+static bool clobbersEarly(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  int FlagAt = MI.isInlineAsm() && MO.isDef()
+                   ? MI.findInlineAsmFlagIdx(MO.getOperandNo())
+                   : -1;
+  return MO.isEarlyClobber() ||
+         (FlagAt >= 0 && InlineAsm::Flag(MI.getOperand(FlagAt).getImm())
+                             .isRegDefEarlyClobberKind());
+}
+
 Operands::Operands(Context &C)
     : Instruction(C.Out, C.Bits.PointerWidth), C(C),
       MI(*C.Captured.Instrs[C.Current]), Desc(&MI.getDesc()) {
   for (const MachineOperand &MO : MI.operands()) {
     if (!MO.isReg() || !MO.isImplicit())
       Explicit.push_back(&MO);
-    if (MO.isReg() && MO.isEarlyClobber() && MO.getReg())
+    if (MO.isReg() && MO.getReg() && clobbersEarly(MO))
       EarlyClobbered.append(C.parts(MO.getReg(), MO.getSubReg()));
   }
 }
 
-/// Whether a load from ordinary memory is narrower than the register that would
-/// stand for it, as that of `ADDSSrm_Int` is. The bits between are no input.
+/// Whether a load from ordinary memory may be narrower than the register that
+/// would stand for it, as that of `ADDSSrm_Int` is. The bits between are no
+/// input.
 bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
   const MCInstrDesc &Plain = C.TII.get(Form.Opcode);
   if (!Form.Loads || Plain.isCall() || Plain.isBranch() ||
@@ -33,11 +45,13 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
     return false;
   int Class = Plain.operands()[Form.First + Form.Stores].RegClass;
   unsigned Width = C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
-  return Width > 64 &&
-         any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
-           LocationSize Size = Access->getSizeInBits();
-           return Size.hasValue() && Size.getValue().getKnownMinValue() < Width;
-         });
+  if (MI.memoperands_empty())
+    return Form.MayBeNarrower;
+  return any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
+    LocationSize Size = Access->getSizeInBits();
+    return Size.hasValue() ? Size.getValue().getKnownMinValue() < Width
+                           : Form.MayBeNarrower;
+  });
 }
 
 bool Operands::unfold() {
@@ -72,11 +86,33 @@ int Operands::classOf(unsigned I) {
   return I < Desc->getNumOperands() ? Desc->operands()[I].RegClass : -1;
 }
 
+/// Adds the registers that follow if \p MO names just the first of a list.
+bool Operands::extendToList(const MachineOperand &MO, RegisterParts &Parts) {
+  if (!C.Meanings.ListLength || !MO.isReg() || MO.isImplicit() ||
+      !MO.getReg().isPhysical() || Parts.size() != 1 ||
+      Parts[0].In != Bank::Vector)
+    return false;
+  unsigned Length =
+      C.Meanings.ListLength(C.TII.getName(MI.getOpcode()), MO.getOperandNo());
+  while (Parts.size() < Length) {
+    RegisterPart Next = Parts.back();
+    if (C.Bits.encoding(Next.Cell + 1) != C.Bits.encoding(Next.Cell) + 1) {
+      C.giveUp("register-layout", "a list runs past the last register");
+      break;
+    }
+    ++Next.Cell;
+    Parts.push_back(Next);
+  }
+  return Length > 1;
+}
+
 const RegisterParts &Operands::partsOf(unsigned I) {
-  if (std::exchange(LastAsked, I) != I)
-    LastParts = C.parts(
-        Explicit[I]->isReg() ? Explicit[I]->getReg() : Register(),
-        Explicit[I]->isReg() ? Explicit[I]->getSubReg() : 0, classOf(I));
+  if (std::exchange(LastAsked, I) != I) {
+    const MachineOperand &MO = *Explicit[I];
+    LastParts = C.parts(MO.isReg() ? MO.getReg() : Register(),
+                        MO.isReg() ? MO.getSubReg() : 0, classOf(I));
+    extendToList(MO, LastParts);
+  }
   return LastParts;
 }
 
@@ -90,9 +126,12 @@ unsigned Operands::width(unsigned I) {
 }
 
 /// A move that was widened says `undef` of the whole register, and reads the
-/// part that matters implicitly.
+/// part that matters implicitly. A return says it of its link register only to
+/// satisfy liveness.
 bool Operands::readsUndefined(const MachineOperand &MO) const {
   return MO.isUndef() &&
+         !(MI.isReturn() &&
+           MO.getOperandNo() < MI.getDesc().getNumOperands()) &&
          none_of(MI.implicit_operands(), [&](const MachineOperand &Part) {
            return Part.isReg() && Part.isUse() && !Part.isUndef() &&
                   MO.getReg().isPhysical() && Part.getReg().isPhysical() &&
@@ -106,13 +145,13 @@ Bits Operands::read(const MachineOperand &MO, int Class) {
   if (MO.isUse() && MO.isTied()) {
     const MachineOperand &Def =
         MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo()));
-    Spoilable &= !Def.isEarlyClobber();
+    Spoilable &= !clobbersEarly(Def);
     // The encoding has room for one of the two.
     if (R.isPhysical() && Def.getReg().isPhysical())
       R = Def.getReg();
   }
   RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
-  bool IsUndef = readsUndefined(MO);
+  bool IsUndef = !extendToList(MO, Parts) && readsUndefined(MO);
   Bits Result;
   if (Spoilable) {
     SmallVector<Bits> Each;
@@ -155,8 +194,44 @@ void Operands::out(unsigned I, Bits V) {
 }
 
 void Operands::setFlags(Bits V) {
-  SetsFlags = true;
+  ImplicitResultsSet = 1;
   write(nullptr, C.Bits.parts(C.Bits.Flags), V);
+}
+
+void Operands::narrowImplicitResults(unsigned Width) {
+  ImplicitResultsSet = Desc->implicit_defs().size();
+  for (MCRegister R : Desc->implicit_defs()) {
+    Bits Old = C.Registers.read(C.parts(R));
+    write(nullptr, C.parts(R), zeroExtend(slice(Old, 0, Width), Old.Width));
+  }
+}
+
+bool Operands::mayFault() const {
+  return any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+    return !Access->isDereferenceable() && !Access->getPseudoValue();
+  });
+}
+
+/// The node for a load or store, of which a spill slot needs only the checks.
+Node Operands::access(Op Kind, const Address &At, unsigned Width) {
+  Node N{.Kind = Kind,
+         .Does = accessEffect(Kind == Op::Store),
+         .Width = uint16_t(Width)};
+  if (C.Meanings.NeededAlignment && Width >= 128)
+    N.NeededAlignment =
+        C.Meanings.NeededAlignment(C.TII.getName(MI.getOpcode()), Width);
+  Align Known;
+  if (At.SpillSlot)
+    Known = commonAlignment(C.MF.getFrameInfo().getObjectAlign(*At.SpillSlot),
+                            At.Offset);
+  else if (!MI.memoperands_empty())
+    Known = MI.memoperands().front()->getAlign();
+  if (At.SpillSlot && Known < N.NeededAlignment)
+    C.giveUp("spill-slot-misaligned",
+             "an access needs more alignment than its spill slot has");
+  N.KnownAlignment =
+      std::clamp<uint64_t>(Known.value(), N.NeededAlignment, 128);
+  return N;
 }
 
 Effect Operands::accessEffect(bool Stores) const {
@@ -179,7 +254,7 @@ static std::optional<bool> uniformConstant(const MachineInstr &MI,
                                            unsigned Width) {
   const MachineFunction &MF = *MI.getMF();
   for (const MachineOperand &MO : MI.explicit_uses()) {
-    if (!MO.isCPI() || MO.getOffset())
+    if (!MO.isCPI() || MO.getOffset() || MO.getTargetFlags())
       continue;
     const MachineConstantPoolEntry &Entry =
         MF.getConstantPool()->getConstants()[MO.getIndex()];
@@ -193,39 +268,37 @@ static std::optional<bool> uniformConstant(const MachineInstr &MI,
 }
 
 Bits Operands::load(const Address &From, unsigned Width) {
+  Node Load = access(Op::Load, From, Width);
   if (From.SpillSlot)
     return C.Registers.read(C.slotPart(*From.SpillSlot, From.Offset, Width));
-  Effect Does = accessEffect(/*Stores=*/false);
+
   const Graph &Terms = Code.terms();
-  if (Does == Effect::None && From.Pointer.Count == 1 &&
+  if (Load.Does == Effect::None && From.Pointer.Count == 1 &&
       Terms[Terms.pieces(From.Pointer)[0].Node].Kind == Op::Symbol)
     if (std::optional<bool> Ones = uniformConstant(MI, Width))
       return *Ones ? allOnes(Width) : constant(0, Width);
-  Node Load{.Kind = Op::Load,
-            .Does = Does,
-            .Width = uint16_t(Width),
-            .Payload = isEvent(Does) ? Width : 0};
+  Load.IsOpaque = MI.memoperands_empty();
+  Load.MayFault = mayFault();
+  Load.Payload = isEvent(Load.Does) ? Width : 0;
   return Code.terms().value({Code.add(Load, From.Pointer), 0, uint16_t(Width)});
 }
 
 void Operands::store(const Address &To, Bits V) {
+  Node Store = access(Op::Store, To, V.Width);
   if (To.SpillSlot) {
     if (isPowerOf2_32(V.Width) &&
         To.Offset * 8 + V.Width > C.slotWidth(*To.SpillSlot))
       C.giveUp("spill-slot-overrun", "an access reaches beyond its spill slot");
     return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
   }
-  bool OnStack = MI.getFlag(MachineInstr::FrameSetup) ||
-                 any_of(MI.operands(),
-                        [](const MachineOperand &MO) { return MO.isFI(); }) ||
-                 any_of(MI.memoperands(),
-                        [](auto *Access) { return Access->getPseudoValue(); });
-  Code.add({.Kind = Op::Store,
-            .Does = accessEffect(/*Stores=*/true),
-            .IsOpaque = OnStack,
-            .Width = V.Width,
-            .Payload = V.Width},
-           {To.Pointer, V});
+  Store.IsOpaque = MI.getFlag(MachineInstr::FrameSetup) ||
+                   any_of(MI.operands(),
+                          [](const MachineOperand &MO) { return MO.isFI(); }) ||
+                   any_of(MI.memoperands(), [](auto *Access) {
+                     return Access->getPseudoValue();
+                   });
+  Store.Payload = V.Width;
+  Code.add(Store, {To.Pointer, V});
 }
 
 Bits Operands::commutative(StringRef Name, ArrayRef<Bits> Args) {
@@ -261,10 +334,14 @@ bool Operands::overlapsWrite(const MachineOperand &MO) {
   });
 }
 
-/// A callee or a piece of assembly may leave anything above its result, and an
-/// x86 vector instruction clears there only in its VEX or EVEX form.
+/// A callee, a piece of assembly or what becomes a PHI may leave anything above
+/// its result, and an x86 vector instruction clears there only in its VEX or
+/// EVEX form.
 bool Operands::clearsAbove(const Write &W) const {
-  if (Desc->isCall() || MI.isInlineAsm())
+  if (Desc->isCall() || MI.isInlineAsm() || Desc->usesCustomInsertionHook())
+    return false;
+  // One that succeeds does not write its register at all.
+  if (C.TII.getName(Desc->getOpcode()).contains("CMPXCHG"))
     return false;
   return !C.Meanings.FoldedAddress || W.Parts[0].In != Bank::Vector ||
          W.Parts[0].Rest != Above::Cleared || Desc->isPseudo() ||

@@ -23,6 +23,7 @@ public:
   void out(unsigned I, Value V) override;
   Value flags() override { return implicitInput(C.Bits.Flags); }
   void setFlags(Value V) override;
+  void narrowImplicitResults(unsigned Width) override;
   Value load(const Address &From, unsigned Width) override;
   void store(const Address &To, Value V) override;
   void branchIf(Condition When) override { Branch = When; }
@@ -42,6 +43,9 @@ public:
   /// What reading or writing memory amounts to for this instruction.
   prover::Effect accessEffect(bool Stores) const;
 
+  /// Whether nothing promises that the memory it loads is there.
+  bool mayFault() const;
+
   /// All bits of register operand \p MO, as wide as \p Class asks.
   Value read(const llvm::MachineOperand &MO, int Class = -1);
   /// What the instruction finds in a register that its description names.
@@ -56,7 +60,9 @@ public:
   Context &C;
   const llvm::MachineInstr &MI;
   std::optional<Condition> Branch;
-  bool SetsFlags = false;
+  /// How many of the description's implicit results an exact meaning has given:
+  /// none, the flags, or all.
+  unsigned ImplicitResultsSet = 0;
 
 private:
   struct Write {
@@ -67,7 +73,9 @@ private:
 
   int classOf(unsigned I);
   const RegisterParts &partsOf(unsigned I);
+  bool extendToList(const llvm::MachineOperand &MO, RegisterParts &Parts);
   bool readsPartOfRegisterForm(const RegisterForm &Form) const;
+  prover::Node access(prover::Op Kind, const Address &At, unsigned Width);
   bool readsUndefined(const llvm::MachineOperand &MO) const;
   bool clearsAbove(const Write &W) const;
 

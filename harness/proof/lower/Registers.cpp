@@ -169,7 +169,13 @@ void RegisterFile::write(ArrayRef<RegisterPart> Parts, Value V, bool Clears) {
     Value Hidden;
     if (Clears && P.Rest == Above::Cleared)
       Hidden = Out.terms().zero(Out.width(P.Cell) - P.Width);
-    writePart(P, shareOf(Out.terms(), V, At, P), Hidden);
+    Value Own = shareOf(Out.terms(), V, At, P);
+    // An instruction clears the rest of a mask register, where a copy need not.
+    if (Clears && P.In == Bank::Mask && Own.Width == P.Width &&
+        P.Width != Out.width(P.Cell))
+      Own = Out.terms().concat(
+          {Own, Out.terms().zero(Out.width(P.Cell) - P.Width)});
+    writePart(P, Own, Hidden);
     At += P.Width;
   }
 }

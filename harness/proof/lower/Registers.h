@@ -54,8 +54,8 @@ public:
   /// \p Parts with the bits that a write of them would clear.
   RegisterParts withHidden(RegisterParts Parts) const;
 
-  /// Lets the last event, which is call or return \p MI, observe what the
-  /// callee or the caller relies on.
+  /// Lets the last event, which is call, return or assembly \p MI, observe what
+  /// the callee or the caller relies on.
   void observe(const llvm::MachineInstr &MI);
 
 private:

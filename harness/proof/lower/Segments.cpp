@@ -86,11 +86,18 @@ InstrId Walker::earlyExit(BlockId B) const {
   if (!Unwinds &&
       none_of(Own.Succs, [&](BlockId S) { return Code.Blocks[S].IsAsmTarget; }))
     return NoId;
-  for (InstrId I : reverse(Own.instrs()))
-    if (Code.Instrs[I].Is == Role::InlineAsmBranch ||
-        (Unwinds && Code.Instrs[I].IsCall))
+  // A call that unwinds stands between labels, unless the MIR leaves them out.
+  InstrId Unlabelled = NoId;
+  bool IsAboveLabel = false;
+  for (InstrId I : reverse(Own.instrs())) {
+    IsAboveLabel |= C.Captured.Instrs[I]->isEHLabel();
+    bool Calls = Unwinds && Code.Instrs[I].IsCall;
+    if (Code.Instrs[I].Is == Role::InlineAsmBranch || (Calls && IsAboveLabel))
       return I;
-  return NoId;
+    if (Calls && Unlabelled == NoId)
+      Unlabelled = I;
+  }
+  return Unlabelled;
 }
 
 Walker::Exits Walker::leaveEarly(BlockId B, InstrId At) {
@@ -225,6 +232,8 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
         (!When || Desc.getNumDefs() || Events != C.Out.segment().NumEvents))
       C.giveUp("control-flow",
                "more than a branch follows a conditional branch");
+    if (Desc.isIndirectBranch() && Code.Instrs[Lowered].IsPredicated)
+      C.giveUp("control-flow", "an indirect branch is predicated");
     if (Lowered == Early)
       return leaveEarly(B, Early);
     if (When && To != NoId)
@@ -295,6 +304,15 @@ void Walker::run() {
 void lowerSegments(Context &C) {
   if (C.Code.Blocks.empty())
     return C.giveUp("no-code", "the function has no blocks");
+  if (const MachineInstr *MI = C.Meanings.FindMisencoding
+                                   ? C.Meanings.FindMisencoding(C.MF)
+                                   : nullptr) {
+    if (auto At = find(C.Captured.Instrs, MI); At != C.Captured.Instrs.end())
+      C.Current = At - C.Captured.Instrs.begin();
+    return C.giveUp(
+        "misencoded",
+        "the operands of an instruction say what its encoding cannot");
+  }
   C.Out.terms().reserve(C.Code.Instrs.size());
   Walker(C).run();
 }

@@ -9,7 +9,9 @@ using namespace regproof::prover;
 
 namespace regproof::harness {
 
-constexpr unsigned Runs = 6;
+/// The first half of the runs keep to the counterexample, and the rest vary it.
+/// A testable one gets many more before it is dismissed.
+constexpr unsigned Runs = 6, TestRuns = 96;
 
 MemoryWindow confirmationWindow() {
   // An access starts inside the window, and may reach past its end.
@@ -34,7 +36,8 @@ static MachineState startingState(const Counterexample &Witness,
                                      : Pointer()),
                        &Area[At], S.Bits->PointerWidth / 8);
   for (auto [Address, Byte] : Witness.Memory)
-    if (Address - MachineState::MemoryBegin < MachineState::MemorySize)
+    if (Run < Runs &&
+        Address - MachineState::MemoryBegin < MachineState::MemorySize)
       State.memory()[Address - MachineState::MemoryBegin] = Byte;
 
   for (unsigned Cell : seq<unsigned>(S.Bits->cellWidths().size())) {
@@ -121,7 +124,7 @@ static Expected<Executable> build(const ProofSubject &S) {
 }
 
 /// The note on the first run that shows a difference, or on the first that
-/// ends.
+/// ends. Empty if the runs dismiss the counterexample.
 static Expected<std::string> runBoth(const Verdict &V,
                                      const ProofSubject &Before,
                                      const ProofSubject &After,
@@ -134,11 +137,14 @@ static Expected<std::string> runBoth(const Verdict &V,
     return New.takeError();
 
   std::string Agreed, Failure, Crash;
-  for (unsigned Run : seq(Runs)) {
-    MachineState Start = startingState(*V.Witness, Before, Run);
-    auto Left = Old->run(Start);
+  bool Tests = V.Witness->IsTestable && !V.Witness->IsExact;
+  for (unsigned Run : seq(Runs + Tests)) {
+    std::vector<MachineState> Starts;
+    for (unsigned Seed : seq(Run, Run < Runs ? Run + 1 : TestRuns))
+      Starts.push_back(startingState(*V.Witness, Before, Seed));
+    auto Left = Old->run(Starts);
     bool Returned = bool(Left);
-    auto Right = Returned ? New->run(Start) : Left.takeError();
+    auto Right = Returned ? New->run(Starts) : Left.takeError();
     if (!Right) {
       Failure = toString(Right.takeError());
       // Waiting for one endless loop is enough.
@@ -149,19 +155,21 @@ static Expected<std::string> runBoth(const Verdict &V,
       continue;
     }
     Differed = false;
-    for (const Observation &O :
-         observe(V, Before, Left->front(), Right->front())) {
-      std::string Text = formatv("{0} is {1} before and {2} after", O.Name,
-                                 printBits(O.Before), printBits(O.After));
-      if (O.Before != O.After) {
-        Differed = true;
-        return (Run ? "confirmed by running both sides on varied inputs: "
-                    : "confirmed by running both sides: ") +
-               Text;
+    for (auto [From, To] : zip(*Left, *Right))
+      for (const Observation &O : observe(V, Before, From, To)) {
+        std::string Text = formatv("{0} is {1} before and {2} after", O.Name,
+                                   printBits(O.Before), printBits(O.After));
+        if (O.Before != O.After) {
+          Differed = true;
+          return (Run ? "confirmed by running both sides on varied inputs: "
+                      : "confirmed by running both sides: ") +
+                 Text;
+        }
+        if (Agreed.empty())
+          Agreed = " (" + Text + ")";
       }
-      if (Agreed.empty())
-        Agreed = " (" + Text + ")";
-    }
+    if (Run == Runs && !Agreed.empty() && Crash.empty())
+      return std::string();
   }
   if (!Crash.empty()) {
     Differed = true;
@@ -180,6 +188,13 @@ static Expected<std::string> runBoth(const Verdict &V,
 void confirm(const Verdict &V, const ProofSubject &Before,
              const ProofSubject &After, ProofResult &Result) {
   Expected<std::string> Note = runBoth(V, Before, After, Result.Confirmed);
+  if (Note && Note->empty()) {
+    Result = {ProofResult::Unknown,
+              "an uninterpreted instruction gets other inputs, but both sides "
+              "gave the same results when run",
+              "not-reproduced", Result.Before, Result.After};
+    return;
+  }
   Result.Notes.push_back(Note ? *Note
                               : "not run: " + toString(Note.takeError()));
 }

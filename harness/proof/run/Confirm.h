@@ -16,7 +16,7 @@ namespace regproof::harness {
 prover::MemoryWindow confirmationWindow();
 
 /// Adds to \p Result what running both sides of refutation \p V shows, or why
-/// they cannot be run.
+/// they cannot be run. Makes it unknown if the runs speak against it.
 void confirm(const prover::Verdict &V, const ProofSubject &Before,
              const ProofSubject &After, ProofResult &Result);
 

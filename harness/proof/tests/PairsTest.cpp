@@ -1,49 +1,13 @@
 // For each way of saying "proved": a right function that needs it, and a wrong
 // one of the same shape that it must not let through.
 
-#include "harness/proof/tests/Fixture.h"
+#include "harness/proof/tests/Original.h"
 #include <gtest/gtest.h>
 
 using namespace llvm;
 
 namespace regproof::harness::test {
 namespace {
-
-/// One function, against which variants are judged. A variant is the function
-/// with pieces of its text replaced.
-class Original {
-public:
-  using Edits = std::initializer_list<std::pair<StringRef, StringRef>>;
-
-  Original(const MachineChoice &On, StringRef Body, StringRef Header = "")
-      : On(On), Body(Body), Header(Header) {}
-
-  ProofResult judge(Edits Changes, bool Confirm = false) const {
-    std::string Text = Body.str();
-    for (auto [From, To] : Changes) {
-      size_t At = Text.find(From);
-      if (At == std::string::npos)
-        report_fatal_error("the function has no " + From);
-      Text.replace(At, From.size(), To);
-    }
-    return proveBodies(On, Body, Text, Header, Confirm);
-  }
-  /// `proved`, or the verdict and its rule.
-  std::string operator()(Edits Changes) const {
-    ProofResult Result = judge(Changes);
-    return Result.Verdict == ProofResult::Proved    ? "proved"
-           : Result.Verdict == ProofResult::Refuted ? "refuted"
-                                                    : "unknown: " + Result.Rule;
-  }
-
-private:
-  const MachineChoice &On;
-  StringRef Body, Header;
-};
-
-constexpr StringRef Slots =
-    "stack: [{id: 0, type: spill-slot, size: 16, alignment: 16},"
-    " {id: 1, type: spill-slot, size: 16, alignment: 16}]";
 
 TEST(Pairs, CommutesOnlyWhatCommutes) {
   Original F(X86, "%0:fr32 = COPY $xmm0; %1:fr32 = COPY $xmm1;"
@@ -409,11 +373,6 @@ TEST(Pairs, AssemblyKeepsTheRegistersThatItNames) {
   EXPECT_EQ(F({{"9, $eax", "9, $edi"}}), "refuted");
 }
 
-constexpr StringRef Pool =
-    "constants: [{id: 0, value: '<4 x i32> zeroinitializer'},"
-    " {id: 1, value: 'float 0.0'}, {id: 2, value: '<4 x i32> <i32 1, i32 0, "
-    "i32 0, i32 0>'}]";
-
 TEST(Pairs, APoolOfZerosIsZeroOnlyWhereItLies) {
   Original F(X86, "$xmm0 = V_SET0; RET 0, $xmm0", Pool);
   EXPECT_EQ(F({{"V_SET0", "MOVAPSrm $rip, 1, $noreg, %const.0, $noreg :: (load "
@@ -442,146 +401,6 @@ TEST(Pairs, AccessesAtOtherOffsetsFromOneBaseCannotAlias) {
 TEST(Pairs, ACallThatReturnsTwiceHasNoModel) {
   Original F(X86, "$eax = COPY $edi; RET 0, $eax", "exposesReturnsTwice: true");
   EXPECT_EQ(F({}), "unknown: returns-twice");
-}
-
-// Each of these changes is right, for a reason that the prover does not know.
-
-TEST(Doubts, ReassociatedInstructions) {
-  Original F(X86, "%0:vr128 = PADDDrr $xmm0, $xmm1; %1:vr128 = PADDDrr %0, "
-                  "$xmm2; $xmm0 = COPY %1; RET 0, $xmm0");
-  EXPECT_EQ(F({{"$xmm0, $xmm1", "$xmm2, $xmm1"}, {"%0, $xmm2", "%0, $xmm0"}}),
-            "unknown: value");
-  EXPECT_EQ(F({{"$xmm0, $xmm1", "$xmm2, $xmm1"}}), "refuted");
-}
-
-TEST(Doubts, FlagsThatStandInForACompare) {
-  Original Shift(X86, "$rdi = SHR64ri $rdi, 32, implicit-def $eflags; TEST64rr "
-                      "$rdi, $rdi, implicit-def $eflags;"
-                      "$al = SETCCr 4, implicit $eflags; RET 0, $al");
-  EXPECT_EQ(Shift({{"TEST64rr $rdi, $rdi, implicit-def $eflags;", ""}}),
-            "unknown: value");
-  EXPECT_EQ(Shift({{"TEST64rr $rdi, $rdi", "TEST64rr $rsi, $rsi"}}), "refuted");
-  Original Negate(
-      AArch64,
-      "$w0 = SUBSWrr $w0, $w1, implicit-def $nzcv; $wzr = SUBSWri $w0, 0, 0, "
-      "implicit-def $nzcv;"
-      "$w0 = CSNEGWr $w0, $w0, 5, implicit $nzcv; RET_ReallyLR implicit $w0");
-  EXPECT_EQ(Negate({{"$wzr = SUBSWri $w0, 0, 0, implicit-def $nzcv;", ""}}),
-            "unknown: value");
-}
-
-TEST(Doubts, ASumThatIsPromisedNotToOverflow) {
-  auto Judge = [](StringRef Flag) {
-    std::string Body = ("$edi = " + Flag +
-                        " ADD32rr $edi, $esi, implicit-def $eflags;"
-                        "TEST32rr $edi, $edi, implicit-def $eflags; $al = "
-                        "SETCCr 12, implicit $eflags; RET 0, $al")
-                           .str();
-    return Original(X86,
-                    Body)({{"TEST32rr $edi, $edi, implicit-def $eflags;", ""}});
-  };
-  EXPECT_EQ(Judge("nsw"), "unknown: value");
-  EXPECT_EQ(Judge(""), "refuted");
-}
-
-TEST(Doubts, LoadsThatCrossAStoreBothWays) {
-  Original F(AArch64,
-             "$w3 = LDRWui $x1, 0; STRWui $w5, $x0, 0; $w4 = LDRWui $x2, 0;"
-             "RET_ReallyLR implicit $w3, implicit $w4");
-  EXPECT_EQ(F({{"$w4 = LDRWui $x2", "$w3 = LDRWui $x1"},
-               {"$w3 = LDRWui $x1", "$w4 = LDRWui $x2"}}),
-            "unknown: load-order");
-}
-
-TEST(Doubts, LoadsOfJustTheBitsThatMatter) {
-  Original Scalar(
-      X86, "$xmm1 = MOVSSrm $rdi, 1, $noreg, 0, $noreg :: (load (s32));"
-           "$xmm0 = DIVSSrr_Int $xmm0, $xmm1, implicit $mxcsr; RET 0, $xmm0");
-  EXPECT_EQ(Scalar({{"rr_Int $xmm0, $xmm1, implicit $mxcsr",
-                     "rm_Int $xmm0, $rdi, 1, $noreg, 0, $noreg, implicit "
-                     "$mxcsr :: (load (s32))"}}),
-            "unknown: value");
-  Original Constant(X86,
-                    "$xmm0 = MOVAPSrm $rip, 1, $noreg, %const.2, $noreg :: "
-                    "(load (s128) from constant-pool);"
-                    "RET 0, $xmm0",
-                    Pool);
-  EXPECT_EQ(Constant({{"MOVAPSrm", "MOVSSrm"}}), "unknown: value");
-}
-
-TEST(Doubts, WhatFollowsMergedStores) {
-  Original F(
-      AArch64,
-      "bb.0:; CBZW $w1, %bb.2; bb.1:; STRXui $x2, $x0, 0; STRXui $x3, $x0, 1;"
-      "BL @callee, csr_aarch64_aapcs, implicit-def $lr, implicit $sp, "
-      "implicit-def $x0;"
-      "bb.2:; RET_ReallyLR implicit $x0");
-  EXPECT_EQ(
-      F({{"STRXui $x2, $x0, 0; STRXui $x3, $x0, 1", "STPXi $x2, $x3, $x0, 0"}}),
-      "unknown: event-changed");
-}
-
-TEST(Doubts, BitsAboveANarrowCopyThatAreZeroByChance) {
-  Original F(X86, "$eax = COPY $edi; RET 0, $rax");
-  EXPECT_EQ(F({{"$eax = COPY $edi", "$rax = COPY $rsi; $ax = COPY $di"}}),
-            "refuted");
-  EXPECT_EQ(
-      F({{"$eax = COPY $edi",
-          "$rax = SHL64ri $rax, 32, implicit-def $eflags; $edi = MOV32rr $edi;"
-          "$rax = OR64rr $rax, $rdi, implicit-def $eflags"}}),
-      "unknown: value");
-}
-
-TEST(Confirmation, RunsBothSidesOnEachTarget) {
-  struct Case {
-    const MachineChoice &On;
-    StringRef Body, From, To;
-  } const Cases[] = {
-      {X86,
-       "bb.0:; CMP32ri $esi, 123456, implicit-def $eflags; JCC_1 %bb.2, 5, "
-       "implicit $eflags;"
-       "bb.1:; MOV32mr $rdi, 1, $noreg, 8, $noreg, $edx; bb.2:; RET 0",
-       "$edx", "$ecx"},
-      {I386,
-       "%0:gr32 = MOV32rm $ecx, 1, $noreg, 0, $noreg; %1:gr32 = COPY $edx; "
-       "$eax = COPY %0; RET 0, $eax",
-       "COPY %0", "COPY %1"},
-      {AArch64, "$q0 = COPY $q1; RET_ReallyLR implicit $q0", "$q0 = COPY $q1",
-       "$d0 = FMOVDr $d1"},
-      {ARM,
-       "bb.0:; %0:dpr_vfp2 = COPY $d1; B %bb.1; bb.1:; $r0 = VMOVRS %0.ssub_1, "
-       "14, $noreg;"
-       "BX_RET 14, $noreg, implicit $r0",
-       "ssub_1", "ssub_0"},
-      {Thumb2,
-       "$r0 = t2ADDrr $r1, $r2, 14, $noreg, $noreg; tBX_RET 14, $noreg, "
-       "implicit $r0",
-       "$r2", "$r3"}};
-  for (const Case &C : Cases) {
-    ProofResult Result =
-        Original(C.On, C.Body).judge({{C.From, C.To}}, /*Confirm=*/true);
-    ASSERT_EQ(Result.Verdict, ProofResult::Refuted) << C.On.Triple;
-    EXPECT_EQ(Result.Confirmed, true)
-        << C.On.Triple << ": " << Result.Notes.back();
-  }
-}
-
-TEST(Confirmation, SaysWhyItCouldNotConfirm) {
-  ProofResult Undefined =
-      Original(X86, "$eax = COPY $edi; RET 0, $eax")
-          .judge({{"$eax = COPY $edi; RET 0, $eax",
-                   "$eax = MOV32rr undef $edi; RET 0, $eax"}},
-                 true);
-  EXPECT_EQ(Undefined.Confirmed, false);
-  EXPECT_TRUE(StringRef(Undefined.Notes.back()).contains("undefined bits"));
-
-  ProofResult Calls =
-      Original(X86,
-               "$edi = COPY $esi; CALL64pcrel32 @callee, csr_64, implicit $rsp,"
-               "implicit $ssp, implicit $edi; RET 0")
-          .judge({{"$esi", "$edx"}}, true);
-  EXPECT_EQ(Calls.Confirmed, std::nullopt);
-  EXPECT_EQ(Calls.Notes.back(), "not run: it calls other code");
 }
 
 } // namespace

@@ -113,27 +113,49 @@ static void addConditions(MeaningTable &T, char R, unsigned W) {
 }
 
 static void addTransfers(MeaningTable &T, StringRef Size, unsigned W) {
-  for (bool Scaled : {false, true}) {
-    auto At = [=](Instruction &I) {
+  auto Add = [&](StringRef Infix, StringRef Suffix, auto At) {
+    T.add("LD" + Infix + Size + Suffix, [=](Instruction &I) {
+      I.out(0, I.zeroExtend(I.load(At(I), W), I.width(0)));
+      return true;
+    });
+    T.add("ST" + Infix + Size + Suffix, [=](Instruction &I) {
+      I.store(At(I), I.in(0, W));
+      return true;
+    });
+  };
+  auto Displaced = [](unsigned Scale) {
+    return [=](Instruction &I) {
       if (!I.isImm(2))
         return Address{I.compute(Op::Add, I.in(1, 64), I.in(2, 64))};
-      return I.address(1, I.imm(2) * (Scaled ? W / 8 : 1));
+      return I.address(1, I.imm(2) * Scale);
     };
-    T.add(Scaled ? "LDR" + Size + "ui" : "LDUR" + Size + "i",
-          [=](Instruction &I) {
-            I.out(0, I.zeroExtend(I.load(At(I), W), I.width(0)));
-            return true;
-          });
-    T.add(Scaled ? "STR" + Size + "ui" : "STUR" + Size + "i",
-          [=](Instruction &I) {
-            I.store(At(I), I.in(0, W));
-            return true;
-          });
-  }
+  };
+  auto Indexed = [=](Instruction &I) {
+    Bits Index = I.in(2, I.width(2));
+    Index = I.imm(3) ? I.signExtend(Index, 64) : I.zeroExtend(Index, 64);
+    Index = I.shift(Instruction::Left, Index, I.imm(4) ? Log2_32(W / 8) : 0);
+    return Address{I.compute(Op::Add, I.in(1, 64), Index)};
+  };
+  Add("R", "ui", Displaced(W / 8));
+  Add("UR", "i", Displaced(1));
+  Add("R", "roW", Indexed);
+  Add("R", "roX", Indexed);
+}
+
+static bool fits(StringRef Name, unsigned Index, int64_t Number) {
+  if (Name.starts_with("MOV"))
+    return Name.ends_with("imm") || isUInt<16>(Number);
+  if (Index != 2)
+    return true;
+  if (Name.starts_with("LDUR") || Name.starts_with("STUR"))
+    return isInt<9>(Number);
+  bool HasTwelveBits = Name.ends_with("ui") || Name.starts_with("ADD") ||
+                       Name.starts_with("SUB");
+  return !HasTwelveBits || isUInt<12>(Number);
 }
 
 MeaningTable describeAArch64() {
-  MeaningTable T;
+  MeaningTable T{.Fits = fits};
   for (auto [R, W] : {std::pair('W', 32), {'X', 64}}) {
     addArithmetic(T, R, W);
     addConstants(T, R, W);

@@ -21,12 +21,12 @@ static void addPlain(MeaningTable &T, const Twine &Names, const Meaning &M) {
 static void addMoves(MeaningTable &T) {
   addPlain(T,
            "MOVr MOVr_TC tMOVr t2MOVr MOVi t2MOVi VMOVS VMOVD VMOVRS VMOVSR "
-           "VMRS_P0 VMSR_P0 MQPRCopy MOVi32imm t2MOVi32imm",
+           "MQPRCopy MOVi32imm t2MOVi32imm",
            [](Instruction &I) {
              I.out(0, I.in(1, I.width(0)));
              return true;
            });
-  T.addMoves("MOVi16 t2MOVi16", 16);
+  T.addMoves("MOVi16 t2MOVi16 VMRS_P0 VMSR_P0", 16);
   addPlain(T, "MVNi t2MVNi MVNr t2MVNr", [](Instruction &I) {
     I.out(0, I.compute(Op::Xor, I.in(1, 32), I.allOnes(32)));
     return true;
@@ -127,8 +127,49 @@ static bool ignores(StringRef Name, const Instruction &I, unsigned Index) {
          I.isImm(Index - 3) && I.isZero(Index - 3) && I.isZero(Index - 2);
 }
 
+/// A byte that is rotated, or in Thumb2 shifted or repeated.
+static bool isModifiedImmediate(uint32_t Number, bool IsThumb) {
+  if (!IsThumb)
+    return any_of(seq(16),
+                  [&](int Half) { return rotl(Number, 2 * Half) < 256; });
+  uint32_t Low = Number & 255, Second = Number & 0xff00;
+  return Number == Low * 0x00010001 || Number == Low * 0x01010101 ||
+         Number == Second * 0x00010001 || Number >> countr_zero(Number) < 256;
+}
+
+static bool fits(StringRef Name, unsigned /*Index*/, int64_t Number) {
+  bool IsThumb = Name.consume_front("t2");
+  if (isUInt<8>(Number) || Name.ends_with("i32imm"))
+    return true;
+  if (Name.ends_with("i16"))
+    return isUInt<16>(Number);
+  if (Name.ends_with("i12"))
+    return isUInt<12>(IsThumb || Number > 0 ? Number : -uint64_t(Number));
+  if (Name.ends_with("i8"))
+    return IsThumb && Number < 0 && Number > -256;
+  return !Name.ends_with("i") || Name == "MOVsi" ||
+         isModifiedImmediate(Number, IsThumb);
+}
+
+/// Applies to operands that are one `$d` register.
+static unsigned listLength(StringRef Name, unsigned Index) {
+  if (!Name.starts_with("V") || Name.contains("Pseudo"))
+    return 1;
+  if (Name.size() == 5 && Name.starts_with("VTB"))
+    return Index == (Name[3] == 'L' ? 1 : 2) ? Name[4] - '0' : 1;
+  if (!Name.consume_front("VLD") && !Name.consume_front("VST"))
+    return 1;
+  if (!Name.consume_front("1d"))
+    return Name.starts_with("2q") ? 4 : 1;
+  Name = Name.drop_while(isDigit);
+  return Name.starts_with("T") ? 3 : Name.starts_with("Q") ? 4 : 1;
+}
+
 MeaningTable describeARM() {
-  MeaningTable T{.Ignores = ignores};
+  MeaningTable T{.Ignores = ignores,
+                 .Fits = fits,
+                 .ListLength = listLength,
+                 .FindMisencoding = findARMMisencoding};
   addMoves(T);
   addArithmetic(T);
   addConditions(T);

@@ -11,6 +11,7 @@
 #include <functional>
 
 namespace llvm {
+class MachineFunction;
 class TargetInstrInfo;
 class Triple;
 } // namespace llvm
@@ -54,6 +55,8 @@ public:
   virtual void out(unsigned I, Value V) = 0;
   virtual Value flags() = 0;
   virtual void setFlags(Value V) = 0;
+  /// Clears all but the low \p Width bits of each implicit result.
+  virtual void narrowImplicitResults(unsigned Width) = 0;
   virtual Value load(const Address &From, unsigned Width) = 0;
   virtual void store(const Address &To, Value V) = 0;
   /// Branches to the instruction's block operand.
@@ -114,6 +117,8 @@ struct RegisterForm {
   /// Where the memory operand starts.
   unsigned First = 0;
   bool Loads = false, Stores = false;
+  /// Whether the memory operand may be narrower than that register.
+  bool MayBeNarrower = false;
 };
 
 struct MeaningTable {
@@ -130,6 +135,18 @@ struct MeaningTable {
   /// Whether an instruction that the target calls commutable stays the same
   /// instruction when its first two inputs change places.
   bool (*CommutesPlainly)(llvm::StringRef Name, const Instruction &) = nullptr;
+
+  /// How many bytes an instruction needs an access of \p Width bits aligned to.
+  unsigned (*NeededAlignment)(llvm::StringRef Name, unsigned Width) = nullptr;
+  /// Whether the encoding has room for an immediate. If not, the instruction
+  /// stays uninterpreted.
+  bool (*Fits)(llvm::StringRef Name, unsigned Index, int64_t Number) = nullptr;
+  /// How many consecutive registers an operand stands for, if it names just the
+  /// first of a list.
+  unsigned (*ListLength)(llvm::StringRef Name, unsigned Index) = nullptr;
+  /// An instruction that would not do what its operands say, or null.
+  const llvm::MachineInstr *(*FindMisencoding)(const llvm::MachineFunction &) =
+      nullptr;
 
   /// Adds one entry under each of the space-separated \p Names.
   void add(const llvm::Twine &Names, const Meaning &M);
@@ -148,6 +165,8 @@ MeaningTable describeAArch64();
 MeaningTable describeARM();
 std::optional<RegisterForm>
 findX86RegisterForm(const llvm::TargetInstrInfo &TII, unsigned Opcode);
+
+const llvm::MachineInstr *findARMMisencoding(const llvm::MachineFunction &MF);
 
 /// The condition that ARM and AArch64 encode as \p Code.
 Condition testArmCondition(Instruction &I, unsigned Code);

@@ -23,7 +23,9 @@ enum : uint8_t {
 
 static Bits effectiveAddress(Instruction &I, unsigned First, unsigned Width) {
   SmallVector<Bits, 4> Terms;
-  if (!I.isZero(First + Base) && I.registerName(First + Base) != "RIP")
+  // Relative to `$rip`, a symbol stands for its own address.
+  if (!I.isZero(First + Base) &&
+      (I.registerName(First + Base) != "RIP" || I.isImm(First + Displacement)))
     Terms.push_back(I.in(First + Base, Width));
   if (!I.isZero(First + Index))
     Terms.push_back(I.shift(Instruction::Left, I.in(First + Index, Width),
@@ -218,6 +220,8 @@ static void addMoves(MeaningTable &T, unsigned W) {
 static void addShuffle(MeaningTable &T, const Twine &Names, unsigned LaneWidth,
                        unsigned (*Pick)(unsigned Lane, unsigned Imm)) {
   T.add(Names, [=](Instruction &I) {
+    if (I.width(0) != 128)
+      return false;
     Bits Both = I.concat({I.in(1, 128), I.in(2, 128)});
     unsigned Imm = I.numOperands() > 3 ? I.imm(3) : 0;
     SmallVector<Bits> Lanes;
@@ -242,18 +246,22 @@ static void addVectors(MeaningTable &T, StringRef V, StringRef Z) {
   addTransfers(T, Named("{0}MOVSD{1}rm {0}MOVSD{1}rm_alt {0}MOVQI2PQI{1}rm"),
                Named("{0}MOVSD{1}mr {0}MOVPQI2QI{1}mr"), 64);
 
-  // Commuting exchanges these for one another.
+  // Commuting exchanges these for one another. Where wider forms exist, the
+  // suffix of the EVEX one has the width.
+  auto Sized = [&](const char *Format) {
+    return formatv(Format, V, Z.empty() ? "" : "Z128").str();
+  };
   addShuffle(T, Named("{0}MOVSS{1}rr"), 32,
              [](unsigned L, unsigned) { return L ? L : 4; });
   addShuffle(T, Named("{0}MOVSD{1}rr"), 64,
              [](unsigned L, unsigned) { return L ? L : 2; });
   addShuffle(T, Named("{0}MOVHLPS{1}rr"), 64,
              [](unsigned L, unsigned) { return L ? 1U : 3U; });
-  addShuffle(T, Named("{0}MOVLHPS{1}rr {0}UNPCKLPD{1}rr"), 64,
+  addShuffle(T, Named("{0}MOVLHPS{1}rr ") + Sized("{0}UNPCKLPD{1}rr"), 64,
              [](unsigned L, unsigned) { return L * 2; });
-  addShuffle(T, Named("{0}UNPCKHPD{1}rr"), 64,
+  addShuffle(T, Sized("{0}UNPCKHPD{1}rr"), 64,
              [](unsigned L, unsigned) { return L * 2 + 1; });
-  addShuffle(T, Named("{0}SHUFPD{1}rri"), 64,
+  addShuffle(T, Sized("{0}SHUFPD{1}rri"), 64,
              [](unsigned L, unsigned Imm) { return L * 2 + (Imm >> L & 1); });
   addShuffle(T, Named("{0}BLENDPD{1}rri"), 64,
              [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 2; });
@@ -317,10 +325,34 @@ static bool commutesPlainly(StringRef Name, const Instruction &I) {
          any_of(Stems, [&](StringRef Stem) { return Name.starts_with(Stem); });
 }
 
+static unsigned neededAlignment(StringRef Name, unsigned Width) {
+  bool IsLegacy = !Name.consume_front("V");
+  auto IsOneOf = [&](std::initializer_list<StringRef> Stems) {
+    return any_of(Stems,
+                  [&](StringRef Stem) { return Name.starts_with(Stem); });
+  };
+  bool Needs = IsOneOf({"MOVAP", "MOVDQA", "MOVNTP", "MOVNTDQ"}) ||
+               (IsLegacy && Width == 128 && !Name.ends_with("_Int") &&
+                !IsOneOf({"MOVUP", "MOVDQU", "PCMPESTR", "PCMPISTR"}));
+  return Needs ? Width / 8 : 1;
+}
+
+/// A short immediate is sign-extended, and so is a displacement.
+static bool fits(StringRef Name, unsigned /*Index*/, int64_t Number) {
+  if (isInt<8>(Number) || Name == "MOV64ri")
+    return true;
+  if (Name.ends_with("ri8") && !Name.contains("8r") && !Name.starts_with("SH"))
+    return false;
+  return isInt<32>(Number) ||
+         (isUInt<32>(Number) && (Name == "MOV32ri64" || !Name.contains("64")));
+}
+
 MeaningTable describeX86() {
   MeaningTable T{.FoldedAddress = addressAt,
                  .FindRegisterForm = findX86RegisterForm,
-                 .CommutesPlainly = commutesPlainly};
+                 .CommutesPlainly = commutesPlainly,
+                 .NeededAlignment = neededAlignment,
+                 .Fits = fits};
   for (unsigned W : {8, 16, 32, 64}) {
     addMoves(T, W);
     addArithmetic(T, W);
@@ -352,6 +384,10 @@ MeaningTable describeX86() {
   for (StringRef Size : {"", "Y", "Z128", "Z256", "Z"})
     addWholeVectors(T, "V", Size);
   addFusedMultiplies(T);
+  T.add("VZEROUPPER", [](Instruction &I) {
+    I.narrowImplicitResults(128);
+    return true;
+  });
   T.add("V_SET0 AVX_SET0 FsFLD0SH FsFLD0SS FsFLD0SD FsFLD0F128 AVX512_128_SET0 "
         "AVX512_256_SET0 AVX512_512_SET0 AVX512_FsFLD0SS AVX512_FsFLD0SD",
         [](Instruction &I) {

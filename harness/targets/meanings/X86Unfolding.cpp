@@ -52,7 +52,8 @@ std::optional<RegisterForm> findX86RegisterForm(const TargetInstrInfo &TII,
   if (!Form.Opcode && Folded.mayLoad())
     Form = {.Opcode = registerFormByName(TII, Opcode),
             .Loads = true,
-            .Stores = Folded.mayStore()};
+            .Stores = Folded.mayStore(),
+            .MayBeNarrower = !Folded.mayStore()};
   if (!Form.Opcode)
     return std::nullopt;
 

@@ -137,6 +137,12 @@ Flow::Displaced Flow::addressOf(NodeId Access) {
   return At;
 }
 
+bool Flow::mustAlias(NodeId A, NodeId B) {
+  Node First = P.Terms[A], Second = P.Terms[B];
+  return First.Kind != Op::Apply && Second.Kind != Op::Apply &&
+         First.Width == Second.Width && addressOf(A) == addressOf(B);
+}
+
 bool Flow::mayAlias(NodeId A, NodeId B) {
   Node First = P.Terms[A], Second = P.Terms[B];
   if (!P.MayAlias(First.Origin, Second.Origin))

@@ -28,6 +28,9 @@ public:
 
   /// Whether two nodes of one segment may touch the same memory.
   bool mayAlias(NodeId A, NodeId B);
+  /// Whether two accesses of one segment are known to touch just the same
+  /// bytes.
+  bool mustAlias(NodeId A, NodeId B);
 
 private:
   /// A segment that gives one cell a value, by a phi or by writing it.

@@ -103,8 +103,13 @@ struct Node {
   bool NoSignedWrap : 1 = false;
   /// An Apply that may equal itself with the arguments in some other order.
   bool MayPermute : 1 = false;
-  /// A Symbol that may equal another, or a store that may be a spill.
+  /// A Symbol that may equal another, a store that may be a spill, or a load
+  /// that may be volatile.
   bool IsOpaque : 1 = false;
+  /// A load that is safe only where the program has it.
+  bool MayFault : 1 = false;
+  /// In bytes: what an access faults without, and what its address must have.
+  uint8_t NeededAlignment = 1, KnownAlignment = 1;
   /// Of an exact operation, an access, an Incoming or a Phi.
   uint16_t Width = 0;
   uint16_t NumArgs = 0;

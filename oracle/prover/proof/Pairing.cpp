@@ -118,6 +118,19 @@ bool Pairing::pairStores(SegmentId S, unsigned Begin, unsigned End) {
   return true;
 }
 
+/// \p Has has more events like \p Guess than \p Lacks. Returns the first of
+/// them whose arguments look like those of none in \p Lacks.
+static NodeId findSurplus(Flow &Has, Flow &Lacks, NodeId Guess) {
+  Node N = Has.terms()[Guess];
+  DenseMap<hash_code, unsigned> Matches;
+  for (const Event &E : Lacks.program().events(N.Segment))
+    ++Matches[outline(Lacks, E.Id, 4)];
+  for (const Event &E : Has.program().events(N.Segment))
+    if (isAlike(Has.terms()[E.Id], N) && !Matches[outline(Has, E.Id, 4)]--)
+      return E.Id;
+  return Guess;
+}
+
 /// Two events other than plain stores that have changed places, if the segment
 /// has the same ones on both sides.
 std::optional<EventMismatch> Pairing::findSwap(SegmentId S) const {
@@ -153,9 +166,10 @@ EventMismatch Pairing::explain(SegmentId S) const {
   while (!Old.empty() && !New.empty() && Alike(Old.back(), New.back()))
     Old = Old.drop_back(), New = New.drop_back();
   if (New.empty())
-    return {EventMismatch::Lost, S, Old.front().Id};
+    return {EventMismatch::Lost, S, findSurplus(Before, After, Old.front().Id)};
   if (Old.empty())
-    return {EventMismatch::Added, S, NoId, New.front().Id};
+    return {EventMismatch::Added, S, NoId,
+            findSurplus(After, Before, New.front().Id)};
   bool Moved = Old.size() == New.size() && (Alike(Old.front(), New.back()) ||
                                             Alike(Old.back(), New.front()));
   return {Moved ? EventMismatch::Swapped : EventMismatch::Changed, S,

@@ -105,9 +105,27 @@ bool Rules::forEachEdge(Relation R, Visitor Visit) const {
   });
 }
 
+bool Rules::addsFault(Relation R) const {
+  const Node &B = Before.terms()[R.Before.Node],
+             &A = After.terms()[R.After.Node];
+  if (A.NeededAlignment > B.KnownAlignment ||
+      (A.Kind == Op::Load && A.Width > B.Width))
+    return true;
+  if (!B.MayFault || B.Segment != A.Segment)
+    return B.MayFault && !Before.dominators().dominates(B.Segment, A.Segment);
+  // A call may not return.
+  ArrayRef Earlier = Before.program().events(B.Segment).take_front(B.Clock);
+  return any_of(Earlier.drop_front(std::min(A.Clock, B.Clock)),
+                [&](const Event &E) {
+                  return Before.terms()[E.Id].Does == Effect::Calls;
+                });
+}
+
 bool Rules::forEachArgument(Relation R, bool Commuted, Visitor Visit) const {
   Node B = Before.terms()[R.Before.Node];
   if (Commuted && !B.commutes())
+    return false;
+  if (addsFault(R))
     return false;
   if (!isEvent(B.Does) && !Pairs.seeSameMemory(R.Before.Node, R.After.Node))
     return false;
@@ -154,11 +172,9 @@ bool Rules::forEachObserved(Relation R, Visitor Visit) const {
       return Bits;
     };
     auto From = Take(Before, Old), To = Take(After, New);
-    // Both must agree on what is observed, except that a function that gains
-    // its prologue starts to owe the callee-saved registers.
-    if (To.empty() ||
-        (!From.empty() &&
-         !Visit({From, To, Before.terms()[R.Before.Node].NumArgs + Next.Cell})))
+    // Both must agree on what is observed.
+    if (From.empty() || To.empty() ||
+        !Visit({From, To, Before.terms()[R.Before.Node].NumArgs + Next.Cell}))
       return false;
   }
   return true;

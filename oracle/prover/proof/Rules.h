@@ -67,6 +67,8 @@ public:
     return Before.terms()[R.Before.Node].Kind == Op::Phi ||
            After.terms()[R.After.Node].Kind == Op::Phi;
   }
+  /// Whether After's access may fault where the like one of Before does not.
+  bool addsFault(Relation R) const;
   /// The join whose edges the premises of \p R speak of, or NoId.
   SegmentId joinOf(Relation R) const;
 

@@ -123,6 +123,8 @@ static void readInputs(Trace &T, Solver &Z3, SmallVector<Value> Roots,
           Found.Memory.try_emplace(
               Z3.valueOf(T[P.Node].Args[0]).getZExtValue() + Byte,
               Z3.valueOf(T.encode(Piece{P.Node, Byte * 8, 8})).getZExtValue());
+      Found.IsTestable &= !P.Faded && N.Kind != Op::Undefined &&
+                          N.Kind != Op::Symbol && !isEvent(N.Does);
       Found.IsExact &=
           !P.Faded && (N.Kind <= Op::Constant || isExact(N.Kind) || IsLoad);
     }
@@ -135,7 +137,9 @@ std::optional<Counterexample> Refuter::solve(Trace &T, Term Goal,
   if (++Queries > MaxQueries || Z3.check("differ", Query) != Answer::Sat)
     return std::nullopt;
 
-  Counterexample Found{.Path = T.path().vec(), .IsExact = true};
+  Counterexample Found{.Path = T.path().vec(),
+                       .IsExact = true,
+                       .IsTestable = T.tested().empty()};
   if (Window.Size && !T.accessed().empty()) {
     for (Value Accessed : T.accessed()) {
       Term Address = T.encode(Accessed);
@@ -209,23 +213,27 @@ std::optional<Counterexample> Refuter::compare(Trace &T, Value Wanted,
   return Found;
 }
 
-/// Whether After has the very store \p Id in this segment. The pairing of
-/// stores is a guess, and then the guess was wrong.
+/// Whether After has the very store \p Id in this segment, as often as Before.
+/// The pairing of stores is a guess, and then the guess was wrong.
 static bool hasTwin(Trace &T, const Rules &Logic, NodeId Id) {
-  const Graph &Old = Logic.Before.terms(), &New = Logic.After.terms();
-  return any_of(
-      Logic.After.program().events(Old[Id].Segment), [&](const Event &E) {
-        if (New[E.Id].Kind != Old[Id].Kind ||
-            New[E.Id].Payload != Old[Id].Payload ||
-            New[E.Id].NumArgs != Old[Id].NumArgs)
-          return false;
-        return all_of(zip(Old.args(Id), New.args(E.Id)), [&](auto Args) {
-          Value Wanted = T.valueOf(BeforeSide, std::get<0>(Args));
-          Value Given = T.valueOf(AfterSide, std::get<1>(Args));
-          return Wanted.Width == Given.Width &&
-                 T.encode(T.fill(Wanted, Given)) == T.encode(Given);
-        });
+  const Graph &Old = Logic.Before.terms();
+  auto CountIn = [&](Side Of, const Program &P) {
+    return count_if(P.events(Old[Id].Segment), [&](const Event &E) {
+      const Node &N = P.Terms[E.Id];
+      if (N.Kind != Old[Id].Kind || N.Does != Old[Id].Does ||
+          N.Payload != Old[Id].Payload || N.NumArgs != Old[Id].NumArgs)
+        return false;
+      return all_of(zip(Old.args(Id), P.Terms.args(E.Id)), [&](auto Args) {
+        Value Wanted = T.valueOf(BeforeSide, std::get<0>(Args));
+        Value Given = T.valueOf(Of, std::get<1>(Args));
+        return Wanted.Width == Given.Width &&
+               T.encode(Of == AfterSide ? T.fill(Wanted, Given) : Wanted) ==
+                   T.encode(Given);
       });
+    });
+  };
+  return CountIn(AfterSide, Logic.After.program()) >=
+         CountIn(BeforeSide, Logic.Before.program());
 }
 
 std::optional<Counterexample>
@@ -244,8 +252,11 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
           T.valueOf(BeforeSide, Old.Terms.arg(Events.Before.Node, Via));
       Value Given = T.valueOf(AfterSide, New.Terms.arg(Events.After.Node, Via));
       if (Wanted.Width == Given.Width)
-        if (auto Found = compare(T, Wanted, Given, B.Does == Effect::Branches))
+        if (auto Found =
+                compare(T, Wanted, Given, B.Does == Effect::Branches)) {
+          Found->IsTestable &= B.Does == Effect::Returns;
           return Found;
+        }
     }
 
     // By cell: what each side observes, which is the entry value if it never
@@ -277,7 +288,7 @@ std::optional<Counterexample> Refuter::reach(SegmentId Target) {
     std::optional<Counterexample> Found = solve(T, Z3.number(1, 1), {});
     // A missing access may leave no trace in what a run can see.
     if (Found)
-      Found->IsExact = false;
+      Found->IsExact = Found->IsTestable = false;
     return Found;
   });
 }

@@ -120,6 +120,7 @@ void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
                                             CountIn(Logic.After.program());
   unsigned Fewest = HasPartner ? NoId : 1;
   NodeId Best = NoId;
+  bool IsTied = false;
   SmallVector<Value, 4> Settled;
   for (NodeId A : seq(Other.FirstNode, Other.EndNode)) {
     if (New[A].Kind != B.Kind || New[A].Payload != B.Payload ||
@@ -136,11 +137,19 @@ void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
         Filled.push_back(fill(Wanted, Given));
         Different += encode(Filled.back()) != encode(Given);
       }
-      if (Filled.size() == Args.size() && Different < Fewest)
+      if (Filled.size() != Args.size())
+        continue;
+      if (Different < Fewest) {
         std::tie(Fewest, Best, Settled) = std::tie(Different, A, Filled);
+        IsTied = false;
+      } else if (Different == Fewest && Best != NoId && Best != A) {
+        IsTied |= !std::ranges::equal(Filled, Settled, [&](Value X, Value Y) {
+          return encode(X) == encode(Y);
+        });
+      }
     }
   }
-  if (Best != NoId) {
+  if (Best != NoId && !IsTied) {
     Taken.push_back(Best);
     Args = Settled;
     return;

@@ -7,8 +7,10 @@ using namespace llvm;
 
 namespace regproof::oracle::prover {
 
-/// About a second's work.
-constexpr unsigned StepLimit = 3'000'000;
+/// Z3's plain solver starts quickly, but can lose its way among uninterpreted
+/// functions; what it leaves goes to the one that simplifies first. The second
+/// limit is about a second's work.
+constexpr unsigned PlainStepLimit = 200'000, StepLimit = 3'000'000;
 
 static Z3_ast raw(Term A) { return reinterpret_cast<Z3_ast>(A); }
 static Term wrap(Z3_ast A) { return reinterpret_cast<Term>(A); }
@@ -36,6 +38,21 @@ struct Solver::State {
     if (Model)
       Z3_model_dec_ref(C, Model);
     Model = New;
+  }
+  void limit(Z3_solver Query, unsigned Steps) const {
+    Z3_params Limits = Z3_mk_params(C);
+    Z3_params_inc_ref(C, Limits);
+    Z3_params_set_uint(C, Limits, Z3_mk_string_symbol(C, "rlimit"), Steps);
+    Z3_solver_set_params(C, Query, Limits);
+    Z3_params_dec_ref(C, Limits);
+  }
+  /// Has a fixed strategy, so that no choice of Z3's goes by the clock.
+  Z3_solver simplifyingSolver() const {
+    Z3_tactic Steps = Z3_mk_tactic(C, "qfufbv");
+    Z3_tactic_inc_ref(C, Steps);
+    Z3_solver Query = Z3_mk_solver_from_tactic(C, Steps);
+    Z3_tactic_dec_ref(C, Steps);
+    return Query;
   }
   Z3_ast bit(bool Set) const {
     return Z3_mk_unsigned_int(C, Set, Z3_mk_bv_sort(C, 1));
@@ -160,34 +177,32 @@ std::optional<APInt> Solver::asNumber(Term A) {
 
 Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
   State &S = state();
-  Z3_solver Query = Z3_mk_simple_solver(S.C);
-  Z3_solver_inc_ref(S.C, Query);
-  Z3_params Limits = Z3_mk_params(S.C);
-  Z3_params_inc_ref(S.C, Limits);
-  Z3_params_set_uint(S.C, Limits, Z3_mk_string_symbol(S.C, "rlimit"),
-                     StepLimit);
-  Z3_solver_set_params(S.C, Query, Limits);
-  Z3_params_dec_ref(S.C, Limits);
-  for (Term Condition : Conditions)
-    Z3_solver_assert(S.C, Query, S.toBool(Condition));
-
   ++Queries;
-  if (!DumpPrefix.empty()) {
-    std::error_code Failure;
-    raw_fd_ostream File(
-        (DumpPrefix + "." + Twine(Queries) + "." + QueryName + ".smt2").str(),
-        Failure);
-    if (!Failure)
-      File << Z3_solver_to_string(S.C, Query) << "(check-sat)\n";
-  }
+  for (bool IsPlain : {true, false}) {
+    Z3_solver Query =
+        IsPlain ? Z3_mk_simple_solver(S.C) : S.simplifyingSolver();
+    Z3_solver_inc_ref(S.C, Query);
+    S.limit(Query, IsPlain ? PlainStepLimit : StepLimit);
+    for (Term Condition : Conditions)
+      Z3_solver_assert(S.C, Query, S.toBool(Condition));
 
-  Z3_lbool Result = Z3_solver_check(S.C, Query);
-  if (Result == Z3_L_TRUE)
-    S.setModel(Z3_solver_get_model(S.C, Query));
-  Z3_solver_dec_ref(S.C, Query);
-  return Result == Z3_L_TRUE    ? Answer::Sat
-         : Result == Z3_L_FALSE ? Answer::Unsat
-                                : Answer::Unknown;
+    if (IsPlain && !DumpPrefix.empty()) {
+      std::error_code Failure;
+      raw_fd_ostream File(
+          (DumpPrefix + "." + Twine(Queries) + "." + QueryName + ".smt2").str(),
+          Failure);
+      if (!Failure)
+        File << Z3_solver_to_string(S.C, Query) << "(check-sat)\n";
+    }
+
+    Z3_lbool Result = Z3_solver_check(S.C, Query);
+    if (Result == Z3_L_TRUE)
+      S.setModel(Z3_solver_get_model(S.C, Query));
+    Z3_solver_dec_ref(S.C, Query);
+    if (Result != Z3_L_UNDEF)
+      return Result == Z3_L_TRUE ? Answer::Sat : Answer::Unsat;
+  }
+  return Answer::Unknown;
 }
 
 APInt Solver::valueOf(Term A) {
