@@ -1,6 +1,7 @@
 #include "triage/Clang.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/workers/Child.h"
+#include "harness/workers/Programs.h"
 #include "harness/workers/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -93,7 +94,7 @@ Command backendFlags(const Command &Flags) {
 Expected<Source> compileToIR(StringRef Program, const Command &Flags,
                              StringRef Path) {
   Scratch Work;
-  std::vector<std::string> Words{Program.empty() ? REGPROOF_LLVM_TOOLS "/clang"
+  std::vector<std::string> Words{Program.empty() ? llvmProgram("clang")
                                                  : Program.str()};
   if (isFrontendCommand(Flags))
     append_range(Words, ArrayRef<std::string>{"-cc1", "-emit-llvm-bc"});

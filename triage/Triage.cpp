@@ -1,5 +1,6 @@
 #include "triage/Triage.h"
 #include "fuzz/reduce/LitTest.h"
+#include "fuzz/reduce/WithRecipe.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/run/Parts.h"
@@ -103,8 +104,9 @@ bool Inquiry::reduce(const Source &From, Recipe How) {
     if (!F || F->Is != Guilty.Is || F->Pass != Guilty.Pass)
       return false;
   }
-  std::optional<fuzz::Reduced> Small = fuzz::reduceWithRecipe(
-      From, How, Quick, std::chrono::duration<double>(Options.Seconds));
+  std::optional<fuzz::Reduced> Small =
+      fuzz::reduceWithRecipe(From, How, Quick, Options.Input.Loads,
+                             std::chrono::duration<double>(Options.Seconds));
   if (!Small)
     return false;
   Out.TestIsMir = From.Is == Source::MIR;

@@ -1,7 +1,9 @@
 #include "fuzz/campaign/Causes.h"
 #include "fuzz/reduce/LitTest.h"
+#include "fuzz/reduce/WithRecipe.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/RunLine.h"
+#include "harness/workers/Scratch.h"
 #include "reports/Formats.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -61,18 +63,21 @@ Error fileCandidate(StringRef Path, const Folder &Out,
   Base.Timeout = std::min(Base.Timeout, 1.0);
   Base.Judging.Proofs.Confirm = false;
 
-  std::optional<Reduced> Small = reduceWithRecipe(*From, How, Base, 20s);
+  std::vector<std::string> Loads = Options.Loads;
+  if (any_of(How.Passes,
+             [](StringRef Pass) { return Pass.starts_with("regproof-"); }))
+    Loads.push_back(Options.EngineLoad);
+  std::optional<Reduced> Small = reduceWithRecipe(*From, How, Base, Loads, 20s);
   if (!Small)
     return Error::success();
   rename(*Small, shapeOf(*Small, How));
 
-  std::vector<std::string> Loads = Options.Loads;
-  if (StringRef(How.Passes.front()).starts_with("regproof-"))
-    Loads.push_back(Options.EngineLoad);
   std::string Test = litTest(*Small, How, Base, Loads);
   std::string Filed = Out.findings() + "/" + Small->Shows.Fingerprint + ".mir";
-  if (uint64_t Size = 0;
-      !sys::fs::file_size(Filed, Size) && Size <= Test.size())
+  auto Rank = [](StringRef Text) {
+    return std::tuple(Text.empty(), Text.contains(UnsteadyRemark), Text.size());
+  };
+  if (Rank(contentsOf(Filed)) <= Rank(Test))
     return Error::success();
   return reports::writeFile(Filed, Test);
 }

@@ -18,7 +18,7 @@ struct CauseOptions {
 };
 
 /// Reduces the candidate at \p Path and files it under its cause, unless that
-/// has a smaller reproducer already. Run it in a child: it calls into LLVM.
+/// has a better reproducer already. Run it in a child: it calls into LLVM.
 llvm::Error fileCandidate(llvm::StringRef Path, const Folder &Out,
                           const CauseOptions &Options);
 

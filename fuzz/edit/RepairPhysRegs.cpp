@@ -81,13 +81,27 @@ void DefinedUnits::step(const MachineInstr &MI, UnitSet &Defined) const {
       Defined |= units(MO);
 }
 
+/// Our units ignore the top of an AArch64 register, which every write clears.
+/// LLVM's intervals do not, and need a def of all that is read.
+static bool outgrowsItsDef(const MachineOperand &Read) {
+  const MachineInstr &Reader = *Read.getParent();
+  const MachineRegisterInfo &MRI = Reader.getMF()->getRegInfo();
+  const TargetRegisterInfo *TRI = MRI.getTargetRegisterInfo();
+  if (MRI.getNumVirtRegs())
+    for (const MachineInstr *MI = &Reader; (MI = MI->getPrevNode());)
+      if (MI->modifiesRegister(Read.getReg(), TRI))
+        return !MI->definesRegister(Read.getReg(), TRI);
+  return false;
+}
+
 void DefinedUnits::forEachShortRead(
     function_ref<void(MachineOperand &, bool)> Visit) const {
   for (MachineBasicBlock &MBB : MF) {
     UnitSet Defined = atEntry(MBB);
     for (MachineInstr &MI : MBB.instrs()) {
       for (MachineOperand &MO : MI.all_uses())
-        if (isTracked(MO) && !MO.isUndef() && !(units(MO) - Defined).empty())
+        if (isTracked(MO) && !MO.isUndef() &&
+            (!(units(MO) - Defined).empty() || outgrowsItsDef(MO)))
           Visit(MO, (units(MO) & Defined).empty());
       step(MI, Defined);
     }

@@ -62,9 +62,10 @@ namespace {
 
 class Reducer {
 public:
-  Reducer(Source From, CheckOptions Options, Clock::time_point Deadline)
-      : Best(std::move(From)), Options(std::move(Options)), Deadline(Deadline) {
-  }
+  Reducer(Source From, CheckOptions Options, Clock::time_point Deadline,
+          function_ref<bool(const Source &)> Accepts)
+      : Best(std::move(From)), Options(std::move(Options)), Deadline(Deadline),
+        Accepts(Accepts) {}
 
   std::optional<Reduced> run();
 
@@ -96,6 +97,7 @@ private:
   Source Best;
   CheckOptions Options;
   Clock::time_point Deadline;
+  function_ref<bool(const Source &)> Accepts;
   std::optional<LoadedModule> Loaded;
   Finding Goal;
 };
@@ -154,7 +156,7 @@ bool Reducer::attempt(const Shrink &Step) {
 
 bool Reducer::adopt(std::string Text, Source::Language Is) {
   Source Next{Best.Path, Is, std::move(Text)};
-  if (Next.Bytes != Best.Bytes && load(Next) &&
+  if (Next.Bytes != Best.Bytes && Accepts(Next) && load(Next) &&
       showsGoal(checkLoaded(*Loaded, Options))) {
     Best = std::move(Next);
     return true;
@@ -240,9 +242,10 @@ std::optional<Reduced> Reducer::run() {
 }
 
 std::optional<Reduced> reduce(const Source &From, const CheckOptions &Options,
-                              std::chrono::duration<double> Limit) {
+                              std::chrono::duration<double> Limit,
+                              function_ref<bool(const Source &)> Accepts) {
   return Reducer(From, Options,
-                 Clock::now() + duration_cast<Clock::duration>(Limit))
+                 Clock::now() + duration_cast<Clock::duration>(Limit), Accepts)
       .run();
 }
 

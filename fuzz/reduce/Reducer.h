@@ -23,6 +23,9 @@ struct Reduced {
   Traits Has;
   /// Whether it moves undefined values about, and does not merely read some.
   bool CopiesUndefined = false;
+  /// Whether llc fails on it, or was not expected to. A use of freed memory can
+  /// crash a worker and spare llc.
+  bool IsSteady = true;
 };
 
 /// The first error that the passes of \p Options make in \p From, or none if
@@ -35,10 +38,12 @@ bool stopsLlc(const reports::Finding &F);
 
 /// Keeps the first function of \p From that has an error. Stops early after \p
 /// Limit.
+/// Only a step whose result \p Accepts is kept.
 /// \returns nothing if \p From shows no error.
-std::optional<Reduced> reduce(const harness::Source &From,
-                              const harness::CheckOptions &Options,
-                              std::chrono::duration<double> Limit);
+std::optional<Reduced>
+reduce(const harness::Source &From, const harness::CheckOptions &Options,
+       std::chrono::duration<double> Limit,
+       llvm::function_ref<bool(const harness::Source &)> Accepts);
 
 } // namespace regproof::fuzz
 

@@ -20,8 +20,8 @@ public:
     Range To;
     To.reserve(From.size());
     for (const LiveRange::Segment &Seg : From)
-      To.push_back(
-          {convert(Seg.start), convert(Seg.end), convert(Seg.valno->def)});
+      To.push_back({convert(Seg.start), convert(Seg.end),
+                    convert(Seg.valno ? Seg.valno->def : SlotIndex())});
     return To;
   }
 

@@ -85,6 +85,7 @@ private:
 
   OperandRef lastOperand(BlockId B, InstrId Before, const UnitSet &Units,
                          function_ref<bool(const Operand &)> Matches) const;
+  bool onlyEndsTheRest(OperandRef Read) const;
   OperandRef flagThatSplits(const Need &N, const State &Now) const;
   void blameFlag(OperandRef Flag, const Need &N);
   void blameAbsence(const Need &N, const State &Now);
@@ -347,6 +348,18 @@ PhysRegJudge::lastOperand(BlockId B, InstrId Before, const UnitSet &Units,
   return {};
 }
 
+/// Whether \p Read is the `implicit killed $q8` beside a read of `$d16`, which
+/// ends what is left of the wider register and takes no value from it.
+bool PhysRegJudge::onlyEndsTheRest(OperandRef Read) const {
+  if (Read.Index == NoId || !operand(Read).IsImplicit || !operand(Read).IsKill)
+    return false;
+  const UnitSet &Whole = units(operand(Read));
+  return any_of(S.operands(Read.Parent), [&](const Operand &Op) {
+    return Op.reg().isPhysical() && !Op.IsDef && !Op.IsImplicit &&
+           units(Op) != Whole && (units(Op) - Whole).empty();
+  });
+}
+
 /// The flag that wrongly ended a part of what \p N reads, if one did.
 OperandRef PhysRegJudge::flagThatSplits(const Need &N, const State &Now) const {
   auto Last = [&](InstrId Before, const UnitSet &Units, auto Matches) {
@@ -359,6 +372,8 @@ OperandRef PhysRegJudge::flagThatSplits(const Need &N, const State &Now) const {
   if (!Unsure.empty() && !Reader.IsPredicated && Reader.Is != Role::Bundle)
     return Last(Now.Next, Unsure, isFlagged);
 
+  if (onlyEndsTheRest(N.Read))
+    return {};
   UnitSet Gone = (N.Units & Now.Ended) - Now.Defined;
   OperandRef Flag = Last(Now.Next, Gone, isFlagged);
   if (!Flag)
