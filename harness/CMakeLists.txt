@@ -4,3 +4,6 @@ set_source_files_properties(proof/run/Executable.cpp workers/Programs.cpp PROPER
   COMPILE_DEFINITIONS REGPROOF_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 regproof_unit_tests(proof PCH CodeGen FOLDER proof/tests USES regproof-harness)
 regproof_unit_tests(engine-random PCH CodeGen FOLDER engine/tests USES regproof-fuzz)
+if(BUILD_TESTING)
+  add_test(NAME proof-audit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/proof/tests/audit $<TARGET_FILE:regproof>)
+endif()

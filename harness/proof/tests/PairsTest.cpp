@@ -80,7 +80,7 @@ TEST(Pairs, FindsADifferenceThatNeedsSeveralIterations) {
   Original F(
       X86,
       "bb.0:; %0:gr32 = COPY $edi; %1:gr32 = COPY $edi; %2:gr32 = COPY $esi;"
-      "%3:gr32 = MOV32ri 5;"
+      "%3:gr32 = MOV32ri 50;"
       "bb.1:; %4:gr32 = COPY %0; %0:gr32 = COPY %1; %1:gr32 = COPY %2; %2:gr32 "
       "= COPY %4;"
       "%3:gr32 = SUB32ri %3, 1, implicit-def $eflags;"

@@ -9,6 +9,9 @@ namespace regproof::oracle::prover {
 
 constexpr unsigned MaxQueries = 32, PathsPerEvent = 6;
 constexpr unsigned MaxNodesPerPath = 20'000, MaxNodes = 100'000;
+/// How often a path may go round one loop, besides once for each waypoint. One
+/// with a counter gets more.
+constexpr unsigned MaxRounds = 4, MaxCountedRounds = 130;
 
 /// By segment: the fewest edges to \p Target through segments whose events are
 /// paired, or NoId.
@@ -55,8 +58,10 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
     std::vector<unsigned> Distance = distancesTo(Logic, Ahead.front());
     DenseSet<Term> Excluded;
     unsigned Arrivals = 0;
+    DenseMap<SegmentId, unsigned> Visits;
+    unsigned Rounds = MaxRounds + Waypoints.size();
     for (SegmentId S = 0;
-         Distance[S] != NoId &&
+         Distance[S] != NoId && ++Visits[S] <= Rounds &&
          T.terms().size() + T.path().size() < MaxNodesPerPath;) {
       T.run(S);
       while (S == Ahead.front() && Ahead.size() > 1) {
@@ -95,6 +100,9 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
       for (auto [Succ, Condition] : Open)
         if (Condition != Next.second)
           Excluded.insert(Condition);
+      if (Segments[S].Succs.size() > 1 && Z3.asNumber(Next.second) &&
+          T.testsAnew())
+        Rounds = std::min(Rounds + 1, MaxCountedRounds);
       T.assume(Next.second);
       S = Next.first;
     }

@@ -314,6 +314,18 @@ void Trace::run(SegmentId S) {
   }
 }
 
+bool Trace::testsAnew() {
+  const Machine &M = Machines[AfterSide];
+  const Segment &S = M.Code.program().Segments[Path.back()];
+  bool IsNew = false;
+  for (NodeId Id : seq(S.FirstNode, S.EndNode))
+    if (Op Kind = M.Code.terms()[Id].Kind;
+        Kind == Op::SubFlags || Kind == Op::AddFlags)
+      if (NodeId Flags = M.Latest[Id]; Z3.asNumber(Instances[Flags].Result))
+        IsNew |= SeenFlags.insert(Flags).second;
+  return IsNew;
+}
+
 Term Trace::leavesBy(unsigned Index) {
   SegmentId S = Path.back();
   ArrayRef Decision = Logic.Before.program().Segments[S].Decision;

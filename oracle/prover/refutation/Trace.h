@@ -38,6 +38,9 @@ public:
   void run(SegmentId S);
   /// Holds if both sides leave the last segment by its successor \p Index.
   Term leavesBy(unsigned Index);
+  /// Whether the last segment compared numbers that the path has not compared
+  /// before, as a loop with a counter does.
+  bool testsAnew();
   void assume(Term Condition) { Conditions.push_back(Condition); }
 
   /// What \p V, a value of the last segment, was in it.
@@ -92,6 +95,8 @@ private:
   std::vector<SegmentId> Path;
   std::vector<Term> Conditions;
   std::vector<Value> Tested, Accessed;
+  /// The compares of numbers so far.
+  llvm::DenseSet<NodeId> SeenFlags;
   /// Events before the current segment, and the last that was no branch.
   unsigned EventsRun = 0, LastWriter = 0;
   /// After's nodes in this segment that have settled an instruction of Before.
