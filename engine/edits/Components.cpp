@@ -19,12 +19,14 @@ static IntEqClasses classify(Range Main, const Numbering &Slots) {
       Classes.join(&A - Main.begin(), B - Main.begin());
   };
   for (const Segment &Seg : Main)
-    if (Seg.Begin != Seg.Value)
+    // A PHI value's segment can begin in a block that is laid out above its
+    // own.
+    if (Seg.Value < Seg.Begin || Seg.Value >= Seg.End)
       Connect(Seg, Main.at(Seg.Value));
     else if (!Seg.isPhiValue())
       Connect(Seg, Main.before(Seg.Begin));
     else
-      for (BlockId Pred : Slots.graph().preds(Slots.blockAt(Seg.Begin)))
+      for (BlockId Pred : Slots.graph().preds(Slots.blockAt(Seg.Value)))
         Connect(Seg, Main.before(Slots.end(Pred)));
   Classes.compress();
   return Classes;
