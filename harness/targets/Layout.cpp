@@ -143,6 +143,12 @@ Layout::Layout(const MachineFunction &MF)
           Of.size() == 1 && Of[0].In >= Bank::Vector &&
           TRI.getRegSizeInBits(*RC) < Of[0].Width)
         Narrow[RC->getID()] = TRI.getRegSizeInBits(*RC);
+  Asked = Narrow;
+  for (const TargetRegisterClass *RC : TRI.regclasses())
+    if (StringRef Name = TRI.getRegClassName(RC); Narrow[RC->getID()] &&
+                                                  Name.consume_front("VK") &&
+                                                  Name.consume_back("WM"))
+      to_integer(Name, Asked[RC->getID()]);
 }
 
 Layout &Layout::of(const MachineFunction &MF) {

@@ -54,6 +54,9 @@ public:
   /// How many bits of its register a value of class \p RC takes, if not all, as
   /// an `fr32` takes 32 of an `$xmm`; else 0.
   unsigned narrowWidth(unsigned Class) const { return Narrow[Class]; }
+  /// Likewise for an operand that asks for the class: of a write mask, only the
+  /// bits that select lanes.
+  unsigned askedWidth(unsigned Class) const { return Asked[Class]; }
   /// The number that instructions give the cell's register.
   unsigned encoding(unsigned Cell) const { return Encodings[Cell]; }
   unsigned flagsCell() const { return parts(Flags).front().Cell; }
@@ -72,7 +75,7 @@ private:
                unsigned Width, Bank In, unsigned ClearsFrom);
   void addTuple(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister R);
 
-  std::vector<uint16_t> Widths, Encodings, Narrow;
+  std::vector<uint16_t> Widths, Encodings, Narrow, Asked;
   std::vector<llvm::SmallVector<llvm::MCRegister, 4>> Members;
   std::vector<RegisterParts> Parts;
   /// By class and sub-register index.

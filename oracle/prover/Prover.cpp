@@ -47,6 +47,21 @@ static bool isOverwritten(Flow &F, NodeId Id) {
          Hits(reverse(Events.take_front(N.Clock)));
 }
 
+/// Whether \p F has a call of the same function as \p Call in \p Other.
+static bool makesCall(const Flow &F, const Flow &Other, NodeId Call) {
+  auto CalleeOf = [](const Graph &G, NodeId Id) {
+    SmallVector<uint64_t, 2> Labels{G[Id].Payload};
+    for (Value Arg : G.args(Id))
+      if (const Node &N = G[G.pieces(Arg).front().Node];
+          N.Kind == Op::Symbol && !Arg.Source)
+        Labels.push_back(N.Payload);
+    return Labels;
+  };
+  return any_of(F.program().Events, [&](const Event &E) {
+    return CalleeOf(F.terms(), E.Id) == CalleeOf(Other.terms(), Call);
+  });
+}
+
 /// Whether a mismatch is a fault on any path that reaches it. An event that
 /// moved to another segment, or one that may be a spill, is none.
 static bool isFault(const Rules &Logic, const EventMismatch &M) {
@@ -64,6 +79,10 @@ static bool isFault(const Rules &Logic, const EventMismatch &M) {
   NodeId Id = Lost ? M.Before : M.After;
   Node N = Has.terms()[Id];
   if (N.IsOpaque || (N.Does != Effect::Stores && !IsOrdered(N)))
+    return false;
+  // A new callee may do what was done in place.
+  if (!Lost && N.Does == Effect::Calls &&
+      !makesCall(Logic.Before, Logic.After, Id))
     return false;
   if (N.Does == Effect::Stores && isOverwritten(Has, Id))
     return false;

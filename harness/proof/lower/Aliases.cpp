@@ -31,6 +31,8 @@ struct Access {
   /// Whether an IR pointer may reach this part of the stack.
   bool Escapes = false;
   int Object = 0;
+  /// The local object that the instruction itself names, or negative.
+  int Base = -1;
   const Value *Pointer = nullptr;
   int64_t Offset = 0;
   /// 0 if unknown.
@@ -77,12 +79,17 @@ struct Accesses {
 
 } // namespace
 
-static Access describe(InstrId Id, const MachineMemOperand &From,
+static Access describe(InstrId Id, const MachineInstr &MI,
+                       const MachineMemOperand &From,
                        const MachineFrameInfo &Frame, bool ArgumentsEscape) {
   Access A{.Instr = Id, .Offset = From.getOffset(), .Tags = From.getAAInfo()};
   if (From.getSize().hasValue() && !From.getSize().isScalable())
     A.Size = From.getSize().getValue();
   const PseudoSourceValue *Place = From.getPseudoValue();
+  const auto *Named = find_if(
+      MI.operands(), [](const MachineOperand &MO) { return MO.isFI(); });
+  if (Named != MI.operands_end() && MI.hasOneMemOperand())
+    A.Base = Named->getIndex();
   if ((A.Pointer = From.getValue())) {
     A.In = Access::Pointed;
   } else if (const auto *Slot =
@@ -96,15 +103,16 @@ static Access describe(InstrId Id, const MachineMemOperand &From,
     else
       A.Object = Index;
   } else if (Place) {
-    A.In = Place->isStack() && !ArgumentsEscape ? Access::Outgoing
-           : Place->isConstant(&Frame)          ? Access::Constant
-                                                : Access::Anywhere;
+    A.In = Place->isStack() && !ArgumentsEscape && A.Base < 0 ? Access::Outgoing
+           : Place->isConstant(&Frame) ? Access::Constant
+                                       : Access::Anywhere;
   }
   return A;
 }
 
 bool Accesses::mayAlias(const Access &A, const Access &B) {
-  if (A.In == Access::Constant || B.In == Access::Constant)
+  if (A.In == Access::Constant || B.In == Access::Constant ||
+      (std::min(A.Base, B.Base) >= 0 && A.Base != B.Base))
     return false;
   if (A.In == Access::Anywhere || B.In == Access::Anywhere)
     return true;
@@ -152,7 +160,7 @@ std::function<bool(InstrId, InstrId)> captureAliases(const MachineFunction &MF,
   for (auto [Id, MI] : enumerate(C.Instrs))
     for (const MachineMemOperand *From : MI->memoperands())
       Known->List.push_back(
-          describe(Id, *From, MF.getFrameInfo(), ArgumentsEscape));
+          describe(Id, *MI, *From, MF.getFrameInfo(), ArgumentsEscape));
 
   return [Known](InstrId First, InstrId Second) {
     ArrayRef<Access> Left = Known->of(First), Right = Known->of(Second);

@@ -1,4 +1,5 @@
 #include "harness/proof/lower/Context.h"
+#include "compat/CodeGen.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -63,7 +64,10 @@ RegisterParts Context::parts(Register R, unsigned SubReg, int Class) {
   RegisterParts Parts = Registers.parts(R, SubReg, Class);
   if (!Parts.empty())
     return Parts;
-  giveUp("register-layout", "a register has no class, or no such sub-register");
+  // An artificial register only names bits of a wider one, for liveness.
+  if (!R.isPhysical() || !compat::isArtificial(TRI, R))
+    giveUp("register-layout",
+           "a register has no class, or no such sub-register");
   return {{Out.addCell(64), 0, 64}};
 }
 
@@ -147,9 +151,23 @@ unsigned Context::slotWidth(int FrameIndex) const {
                              MaxSlotWidth);
 }
 
+static bool overlapsAnother(const MachineFrameInfo &Frame, int Index) {
+  auto End = [&](int I) {
+    return Frame.getObjectOffset(I) + Frame.getObjectSize(I);
+  };
+  return Frame.isFixedObjectIndex(Index) &&
+         any_of(seq(Frame.getObjectIndexBegin(), 0), [&](int Other) {
+           return Other != Index && !Frame.isDeadObjectIndex(Other) &&
+                  Frame.getObjectOffset(Other) < End(Index) &&
+                  Frame.getObjectOffset(Index) < End(Other);
+         });
+}
+
 RegisterPart Context::slotPart(int FrameIndex, int64_t ByteOffset,
                                unsigned Width) {
   auto [Entry, IsNew] = Slots.try_emplace(FrameIndex);
+  if (IsNew && overlapsAnother(MF.getFrameInfo(), FrameIndex))
+    giveUp("spill-slot-escapes", "a fixed spill slot overlaps another object");
   if (IsNew) {
     Entry->second = Out.addCell(std::max(slotWidth(FrameIndex), MinSlotWidth));
     Out.program().Cells.back().IsSpillSlot = true;

@@ -196,6 +196,12 @@ void Application::addImplicitInputs() {
     for (MCRegister R : I.desc().implicit_defs())
       Args.push_back(C.Registers.read(C.parts(R)));
 
+  // A predicated call may leave its results as they were.
+  for (const MachineOperand &MO : MI.all_defs())
+    if (I.isPredicated() && MI.isCall() && MO.getReg().isPhysical() &&
+        !MO.isDead() && !isDescribed(MO))
+      Args.push_back(C.Registers.read(C.parts(MO.getReg())));
+
   bool PassesValues = MI.isCall() || MI.isReturn() || MI.isInlineAsm();
   for (const MachineOperand &MO : MI.operands()) {
     if (IsExact || !MO.isReg() || !MO.isImplicit() || MO.isDef() ||
@@ -312,7 +318,7 @@ void Application::lower() {
     noteClobbers();
   Node N{.Does = effect(), .Payload = internLabel(Label)};
   N.IsOpaque = N.Does == Effect::Stores
-                   ? MI.getFlag(MachineInstr::FrameSetup)
+                   ? I.mayBeSpill()
                    : N.Does == Effect::Reads && MI.memoperands_empty();
   N.MayFault = I.desc().mayLoad() && SpillSlots.empty() && I.mayFault();
   setCommuting(N);
@@ -332,6 +338,15 @@ static bool lowerSpill(Operands &I) {
   int Slot = 0;
   Register Loaded = I.C.TII.isLoadFromStackSlot(I.MI, Slot);
   Register Moved = Loaded ? Loaded : I.C.TII.isStoreToStackSlot(I.MI, Slot);
+  if (auto *IsSpill = I.C.Meanings.IsSpill;
+      !Moved && IsSpill && IsSpill(I.C.TII.getName(I.MI.getOpcode()), I)) {
+    for (unsigned At : Operands)
+      if (I.spillSlot(At))
+        Slot = *I.spillSlot(At);
+      else if (I.operand(At)->isReg() && !I.isZero(At))
+        Moved = I.operand(At)->getReg();
+    Loaded = I.MI.mayLoad() ? Moved : Register();
+  }
   unsigned Bytes = compat::spilledBytes(I.C.TII, I.MI);
   for (unsigned At : Operands) {
     if (!Moved || !I.operand(At)->isReg() || I.operand(At)->getReg() != Moved)

@@ -81,6 +81,17 @@ static void convertFlags(Context &C, ArrayRef<RegisterPart> To, Carried &From) {
     From.Bits = G.concat(Bits);
 }
 
+/// A copy whose sides were assigned one register leaves all of it alone, and
+/// the allocator may keep a wider value there.
+static bool isErasedByRewriter(Context &C, const MachineInstr &MI) {
+  const MachineOperand &Def = MI.getOperand(0), &Use = MI.getOperand(1);
+  if (!MI.isCopy() || !Use.isReg() || Use.isUndef())
+    return false;
+  MCRegister To = C.Registers.assigned(Def.getReg(), Def.getSubReg());
+  return To && (Def.getReg().isVirtual() || Use.getReg().isVirtual()) &&
+         To == C.Registers.assigned(Use.getReg(), Use.getSubReg());
+}
+
 static void lowerSequence(Context &C, const MachineInstr &MI, unsigned First) {
   SmallVector<Carried> Inputs;
   for (unsigned I = First; I + 1 < MI.getNumExplicitOperands(); I += 2)
@@ -122,6 +133,8 @@ bool lowerMove(Context &C) {
     [[fallthrough]];
   case Role::Copy:
   case Role::ExtractSubreg: {
+    if (isErasedByRewriter(C, MI))
+      break;
     Carried Bits =
         take(C, MI.getOperand(1),
              Is == Role::ExtractSubreg ? MI.getOperand(2).getImm() : 0);

@@ -3,6 +3,7 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -22,6 +23,12 @@ static bool clobbersEarly(const MachineOperand &MO) {
   return MO.isEarlyClobber() ||
          (FlagAt >= 0 && InlineAsm::Flag(MI.getOperand(FlagAt).getImm())
                              .isRegDefEarlyClobberKind());
+}
+
+/// A load that the spiller has made up has no memory operand to say so.
+static bool namesPool(const MachineInstr &MI) {
+  return any_of(MI.operands(),
+                [](const MachineOperand &MO) { return MO.isCPI(); });
 }
 
 Operands::Operands(Context &C)
@@ -45,8 +52,8 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
     return false;
   int Class = Plain.operands()[Form.First + Form.Stores].RegClass;
   unsigned Width = C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
-  if (MI.memoperands_empty())
-    return Form.MayBeNarrower;
+  if (MI.memoperands_empty() || Form.IsMasked)
+    return (Form.MayBeNarrower || Form.IsMasked) && !namesPool(MI);
   return any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
     LocationSize Size = Access->getSizeInBits();
     return Size.hasValue() ? Size.getValue().getKnownMinValue() < Width
@@ -206,6 +213,20 @@ void Operands::narrowImplicitResults(unsigned Width) {
   }
 }
 
+bool Operands::mayBeSpill() const {
+  Register Top = C.MF.getSubtarget()
+                     .getTargetLowering()
+                     ->getStackPointerRegisterToSaveRestore();
+  return MI.getFlag(MachineInstr::FrameSetup) ||
+         any_of(MI.operands(),
+                [&](const MachineOperand &MO) {
+                  return MO.isFI() || (MO.isReg() && MO.getReg() == Top &&
+                                       MI.memoperands_empty());
+                }) ||
+         any_of(MI.memoperands(),
+                [](auto *Access) { return Access->getPseudoValue(); });
+}
+
 bool Operands::mayFault() const {
   return any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
     return !Access->isDereferenceable() && !Access->getPseudoValue();
@@ -235,8 +256,9 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
 }
 
 Effect Operands::accessEffect(bool Stores) const {
-  bool IsConstant =
-      any_of(MI.memoperands(), [](auto *Access) { return Access->isLoad(); });
+  bool IsConstant = namesPool(MI) || any_of(MI.memoperands(), [](auto *Access) {
+                      return Access->isLoad();
+                    });
   for (const MachineMemOperand *Access : MI.memoperands()) {
     if (Access->isVolatile() || Access->isAtomic())
       return Effect::Volatile;
@@ -291,12 +313,7 @@ void Operands::store(const Address &To, Bits V) {
       C.giveUp("spill-slot-overrun", "an access reaches beyond its spill slot");
     return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
   }
-  Store.IsOpaque = MI.getFlag(MachineInstr::FrameSetup) ||
-                   any_of(MI.operands(),
-                          [](const MachineOperand &MO) { return MO.isFI(); }) ||
-                   any_of(MI.memoperands(), [](auto *Access) {
-                     return Access->getPseudoValue();
-                   });
+  Store.IsOpaque = mayBeSpill();
   Store.Payload = V.Width;
   Code.add(Store, {To.Pointer, V});
 }
@@ -323,6 +340,9 @@ StringRef Operands::registerName(unsigned I) const {
 }
 
 void Operands::write(const MachineOperand *Def, RegisterParts Parts, Bits V) {
+  for (RegisterPart &P : Parts)
+    if (keepsAbove(P))
+      P.Rest = Above::Kept;
   Writes.push_back({Def, std::move(Parts), V});
 }
 
@@ -335,17 +355,20 @@ bool Operands::overlapsWrite(const MachineOperand &MO) {
 }
 
 /// A callee, a piece of assembly or what becomes a PHI may leave anything above
-/// its result, and an x86 vector instruction clears there only in its VEX or
-/// EVEX form.
-bool Operands::clearsAbove(const Write &W) const {
-  if (Desc->isCall() || MI.isInlineAsm() || Desc->usesCustomInsertionHook())
-    return false;
-  // One that succeeds does not write its register at all.
-  if (C.TII.getName(Desc->getOpcode()).contains("CMPXCHG"))
-    return false;
-  return !C.Meanings.FoldedAddress || W.Parts[0].In != Bank::Vector ||
-         W.Parts[0].Rest != Above::Cleared || Desc->isPseudo() ||
-         C.TII.getName(Desc->getOpcode()).starts_with("V");
+/// its result, and a CMPXCHG that succeeds does not write its register at all.
+bool Operands::clearsAbove() const {
+  return !Desc->isCall() && !MI.isInlineAsm() &&
+         !Desc->usesCustomInsertionHook() &&
+         !(C.Meanings.FoldedAddress &&
+           C.TII.getName(Desc->getOpcode()).contains("CMPXCHG"));
+}
+
+/// An x86 vector instruction clears above its result only in its VEX or EVEX
+/// form.
+bool Operands::keepsAbove(RegisterPart P) const {
+  return C.Meanings.FoldedAddress && P.In == Bank::Vector &&
+         P.Rest == Above::Cleared && !Desc->isPseudo() && !Desc->isCall() &&
+         !C.TII.getName(Desc->getOpcode()).starts_with("V");
 }
 
 void Operands::commit() {
@@ -355,7 +378,7 @@ void Operands::commit() {
     if (W.Def && !W.Def->readsReg())
       C.Registers.renew(W.Def->getReg(), W.Parts);
   for (const Write &W : Writes)
-    C.Registers.write(W.Parts, W.Bits, clearsAbove(W));
+    C.Registers.write(W.Parts, W.Bits, clearsAbove());
 
   // Nothing says which of two results wins a register that they share.
   auto IsResult = [](const Write &W) { return W.Def && !W.Def->isImplicit(); };

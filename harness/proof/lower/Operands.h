@@ -45,6 +45,8 @@ public:
 
   /// Whether nothing promises that the memory it loads is there.
   bool mayFault() const;
+  /// Whether what it stores may be nobody else's business.
+  bool mayBeSpill() const;
 
   /// All bits of register operand \p MO, as wide as \p Class asks.
   Value read(const llvm::MachineOperand &MO, int Class = -1);
@@ -77,7 +79,8 @@ private:
   bool readsPartOfRegisterForm(const RegisterForm &Form) const;
   prover::Node access(prover::Op Kind, const Address &At, unsigned Width);
   bool readsUndefined(const llvm::MachineOperand &MO) const;
-  bool clearsAbove(const Write &W) const;
+  bool clearsAbove() const;
+  bool keepsAbove(RegisterPart P) const;
 
   const llvm::MCInstrDesc *Desc;
   llvm::SmallVector<const llvm::MachineOperand *, 8> Explicit;

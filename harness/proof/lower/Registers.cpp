@@ -92,13 +92,20 @@ RegisterParts RegisterFile::parts(Register R, unsigned SubReg, int Class) {
 
   if (Parts.size() != 1 || Parts[0].In < Bank::Vector)
     return Parts;
-  if (unsigned Asked = Class < 0 ? 0 : Bits.narrowWidth(Class))
+  if (unsigned Asked = Class < 0 ? 0 : Bits.askedWidth(Class))
     Narrow = Narrow ? std::min(Narrow, Asked) : Asked;
   if (Narrow) {
     Parts[0].Width = Narrow;
     Parts[0].Rest = Above::Undefined;
   }
   return Parts;
+}
+
+MCRegister RegisterFile::assigned(Register R, unsigned SubReg) const {
+  MCRegister Whole = !R.isVirtual() ? R.asMCReg()
+                     : Assignment   ? Assignment->getPhys(R)
+                                    : MCRegister();
+  return Whole && SubReg ? TRI.getSubReg(Whole, SubReg) : Whole;
 }
 
 unsigned RegisterFile::width(ArrayRef<RegisterPart> Parts) {

@@ -36,6 +36,8 @@ public:
   /// Empty if the register has no class or no such sub-register. \p Class is
   /// the one that the instruction asks for, or negative.
   RegisterParts parts(llvm::Register R, unsigned SubReg = 0, int Class = -1);
+  /// The physical register that an operand is or will be; none if that is open.
+  llvm::MCRegister assigned(llvm::Register R, unsigned SubReg) const;
   static unsigned width(llvm::ArrayRef<RegisterPart> Parts);
 
   Value read(llvm::ArrayRef<RegisterPart> Parts, bool IsUndef = false);

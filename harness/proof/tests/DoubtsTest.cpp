@@ -95,6 +95,30 @@ TEST(Doubts, BitsAboveANarrowCopyThatAreZeroByChance) {
       "unknown: value");
 }
 
+TEST(Doubts, WhatAnUninterpretedBranchHasShown) {
+  Original Zero(AArch64,
+                "bb.0:; $w0 = BICSWrr $w0, $w1, implicit-def $nzcv; Bcc 1, "
+                "%bb.2, implicit $nzcv;"
+                "bb.1:; $w0 = COPY $wzr; bb.2:; RET_ReallyLR implicit $w0");
+  EXPECT_EQ(Zero({{"$w0 = COPY $wzr;", ""}}), "unknown: value");
+
+  Original Inverted(Thumb2, "bb.0:; tCBZ $r1, %bb.2; bb.1:; $r0 = COPY $r2; "
+                            "bb.2:; tBX_RET 14, $noreg, implicit $r0");
+  EXPECT_EQ(
+      Inverted({{"tCBZ $r1, %bb.2", "tCBNZ $r1, %bb.1; t2B %bb.2, 14, $noreg"}})
+          .rfind("unknown", 0),
+      0U);
+}
+
+TEST(Doubts, ACallOfSomethingNew) {
+  StringRef Call =
+      "BL @callee, csr_aarch64_aapcs, implicit-def $lr, implicit $sp;";
+  std::string Body = Call.str() + "RET_ReallyLR", Twice = Call.str() + "RET";
+  Original F(AArch64, Body);
+  EXPECT_EQ(F({{"RET", Twice}}), "refuted");
+  EXPECT_EQ(F({{"RET", Twice}, {"@callee", "@g"}}), "unknown: event-added");
+}
+
 TEST(Doubts, ALoadThatLosesItsMemoryOperand) {
   Original F(X86, "$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg :: (volatile load "
                   "(s32)); RET 0, $eax");

@@ -130,7 +130,7 @@ constexpr StringRef Avx512 = "Z(128|256)?(r|m)|^AVX512|DQ[AU](32|64)|PXORD";
 /// These entries say only which forms are the same operation.
 constexpr StringRef Fused = "^VFN?M";
 
-TEST(Meanings, X86) { testEntries(X86, ".", "^(V[A-Z]|AVX)"); }
+TEST(Meanings, X86) { testEntries(X86, ".", "^(V[A-Z]|AVX|KMOV)"); }
 
 TEST(Meanings, X86WithAvx) {
   if (!sys::getHostCPUFeatures().lookup("avx2"))

@@ -378,6 +378,8 @@ TEST(Pairs, APoolOfZerosIsZeroOnlyWhereItLies) {
   EXPECT_EQ(F({{"V_SET0", "MOVAPSrm $rip, 1, $noreg, %const.0, $noreg :: (load "
                           "(s128) from constant-pool)"}}),
             "proved");
+  EXPECT_EQ(F({{"V_SET0", "MOVAPSrm $rip, 1, $noreg, %const.0, $noreg"}}),
+            "proved");
   EXPECT_NE(F({{"V_SET0", "MOVAPSrm $rdi, 1, $noreg, %const.0, $noreg :: (load "
                           "(s128) from constant-pool)"}}),
             "proved");

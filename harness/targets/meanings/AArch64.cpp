@@ -27,6 +27,10 @@ static Bits shifted(Instruction &I, unsigned W) {
   return I.shift(Instruction::Shift(Encoded >> 6 & 3), I.in(2, W), Encoded % W);
 }
 
+static Bits maskOrShifted(Instruction &I, unsigned W) {
+  return I.isImm(2) ? I.constant(decodeMask(I.imm(2)), W) : shifted(I, W);
+}
+
 static void addArithmetic(MeaningTable &T, char R, unsigned W) {
   for (bool Subtracts : {false, true})
     for (bool SetsFlags : {false, true})
@@ -46,11 +50,18 @@ static void addArithmetic(MeaningTable &T, char R, unsigned W) {
   for (auto [Stem, Kind] :
        {std::pair("AND", Op::And), {"ORR", Op::Or}, {"EOR", Op::Xor}})
     T.add(formatv("{0}{1}ri {0}{1}rr {0}{1}rs", Stem, R), [=](Instruction &I) {
-      Bits B = I.isImm(2) ? I.constant(decodeMask(I.imm(2)), W) : shifted(I, W);
+      Bits B = maskOrShifted(I, W);
       I.out(0, Kind != Op::And && I.isZero(1) ? B
                                               : I.compute(Kind, I.in(1, W), B));
       return true;
     });
+  T.add(formatv("ANDS{0}ri ANDS{0}rr ANDS{0}rs", R), [=](Instruction &I) {
+    Bits Result = I.compute(Op::And, I.in(1, W), maskOrShifted(I, W));
+    I.out(0, Result);
+    I.setFlags(
+        I.Code.compute(Op::AddFlags, FlagWidth, {Result, I.constant(0, W)}));
+    return true;
+  });
   T.add(formatv("MADD{0}rrr", R), [=](Instruction &I) {
     I.out(0, I.compute(Op::Add, I.compute(Op::Mul, I.in(1, W), I.in(2, W)),
                        I.in(3, W)));
@@ -154,8 +165,12 @@ static bool fits(StringRef Name, unsigned Index, int64_t Number) {
   return !HasTwelveBits || isUInt<12>(Number);
 }
 
+static bool isSpill(StringRef Name, const Instruction &I) {
+  return (Name == "LDR_ZXI" || Name == "STR_ZXI") && I.isZero(2);
+}
+
 MeaningTable describeAArch64() {
-  MeaningTable T{.Fits = fits};
+  MeaningTable T{.Fits = fits, .IsSpill = isSpill};
   for (auto [R, W] : {std::pair('W', 32), {'X', 64}}) {
     addArithmetic(T, R, W);
     addConstants(T, R, W);

@@ -119,6 +119,8 @@ struct RegisterForm {
   bool Loads = false, Stores = false;
   /// Whether the memory operand may be narrower than that register.
   bool MayBeNarrower = false;
+  /// Whether it touches only the lanes that a mask selects.
+  bool IsMasked = false;
 };
 
 struct MeaningTable {
@@ -141,6 +143,9 @@ struct MeaningTable {
   /// Whether the encoding has room for an immediate. If not, the instruction
   /// stays uninterpreted.
   bool (*Fits)(llvm::StringRef Name, unsigned Index, int64_t Number) = nullptr;
+  /// Whether an instruction moves one register to or from the start of its
+  /// frame object, though the target's hooks do not say so.
+  bool (*IsSpill)(llvm::StringRef Name, const Instruction &) = nullptr;
   /// How many consecutive registers an operand stands for, if it names just the
   /// first of a list.
   unsigned (*ListLength)(llvm::StringRef Name, unsigned Index) = nullptr;

@@ -246,6 +246,24 @@ static void addVectors(MeaningTable &T, StringRef V, StringRef Z) {
   addTransfers(T, Named("{0}MOVSD{1}rm {0}MOVSD{1}rm_alt {0}MOVQI2PQI{1}rm"),
                Named("{0}MOVSD{1}mr {0}MOVPQI2QI{1}mr"), 64);
 
+  // The spiller folds a lane of the source into the address.
+  for (bool Loads : {false, true})
+    T.add(Named(Loads ? "{0}INSERTPS{1}rm {0}INSERTPS{1}rmi"
+                      : "{0}INSERTPS{1}rr {0}INSERTPS{1}rri"),
+          [=](Instruction &I) {
+            unsigned Imm = I.imm(I.numOperands() - 1) & 255;
+            Bits Old = I.in(1, 128);
+            Bits New = Loads ? I.load(addressAt(I, 2), 32)
+                             : I.slice(I.in(2, 128), Imm / 64 * 32, 32);
+            SmallVector<Bits, 4> Lanes;
+            for (unsigned L : seq(4U))
+              Lanes.push_back(Imm >> L & 1        ? I.constant(0, 32)
+                              : L == Imm / 16 % 4 ? New
+                                                  : I.slice(Old, L * 32, 32));
+            I.out(0, I.concat(Lanes));
+            return true;
+          });
+
   // Commuting exchanges these for one another. Where wider forms exist, the
   // suffix of the EVEX one has the width.
   auto Sized = [&](const char *Format) {
@@ -347,12 +365,22 @@ static bool fits(StringRef Name, unsigned /*Index*/, int64_t Number) {
          (isUInt<32>(Number) && (Name == "MOV32ri64" || !Name.contains("64")));
 }
 
+/// LLVM takes an x87 register to have no more precision than its class.
+static bool isSpill(StringRef Name, const Instruction &I) {
+  unsigned First = Name.starts_with("LD");
+  return is_contained({"LD_Fp32m", "LD_Fp64m", "LD_Fp80m", "ST_Fp32m",
+                       "ST_Fp64m", "ST_FpP80m"},
+                      Name) &&
+         I.isZero(First + Index) && I.isZero(First + Displacement);
+}
+
 MeaningTable describeX86() {
   MeaningTable T{.FoldedAddress = addressAt,
                  .FindRegisterForm = findX86RegisterForm,
                  .CommutesPlainly = commutesPlainly,
                  .NeededAlignment = neededAlignment,
-                 .Fits = fits};
+                 .Fits = fits,
+                 .IsSpill = isSpill};
   for (unsigned W : {8, 16, 32, 64}) {
     addMoves(T, W);
     addArithmetic(T, W);
@@ -384,6 +412,8 @@ MeaningTable describeX86() {
   for (StringRef Size : {"", "Y", "Z128", "Z256", "Z"})
     addWholeVectors(T, "V", Size);
   addFusedMultiplies(T);
+  for (auto [Size, W] : {std::pair('B', 8), {'W', 16}, {'D', 32}, {'Q', 64}})
+    T.addMoves(formatv("KMOV{0}kk KMOV{0}kr KMOV{0}rk", Size), W);
   T.add("VZEROUPPER", [](Instruction &I) {
     I.narrowImplicitResults(128);
     return true;

@@ -57,6 +57,7 @@ std::optional<RegisterForm> findX86RegisterForm(const TargetInstrInfo &TII,
   if (!Form.Opcode)
     return std::nullopt;
 
+  Form.IsMasked = TII.getName(Opcode).contains('k');
   const MCInstrDesc &Plain = TII.get(Form.Opcode);
   Form.First = find_if(Folded.operands(),
                        [](const MCOperandInfo &Info) {

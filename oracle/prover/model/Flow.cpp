@@ -122,18 +122,24 @@ void Flow::resolveEdge(Piece Phi, SegmentId Pred, SmallVectorImpl<Piece> &Out) {
 }
 
 Flow::Displaced Flow::addressOf(NodeId Access) {
-  Displaced At;
   Value Pointer = P.Terms.arg(Access, 0);
+  Displaced At;
   resolve(Pointer, Pointer.Width, At.first);
-  Piece Low = At.first.front();
-  if (Low != Piece{Low.Node, 0, Pointer.Width} ||
-      P.Terms[Low.Node].Kind != Op::Add || P.Terms[Low.Node].NumArgs != 2)
-    return At;
-  ArrayRef Offset = P.Terms.pieces(P.Terms.arg(Low.Node, 1));
-  if (Offset.size() != 1 || Offset[0].Faded || !P.Terms.isConstant(Offset[0]))
-    return At;
-  At = {{}, P.Terms.bitsOf(Offset[0])};
-  resolve(P.Terms.arg(Low.Node, 0), Pointer.Width, At.first);
+  if (NodeId Sum = At.first.front().Node;
+      At.first.front() == Piece{Sum, 0, Pointer.Width} &&
+      P.Terms[Sum].Kind == Op::Add && P.Terms[Sum].NumArgs == 2) {
+    ArrayRef Offset = P.Terms.pieces(P.Terms.arg(Sum, 1));
+    if (Offset.size() == 1 && !Offset[0].Faded &&
+        P.Terms.isConstant(Offset[0])) {
+      At = {{}, P.Terms.bitsOf(Offset[0])};
+      resolve(P.Terms.arg(Sum, 0), Pointer.Width, At.first);
+    }
+  }
+  // Each mention of a symbol has a node of its own.
+  for (Piece &Part : At.first)
+    if (P.Terms[Part.Node].Kind == Op::Symbol)
+      Part.Node = SymbolNodes.try_emplace(P.Terms[Part.Node].Payload, Part.Node)
+                      .first->second;
   return At;
 }
 

@@ -64,6 +64,8 @@ private:
   std::vector<Value> Resolved;
   /// By segment: its site for the cell that was worked on last, if it has one.
   std::vector<unsigned> SiteOfSegment;
+  /// By label: the node that stands for a symbol in addresses.
+  llvm::DenseMap<uint64_t, NodeId> SymbolNodes;
 };
 
 } // namespace regproof::oracle::prover

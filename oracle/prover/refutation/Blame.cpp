@@ -50,9 +50,25 @@ static bool replacesCompare(const Graph &G, NodeId N, const BitVector &Near) {
   });
 }
 
+/// The instructions whose uninterpreted flags the path has branched on, and
+/// their inputs.
+static BitVector findTested(Trace &T) {
+  const Graph &G = T.terms();
+  BitVector Tested(G.size());
+  for (Value Atoms : T.tested())
+    for (Piece P : G.pieces(Atoms)) {
+      NodeId From = G[P.Node].Kind == Op::Holds
+                        ? G.pieces(G.arg(P.Node, 0)).front().Node
+                        : P.Node;
+      if (G[From].Kind == Op::Apply)
+        markInputs(G, From, /*Depth=*/1, Tested);
+    }
+  return Tested;
+}
+
 Blame::Blame(Trace &T, const Rules &Logic)
     : T(T), Unmatched(T.terms().size()), Chosen(T.terms().size()),
-      Excused(T.terms().size()) {
+      Excused(T.terms().size()), Tested(findTested(T)) {
   const Graph &G = T.terms();
   auto KindOf = [&](NodeId N) {
     return std::tuple(uint8_t(G[N].Kind), G[N].Payload, T[N].Version,
@@ -104,6 +120,9 @@ Blame::Blame(Trace &T, const Rules &Logic)
 }
 
 bool Blame::isFault(Piece Before, Piece After) {
+  // The branch may have told what the value is.
+  if (T.terms().isConstant(Before) && Tested[After.Node])
+    return false;
   if (!Unmatched[Before.Node] && !Unmatched[After.Node])
     return true;
   // Whatever Before computes, undefined bits can be something else.

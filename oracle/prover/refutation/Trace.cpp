@@ -341,6 +341,16 @@ Term Trace::leavesBy(unsigned Index) {
     return Terms.concat(Atoms);
   };
   Value Given = AtomsOf(AfterSide), Wanted = fill(AtomsOf(BeforeSide), Given);
+  // Of two different uninterpreted branches, one may be the other's opposite.
+  bool AreComparable = forEachAligned(
+      Terms.pieces(Wanted), Terms.pieces(Given),
+      [&](Piece B, Piece A, unsigned) {
+        const Node &Old = Terms[B.Node], &New = Terms[A.Node];
+        return (Old.Kind != Op::Apply && New.Kind != Op::Apply) ||
+               (Old.Kind == New.Kind && Old.Payload == New.Payload);
+      });
+  if (!AreComparable)
+    return Z3.number(0, 1);
   append_range(Tested, ArrayRef{Wanted, Given});
   SmallVector<Term, 2> Atoms{encode(Wanted)};
   if (encode(Given) != Atoms[0])

@@ -1,4 +1,5 @@
 #include "oracle/prover/smt/Solver.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include <z3.h>
@@ -18,6 +19,8 @@ static Term wrap(Z3_ast A) { return reinterpret_cast<Term>(A); }
 struct Solver::State {
   Z3_context C;
   Z3_model Model = nullptr;
+  /// The quantified conditions. The simplifying solver is not made for them.
+  DenseSet<Term> Quantified;
 
   State() {
     Z3_config Config = Z3_mk_config();
@@ -158,8 +161,10 @@ Term Solver::forAll(ArrayRef<Term> Variables, Term Condition) {
   SmallVector<Z3_app> Bound;
   for (Term Variable : Variables)
     Bound.push_back(Z3_to_app(S.C, raw(Variable)));
-  return wrap(S.toBit(Z3_mk_forall_const(S.C, 0, Bound.size(), Bound.data(), 0,
-                                         nullptr, S.toBool(Condition))));
+  Term Result = wrap(S.toBit(Z3_mk_forall_const(
+      S.C, 0, Bound.size(), Bound.data(), 0, nullptr, S.toBool(Condition))));
+  S.Quantified.insert(Result);
+  return Result;
 }
 
 unsigned Solver::width(Term A) {
@@ -199,6 +204,9 @@ Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
     if (Result == Z3_L_TRUE)
       S.setModel(Z3_solver_get_model(S.C, Query));
     Z3_solver_dec_ref(S.C, Query);
+    if (Result == Z3_L_UNDEF &&
+        any_of(Conditions, [&](Term T) { return S.Quantified.contains(T); }))
+      break;
     if (Result != Z3_L_UNDEF)
       return Result == Z3_L_TRUE ? Answer::Sat : Answer::Unsat;
   }
