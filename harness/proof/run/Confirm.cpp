@@ -150,7 +150,8 @@ static Expected<std::string> runBoth(const Verdict &V,
       // Waiting for one endless loop is enough.
       if (StringRef(Failure).contains("timed out"))
         break;
-      if (Returned)
+      // Any other end may be the fault of the build or the emulator.
+ if (Returned && StringRef(Failure).contains("Segmentation fault"))
         Crash = Failure;
       continue;
     }

@@ -1,4 +1,5 @@
 #include "harness/proof/run/Executable.h"
+#include "harness/workers/Programs.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -122,9 +123,9 @@ static void forbidCoreFiles() {
 Error Executable::execute(ArrayRef<std::string> Command, unsigned Seconds,
                           StringRef Input) const {
   // The tools of the LLVM under test come first.
-  ErrorOr<std::string> Program =
-      sys::findProgramByName(Command[0], {REGPROOF_LLVM_TOOLS});
-  if (!Program && !(Program = sys::findProgramByName(Command[0])))
+  ErrorOr<std::string> Program = llvmProgram(Command[0]);
+  if (!sys::fs::can_execute(*Program) &&
+      !(Program = sys::findProgramByName(Command[0])))
     return createStringError(Command[0] + " is not installed");
   std::string Output = path("output"), Log = path("log"), Death;
   for (StringRef Old : {Output, Log})
@@ -146,14 +147,7 @@ Expected<Executable> Executable::build(const Processor &On,
                                        const MirFunctions &Code) {
   if (!On.TT.isOSBinFormatELF())
     return createStringError("only ELF targets can be run");
-  SmallString<128> Path;
-  if (std::error_code EC = sys::fs::createUniqueDirectory("regproof-run", Path))
-    return errorCodeToError(EC);
   Executable Result;
-  Result.Folder.reset(new std::string(Path), [](const std::string *Name) {
-    std::ignore = sys::fs::remove_directories(*Name);
-    delete Name;
-  });
   if (Triple(sys::getProcessTriple()).getArch() != On.TT.getArch())
     for (StringRef Word : split(driverFor(On.TT).Emulator, ' '))
       Result.Emulator.push_back(Word.str());

@@ -6,6 +6,7 @@
 
 #include "harness/targets/Drivers.h"
 #include "harness/targets/Layout.h"
+#include "harness/workers/Scratch.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/Error.h"
 #include "llvm/TargetParser/Triple.h"
@@ -74,12 +75,10 @@ private:
   llvm::Error write(llvm::StringRef File, llvm::StringRef Contents) const;
   llvm::Error execute(llvm::ArrayRef<std::string> Command, unsigned Seconds,
                       llvm::StringRef Input = "") const;
-  std::string path(llvm::StringRef File) const {
-    return *Folder + "/" + File.str();
-  }
+  std::string path(llvm::StringRef File) const { return *Folder / File; }
 
   /// Removed with its last owner.
-  std::shared_ptr<const std::string> Folder;
+  std::shared_ptr<const Scratch> Folder = std::make_shared<Scratch>();
   std::vector<std::string> Emulator;
 };
 

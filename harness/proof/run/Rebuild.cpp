@@ -72,6 +72,13 @@ static void printStack(const Surroundings &Around, raw_ostream &OS) {
   }
 }
 
+/// The fast allocator does not spill a register whose last def is an
+/// IMPLICIT_DEF, even of one lane. Keeping that lane is as good a value as any.
+static bool undefinesOneLane(const Snapshot &S, InstrId I) {
+  return S.Instrs[I].Is == Role::ImplicitDef && !S.operands(I).empty() &&
+         S.operands(I)[0].SubReg && !S.operands(I)[0].IsUndef;
+}
+
 static void printCode(const Snapshot &S, BlockId B, raw_ostream &OS) {
   const Block &Own = S.Blocks[B];
   OS << "  bb." << Own.Number << ":\n    successors: ";
@@ -83,7 +90,7 @@ static void printCode(const Snapshot &S, BlockId B, raw_ostream &OS) {
   OS << '\n';
   // The members of a bundle run one after another.
   for (InstrId I : Own.instrs())
-    if (S.Instrs[I].Is != Role::Bundle &&
+    if (S.Instrs[I].Is != Role::Bundle && !undefinesOneLane(S, I) &&
         S.Machine->OpcodeNames[S.Instrs[I].Opcode] != "CFI_INSTRUCTION")
       OS << "    " << printInstr(S, {I}).Text << '\n';
 }

@@ -25,10 +25,11 @@ TEST(Confirmation, RunsBothSidesOnEachTarget) {
       {AArch64, "$q0 = COPY $q1; RET_ReallyLR implicit $q0", "$q0 = COPY $q1",
        "$d0 = FMOVDr $d1"},
       {ARM,
-       "bb.0:; %0:dpr_vfp2 = COPY $d1; B %bb.1; bb.1:; $r0 = VMOVRS %0.ssub_1, "
+       "bb.0:; %0:dpr_vfp2 = COPY $d1; %0.ssub_0:dpr_vfp2 = IMPLICIT_DEF; B "
+       "%bb.1; bb.1:; $r0 = VMOVRS %0.ssub_1, "
        "14, $noreg;"
        "BX_RET 14, $noreg, implicit $r0",
-       "ssub_1", "ssub_0"},
+       "COPY $d1", "COPY $d2"},
       {Thumb2,
        "$r0 = t2ADDrr $r1, $r2, 14, $noreg, $noreg; tBX_RET 14, $noreg, "
        "implicit $r0",
