@@ -26,7 +26,7 @@ static void saveAlone(MachineFunction &MF, const Checkpoint &At,
 
 Isolated isolate(const Source &Code, CheckOptions Options,
                  const reports::Finding &Error) {
-  constexpr unsigned MostSteps = 10;
+  constexpr unsigned MostSteps = 8;
   Scratch Work;
   // The first run counts the checkpoints, and the second saves the last few.
   std::shared_ptr<unsigned> Reached = makeShared<unsigned>();

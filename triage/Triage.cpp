@@ -27,6 +27,11 @@ public:
     Base.Machine = Tried.Machine;
     Base.OnlyFunctions = {Guilty.Function};
     Base.Judging.Illustrate = false;
+    // Each later run would repeat proofs that have no bearing on the error.
+    Base.Judging.ProveAll = false;
+    Base.Judging.NamedPasses = {Guilty.Pass};
+    if (Guilty.Is == Kind::Hang)
+      Base.Timeout = std::min(Base.Timeout, 10.0);
   }
 
   void run();
@@ -138,7 +143,10 @@ void Inquiry::run() {
 
   Isolated Around = [&] {
     ScopedOptions Set(Tried.How.Options);
-    return isolate(Code, optionsFor(Tried.How, Base), Guilty);
+    CheckOptions Check = optionsFor(Tried.How, Base);
+    Check.Judging.Prove = Guilty.Is == Kind::Miscompile;
+    Check.Judging.Proofs.Confirm = false;
+    return isolate(Code, Check, Guilty);
   }();
   Out.After = std::move(Around.After);
   if (!Around.Steps.empty())
@@ -184,6 +192,21 @@ static std::string describeClean(const Attempt &Tried, const Report &R) {
          (How.empty() ? "" : " " + How) + ".";
 }
 
+/// Where a proof is expected and there is none, a miscompile may still hide.
+static void addDoubts(const Report &R, JudgeOptions Expected, Diagnosis &Out) {
+  constexpr unsigned Most = 5;
+  Expected.ProveAll = false;
+  for (const Finding &F : R.Findings)
+    if (F.Is == Kind::Unproved && Expected.proves(F.Pass) &&
+        Out.Findings.size() < Most) {
+      Out.Verdict.push_back("But " + F.Pass +
+                            " could not be proved right in '" + F.Function +
+                            "'.");
+      Out.Findings.push_back(F);
+      Out.Findings.back().Replay.clear();
+    }
+}
+
 static Expected<Report> triage(const TriageOptions &Options,
                                TaskProgress &Progress) {
   Expected<Repro> Read = readRepro(Options.Input);
@@ -208,6 +231,7 @@ static Expected<Report> triage(const TriageOptions &Options,
                                   ? describeClean(Tried, R)
                                   : "Not all could be checked: " +
                                         R.Problems.front().Message + ".");
+      addDoubts(R, optionsFor(Tried.How, Options.Base).Judging, Found);
       All.merge(std::move(R));
       continue;
     }

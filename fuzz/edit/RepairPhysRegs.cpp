@@ -58,6 +58,9 @@ DefinedUnits::DefinedUnits(
       for (const MachineInstr &MI : MBB.instrs())
         step(MI, Defined);
       for (const MachineBasicBlock *Succ : MBB.successors()) {
+        // What a landing pad lists comes from the unwinder.
+        if (Succ->isEHPad())
+          continue;
         UnitSet &Entry = In[Succ->getNumber()];
         Changed |= !(Entry - Defined).empty();
         Entry = Entry & Defined;

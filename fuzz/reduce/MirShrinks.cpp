@@ -65,19 +65,29 @@ static void dropJumps(MachineFunction &MF) {
       MBB.back().eraseFromParent();
 }
 
+static Shrink graphShrink(MachineFunction &MF, Shrink Edit) {
+  return [&MF, Edit = std::move(Edit)] {
+    spellOutJumps(MF);
+    Edit();
+    eraseUnreachableBlocks(MF);
+    dropJumps(MF);
+  };
+}
+
+std::vector<Shrink> exitShrinks(MachineFunction &MF) {
+  std::vector<Shrink> All;
+  for (MachineBasicBlock &MBB : MF)
+    if (!MBB.succ_empty())
+      All.push_back(graphShrink(MF, [&MBB] { returnEarly(MBB); }));
+  return All;
+}
+
 std::vector<Shrink> blockShrinks(MachineFunction &MF) {
   std::vector<Shrink> All;
-  auto Add = [&](auto Edit) {
-    All.emplace_back([&MF, Edit] {
-      spellOutJumps(MF);
-      Edit();
-      eraseUnreachableBlocks(MF);
-      dropJumps(MF);
-    });
+  auto Add = [&](Shrink Edit) {
+    All.push_back(graphShrink(MF, std::move(Edit)));
   };
   for (MachineBasicBlock &MBB : MF) {
-    if (!MBB.succ_empty())
-      Add([&MBB] { returnEarly(MBB); });
     for (MachineBasicBlock *Succ : MBB.successors())
       if (MBB.succ_size() > 1 && !Succ->isEHPad())
         Add([&MBB, Succ] { setBranch(MBB, *Succ); });

@@ -189,9 +189,18 @@ bool Reducer::tryAll(function_ref<std::vector<Shrink>()> List) {
 
 bool Reducer::shrinkMir() {
   unsigned Before = size();
+  // A step costs in proportion to the function, so those that can take much
+  // away come first.
+  constexpr unsigned Coarse = 16;
+  unsigned Chunk = bit_floor(size() / 4 + 1);
+  auto TryChunks = [&](unsigned Least) {
+    for (; Chunk >= Least; Chunk /= 2)
+      tryAll([&] { return instrShrinks(code(), Chunk); });
+  };
+  TryChunks(Coarse);
+  tryAll([&] { return exitShrinks(code()); });
   tryAll([&] { return blockShrinks(code()); });
-  for (unsigned Chunk = bit_floor(size() / 4 + 1); Chunk; Chunk /= 2)
-    tryAll([&] { return instrShrinks(code(), Chunk); });
+  TryChunks(1);
   return size() < Before || tryAll([&] { return operandShrinks(code()); });
 }
 
@@ -212,6 +221,7 @@ std::optional<Reduced> Reducer::run() {
   if (!First)
     return std::nullopt;
   Goal = std::move(*First);
+  Options.Judging.Prove &= Goal.Is == reports::Kind::Miscompile;
 
   auto Tidy = [&] {
     if (!Loaded->IsMir)
@@ -222,8 +232,11 @@ std::optional<Reduced> Reducer::run() {
   Tidy();
   while (Clock::now() < Deadline && (Loaded->IsMir ? shrinkMir() : shrinkIR()))
     ;
-  Tidy();
-  if (Loaded->IsMir) {
+  // Tidying a small function is quick, so it is done even when time is up.
+  bool HasTime = Clock::now() < Deadline || size() < 100;
+  if (HasTime)
+    Tidy();
+  if (HasTime && Loaded->IsMir) {
     dropMirKeys();
     // Without their list, registers are numbered afresh as they are read.
     if (attempt([] {}))

@@ -18,6 +18,7 @@ namespace regproof::fuzz {
 using Shrink = std::function<void()>;
 
 /// The larger steps come first. Runs of \p Chunk instructions go at once.
+std::vector<Shrink> exitShrinks(llvm::MachineFunction &MF);
 std::vector<Shrink> blockShrinks(llvm::MachineFunction &MF);
 std::vector<Shrink> instrShrinks(llvm::MachineFunction &MF, unsigned Chunk);
 std::vector<Shrink> operandShrinks(llvm::MachineFunction &MF);

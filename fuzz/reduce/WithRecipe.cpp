@@ -55,6 +55,8 @@ std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
     }
     if (!Small)
       return std::nullopt;
+    if (std::chrono::steady_clock::now() > Deadline)
+      break;
     trim(How, [&](const Recipe &Less) {
       std::optional<Finding> F = errorUnder(Small->Input, Less, Base);
       return F && F->Fingerprint == Small->Shows.Fingerprint &&

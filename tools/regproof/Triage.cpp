@@ -2,6 +2,7 @@
 
 #include "triage/Triage.h"
 #include "harness/input/LLVMOptions.h"
+#include "harness/pipeline/Plugins.h"
 #include "harness/workers/Scratch.h"
 #include "tools/regproof/Console.h"
 #include "triage/Diagnosis.h"
@@ -64,7 +65,8 @@ static ExitStatus runTriage(Arguments All) {
                 .ClangFlags = {Words.begin() + 1, Words.end()},
                 .Loads = loadOptions()},
       .Out = Out,
-      .Base = {.Judging = {.ProveAll = true,
+      .Base = {.Judging = {.NamedPasses = harness::pluginPasses(),
+                           .ProveAll = true,
                            .Illustrate = !reportPaths().empty()},
                .OnlyFunctions = OnlyFunctions,
                .Timeout = timeout()},
