@@ -338,8 +338,10 @@ static bool lowerSpill(Operands &I) {
   int Slot = 0;
   Register Loaded = I.C.TII.isLoadFromStackSlot(I.MI, Slot);
   Register Moved = Loaded ? Loaded : I.C.TII.isStoreToStackSlot(I.MI, Slot);
-  if (auto *IsSpill = I.C.Meanings.IsSpill;
-      !Moved && IsSpill && IsSpill(I.C.TII.getName(I.MI.getOpcode()), I)) {
+  std::optional<unsigned> Format;
+  if (I.C.Meanings.SpillFormat)
+    Format = I.C.Meanings.SpillFormat(I.C.TII.getName(I.MI.getOpcode()), I);
+  if (Format) {
     for (unsigned At : Operands)
       if (I.spillSlot(At))
         Slot = *I.spillSlot(At);
@@ -356,10 +358,14 @@ static bool lowerSpill(Operands &I) {
       Width = std::min(Width, 8 * Bytes);
     else if (isPowerOf2_32(Width))
       Width = std::min(Width, I.C.slotWidth(Slot));
+    // A rotation stands for a format, so that a reload in another goes wrong.
+    unsigned By = Format.value_or(0);
     if (Loaded)
-      I.out(At, I.load({.SpillSlot = Slot}, Width));
+      I.out(At, I.shift(Instruction::Rotate, I.load({.SpillSlot = Slot}, Width),
+                        (Width - By) % Width));
     else
-      I.store({.SpillSlot = Slot}, I.in(At, Width));
+      I.store({.SpillSlot = Slot},
+              I.shift(Instruction::Rotate, I.in(At, Width), By));
     return true;
   }
   return false;

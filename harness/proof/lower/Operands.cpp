@@ -308,8 +308,10 @@ Bits Operands::load(const Address &From, unsigned Width) {
 void Operands::store(const Address &To, Bits V) {
   Node Store = access(Op::Store, To, V.Width);
   if (To.SpillSlot) {
-    if (isPowerOf2_32(V.Width) &&
-        To.Offset * 8 + V.Width > C.slotWidth(*To.SpillSlot))
+    bool IsScalable = C.MF.getFrameInfo().getStackID(*To.SpillSlot);
+    if ((IsScalable && To.Offset) ||
+        (isPowerOf2_32(V.Width) &&
+         To.Offset * 8 + V.Width > C.slotWidth(*To.SpillSlot)))
       C.giveUp("spill-slot-overrun", "an access reaches beyond its spill slot");
     return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
   }

@@ -151,7 +151,7 @@ static Expected<std::string> runBoth(const Verdict &V,
       if (StringRef(Failure).contains("timed out"))
         break;
       // Any other end may be the fault of the build or the emulator.
- if (Returned && StringRef(Failure).contains("Segmentation fault"))
+      if (Returned && StringRef(Failure).contains("Segmentation fault"))
         Crash = Failure;
       continue;
     }

@@ -150,6 +150,19 @@ TEST(Hardware, WideVectorsAndMasks) {
   EXPECT_EQ(Mask({{"KMOVWkm", "KMOVDkm"}}), "refuted");
 }
 
+TEST(Hardware, AnX87ReloadMustReadTheFormatOfItsSpill) {
+  Original F(I386, "$fp1 = COPY $fp0; RET 0, $fp1", Slots);
+  auto Through = [&](StringRef Store, StringRef Load) {
+    StringRef Slot = " %stack.0, 1, $noreg, 0, $noreg,",
+              Status = " implicit-def $fpsw, implicit $fpcw";
+    return F({{"$fp1 = COPY $fp0", (Store + Slot + " $fp0," + Status +
+                                    "; $fp1 = " + Load + Slot + Status)
+                                       .str()}});
+  };
+  EXPECT_EQ(Through("ST_Fp64m", "LD_Fp64m"), "proved");
+  EXPECT_EQ(Through("ST_FpP80m", "LD_Fp64m"), "refuted");
+}
+
 TEST(Hardware, FlagsLieAtTheTopOfAGeneralRegister) {
   Original F(AArch64, "$nzcv = COPY $x0; $w0 = CSELWr $w1, $w2, 0, implicit "
                       "$nzcv; RET_ReallyLR implicit $w0");

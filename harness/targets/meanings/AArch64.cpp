@@ -1,6 +1,8 @@
 // AArch64.
 
 #include "harness/targets/meanings/Meaning.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineFunction.h"
 
 using namespace llvm;
 using regproof::prover::Op;
@@ -165,12 +167,18 @@ static bool fits(StringRef Name, unsigned Index, int64_t Number) {
   return !HasTwelveBits || isUInt<12>(Number);
 }
 
-static bool isSpill(StringRef Name, const Instruction &I) {
-  return (Name == "LDR_ZXI" || Name == "STR_ZXI") && I.isZero(2);
+static std::optional<unsigned> spillFormat(StringRef Name,
+                                           const Instruction &I) {
+  if ((Name != "LDR_ZXI" && Name != "STR_ZXI") || !I.isZero(2) ||
+      !I.spillSlot(1))
+    return std::nullopt;
+  const MachineFrameInfo &Frame =
+      I.operand(1)->getParent()->getMF()->getFrameInfo();
+  return Frame.getStackID(*I.spillSlot(1)) ? std::optional(0) : std::nullopt;
 }
 
 MeaningTable describeAArch64() {
-  MeaningTable T{.Fits = fits, .IsSpill = isSpill};
+  MeaningTable T{.Fits = fits, .SpillFormat = spillFormat};
   for (auto [R, W] : {std::pair('W', 32), {'X', 64}}) {
     addArithmetic(T, R, W);
     addConstants(T, R, W);

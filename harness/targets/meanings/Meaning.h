@@ -143,9 +143,11 @@ struct MeaningTable {
   /// Whether the encoding has room for an immediate. If not, the instruction
   /// stays uninterpreted.
   bool (*Fits)(llvm::StringRef Name, unsigned Index, int64_t Number) = nullptr;
-  /// Whether an instruction moves one register to or from the start of its
-  /// frame object, though the target's hooks do not say so.
-  bool (*IsSpill)(llvm::StringRef Name, const Instruction &) = nullptr;
+  /// Set if an instruction moves one register to or from the start of its spill
+  /// slot, though the target's hooks do not say so. Numbers the format that it
+  /// has there, 0 for the register's own.
+  std::optional<unsigned> (*SpillFormat)(llvm::StringRef Name,
+                                         const Instruction &) = nullptr;
   /// How many consecutive registers an operand stands for, if it names just the
   /// first of a list.
   unsigned (*ListLength)(llvm::StringRef Name, unsigned Index) = nullptr;

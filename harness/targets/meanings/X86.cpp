@@ -366,12 +366,15 @@ static bool fits(StringRef Name, unsigned /*Index*/, int64_t Number) {
 }
 
 /// LLVM takes an x87 register to have no more precision than its class.
-static bool isSpill(StringRef Name, const Instruction &I) {
+static std::optional<unsigned> spillFormat(StringRef Name,
+                                           const Instruction &I) {
   unsigned First = Name.starts_with("LD");
-  return is_contained({"LD_Fp32m", "LD_Fp64m", "LD_Fp80m", "ST_Fp32m",
-                       "ST_Fp64m", "ST_FpP80m"},
-                      Name) &&
-         I.isZero(First + Index) && I.isZero(First + Displacement);
+  if (!is_contained({"LD_Fp32m", "LD_Fp64m", "LD_Fp80m", "ST_Fp32m", "ST_Fp64m",
+                     "ST_FpP80m"},
+                    Name) ||
+      !I.isZero(First + Index) || !I.isZero(First + Displacement))
+    return std::nullopt;
+  return Name.contains("32") ? 1 : Name.contains("64") ? 2 : 0;
 }
 
 MeaningTable describeX86() {
@@ -380,7 +383,7 @@ MeaningTable describeX86() {
                  .CommutesPlainly = commutesPlainly,
                  .NeededAlignment = neededAlignment,
                  .Fits = fits,
-                 .IsSpill = isSpill};
+                 .SpillFormat = spillFormat};
   for (unsigned W : {8, 16, 32, 64}) {
     addMoves(T, W);
     addArithmetic(T, W);

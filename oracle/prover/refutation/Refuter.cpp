@@ -157,8 +157,16 @@ std::optional<Counterexample> Refuter::solve(Trace &T, Term Goal,
           Z3.binary(Solver::Sub, Address, Z3.number(Window.Begin, Width)),
           Z3.number(Window.Size, Width)));
     }
-    // If this fails, the first model stands.
+    // If this query or the next fails, the model before it stands.
     Found.IsExact = Z3.check("differ-in-window", Query) == Answer::Sat;
+    size_t InWindow = Query.size();
+    for (auto [Accessed, Bits] : zip(T.accessed(), T.alignedBits()))
+      if (Bits)
+        Query.push_back(Z3.binary(Solver::Equal,
+                                  Z3.extract(T.encode(Accessed), 0, Bits),
+                                  Z3.number(0, Bits)));
+    if (Found.IsExact && Query.size() != InWindow)
+      Z3.check("differ-aligned", Query);
   }
   SmallVector<Value> Roots(Compared);
   append_range(Roots, T.tested());

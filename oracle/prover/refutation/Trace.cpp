@@ -255,8 +255,11 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
   SmallVector<Value, 4> Args;
   for (Value Arg : Code.args(Id))
     Args.push_back(valueOf(Of, Arg));
-  if (N.Kind == Op::Load || N.Kind == Op::Store)
+  if (N.Kind == Op::Load || N.Kind == Op::Store) {
     Accessed.push_back(Args[0]);
+    AlignedBits.push_back(Log2_32(
+        std::max<unsigned>(N.NeededAlignment, std::min(N.Width / 8, 4))));
+  }
   // Paired events have the same results until their arguments first differ.
   // Those of a store, such as its updated base, do not hang on the pairing.
   if (isEvent(N.Does) && N.Does != Effect::Stores)

@@ -58,6 +58,8 @@ public:
   llvm::ArrayRef<Term> conditions() const { return Conditions; }
   /// The addresses of the loads and stores so far.
   llvm::ArrayRef<Value> accessed() const { return Accessed; }
+  /// For each of those, how many of its low bits a processor may want clear.
+  llvm::ArrayRef<unsigned> alignedBits() const { return AlignedBits; }
   /// The bits that the path's branches tested.
   llvm::ArrayRef<Value> tested() const { return Tested; }
 
@@ -95,6 +97,7 @@ private:
   std::vector<SegmentId> Path;
   std::vector<Term> Conditions;
   std::vector<Value> Tested, Accessed;
+  std::vector<unsigned> AlignedBits;
   /// The compares of numbers so far.
   llvm::DenseSet<NodeId> SeenFlags;
   /// Events before the current segment, and the last that was no branch.
