@@ -23,7 +23,8 @@ static std::unique_ptr<Model> buildModel(const MachineFunction &MF,
     C.giveUp("returns-twice", "a call may return twice, which no edge shows");
   else
     lowerSegments(C);
-  if (!(M->Failure = C.Failure))
+  M->Failure = C.Failure;
+  if (!M->Failure)
     M->Connected.emplace(M->Code);
   return M;
 }

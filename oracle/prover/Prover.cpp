@@ -201,8 +201,9 @@ static Verdict refute(const Rules &Logic, const Simulation &Proof,
   std::optional<Verdict> First;
   for (const EventMismatch &M : Logic.Pairs.mismatches()) {
     Verdict V = explainMismatch(Logic, M);
-    if (Options.Refute && isFault(Logic, M) &&
-        (V.Witness = Search.reach(M.Segment))) {
+    if (Options.Refute && isFault(Logic, M))
+      V.Witness = Search.reach(M.Segment);
+    if (V.Witness) {
       V.Is = Verdict::Refuted;
       return V;
     }
@@ -215,8 +216,9 @@ static Verdict refute(const Rules &Logic, const Simulation &Proof,
     First = First.value_or(V);
     Relation Claim = Proof[Event].Claim;
     unsigned Via = NoId;
-    if (!Options.Refute || V.Rule == StaleSpill ||
-        !(V.Witness = Search.distinguish(Claim, Waypoints, Via)))
+    if (Options.Refute && V.Rule != StaleSpill)
+      V.Witness = Search.distinguish(Claim, Waypoints, Via);
+    if (!V.Witness)
       continue;
     const Node &N = Logic.Before.terms()[Claim.Before.Node];
     V.Is = Verdict::Refuted;

@@ -90,7 +90,8 @@ static Access describe(InstrId Id, const MachineInstr &MI,
       MI.operands(), [](const MachineOperand &MO) { return MO.isFI(); });
   if (Named != MI.operands_end() && MI.hasOneMemOperand())
     A.Base = Named->getIndex();
-  if ((A.Pointer = From.getValue())) {
+  A.Pointer = From.getValue();
+  if (A.Pointer) {
     A.In = Access::Pointed;
   } else if (const auto *Slot =
                  dyn_cast_or_null<FixedStackPseudoSourceValue>(Place)) {

@@ -124,8 +124,9 @@ Error Executable::execute(ArrayRef<std::string> Command, unsigned Seconds,
                           StringRef Input) const {
   // The tools of the LLVM under test come first.
   ErrorOr<std::string> Program = llvmProgram(Command[0]);
-  if (!sys::fs::can_execute(*Program) &&
-      !(Program = sys::findProgramByName(Command[0])))
+  if (!sys::fs::can_execute(*Program))
+    Program = sys::findProgramByName(Command[0]);
+  if (!Program)
     return createStringError(Command[0] + " is not installed");
   std::string Output = path("output"), Log = path("log"), Death;
   for (StringRef Old : {Output, Log})

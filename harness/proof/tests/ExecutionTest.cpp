@@ -25,6 +25,7 @@ struct Spelling {
   const char *Branch, *Return;
 };
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long entries span lines.
 Spelling x86(StringRef Name, const MachineChoice &On, const char *Pointer,
              const char *PointerClass) {
   return {Name,
@@ -96,6 +97,7 @@ const Spelling Spellings[] = {
      "t2CMPrr {0}, {1}, 14, $noreg, implicit-def $cpsr; t2Bcc %bb.{2}, 11, "
      "$cpsr",
      "tBX_RET 14, $noreg"}};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 /// Leaves no bit undefined and stores to no word twice, and each branch shows
 /// in memory. So a run sees any difference that an event observes.
@@ -159,7 +161,7 @@ std::optional<std::string> memoryAfter(const ProofSubject &Subject,
       find_if(Known, [&](auto &R) { return R.Name == S.Pointer; }) -
       Known.begin();
   std::vector<MachineState> Inputs(8, MachineState(Chip, *Subject.Bits));
-  for (std::minstd_rand Bytes; MachineState &State : Inputs) {
+  for (std::minstd_rand Bytes(S.Values); MachineState &State : Inputs) {
     std::ranges::generate(State.memory(), std::ref(Bytes));
     State.setCell(Subject.Bits->parts(Pointer)[0].Cell,
                   APInt(64, MachineState::MemoryBegin));

@@ -83,7 +83,7 @@ void testEntries(const MachineChoice &On, StringRef Selected,
       Names.insert(Name);
   ASSERT_FALSE(Names.empty());
 
-  std::mt19937 Random(1);
+  std::mt19937 Random(Names.size());
   MirFunctions Code;
   std::vector<std::pair<StringRef, std::string>> Samples;
   for (StringRef Name : Names)

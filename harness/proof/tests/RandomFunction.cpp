@@ -15,11 +15,11 @@ private:
   unsigned below(unsigned Limit) { return Random() % Limit; }
   std::string &any() { return Live[below(Live.size())]; }
   std::string fresh() { return "%" + utostr(Registers++); }
-  template <typename... Ts> void emit(const char *Format, Ts... Args) {
+  template <typename... Ts> void emit(const char *Format, const Ts &...Args) {
     Text += formatv(Format, Args...).str() + "\n";
   }
   template <typename... Ts>
-  std::string define(StringRef Class, const char *Format, Ts... Args) {
+  std::string define(StringRef Class, const char *Format, const Ts &...Args) {
     std::string R = fresh();
     Text += R + ":" + Class.str() + " = ";
     emit(Format, Args...);

@@ -35,6 +35,7 @@ private:
 
   std::function<void(const Trial &)> Judge;
   unsigned Limit;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 Random{1};
 };
 

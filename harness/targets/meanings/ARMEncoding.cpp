@@ -114,7 +114,10 @@ const MachineInstr *findARMMisencoding(const MachineFunction &MF) {
       if (!Pending.empty()) {
         if (Pending.pop_back_val() != Predicate)
           return &MI;
-      } else if (!(Pending = blockOpenedBy(MI, Name)).empty()) {
+        continue;
+      }
+      Pending = blockOpenedBy(MI, Name);
+      if (!Pending.empty()) {
         HasBlocks[Pending.back() == VectorThen] = true;
       } else if (Predicate != Always && !Name.ends_with("Bcc") &&
                  !MI.isPseudo()) {

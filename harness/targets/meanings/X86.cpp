@@ -56,7 +56,8 @@ static Condition testCode(Instruction &I, unsigned Code) {
 }
 
 static Bits subtractionFlags(Instruction &I, Bits A, Bits B) {
-  return I.Code.compute(Op::SubFlags, prover::NumFlags, {A, B}, /*Borrow=*/1);
+  constexpr uint64_t CarryIsBorrow = 1;
+  return I.Code.compute(Op::SubFlags, prover::NumFlags, {A, B}, CarryIsBorrow);
 }
 
 static Bits logicFlags(Instruction &I, Bits Result) {

@@ -138,8 +138,10 @@ Term Solver::concat(ArrayRef<Term> Parts) {
   // Neighbouring numbers merge, so that how a constant was cut does not show.
   SmallVector<Term> Merged;
   for (Term Part : Parts) {
-    std::optional<APInt> High = asNumber(Part), Low;
-    if (High && !Merged.empty() && (Low = asNumber(Merged.back())))
+    std::optional<APInt> High = asNumber(Part);
+    std::optional<APInt> Low =
+        High && !Merged.empty() ? asNumber(Merged.back()) : std::nullopt;
+    if (Low)
       Merged.back() = number(High->concat(*Low));
     else
       Merged.push_back(Part);
