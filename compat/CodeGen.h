@@ -28,7 +28,7 @@ inline auto newFunction(llvm::Function &F, llvm::TargetMachine &M,
 }
 
 /// As modules and the target registry take it.
-inline const llvm::Triple &asArgument(const llvm::Triple &TT) { return TT; }
+inline llvm::Triple asArgument(const llvm::Triple &TT) { return TT; }
 
 /// Whether \p R only names bits of a wider register, like the top of `$eax`.
 inline bool isArtificial(const llvm::MCRegisterInfo &MRI, llvm::MCRegister R) {

@@ -44,7 +44,7 @@ private:
 } // namespace
 
 /// A task that reads no file of the user's.
-template <typename Fn> static Task taskOf(const Folder &Out, Fn Work) {
+template <typename Fn> static Task taskOf(const Folder &Out, const Fn &Work) {
   return {{Out.Root}, [Work](TaskProgress &Progress) -> Expected<Report> {
             Progress.Reading = -1;
             return Work();
@@ -125,8 +125,7 @@ Expected<Report> runCampaign(const CampaignOptions &Options) {
   PoolOptions Pool{Options.Jobs};
   auto RunAll = [&](const auto &Items, auto Make) {
     std::vector<Task> Tasks;
-    for (const auto &Item : Items)
-      Tasks.push_back(Make(Item));
+    transform(Items, std::back_inserter(Tasks), Make);
     return runTasks(Tasks, Pool);
   };
   Report All = RunAll(Options.Seeds, [&](const std::string &Path) {

@@ -172,8 +172,10 @@ std::string Generator::adopt(const MachineFunction &Real) {
     MachineBasicBlock *To = Blocks[&From] = MF->CreateMachineBasicBlock();
     MF->push_back(To);
     for (const MachineInstr &MI : From)
-      if (!MI.isTerminator() && Budget && Budget--)
+      if (!MI.isTerminator() && Budget) {
+        --Budget;
         transplant(MI, *To, To->end(), Rename);
+      }
   }
 
   // The real branches may name tables and blocks that are left behind.

@@ -50,9 +50,10 @@ MachineChoice withCommand(MachineChoice Given, const Command &Llc) {
   if (Given.Features.empty())
     Given.Features = join(Llc.values("mattr"), ",");
   for (StringRef Word : reverse(Llc.Words))
-    if (!Given.Level && (Word = Word.ltrim('-')).consume_front("O"))
-      if (Word.consume_front("="); Word.size() == 1)
-        Given.Level = CodeGenOpt::parseLevel(Word[0]);
+    if (StringRef Level = Word.ltrim('-');
+        !Given.Level && Word.starts_with("-") && Level.consume_front("O") &&
+        Level.ltrim('=').size() == 1)
+      Given.Level = CodeGenOpt::parseLevel(Level.back());
   Given.IsFinal = true;
   return Given;
 }

@@ -12,8 +12,8 @@ namespace regproof::harness {
 std::vector<std::string> Command::values(StringRef Name) const {
   std::vector<std::string> Values;
   for (size_t Index = 0; Index != Words.size(); ++Index) {
-    StringRef Word = Words[Index];
-    if (!Word.starts_with("-") || !(Word = Word.ltrim('-')).consume_front(Name))
+    StringRef Word = StringRef(Words[Index]).ltrim('-');
+    if (!Words[Index].starts_with('-') || !Word.consume_front(Name))
       continue;
     if (Word.consume_front("="))
       Values.push_back(Word.str());
@@ -66,14 +66,17 @@ static std::vector<Command> commandsIn(ArrayRef<std::string> Lines,
     SmallVector<const char *> Words;
     cl::TokenizeGNUCommandLine(Line, Saver, Words);
     bool IsInside = false;
-    for (StringRef Word : Words)
-      if (Word.starts_with("|") || Word == "&&" || Word == ";")
+    for (StringRef Word : Words) {
+      if (Word.starts_with("|") || Word == "&&" || Word == ";") {
         IsInside = false;
-      else if (IsInside)
+      } else if (IsInside) {
         Commands.back().Words.push_back(Word.str());
-      else if ((IsInside = names(Word, Program)))
+      } else if (names(Word, Program)) {
+        IsInside = true;
         Commands.push_back(Word.ends_with("_cc1") ? Command{{"-cc1"}}
                                                   : Command());
+      }
+    }
   }
   return Commands;
 }

@@ -28,7 +28,7 @@ static std::string withUnixNewlines(StringRef Text) {
   std::string Lines;
   Lines.reserve(Text.size());
   for (size_t Return; (Return = Text.find('\r')) != StringRef::npos;) {
-    Lines.append(Text.data(), Return).push_back('\n');
+    Lines.append(Text.take_front(Return)).push_back('\n');
     Text = Text.drop_front(Return + 1);
     Text.consume_front("\n");
   }
