@@ -109,6 +109,9 @@ bool Operands::extendToList(const MachineOperand &MO, RegisterParts &Parts) {
     }
     ++Next.Cell;
     Parts.push_back(Next);
+    if (MO.isDef() &&
+        !MI.modifiesRegister(C.Bits.registersIn(Next.Cell).front(), &C.TRI))
+      C.giveUp("misencoded", "a list writes a register that no operand names");
   }
   return Length > 1;
 }

@@ -74,6 +74,15 @@ TEST(Hardware, ANeonListNamesOnlyItsFirstRegister) {
   EXPECT_EQ(F({{"COPY $d0", "COPY $d2"}}), "refuted");
 }
 
+TEST(Hardware, ANeonListMustOwnUpToWhatItWrites) {
+  Original F(
+      ARM,
+      "$d0 = VLD1d64Q $r0, 0, 14, $noreg, implicit-def $q0_q1; $d4 = COPY $d3;"
+      "BX_RET 14, $noreg, implicit $d4");
+  EXPECT_EQ(F({{"COPY $d3", "COPY $d2"}}), "refuted");
+  EXPECT_EQ(F({{", implicit-def $q0_q1", ""}}), "unknown: misencoded");
+}
+
 TEST(Hardware, ABlockPredicatesWhateverComesNext) {
   StringRef Plain = "$r1 = t2MOVi 7, 14, $noreg, $noreg;";
   Original F(
