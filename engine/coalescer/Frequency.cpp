@@ -70,7 +70,8 @@ float Estimator::spread(ArrayRef<BlockId> Region) {
     const MachineBasicBlock &MBB = Graph.block(B);
     // Asking for a probability that is not known takes linear time.
     bool IsEven = MBB.succ_size() == 1 || !MBB.hasSuccessorProbabilities();
-    for (auto Edge = MBB.succ_begin(); Edge != MBB.succ_end(); ++Edge) {
+    for (MachineBasicBlock::const_succ_iterator Edge = MBB.succ_begin();
+         Edge != MBB.succ_end(); ++Edge) {
       float Share = IsEven ? 1.0F / MBB.succ_size()
                            : float(MachineBranchProbabilityInfo()
                                        .getEdgeProbability(&MBB, Edge)

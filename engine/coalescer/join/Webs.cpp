@@ -47,6 +47,21 @@ static void valueEvents(const Mentions &All, LaneBitmask Part,
   }
 }
 
+/// An early-clobber def may not overlap an input, even where that is undefined.
+/// So \p Part is taken at each such read that \p Live does not reach.
+static SmallVector<Segment, 0> guardsOf(const Mentions &All, LaneBitmask Part,
+                                        Range Live) {
+  auto IsEarly = [](const MachineOperand &MO) { return MO.isEarlyClobber(); };
+  SmallVector<Segment, 0> Guards;
+  for (const Mention &M : All)
+    if (M.Op->isUse() && M.Op->readsReg() && M.At.phase() == Slot::Register &&
+        (All.lanes(*M.Op) & Part).any() &&
+        any_of(M.Op->getParent()->all_defs(), IsEarly) && !Live.before(M.At) &&
+        (Guards.empty() || Guards.back().End != M.At))
+      Guards.push_back({M.At.with(Slot::Block), M.At, M.At.with(Slot::Block)});
+  return Guards;
+}
+
 static bool hasDeadDef(Range Live) {
   return any_of(Live, [](const Segment &Seg) { return Seg.isDeadDef(); });
 }
@@ -84,8 +99,13 @@ Web Webs::makeWeb(Register Reg) {
     valueEvents(All, Part, Events);
     Range Live = E.live().solve(Events);
     W.IsRagged |= Parts.size() > 1 || hasDeadDef(Live);
+    LaneBitmask Lanes = Parts.size() > 1 ? Part : LaneBitmask::getAll();
     if (!Live.empty())
-      W.Runs.push_back({Parts.size() > 1 ? Part : LaneBitmask::getAll(), Live});
+      W.Runs.push_back({Lanes, Live});
+    if (auto Guards = guardsOf(All, Part, Live); !Guards.empty()) {
+      W.Runs.push_back({Lanes, E.live().keep<Segment>(Guards)});
+      W.IsRagged = true;
+    }
   }
   return W;
 }
