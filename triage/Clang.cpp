@@ -40,28 +40,26 @@ Command safeFlags(const Command &Clang) {
 
   Command Safe;
   ArrayRef Words = Clang.Words;
-  for (size_t Index = 0; Index != Words.size(); ++Index) {
+  for (size_t Index = 0; Index < Words.size(); ++Index) {
     StringRef Word = Words[Index];
     StringRef Next =
         Index + 1 == Words.size() ? "" : StringRef(Words[Index + 1]);
-    if (Word.starts_with("-X")) {
-      ++Index;
-    } else if (Word == "-mllvm" ? isBackendOption(Next)
-                                : Apart.match(Word) && !Next.empty() &&
-                                      !Next.starts_with("@")) {
+    // The frontend's only input comes last, so any other bare word is a value.
+    bool HasValue =
+        Word.starts_with("-X") ||
+        (isFrontendCommand(Clang) && Index + 2 < Words.size() &&
+         !Next.starts_with("-") && !Word.contains('=') && Word != "-cc1");
+    if (Word == "-mllvm"
+            ? isBackendOption(Next)
+            : Apart.match(Word) && !Next.empty() && !Next.starts_with("@")) {
       Safe.Words.push_back(Word.str());
       Safe.Words.push_back(Words[++Index]);
-    } else if (isFrontendCommand(Clang) && Index + 2 < Words.size() &&
-               !Next.starts_with("-") && !Word.contains('=') &&
-               Word != "-cc1") {
-      // The frontend's only input comes last, so this is a value.
+    } else if (HasValue) {
       ++Index;
     } else if (Joined.match(Word) &&
                (StringRef("DUI").contains(Word[1]) || !Harmful.match(Word))) {
       Safe.Words.push_back(Word.str());
     }
-    if (Index >= Words.size())
-      break;
   }
   return Safe;
 }
