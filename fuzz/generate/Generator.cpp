@@ -173,7 +173,7 @@ std::string Generator::generate(uint64_t Seed) {
 /// A landing pad sees the registers as they were at the call, so nothing may
 /// come between that and the branch.
 static void keepThrowingCallLast(MachineBasicBlock &MBB) {
-  auto *Pad =
+  MachineBasicBlock::succ_iterator Pad =
       find_if(MBB.successors(), std::mem_fn(&MachineBasicBlock::isEHPad));
   if (Pad == MBB.succ_end())
     return;

@@ -11,7 +11,8 @@ static cl::Option *findOption(StringRef Word) {
 
 bool isBackendOption(StringRef Word) {
   static const Regex Other(
-      "^(mtriple|march|mcpu|mattr|O|j|load|report|timeout|x|filetype|version|"
+      "^(mtriple|march|mcpu|mattr|O|j|load|report|shard|timeout|x|filetype|"
+      "version|"
       "help.*|h|(start|stop)-.*|verify-.*|simplify-mir|stats.*|time-.*|"
       "view-.*|debug|debug-(only|pass.*))$|"
       "(^|-)(print|dump|file|filename|path|dir|output|dot|log|remarks)(-|$)");
