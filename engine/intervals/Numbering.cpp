@@ -46,7 +46,7 @@ BlockId Numbering::blockAt(Slot S) const {
 }
 
 template <typename Range>
-Slot Numbering::firstNumbered(Range Instrs, Slot Label) const {
+Slot Numbering::firstNumbered(const Range &Instrs, Slot Label) const {
   for (const MachineInstr &MI : Instrs)
     if (!MI.isDebugOrPseudoInstr())
       if (auto It = Slots.find(&MI); It != Slots.end())

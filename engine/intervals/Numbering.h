@@ -77,7 +77,8 @@ private:
   void setInstrAt(Slot S, llvm::MachineInstr *MI);
   /// The slot of the first numbered instruction in \p Instrs, or else
   /// \p Label.
-  template <typename Range> Slot firstNumbered(Range Instrs, Slot Label) const;
+  template <typename Range>
+  Slot firstNumbered(const Range &Instrs, Slot Label) const;
 
   BlockGraph Graph;
   /// Original positions are multiples of two to this power.
