@@ -33,35 +33,33 @@ Expected<KnownFaults> readKnownFaults(StringRef Path) {
 
 namespace {
 
-/// The errors of the earlier run that no error of this one has matched yet.
-/// Functions of one name in two files can share a fingerprint, so an error is
+/// The findings of the earlier run that none of this one has matched yet.
+/// Functions of one name in two files can share a fingerprint, so a finding is
 /// matched in its own file first.
 class Unmatched {
 public:
   Unmatched(const Report &Earlier, const Report &Now) {
     for (const Finding &F : Earlier.Findings)
-      if (F.isError())
-        Errors.emplace(
-            Key{F.Fingerprint, Now.Inputs.contains(F.File) ? F.File : Moved},
-            &F);
+      Left.emplace(
+          Key{F.Fingerprint, Now.Inputs.contains(F.File) ? F.File : Moved}, &F);
   }
 
   bool take(const Finding &F) {
     for (const std::string &File : {F.File, Moved})
-      if (auto It = Errors.find({F.Fingerprint, File}); It != Errors.end()) {
-        Errors.erase(It);
+      if (auto It = Left.find({F.Fingerprint, File}); It != Left.end()) {
+        Left.erase(It);
         return true;
       }
     return false;
   }
 
-  auto rest() const { return make_pointee_range(make_second_range(Errors)); }
+  auto rest() const { return make_pointee_range(make_second_range(Left)); }
 
 private:
   using Key = std::pair<std::string, std::string>;
   /// Stands for any file that this run has not read under the same name.
   const std::string Moved;
-  std::multimap<Key, const Finding *> Errors;
+  std::multimap<Key, const Finding *> Left;
 };
 
 } // namespace
@@ -89,8 +87,6 @@ void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
   Unmatched Old(Earlier, Now);
   KnownFaults Unseen = Known;
   for (Finding &F : Now.Findings) {
-    if (!F.isError())
-      continue;
     bool IsOld = Old.take(F);
     Unseen.erase(F.Fingerprint);
     auto Listed = Known.find(F.Fingerprint);
@@ -101,6 +97,8 @@ void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
 
   Comparison &Result = Now.Compared.emplace();
   for (const Finding &F : Old.rest()) {
+    if (!F.isError())
+      continue;
     Result.Fixed.push_back(
         {F.Fingerprint,
          F.Pass + " in '" + F.Function + "' of " + F.File + ": " + F.Message});

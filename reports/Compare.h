@@ -14,7 +14,7 @@ using KnownFaults = std::map<std::string, std::string>;
 /// Each line is a fingerprint and its reason, blank, or a `#` comment.
 llvm::Expected<KnownFaults> readKnownFaults(llvm::StringRef Path);
 
-/// Gives each error of \p Now its standing, and \p Now its Comparison. An error
+/// Marks the known findings of \p Now, and gives it its Comparison. A finding
 /// that \p Earlier has too is known only if \p EarlierExcuses; a nightly run
 /// goes on failing until someone has looked at the fault.
 void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,

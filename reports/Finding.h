@@ -88,7 +88,7 @@ struct Finding {
   std::vector<std::string> Replay;
   /// The reduced file, for a finding of `fuzz` or `triage`.
   std::string Reproducer;
-  /// Why an error does not fail the run; empty if it does.
+  /// Why it is no news; empty if it is.
   std::string KnownAs;
 
   bool isError() const { return Level == Severity::Error; }

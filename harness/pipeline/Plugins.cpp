@@ -3,6 +3,7 @@
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -20,6 +21,10 @@ struct Newcomers : PassRegistrationListener {
 static Newcomers Loaded;
 
 Error loadPlugin(const std::string &Path) {
+  // All that our own plugin brings is here already, and LLVM aborts on an
+  // option that is registered twice.
+  if (sys::path::filename(Path) == "regproof-plugin.so")
+    return Error::success();
   PassRegistry &Registry = *PassRegistry::getPassRegistry();
   Registry.addRegistrationListener(&Loaded);
   std::string Why;

@@ -28,14 +28,17 @@ Console::Console(Report Whole) : OS(outs()), All(std::move(Whole)) {
 }
 
 void Console::showFindings(const Report &Part) {
-  for (const Finding &F : Part.Findings)
-    if (F.isError() ? F.isNewError()
-                    : Shown[unsigned(F.Level)] < ShownUnlessError) {
-      ++Shown[unsigned(F.Level)];
+  // What a comparison leaves is new, and so worth more room.
+  unsigned Most =
+      ShownUnlessError * (Part.Compared && Part.Trend.empty() ? 10 : 1);
+  for (const Finding &F : Part.Findings) {
+    if (!F.KnownAs.empty())
+      continue;
+    if (Shown[unsigned(F.Level)]++ < Most || F.isError())
       printFinding(F, OS);
-    } else {
-      Hidden += !F.isError();
-    }
+    else
+      ++Hidden;
+  }
   OS.flush();
 }
 
