@@ -284,6 +284,13 @@ TEST(Pairs, UndefinedIsNotPoison) {
   EXPECT_EQ(F({{"COPY %1", "COPY %0"}}), "refuted");
 }
 
+TEST(Pairs, UndefinedArgumentsPickNoPartner) {
+  Original F(X86, "%0:gr32 = IMPLICIT_DEF; %1:gr32 = IMPLICIT_DEF;"
+                  "%2:gr32 = XOR32rr %0, %1, implicit-def dead $eflags;"
+                  "%3:gr32 = NOT32r %2; $eax = COPY %3; RET 0, $eax");
+  EXPECT_NE(F({{"%0, %1", "undef %0, undef %0"}}), "refuted");
+}
+
 TEST(Pairs, AnInstructionSettlesUndefinedBitsOnce) {
   Original F(X86, "%0:gr32 = IMPLICIT_DEF; %1:gr32 = BSWAP32r %0;"
                   "$eax = COPY %1; $edx = COPY %1; RET 0, $eax, $edx");

@@ -116,9 +116,16 @@ void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
   };
   // The best candidate differs in the fewest arguments. It may differ in none
   // if the true partner might be another instruction, or in another segment.
-  bool HasPartner = !isExact(B.Kind) && CountIn(Logic.Before.program()) ==
-                                            CountIn(Logic.After.program());
-  unsigned Fewest = HasPartner ? NoId : 1;
+  bool HasAsMany =
+      CountIn(Logic.Before.program()) == CountIn(Logic.After.program());
+  unsigned Fewest = HasAsMany && !isExact(B.Kind) ? NoId : 1;
+  // Arguments that are all undefined fit any candidate, so they point to none.
+  if (!HasAsMany && all_of(Args, [&](Value Arg) {
+        return all_of(Terms.pieces(Arg), [&](Piece P) {
+          return Terms[P.Node].Kind == Op::Undefined;
+        });
+      }))
+    Fewest = 0;
   NodeId Best = NoId;
   bool IsTied = false;
   SmallVector<Value, 4> Settled;
