@@ -103,7 +103,7 @@ static Tracks tracksAt(const Scene &What, const View &After,
       if (R.isVirtual()) {
         addVirtRegTracks(What, R, All);
       } else if (S.TracksLiveness) {
-        addUnitTracks(What, S.Machine->units(R) - Units, All);
+        addUnitTracks(What, R, Units, All);
         Units |= S.Machine->units(R);
       }
     }

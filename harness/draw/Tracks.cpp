@@ -128,10 +128,11 @@ static Drawing::Track unitTrack(const Scene &What, Unit U) {
   return Track;
 }
 
-void addUnitTracks(const Scene &What, const UnitSet &Units, Tracks &Into) {
+void addUnitTracks(const Scene &What, Reg R, const UnitSet &Drawn,
+                   Tracks &Into) {
   const Snapshot &S = What.After.code();
   std::vector<std::pair<UnitSet, Drawing::Track>> Alike;
-  (Units - S.Reserved).forEach([&](Unit U) {
+  (S.Machine->units(R) - Drawn - S.Reserved).forEach([&](Unit U) {
     Drawing::Track Track = unitTrack(What, U);
     auto Same = find_if(
         Alike, [&](auto &Other) { return Other.second.Live == Track.Live; });
@@ -140,7 +141,8 @@ void addUnitTracks(const Scene &What, const UnitSet &Units, Tracks &Into) {
     Same->first.insert(U);
   });
   for (auto &[Members, Track] : Alike) {
-    Track.Name = printUnits(S, Members);
+    Track.Name = Members == S.Machine->units(R) ? printReg(S, R)
+                                                : printUnits(S, Members);
     Into.push_back(std::move(Track));
   }
 }

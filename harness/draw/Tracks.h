@@ -12,9 +12,10 @@ using Tracks = std::vector<reports::Drawing::Track>;
 /// The main range of \p R, and then its lanes where anyone tells them apart.
 void addVirtRegTracks(const Scene &What, oracle::Reg R, Tracks &Into);
 
-/// One track for each run of \p Units that everyone treats alike.
-void addUnitTracks(const Scene &What, const oracle::UnitSet &Units,
-                   Tracks &Into);
+/// One track for each set of units of \p R that everyone treats alike, but none
+/// for those that are \p Drawn.
+void addUnitTracks(const Scene &What, oracle::Reg R,
+                   const oracle::UnitSet &Drawn, Tracks &Into);
 
 } // namespace regproof::harness
 

@@ -102,14 +102,15 @@ constexpr Dialect All[] = {
     {"thumb2", "thumbv7a-unknown-linux-gnueabihf", "+neon", "^([^tV]|t[^2])",
      ThumbSamples, 1, "", true, ARMLate},
     {"mve", "thumbv8.1m.main-none-none-eabihf", "+mve.fp,+fp64",
-     "^([^tVM]|t[^2]|M[^V]|MV[^E]|V.*([a-z]|[^DS]$))", ThumbSamples, 1, "", true,
-     ARMLate},
+     "^([^tVM]|t[^2]|M[^V]|MV[^E]|V.*([a-z]|[^DS]$))", ThumbSamples, 1, "",
+     true, ARMLate},
 };
 
 ArrayRef<Dialect> dialects() { return All; }
 
 const Dialect *findDialect(StringRef Name) {
-  const Dialect *It = find_if(All, [&](const Dialect &D) { return D.Name == Name; });
+  const Dialect *It =
+      find_if(All, [&](const Dialect &D) { return D.Name == Name; });
   return It == std::end(All) ? nullptr : It;
 }
 

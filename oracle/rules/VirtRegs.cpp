@@ -71,9 +71,10 @@ static void judgeLaneReads(Reference &Truth, Reg R, FaultList &Faults) {
   const Snapshot &S = Truth.code();
   for (OperandRef Read : Truth.readsOfUndefinedLanes(R))
     Faults.add(NoLaneDef, [&] {
-      return Fault{printReg(S, R, S.operands(Read.Parent)[Read.Index].SubReg) +
-                       " is read without 'undef', but no def of these lanes reaches it",
-                   {Read}};
+      return Fault{
+          printReg(S, R, S.operands(Read.Parent)[Read.Index].SubReg) +
+              " is read without 'undef', but no def of these lanes reaches it",
+          {Read}};
     });
 }
 
