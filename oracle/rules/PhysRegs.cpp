@@ -348,10 +348,12 @@ PhysRegJudge::lastOperand(BlockId B, InstrId Before, const UnitSet &Units,
   return {};
 }
 
-/// Whether \p Read is the `implicit killed $q8` beside a read of `$d16`, which
-/// ends what is left of the wider register and takes no value from it.
+/// Whether \p Read is the `implicit killed $q8` on a copy of `$d16`, which ends
+/// what is left of the wider register and takes no value from it. On any other
+/// instruction it may be a real input, as `$ax` is to a division by `$al`.
 bool PhysRegJudge::onlyEndsTheRest(OperandRef Read) const {
-  if (Read.Index == NoId || !operand(Read).IsImplicit || !operand(Read).IsKill)
+  if (S.Instrs[Read.Parent].Is != Role::Copy || !operand(Read).IsImplicit ||
+      !operand(Read).IsKill)
     return false;
   const UnitSet &Whole = units(operand(Read));
   return any_of(S.operands(Read.Parent), [&](const Operand &Op) {

@@ -284,6 +284,12 @@ TEST(Pairs, UndefinedIsNotPoison) {
   EXPECT_EQ(F({{"COPY %1", "COPY %0"}}), "refuted");
 }
 
+TEST(Pairs, AKilledSuperRegisterDoesNotHideItsArgument) {
+  Original F(X86, "$eax = COPY $edi; RET 0, $al, implicit killed $eax");
+  EXPECT_EQ(F({{", implicit killed $eax", ""}}), "proved");
+  EXPECT_EQ(F({{"COPY $edi", "COPY $esi"}}), "refuted");
+}
+
 TEST(Pairs, UndefinedArgumentsPickNoPartner) {
   Original F(X86, "%0:gr32 = IMPLICIT_DEF; %1:gr32 = IMPLICIT_DEF;"
                   "%2:gr32 = XOR32rr %0, %1, implicit-def dead $eflags;"
