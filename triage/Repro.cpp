@@ -64,8 +64,7 @@ static std::vector<Recipe> guessRecipes(const MachineFunction &MF) {
 }
 
 static Expected<Repro> readCode(Source Code, const Attempt &Given) {
-  std::vector<Command> Commands =
-      commandsFor(Given.Machine, Code.Is == Source::Bitcode ? "" : Code.Bytes);
+  std::vector<Command> Commands = commandsFor(Given.Machine, Code.text());
   if (Commands.empty())
     Commands.emplace_back();
   Repro Read{std::move(Code)};

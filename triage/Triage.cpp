@@ -162,9 +162,9 @@ void Inquiry::run() {
               "the IR is reduced.");
     erase_if(Whole.Options,
              [](StringRef Option) { return Option.starts_with("-stop-"); });
-    if (Recipe Cut = Whole;
-        Cut.Options.push_back("-stop-after=" + Guilty.Pass),
-        !errorToBool(checkPassNames(Guilty.Pass)) && reduce(Code, Cut))
+    Recipe Cut = Whole;
+    Cut.Options.push_back("-stop-after=" + Guilty.Pass);
+    if (!errorToBool(checkPassNames(Guilty.Pass)) && reduce(Code, Cut))
       return;
   }
   if (!reduce(Code, Whole))

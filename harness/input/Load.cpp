@@ -62,9 +62,7 @@ namespace {
 class Loader {
 public:
   Loader(const Source &From, const MachineChoice &Given)
-      : From(From),
-        Choice(From.Is == Source::Bitcode ? Given
-                                          : withRunLine(Given, From.Bytes)) {
+      : From(From), Choice(withRunLine(Given, From.text())) {
     Out.Context = std::make_unique<LLVMContext>();
     Out.IsMir = From.Is == Source::MIR;
   }

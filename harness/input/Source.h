@@ -35,6 +35,11 @@ struct Source {
   /// Text is UTF-8 without a byte-order mark, and its lines end in `\n`.
   std::string Bytes;
 
+  /// Empty for bitcode.
+  llvm::StringRef text() const {
+    return Is == Bitcode ? "" : llvm::StringRef(Bytes);
+  }
+
   llvm::Error error(const llvm::Twine &Message, unsigned Line = 0) const {
     return llvm::make_error<InputError>(Path, Line, Message);
   }

@@ -11,8 +11,7 @@ namespace regproof::harness {
 static Expected<reports::Report> checkAsRun(const Source &From, Part Mine,
                                             const CheckOptions &Base,
                                             TaskProgress &Progress) {
-  std::vector<Command> Commands =
-      commandsFor(Base.Machine, From.Is == Source::Bitcode ? "" : From.Bytes);
+  std::vector<Command> Commands = commandsFor(Base.Machine, From.text());
   if (Commands.empty())
     return checkPart(From, Mine, Base, Progress);
   Recipe How = recipeOf(Commands.front());
