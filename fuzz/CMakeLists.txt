@@ -1,5 +1,6 @@
-regproof_library(fuzz PCH CodeGen USES regproof-harness EXCEPT targets/Target.cpp)
+regproof_library(fuzz PCH CodeGen USES regproof-triage EXCEPT targets/)
 regproof_unit_tests(fuzz PCH CodeGen USES regproof-fuzz)
+regproof_unit_tests(engine-random PCH CodeGen FOLDER tests/engine USES regproof-fuzz)
 
 # -fsanitize=fuzzer would also intercept each memcmp, which costs an eighth of
 # the time and tells a structure-aware mutator nothing.

@@ -1,2 +1,2 @@
-regproof_library(oracle PCH Support USES z3)
+regproof_library(oracle PCH Support)
 regproof_unit_tests(oracle PCH Test USES regproof-oracle)

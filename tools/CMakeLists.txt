@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS regproof/*.cpp)
 add_executable(regproof ${sources})
 regproof_configure(regproof Support)
-target_link_libraries(regproof PRIVATE regproof-triage llvm-code)
+target_link_libraries(regproof PRIVATE regproof-fuzz llvm-code)
 set_property(SOURCE regproof/Main.cpp PROPERTY
   COMPILE_DEFINITIONS REGPROOF_VERSION="${PROJECT_VERSION}")
 
@@ -16,5 +16,5 @@ regproof_lit_tests(tools tests)
 # The plugin takes LLVM's code from the program that loads it.
 add_library(regproof-plugin MODULE Plugin.cpp)
 regproof_configure(regproof-plugin CodeGen)
-target_link_libraries(regproof-plugin PRIVATE regproof-harness)
+target_link_libraries(regproof-plugin PRIVATE regproof-fuzz)
 set_target_properties(regproof-plugin PROPERTIES PREFIX "")

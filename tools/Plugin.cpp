@@ -6,7 +6,8 @@
 //   llc -load=regproof-plugin.so -run-pass=regproof-coalescer in.mir
 
 #include "compat/Passes.h"
-#include "harness/engine/Passes.h"
+#include "engine/passes/Passes.h"
+#include "fuzz/edits/Passes.h"
 #include "harness/plugin/InBuild.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -25,7 +26,7 @@ static cl::opt<std::string> Reports(
 static void extend(TargetMachine &, legacy::PassManagerBase &Passes,
                    TargetPassConfig *Config) {
   if (UseEngine)
-    harness::substituteEnginePasses(*Config);
+    engine::substituteEnginePasses(*Config);
   else
     harness::checkInBuild(Passes, *Config, Reports);
 }
@@ -33,7 +34,8 @@ static void extend(TargetMachine &, legacy::PassManagerBase &Passes,
 static const compat::PipelineHook Hook(extend);
 
 [[maybe_unused]] static const bool IsLoaded = [] {
-  harness::registerEnginePasses();
+  engine::registerEnginePasses();
+  fuzz::registerEditPasses();
   if (!compat::HasPipelineHooks)
     errs() << "regproof: this LLVM lets no plugin into its pipeline, so "
               "nothing is checked and only -run-pass reaches the engine\n";

@@ -1,2 +1,2 @@
-regproof_library(triage PCH CodeGen USES regproof-fuzz)
+regproof_library(triage PCH CodeGen USES regproof-harness)
 regproof_lit_tests(triage tests)

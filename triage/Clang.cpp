@@ -1,8 +1,8 @@
 #include "triage/Clang.h"
 #include "harness/input/LLVMOptions.h"
-#include "harness/workers/Child.h"
-#include "harness/workers/Programs.h"
-#include "harness/workers/Scratch.h"
+#include "host/Child.h"
+#include "host/Programs.h"
+#include "host/Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -91,8 +91,8 @@ Command backendFlags(const Command &Flags) {
 
 Expected<Source> compileToIR(StringRef Program, const Command &Flags,
                              StringRef Path) {
-  Scratch Work;
-  std::vector<std::string> Words{Program.empty() ? llvmProgram("clang")
+  host::Scratch Work;
+  std::vector<std::string> Words{Program.empty() ? host::llvmProgram("clang")
                                                  : Program.str()};
   if (isFrontendCommand(Flags))
     append_range(Words, ArrayRef<std::string>{"-cc1", "-emit-llvm-bc"});
@@ -105,8 +105,9 @@ Expected<Source> compileToIR(StringRef Program, const Command &Flags,
                           "-w", "-o", Work / "out.bc",
                           (Path.starts_with("/") ? "" : "./") + Path.str()});
 
-  if (std::string Death = runProgram(Words, Work / "log"); !Death.empty()) {
-    std::string Log = contentsOf(Work / "log");
+  if (std::string Death = host::runProgram(Words, Work / "log");
+      !Death.empty()) {
+    std::string Log = host::contentsOf(Work / "log");
     auto Lines = split(StringRef(Log).trim(), '\n');
     auto First =
         find_if(Lines, [](StringRef Line) { return Line.contains("error"); });

@@ -1,11 +1,11 @@
 #include "triage/Isolate.h"
-#include "fuzz/reduce/Reducer.h"
-#include "fuzz/reduce/Shrinks.h"
 #include "harness/input/Print.h"
 #include "harness/judge/Judge.h"
-#include "harness/workers/Child.h"
-#include "harness/workers/Scratch.h"
+#include "host/Child.h"
+#include "host/Scratch.h"
 #include "reports/Formats.h"
+#include "triage/reduce/Reducer.h"
+#include "triage/reduce/Shrinks.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -16,8 +16,8 @@ namespace regproof::triage {
 /// In a child, since the passes still need the rest of the module.
 static void saveAlone(MachineFunction &MF, const Checkpoint &At,
                       const std::string &Path) {
-  Child Printer([&](raw_ostream &) {
-    fuzz::pruneModule(MF);
+  host::Child Printer([&](raw_ostream &) {
+    pruneModule(MF);
     if (Error E = reports::writeFile(Path, printMir(MF, *At.Module)))
       logAllUnhandledErrors(std::move(E), errs());
   });
@@ -27,9 +27,9 @@ static void saveAlone(MachineFunction &MF, const Checkpoint &At,
 Isolated isolate(const Source &Code, CheckOptions Options,
                  const reports::Finding &Error) {
   constexpr unsigned MostSteps = 8;
-  Scratch Work;
+  host::Scratch Work;
   // The first run counts the checkpoints, and the second saves the last few.
-  std::shared_ptr<unsigned> Reached = makeShared<unsigned>();
+  std::shared_ptr<unsigned> Reached = host::makeShared<unsigned>();
   std::optional<unsigned> Total;
   bool IsPast = false;
   Options.AfterJudging = [&, Index = 0U](MachineFunction &MF,
@@ -47,15 +47,15 @@ Isolated isolate(const Source &Code, CheckOptions Options,
       consumeError(
           reports::writeFile(Work / (utostr(Index) + ".pass"), At.Next));
   };
-  fuzz::firstError(Code, Options);
+  firstError(Code, Options);
   Total = *Reached;
-  fuzz::firstError(Code, Options);
+  firstError(Code, Options);
 
-  Isolated Result{.After = contentsOf(Work / "after")};
+  Isolated Result{.After = host::contentsOf(Work / "after")};
   for (unsigned Index : seq_inclusive(1U, std::max(*Total, 1U)))
-    if (std::string Mir = contentsOf(Work / Twine(Index)); !Mir.empty())
+    if (std::string Mir = host::contentsOf(Work / Twine(Index)); !Mir.empty())
       Result.Steps.push_back(
-          {contentsOf(Work / (Twine(Index) + ".pass")), std::move(Mir)});
+          {host::contentsOf(Work / (Twine(Index) + ".pass")), std::move(Mir)});
   if (!Result.Steps.empty() && Result.Steps.back().Pass != Error.Pass)
     Result.Steps.clear();
   return Result;

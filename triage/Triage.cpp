@@ -1,12 +1,12 @@
 #include "triage/Triage.h"
-#include "fuzz/reduce/LitTest.h"
-#include "fuzz/reduce/WithRecipe.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/run/Parts.h"
 #include "reports/Text.h"
 #include "triage/Diagnosis.h"
 #include "triage/Isolate.h"
+#include "triage/reduce/LitTest.h"
+#include "triage/reduce/WithRecipe.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -65,7 +65,7 @@ void Inquiry::blame() {
       isDeath(Last) && Last.Pass != Guilty.Pass)
     say(Last.Pass + (Last.Is == Kind::Crash ? " crashes" : " hangs") +
         " only later, on code that was already wrong.");
-  if (!fuzz::stopsLlc(Guilty))
+  if (!stopsLlc(Guilty))
     say("LLVM's verifier accepts its output.");
 }
 
@@ -105,17 +105,17 @@ bool Inquiry::reduce(const Source &From, Recipe How) {
   Quick.Timeout = std::min(Base.Timeout, Guilty.Is == Kind::Hang ? 1.0 : 10.0);
   {
     ScopedOptions Set(How.Options);
-    std::optional<Finding> F = fuzz::firstError(From, optionsFor(How, Quick));
+    std::optional<Finding> F = firstError(From, optionsFor(How, Quick));
     if (!F || F->Is != Guilty.Is || F->Pass != Guilty.Pass)
       return false;
   }
-  std::optional<fuzz::Reduced> Small =
-      fuzz::reduceWithRecipe(From, How, Quick, Options.Input.Loads,
-                             std::chrono::duration<double>(Options.Seconds));
+  std::optional<Reduced> Small =
+      reduceWithRecipe(From, How, Quick, Options.Input.Loads,
+                       std::chrono::duration<double>(Options.Seconds));
   if (!Small)
     return false;
   Out.TestIsMir = From.Is == Source::MIR;
-  Out.Test = fuzz::litTest(*Small, How, Quick, Options.Input.Loads);
+  Out.Test = litTest(*Small, How, Quick, Options.Input.Loads);
   Out.InTest = Small->Shows;
   say(Out.testName() + " shows it in " +
       counted(Small->Instructions, "instruction") + ".");

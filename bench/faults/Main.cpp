@@ -56,7 +56,7 @@ static bool tally(const reports::Report &R, Fault Is, StringRef Pass,
   return !Ours && !Harmless;
 }
 
-static void measure(const harness::Dialect &Target,
+static void measure(const targets::Dialect &Target,
                     MutableArrayRef<Score> ByFault, Score &Sum) {
   std::unique_ptr<fuzz::Sandbox> Box =
       ExitOnError()(fuzz::Sandbox::create(Target));
@@ -106,7 +106,7 @@ int main(int Count, char **Words) {
   harness::initializeLLVM();
   cl::ParseCommandLineOptions(Count, Words);
   Score ByFault[std::size(bench::FaultNames)], Sum;
-  for (const harness::Dialect &Target : harness::dialects())
+  for (const targets::Dialect &Target : targets::dialects())
     measure(Target, ByFault, Sum);
 
   outs()

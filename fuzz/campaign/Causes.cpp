@@ -1,10 +1,10 @@
 #include "fuzz/campaign/Causes.h"
-#include "fuzz/reduce/LitTest.h"
-#include "fuzz/reduce/WithRecipe.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/RunLine.h"
-#include "harness/workers/Scratch.h"
+#include "host/Scratch.h"
 #include "reports/Formats.h"
+#include "triage/reduce/LitTest.h"
+#include "triage/reduce/WithRecipe.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -23,14 +23,16 @@ static Recipe recipeOf(const Source &File) {
 
 /// The traits that the fault was seen to need, as the name of its function.
 /// Since fingerprints depend on that name, each cause has its own.
-static std::string shapeOf(const Reduced &Small, const Recipe &How) {
+static std::string shapeOf(const triage::Reduced &Small, const Recipe &How) {
   SmallVector<StringRef> Parts;
   if (Small.CopiesUndefined)
     Parts.push_back("undef");
-  for (trait::Id Id : {trait::PartialDef, trait::EarlyClobber, trait::Bundle,
-                       trait::Predicated, trait::LandingPad})
+  for (triage::trait::Id Id :
+       {triage::trait::PartialDef, triage::trait::EarlyClobber,
+        triage::trait::Bundle, triage::trait::Predicated,
+        triage::trait::LandingPad})
     if (Small.Has[Id])
-      Parts.push_back(traitName(Id));
+      Parts.push_back(triage::traitName(Id));
   if (is_contained(How.Options, ForcedLanes))
     Parts.push_back("forced-lanes");
   std::string Name = Parts.empty() ? "plain" : join(Parts, "_");
@@ -38,7 +40,7 @@ static std::string shapeOf(const Reduced &Small, const Recipe &How) {
   return Name;
 }
 
-static void rename(Reduced &Small, StringRef Name) {
+static void rename(triage::Reduced &Small, StringRef Name) {
   std::string Text;
   for (StringRef Line : split(StringRef(Small.Input.Bytes).rtrim(), '\n')) {
     auto [Before, After] = Line.split("@f(");
@@ -67,17 +69,19 @@ Error fileCandidate(StringRef Path, const Folder &Out,
   if (any_of(How.Passes,
              [](StringRef Pass) { return Pass.starts_with("regproof-"); }))
     Loads.push_back(Options.EngineLoad);
-  std::optional<Reduced> Small = reduceWithRecipe(*From, How, Base, Loads, 20s);
+  std::optional<triage::Reduced> Small =
+      triage::reduceWithRecipe(*From, How, Base, Loads, 20s);
   if (!Small)
     return Error::success();
   rename(*Small, shapeOf(*Small, How));
 
-  std::string Test = litTest(*Small, How, Base, Loads);
+  std::string Test = triage::litTest(*Small, How, Base, Loads);
   std::string Filed = Out.findings() + "/" + Small->Shows.Fingerprint + ".mir";
   auto Rank = [](StringRef Text) {
-    return std::tuple(Text.empty(), Text.contains(UnsteadyRemark), Text.size());
+    return std::tuple(Text.empty(), Text.contains(triage::UnsteadyRemark),
+                      Text.size());
   };
-  if (Rank(contentsOf(Filed)) <= Rank(Test))
+  if (Rank(host::contentsOf(Filed)) <= Rank(Test))
     return Error::success();
   return reports::writeFile(Filed, Test);
 }
@@ -95,7 +99,7 @@ static Expected<reports::Report> replay(const std::string &Path,
   append_range(Check.Spelled, How.arguments());
 
   reports::Report R{.Inputs = {Path}};
-  if (std::optional<reports::Finding> F = firstError(*File, Check)) {
+  if (std::optional<reports::Finding> F = triage::firstError(*File, Check)) {
     F->Reproducer = Path;
     if (is_contained(How.Options, ForcedLanes))
       F->Notes.push_back({"this needs sub-register liveness forced on, which "

@@ -11,7 +11,7 @@ Error writeSamples(StringRef Target, unsigned Count, unsigned Seed,
   if (std::error_code EC = sys::fs::create_directories(Folder))
     return createFileError(Folder, EC);
   Expected<std::unique_ptr<Sandbox>> Box =
-      Sandbox::create(*harness::findDialect(Target));
+      Sandbox::create(*targets::findDialect(Target));
   if (!Box)
     return Box.takeError();
   Catalog Known(**Box);

@@ -21,7 +21,7 @@ static Expected<reports::Report> addSeeds(const std::string &Path,
   if (Loaded->Target != Out.Target)
     return reports::Report();
   Expected<std::unique_ptr<Sandbox>> Box =
-      Sandbox::create(*findDialect(Out.Target));
+      Sandbox::create(*targets::findDialect(Out.Target));
   if (!Box)
     return Box.takeError();
   Catalog Known(**Box);

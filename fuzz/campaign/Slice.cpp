@@ -1,7 +1,7 @@
 #include "fuzz/campaign/Slice.h"
 #include "fuzz/trial/Fuzzer.h"
-#include "harness/workers/Child.h"
-#include "harness/workers/Scratch.h"
+#include "host/Child.h"
+#include "host/Scratch.h"
 #include "reports/Formats.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -10,13 +10,13 @@ using namespace llvm;
 
 namespace regproof::fuzz {
 
-using harness::contentsOf;
-using harness::Scratch;
+using host::contentsOf;
+using host::Scratch;
 
 /// \returns how the binary died, with the last line of its log, or else
 /// nothing.
 static std::string runBinary(const CampaignOptions &Options, Aim At,
-                             const Scratch &Work,
+                             const host::Scratch &Work,
                              std::vector<std::string> ForLibFuzzer,
                              ArrayRef<std::string> Ours) {
   std::vector<std::string> Words{
@@ -34,10 +34,10 @@ static std::string runBinary(const CampaignOptions &Options, Aim At,
   if (!Options.Passes.empty())
     Words.push_back("-run-pass=" + join(Options.Passes, ","));
 
-  std::string Death = harness::runProgram(Words, Work / "log");
+  std::string Death = host::runProgram(Words, Work / "log");
   if (Death.empty())
     return "";
-  std::string Log = contentsOf(Work / "log");
+  std::string Log = host::contentsOf(Work / "log");
   StringRef Last = StringRef(Log).rtrim();
   return Words.front() + " ended with " + Death + ": " +
          Last.substr(Last.rfind('\n') + 1).str();
@@ -47,11 +47,11 @@ static std::string runBinary(const CampaignOptions &Options, Aim At,
 static Error saveArtifact(const CampaignOptions &Options, Aim At,
                           StringRef Path) {
   Expected<std::unique_ptr<Sandbox>> Box =
-      Sandbox::create(*harness::findDialect(Options.Out.Target));
+      Sandbox::create(*targets::findDialect(Options.Out.Target));
   if (!Box)
     return Box.takeError();
   Fuzzer Again(std::move(*Box), {At, Options.EngineOnly, Options.Passes});
-  for (const std::string &File : Again.files(contentsOf(Path)))
+  for (const std::string &File : Again.files(host::contentsOf(Path)))
     if (Error E = saveCandidate(Options.Out.candidates(), "death", File))
       return E;
   return Error::success();
@@ -59,7 +59,7 @@ static Error saveArtifact(const CampaignOptions &Options, Aim At,
 
 Expected<reports::Report> fuzzSlice(const CampaignOptions &Options, Aim At,
                                     unsigned Seconds, unsigned Seed) {
-  Scratch Work;
+  host::Scratch Work;
   std::string Death = runBinary(
       Options, At, Work,
       {Options.Runs ? "-runs=" + utostr(Options.Runs)
@@ -86,7 +86,7 @@ Expected<reports::Report> fuzzSlice(const CampaignOptions &Options, Aim At,
 }
 
 Error pruneCorpus(const CampaignOptions &Options, Aim At) {
-  Scratch Work;
+  host::Scratch Work;
   std::string Kept = Work / "kept";
   if (std::error_code EC = sys::fs::create_directory(Kept))
     return errorCodeToError(EC);

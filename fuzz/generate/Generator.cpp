@@ -1,15 +1,17 @@
 #include "fuzz/generate/Generator.h"
-#include "fuzz/edit/Edges.h"
-#include "fuzz/edit/Repair.h"
+#include "triage/edit/Edges.h"
+#include "triage/edit/Repair.h"
 
 using namespace llvm;
 
 namespace regproof::fuzz {
 
-Traits randomTraits(Random &Dice) {
-  Traits Chosen(Dice.next());
+triage::Traits randomTraits(Random &Dice) {
+  triage::Traits Chosen(Dice.next());
   // Most of what a pass can get wrong needs these.
-  for (trait::Id Often : {trait::SubRegister, trait::PartialDef, trait::Loop})
+  for (triage::trait::Id Often :
+       {triage::trait::SubRegister, triage::trait::PartialDef,
+        triage::trait::Loop})
     Chosen[Often] = Dice.percent(75);
   return Chosen;
 }
@@ -17,7 +19,7 @@ Traits randomTraits(Random &Dice) {
 void addConditionalBranch(const Catalog &Known, InstrMaker &Maker, Random &Dice,
                           MachineBasicBlock &MBB, MachineBasicBlock &To,
                           MachineBasicBlock &Otherwise) {
-  cutExits(MBB);
+  triage::cutExits(MBB);
   Maker.moveTo(MBB, MBB.end());
   Maker.addCompare();
   SmallVector<MachineOperand> Condition{
@@ -25,7 +27,7 @@ void addConditionalBranch(const Catalog &Known, InstrMaker &Maker, Random &Dice,
   if (Known.Box.dialect().ConditionNamesFlags)
     Condition.push_back(
         MachineOperand::CreateReg(Known.Flags, /*isDef=*/false));
-  setBranch(MBB, To, Condition, &Otherwise);
+  triage::setBranch(MBB, To, Condition, &Otherwise);
 }
 
 static bool overlap(const MachineOperand &A, const MachineOperand &B,
@@ -66,13 +68,13 @@ namespace {
 /// Each block's successors, as indexes. The last block has none.
 class Graph {
 public:
-  Graph(Random &Dice, Traits Allowed);
+  Graph(Random &Dice, triage::Traits Allowed);
   SmallVector<SmallVector<unsigned, 2>> Succs;
 };
 
 } // namespace
 
-Graph::Graph(Random &Dice, Traits Allowed) : Succs(Dice.between(1, 7)) {
+Graph::Graph(Random &Dice, triage::Traits Allowed) : Succs(Dice.between(1, 7)) {
   unsigned Last = Succs.size() - 1;
   // One bit for each block that dominates it, while all edges lead forward.
   SmallVector<unsigned> Dominators(Succs.size(), ~0U);
@@ -84,14 +86,15 @@ Graph::Graph(Random &Dice, Traits Allowed) : Succs(Dice.between(1, 7)) {
     Succs[B].push_back(
         NextIsReached && Dice.percent(50) ? Dice.between(B + 1, Last) : B + 1);
     unsigned Back = B ? Dice.between(1, B) : 0;
-    if (Back && Allowed[trait::Loop] && Dice.percent(50) &&
-        (!HasLoop || Allowed[trait::NestedLoop]) &&
-        (Dominators[B] >> Back & 1 || Allowed[trait::IrreducibleLoop])) {
+    if (Back && Allowed[triage::trait::Loop] && Dice.percent(50) &&
+        (!HasLoop || Allowed[triage::trait::NestedLoop]) &&
+        (Dominators[B] >> Back & 1 ||
+         Allowed[triage::trait::IrreducibleLoop])) {
       Succs[B].push_back(Back);
       HasLoop = true;
     } else if (unsigned Ahead = Dice.between(B + 1, Last);
                Ahead != Succs[B][0] &&
-               Dice.percent(Allowed[trait::CriticalEdge] ? 90 : 40)) {
+               Dice.percent(Allowed[triage::trait::CriticalEdge] ? 90 : 40)) {
       Succs[B].push_back(Ahead);
     }
     for (unsigned To : Succs[B])
@@ -102,9 +105,9 @@ Graph::Graph(Random &Dice, Traits Allowed) : Succs(Dice.between(1, 7)) {
 
 /// A few registers of related classes, so that they meet in copies.
 static void addPool(const Catalog &Known, InstrMaker &Maker, Random &Dice,
-                    Traits Allowed) {
-  RegClass Main = Allowed[trait::Tuple] ? Dice.pick(Known.Classes)
-                                        : Dice.pick(Known.Loads).Holds;
+                    triage::Traits Allowed) {
+  RegClass Main = Allowed[triage::trait::Tuple] ? Dice.pick(Known.Classes)
+                                                : Dice.pick(Known.Loads).Holds;
   for (unsigned Count = Dice.between(2, 5); Count; --Count)
     Maker.addDefined(Dice.percent(60)   ? Main
                      : Dice.percent(85) ? Dice.pick(Known.pieces(Main)).Holds
@@ -125,12 +128,12 @@ static void addLandingPad(InstrMaker &Maker, Random &Dice,
   From.addSuccessorWithoutProb(Pad);
   Maker.moveTo(*Pad, Pad->end());
   Maker.addAny();
-  setBranch(*Pad, Rejoin);
+  triage::setBranch(*Pad, Rejoin);
 }
 
 std::string Generator::generate(uint64_t Seed) {
   Random Dice(Seed);
-  Traits Allowed = randomTraits(Dice);
+  triage::Traits Allowed = randomTraits(Dice);
   Graph Shape(Dice, Allowed);
   std::unique_ptr<MachineFunction> MF = Known.Box.blank();
   SmallVector<MachineBasicBlock *> Blocks;
@@ -157,8 +160,8 @@ std::string Generator::generate(uint64_t Seed) {
       addConditionalBranch(Known, Maker, Dice, *MBB, *Blocks[Succs[1]],
                            *Blocks[Succs[0]]);
     } else if (Succs.size() == 1) {
-      setBranch(*MBB, *Blocks[Succs[0]]);
-      if (Allowed[trait::LandingPad] && Dice.percent(15))
+      triage::setBranch(*MBB, *Blocks[Succs[0]]);
+      if (Allowed[triage::trait::LandingPad] && Dice.percent(15))
         addLandingPad(Maker, Dice, *MBB);
     } else {
       for (Register R : to_vector(Maker.inScope()))
@@ -201,9 +204,9 @@ std::string Generator::finish(MachineFunction &MF) {
         MI.eraseFromParent();
     keepThrowingCallLast(MBB);
   }
-  eraseUnreachableBlocks(MF);
-  repairVirtRegs(MF, Captures);
-  recomputePhysRegs(MF);
+  triage::eraseUnreachableBlocks(MF);
+  triage::repairVirtRegs(MF, Captures);
+  triage::recomputePhysRegs(MF);
   return Known.Box.print(MF);
 }
 

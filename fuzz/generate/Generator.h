@@ -5,7 +5,7 @@
 #define REGPROOF_FUZZ_GENERATE_GENERATOR_H
 
 #include "fuzz/generate/InstrMaker.h"
-#include "harness/capture/Capture.h"
+#include "harness/capture/Capturer.h"
 
 namespace regproof::fuzz {
 
@@ -40,7 +40,7 @@ private:
 
 /// Half of the traits, more or less. Leaving some out altogether makes the rest
 /// meet more often than a fixed mix would.
-Traits randomTraits(Random &Dice);
+triage::Traits randomTraits(Random &Dice);
 
 /// Ends \p MBB with a compare and a branch on it.
 void addConditionalBranch(const Catalog &Known, InstrMaker &Maker, Random &Dice,

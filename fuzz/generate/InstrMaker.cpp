@@ -56,7 +56,8 @@ void InstrMaker::addOpcode(unsigned Opcode) {
       // As two-address lowering leaves it: often on a copy, for the coalescer.
       RC = Known.TRI.getCommonSubClass(RC, Known.operandClass(Desc, Tied));
       Value V = input(RC);
-      if (Dice.percent(50) || (V.SubReg && !Allowed[trait::PartialDef])) {
+      if (Dice.percent(50) ||
+          (V.SubReg && !Allowed[triage::trait::PartialDef])) {
         Value Source = std::exchange(V, output(RC));
         addCopy(def(V), use(Source));
       }
@@ -152,7 +153,7 @@ void InstrMaker::addStores(Register R) {
 Register InstrMaker::addDefined(RegClass RC) {
   Register R = MRI.createVirtualRegister(RC);
   auto Parts = accessibleParts(Known, MRI, R, Known.Loads);
-  if (may(trait::ImplicitDef, 10))
+  if (may(triage::trait::ImplicitDef, 10))
     build(TargetOpcode::IMPLICIT_DEF).addDef(R);
   else if (Known.isTyped(RC) && Block->isEntryBlock() && Dice.percent(40))
     BuildMI(*Block, Block->begin(), DebugLoc(),
@@ -237,25 +238,25 @@ void InstrMaker::addDebugValue() {
 
 void InstrMaker::addAny() {
   RegClass RC = anyClass();
-  if (may(trait::ImplicitDef, 8))
+  if (may(triage::trait::ImplicitDef, 8))
     build(TargetOpcode::IMPLICIT_DEF).add(def(output(RC)));
-  else if (may(trait::Constant, 12))
+  else if (may(triage::trait::Constant, 12))
     addComputation(RC, Catalog::Constant);
-  else if (may(trait::Commutable, 15))
+  else if (may(triage::trait::Commutable, 15))
     addComputation(RC, Catalog::TiedCommutable);
-  else if (may(trait::Tied, 8))
+  else if (may(triage::trait::Tied, 8))
     addComputation(RC, Catalog::Tied);
-  else if (may(trait::EarlyClobber, 8))
+  else if (may(triage::trait::EarlyClobber, 8))
     addEarlyClobber(RC);
-  else if (may(trait::Flags, 5))
+  else if (may(triage::trait::Flags, 5))
     addComputation(RC, Catalog::ReadsFlags);
-  else if (may(trait::Call, 4))
+  else if (may(triage::trait::Call, 4))
     addCall();
-  else if (may(trait::Reserved, 4))
+  else if (may(triage::trait::Reserved, 4))
     addReserved();
-  else if (may(trait::DebugValue, 8))
+  else if (may(triage::trait::DebugValue, 8))
     addDebugValue();
-  else if (may(trait::SubRegister, 4))
+  else if (may(triage::trait::SubRegister, 4))
     addZeroExtension();
   else if (Dice.percent(12))
     addComputation(RC, Catalog::Plain);

@@ -4,9 +4,9 @@
 #ifndef REGPROOF_FUZZ_GENERATE_INSTRMAKER_H
 #define REGPROOF_FUZZ_GENERATE_INSTRMAKER_H
 
-#include "fuzz/edit/Traits.h"
 #include "fuzz/generate/Catalog.h"
 #include "fuzz/generate/Random.h"
+#include "triage/edit/Traits.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
 namespace regproof::fuzz {
@@ -21,7 +21,7 @@ class InstrMaker {
 public:
   /// \p Allowed are the traits that new instructions may have.
   InstrMaker(const Catalog &Known, llvm::MachineFunction &MF, Random &Dice,
-             Traits Allowed)
+             triage::Traits Allowed)
       : Known(Known), MF(MF), MRI(MF.getRegInfo()), Dice(Dice),
         Allowed(Allowed) {}
 
@@ -45,7 +45,7 @@ public:
   llvm::ArrayRef<llvm::Register> inScope() const { return Scope; }
 
 private:
-  bool may(trait::Id Trait, unsigned Chance = 100) {
+  bool may(triage::trait::Id Trait, unsigned Chance = 100) {
     return Allowed[Trait] && Dice.percent(Chance);
   }
   llvm::MachineInstrBuilder build(unsigned Opcode);
@@ -80,7 +80,7 @@ private:
   llvm::MachineFunction &MF;
   llvm::MachineRegisterInfo &MRI;
   Random &Dice;
-  Traits Allowed;
+  triage::Traits Allowed;
   llvm::MachineBasicBlock *Block = nullptr;
   llvm::MachineBasicBlock::iterator Before;
   llvm::SmallVector<llvm::Register, 16> Scope;

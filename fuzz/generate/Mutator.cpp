@@ -1,7 +1,7 @@
 // The parts of Generator that start from existing functions.
 
-#include "fuzz/edit/Edges.h"
 #include "fuzz/generate/Generator.h"
+#include "triage/edit/Edges.h"
 
 using namespace llvm;
 
@@ -44,14 +44,14 @@ static void editEdges(const Catalog &Known, MachineBasicBlock &MBB,
     MF.insert(std::next(MBB.getIterator()), Tail);
     Tail->splice(Tail->end(), &MBB, Position, MBB.end());
     Tail->transferSuccessors(&MBB);
-    return setBranch(MBB, *Tail);
+    return triage::setBranch(MBB, *Tail);
   }
   MachineBasicBlock &Kept = *Dice.pick(MBB.successors());
   MachineBasicBlock &To = Dice.pick(drop_begin(MF));
   if (Kept.isEHPad() || To.isEHPad())
     return;
   if (&To == &Kept)
-    setBranch(MBB, Kept);
+    triage::setBranch(MBB, Kept);
   else
     addConditionalBranch(Known, Maker, Dice, MBB, To, Kept);
 }
@@ -194,7 +194,7 @@ std::string Generator::adopt(const MachineFunction &Real) {
     if (Succs.empty())
       Maker.addReturn();
     else if (Succs.size() == 1)
-      setBranch(*To, *Succs[0]);
+      triage::setBranch(*To, *Succs[0]);
     else
       addConditionalBranch(Known, Maker, Dice, *To, *Succs[0], *Succs[1]);
   }

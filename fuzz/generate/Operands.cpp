@@ -37,8 +37,9 @@ RegClass InstrMaker::anyClass() {
   if (Scope.empty())
     return Dice.pick(Known.Classes);
   RegClass Whole = Known.widest(MRI.getRegClass(Dice.pick(Scope)));
-  return may(trait::SubRegister, 70) ? Dice.pick(Known.pieces(Whole)).Holds
-                                     : Whole;
+  return may(triage::trait::SubRegister, 70)
+             ? Dice.pick(Known.pieces(Whole)).Holds
+             : Whole;
 }
 
 std::optional<Value> InstrMaker::find(RegClass RC) {
@@ -46,7 +47,8 @@ std::optional<Value> InstrMaker::find(RegClass RC) {
   RegClass Wanted = Known.widest(RC);
   for (Register R : Scope)
     for (const Piece &Part : Known.pieces(Known.widest(MRI.getRegClass(R))))
-      if (Part.Holds == Wanted && (!Part.SubReg || Allowed[trait::SubRegister]))
+      if (Part.Holds == Wanted &&
+          (!Part.SubReg || Allowed[triage::trait::SubRegister]))
         Candidates.push_back({R, Part.SubReg});
   Dice.shuffle(Candidates);
   for (Value V : Candidates) {
@@ -82,7 +84,7 @@ Value InstrMaker::input(RegClass RC) {
 Value InstrMaker::output(RegClass RC) {
   if (Dice.percent(70))
     if (std::optional<Value> V = find(RC);
-        V && (!V->SubReg || Allowed[trait::PartialDef]))
+        V && (!V->SubReg || Allowed[triage::trait::PartialDef]))
       return *V;
   return fresh(RC);
 }
@@ -90,14 +92,14 @@ Value InstrMaker::output(RegClass RC) {
 MachineOperand InstrMaker::use(Value V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/false);
   MO.setSubReg(V.SubReg);
-  MO.setIsUndef(may(trait::Undef, 5));
+  MO.setIsUndef(may(triage::trait::Undef, 5));
   return MO;
 }
 
 MachineOperand InstrMaker::def(Value V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/true);
   MO.setSubReg(V.SubReg);
-  MO.setIsUndef(V.SubReg && may(trait::Undef, 15));
+  MO.setIsUndef(V.SubReg && may(triage::trait::Undef, 15));
   return MO;
 }
 
@@ -116,7 +118,8 @@ Register InstrMaker::pointer(RegClass RC) {
 /// Allocation orders put the callee-saved registers last.
 Register InstrMaker::physical(RegClass RC) {
   ArrayRef<MCPhysReg> Order = Known.registers(RC);
-  return Dice.pick(may(trait::CalleeSaved, 50) ? Order : Order.take_front(3));
+  return Dice.pick(may(triage::trait::CalleeSaved, 50) ? Order
+                                                       : Order.take_front(3));
 }
 
 void InstrMaker::rewire(MachineOperand &MO) {

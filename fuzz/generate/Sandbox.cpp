@@ -1,5 +1,6 @@
 #include "fuzz/generate/Sandbox.h"
 #include "compat/CodeGen.h"
+#include "fuzz/edits/Passes.h"
 #include "harness/input/Machine.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
@@ -22,7 +23,7 @@ constexpr StringLiteral DebugInfo = R"(!llvm.dbg.cu = !{!0}
 !5 = !DILocalVariable(name: "v", scope: !3)
 )";
 
-static std::string moduleText(const harness::Dialect &Target,
+static std::string moduleText(const targets::Dialect &Target,
                               bool HasDebugInfo) {
   return ("target triple = \"" + Target.Triple + "\"\n" +
           "declare void @g()\ndefine void @f() \"target-features\"=\"" +
@@ -33,7 +34,8 @@ static std::string moduleText(const harness::Dialect &Target,
 }
 
 Expected<std::unique_ptr<Sandbox>>
-Sandbox::create(const harness::Dialect &Target) {
+Sandbox::create(const targets::Dialect &Target) {
+  registerEditPasses();
   std::unique_ptr<Sandbox> Box(new Sandbox(Target));
   if (Error E = harness::createMachine({.Triple = Target.Triple.str()})
                     .moveInto(Box->Machine))

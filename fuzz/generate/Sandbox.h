@@ -7,7 +7,7 @@
 #ifndef REGPROOF_FUZZ_GENERATE_SANDBOX_H
 #define REGPROOF_FUZZ_GENERATE_SANDBOX_H
 
-#include "harness/targets/Dialects.h"
+#include "targets/Dialects.h"
 #include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/CodeGen/MIRParser/MIParser.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -21,9 +21,9 @@ class Sandbox {
 public:
   /// Fails if this LLVM lacks the target.
   static llvm::Expected<std::unique_ptr<Sandbox>>
-  create(const harness::Dialect &Target);
+  create(const targets::Dialect &Target);
 
-  const harness::Dialect &dialect() const { return Target; }
+  const targets::Dialect &dialect() const { return Target; }
   llvm::TargetMachine &machine() const { return *Machine; }
   llvm::Module &module() const { return *IR; }
   llvm::Function &function() const { return *IR->getFunction("f"); }
@@ -43,9 +43,9 @@ public:
   std::string file(llvm::StringRef Body) const;
 
 private:
-  explicit Sandbox(const harness::Dialect &Target) : Target(Target) {}
+  explicit Sandbox(const targets::Dialect &Target) : Target(Target) {}
 
-  const harness::Dialect &Target;
+  const targets::Dialect &Target;
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::TargetMachine> Machine;
   std::unique_ptr<llvm::Module> IR;

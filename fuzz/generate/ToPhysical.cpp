@@ -1,6 +1,6 @@
-#include "fuzz/edit/Repair.h"
 #include "fuzz/generate/Generator.h"
 #include "fuzz/generate/Stages.h"
+#include "triage/edit/Repair.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 
 using namespace llvm;
@@ -54,21 +54,21 @@ static bool readsPartOfDef(const MachineInstr &Reader,
 }
 
 void assignRegisters(const Catalog &Known, MachineFunction &MF, Random &Dice) {
-  Traits Allowed = randomTraits(Dice);
+  triage::Traits Allowed = randomTraits(Dice);
   substitute(Known, MF, Dice);
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (MI.isSubregToReg() || !isWellFormed(MI))
         MI.eraseFromParent();
-      else if (Allowed[trait::Predicated] && Dice.percent(15) && isPlain(MI) &&
-               Known.Box.dialect().ConditionNamesFlags &&
+      else if (Allowed[triage::trait::Predicated] && Dice.percent(15) &&
+               isPlain(MI) && Known.Box.dialect().ConditionNamesFlags &&
                Known.TII.isPredicable(MI) &&
                none_of(MI.all_defs(),
                        std::mem_fn(&MachineOperand::isEarlyClobber)))
         predicate(Known, MI, Dice);
-  recomputePhysRegs(MF);
+  triage::recomputePhysRegs(MF);
 
-  if (!Allowed[trait::Bundle])
+  if (!Allowed[triage::trait::Bundle])
     return;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB.instrs())

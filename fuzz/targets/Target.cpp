@@ -66,7 +66,7 @@ extern "C" int LLVMFuzzerInitialize(int *Count, char ***Words) {
   Ours.erase(Ours.begin() + 1, Mark == Ours.end() ? Mark : Mark + 1);
   cl::ParseCommandLineOptions(Ours.size(), Ours.data());
 
-  const harness::Dialect *Target = harness::findDialect(TargetName);
+  const targets::Dialect *Target = targets::findDialect(TargetName);
   if (!Target)
     Check(createStringError("unknown target '" + TargetName + "'"));
   Instance = new fuzz::Fuzzer(Check(fuzz::Sandbox::create(*Target)),

@@ -9,17 +9,17 @@ namespace {
 
 class Generated : public testing::TestWithParam<size_t> {
 protected:
-  static const harness::Dialect &dialect() {
+  static const targets::Dialect &dialect() {
     harness::initializeLLVM();
-    return harness::dialects()[GetParam()];
+    return targets::dialects()[GetParam()];
   }
 
   std::unique_ptr<Sandbox> Box = cantFail(Sandbox::create(dialect()));
   Catalog Known{*Box};
   Generator Maker{Known};
-  Traits Seen;
+  triage::Traits Seen;
   Runner Run{*Box, [&](MachineFunction &MF, const harness::Checkpoint &) {
-               Seen |= traitsOf(MF);
+               Seen |= triage::traitsOf(MF);
              }};
 
   /// LLVM's verifier sees webs and lanes only with intervals.
@@ -40,10 +40,10 @@ TEST_P(Generated, IsValidAtEachStageAndHasEachTrait) {
     for (Aim At : {Aim::Coalesce, Aim::Lower, Aim::Late})
       expectValid(Maker.generate(Seed), At);
 
-  Traits Possible = ~Traits();
-  Possible[trait::Predicated] = dialect().ConditionNamesFlags;
-  for (unsigned Id = 0; Id != trait::Count; ++Id)
-    EXPECT_TRUE(Seen[Id] || !Possible[Id]) << traitName(Id).str();
+  triage::Traits Possible = ~triage::Traits();
+  Possible[triage::trait::Predicated] = dialect().ConditionNamesFlags;
+  for (unsigned Id = 0; Id != triage::trait::Count; ++Id)
+    EXPECT_TRUE(Seen[Id] || !Possible[Id]) << triage::traitName(Id).str();
 }
 
 TEST_P(Generated, StaysValidUnderMutationAndCrossover) {
@@ -66,7 +66,7 @@ TEST_P(Generated, DependsOnlyOnTheSeed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, Generated,
-                         testing::Range<size_t>(0, harness::dialects().size()));
+                         testing::Range<size_t>(0, targets::dialects().size()));
 
 } // namespace
 } // namespace regproof::fuzz

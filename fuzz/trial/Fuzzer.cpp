@@ -24,7 +24,7 @@ void Fuzzer::watch(MachineFunction &MF, const harness::Checkpoint &At) {
     Guide->observe(MF, At.Pass);
   if (!std::exchange(IsNewCase, false))
     return;
-  Traits Has = traitsOf(MF);
+  triage::Traits Has = triage::traitsOf(MF);
   for (auto [Id, Count] : enumerate(TraitCounts))
     Count += Has[Id];
 }
@@ -73,7 +73,7 @@ reports::Report Fuzzer::tally() const {
   Sum.Functions = R.Fuzzed->Executions - R.Fuzzed->Invalid;
   R.Targets = {{Box->dialect().Name.str() + " (generated)", Sum}};
   for (auto [Id, Count] : enumerate(TraitCounts))
-    R.Fuzzed->Traits[traitName(Id).str()] = Count;
+    R.Fuzzed->Traits[triage::traitName(Id).str()] = Count;
   for (auto [Name, Count] : GetStatistics())
     R.Fuzzed->Transformations[Name.str()] = Count;
   return R;

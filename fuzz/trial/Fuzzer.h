@@ -49,7 +49,7 @@ private:
   reports::Report Counts;
   /// Whether the traits of the case that is running are still to be counted.
   bool IsNewCase = false;
-  std::array<uint64_t, trait::Count> TraitCounts{};
+  std::array<uint64_t, triage::trait::Count> TraitCounts{};
 };
 
 } // namespace regproof::fuzz

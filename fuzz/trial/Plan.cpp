@@ -13,7 +13,7 @@ static std::vector<std::string> listed(StringRef Names) {
 }
 
 static std::vector<std::string>
-llvmPasses(Aim At, const harness::Dialect &Target, Random &Dice) {
+llvmPasses(Aim At, const targets::Dialect &Target, Random &Dice) {
   auto OneOf = [&](ArrayRef<StringRef> Choices) {
     return listed(Dice.pick(Choices));
   };

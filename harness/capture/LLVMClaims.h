@@ -4,7 +4,7 @@
 #ifndef REGPROOF_HARNESS_CAPTURE_LLVMCLAIMS_H
 #define REGPROOF_HARNESS_CAPTURE_LLVMCLAIMS_H
 
-#include "harness/capture/Capture.h"
+#include "harness/capture/Capturer.h"
 #include "oracle/liveness/Claims.h"
 
 namespace llvm {
@@ -16,16 +16,16 @@ namespace regproof::harness {
 
 /// Holds only the unit ranges that LLVM has computed so far.
 oracle::IntervalClaim claimIntervals(const llvm::LiveIntervals &LIS,
-                                     const Capture &C);
+                                     const oracle::Capture &C);
 
 std::vector<oracle::VariableClaim> claimVariables(llvm::LiveVariables &LV,
-                                                  const Capture &C);
+                                                  const oracle::Capture &C);
 
 oracle::LiveSetClaim claimLivePhysRegs(const llvm::MachineFunction &MF,
-                                       const Capture &C);
+                                       const oracle::Capture &C);
 
 oracle::LiveSetClaim claimLiveRegUnits(const llvm::MachineFunction &MF,
-                                       const Capture &C);
+                                       const oracle::Capture &C);
 
 } // namespace regproof::harness
 

@@ -2,7 +2,7 @@
 #include "compat/CodeGen.h"
 #include "harness/input/MirText.h"
 #include "harness/input/RunLine.h"
-#include "harness/targets/Registers.h"
+#include "targets/Registers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
@@ -236,7 +236,8 @@ Expected<LoadedModule> Loader::load() {
     F.Name = F.Definition->hasName() ? F.Definition->getName().str()
                                      : "#" + utostr(Index);
   Out.Path = From.Path;
-  Out.Target = targetName(*Out.Machine, *Out.Functions.front().Definition);
+  Out.Target =
+      targets::targetName(*Out.Machine, *Out.Functions.front().Definition);
   Out.Context->setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
   return std::move(Out);
 }

@@ -1,7 +1,7 @@
 #include "harness/input/Machine.h"
 #include "compat/CodeGen.h"
-#include "harness/engine/Passes.h"
-#include "harness/targets/Registers.h"
+#include "engine/passes/Passes.h"
+#include "targets/Registers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/InitializePasses.h"
@@ -25,7 +25,7 @@ void initializeLLVM() {
   initializeGlobalISel(Registry);
   initializeScalarOpts(Registry);
   initializeTransformUtils(Registry);
-  registerEnginePasses();
+  engine::registerEnginePasses();
 }
 
 MachineChoice withCodeGenFlags(MachineChoice Given) {
@@ -93,7 +93,7 @@ createMachine(const MachineChoice &Choice, StringRef ModuleTriple) {
     return createStringError("unknown target '" +
                              (Choice.Arch.empty() ? Name : Choice.Arch) +
                              "': this LLVM has no backend for it");
-  if (!isSupported(TT))
+  if (!targets::isSupported(TT))
     return createStringError("unsupported target '" + TT.str() +
                              "': regproof knows x86, AArch64 and ARM");
   return std::unique_ptr<TargetMachine>(Backend->createTargetMachine(

@@ -1,7 +1,7 @@
 #include "harness/judge/Judge.h"
+#include "harness/capture/EngineClaims.h"
 #include "harness/capture/LLVMClaims.h"
 #include "harness/draw/Draw.h"
-#include "harness/engine/Claims.h"
 #include "harness/judge/Describe.h"
 #include "harness/judge/Proofs.h"
 #include "harness/judge/Verifier.h"

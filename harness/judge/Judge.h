@@ -36,13 +36,13 @@ public:
 private:
   /// What is known of the function while it does not change.
   struct Version {
-    Capture Captured;
+    oracle::Capture Captured;
     oracle::Reference Truth;
     std::optional<oracle::IntervalClaim> Intervals;
     std::optional<std::vector<oracle::VariableClaim>> Variables;
     bool EngineIsJudged = false;
 
-    explicit Version(Capture C)
+    explicit Version(oracle::Capture C)
         : Captured(std::move(C)), Truth(*Captured.Code) {}
   };
 

@@ -1,6 +1,6 @@
 #include "harness/pipeline/Pipeline.h"
 #include "compat/Passes.h"
-#include "harness/engine/Passes.h"
+#include "engine/passes/Passes.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Probe.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -150,7 +150,7 @@ Pipeline::create(TargetMachine &Machine,
   // The loader has verified the IR.
   Config->setDisableVerify(true);
   if (Choice.UseEngine)
-    substituteEnginePasses(*Config);
+    engine::substituteEnginePasses(*Config);
   Passes->add(Config);
   Passes->add(MachineCode.release());
   // Plugins add their passes here, as they do in llc.

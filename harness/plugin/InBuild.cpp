@@ -6,9 +6,9 @@
 #include "harness/judge/Judge.h"
 #include "harness/judge/Record.h"
 #include "harness/pipeline/Probe.h"
-#include "harness/targets/Registers.h"
 #include "reports/Formats.h"
 #include "reports/Text.h"
+#include "targets/Registers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -40,7 +40,7 @@ public:
   Announcer(const MachineFunction &MF, const JudgeOptions &Options,
             Capturer &Captures)
       : From{MF.getFunction().getParent()->getModuleIdentifier(),
-             targetName(MF.getTarget(), MF.getFunction()).str(),
+             targets::targetName(MF.getTarget(), MF.getFunction()).str(),
              MF.getName().str()},
         Judge(Options, Captures, *this) {}
 

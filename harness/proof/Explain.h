@@ -4,7 +4,7 @@
 #define REGPROOF_HARNESS_PROOF_EXPLAIN_H
 
 #include "harness/proof/Subject.h"
-#include "oracle/prover/Verdict.h"
+#include "prover/Verdict.h"
 
 namespace regproof::harness {
 

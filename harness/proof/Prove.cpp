@@ -1,6 +1,6 @@
+#include "harness/proof/Confirm.h"
 #include "harness/proof/Explain.h"
-#include "harness/proof/run/Confirm.h"
-#include "oracle/prover/Prover.h"
+#include "prover/Decide.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

@@ -4,7 +4,7 @@
 #ifndef REGPROOF_HARNESS_PROOF_PROVE_H
 #define REGPROOF_HARNESS_PROOF_PROVE_H
 
-#include "harness/capture/Capture.h"
+#include "harness/capture/Capturer.h"
 #include <optional>
 
 namespace llvm {
@@ -20,7 +20,7 @@ struct ProofSubject;
 /// \p C must be a capture of \p MF as it stands. \p Assignment is non-null
 /// while an allocator's result is pending.
 std::shared_ptr<const ProofSubject>
-captureForProof(const llvm::MachineFunction &MF, const Capture &C,
+captureForProof(const llvm::MachineFunction &MF, const oracle::Capture &C,
                 const llvm::VirtRegMap *Assignment);
 
 /// Whether `check` proves the pass with this llc name without being asked.

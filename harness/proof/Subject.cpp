@@ -1,6 +1,6 @@
 #include "harness/proof/Subject.h"
-#include "harness/proof/lower/Aliases.h"
-#include "harness/proof/lower/Segments.h"
+#include "prover/lower/Aliases.h"
+#include "prover/lower/Segments.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 
 using namespace llvm;
@@ -11,10 +11,10 @@ namespace regproof::harness {
 constexpr unsigned MaxInstructions = 1'000'000;
 
 static std::unique_ptr<Model> buildModel(const MachineFunction &MF,
-                                         const Capture &Captured,
+                                         const oracle::Capture &Captured,
                                          const VirtRegMap *Assignment) {
   auto M = std::make_unique<Model>();
-  Context C(MF, Captured, Assignment, M->Code);
+  prover::Context C(MF, Captured, Assignment, M->Code);
   if (Captured.Instrs.size() > MaxInstructions)
     C.giveUp("too-large", "the function has more than 1,000,000 instructions");
   else if (!MF.getDataLayout().isLittleEndian())
@@ -37,14 +37,14 @@ static bool assignsAny(const VirtRegMap &Assignment,
 }
 
 std::shared_ptr<const ProofSubject>
-captureForProof(const MachineFunction &MF, const Capture &C,
+captureForProof(const MachineFunction &MF, const oracle::Capture &C,
                 const VirtRegMap *Assignment) {
   if (Assignment && !assignsAny(*Assignment, *C.Code))
     Assignment = nullptr;
-  auto Subject = std::make_shared<ProofSubject>(
-      ProofSubject{C.Code, &Layout::of(MF), Surroundings(MF, Assignment)});
+  auto Subject = std::make_shared<ProofSubject>(ProofSubject{
+      C.Code, &targets::Layout::of(MF), execute::Surroundings(MF, Assignment)});
   Subject->Written = buildModel(MF, C, nullptr);
-  Subject->Written->Code.MayAlias = captureAliases(MF, C);
+  Subject->Written->Code.MayAlias = prover::captureAliases(MF, C);
   if (Assignment) {
     Subject->Assigned = buildModel(MF, C, Assignment);
     Subject->Assigned->Code.MayAlias = Subject->Written->Code.MayAlias;

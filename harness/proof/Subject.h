@@ -3,12 +3,14 @@
 #ifndef REGPROOF_HARNESS_PROOF_SUBJECT_H
 #define REGPROOF_HARNESS_PROOF_SUBJECT_H
 
+#include "execute/Rebuild.h"
 #include "harness/proof/Prove.h"
-#include "harness/proof/lower/Context.h"
-#include "harness/proof/run/Rebuild.h"
-#include "oracle/prover/model/Flow.h"
+#include "prover/lower/Context.h"
+#include "prover/model/Flow.h"
 
 namespace regproof::harness {
+
+using prover::Obstacle;
 
 /// A function as the prover sees it, or the reason why it cannot.
 struct Model {
@@ -21,8 +23,8 @@ struct Model {
 
 struct ProofSubject {
   std::shared_ptr<const oracle::Snapshot> Code;
-  const Layout *Bits = nullptr;
-  Surroundings Around;
+  const targets::Layout *Bits = nullptr;
+  execute::Surroundings Around;
   /// The function as its text stands.
   std::unique_ptr<Model> Written;
   /// With the allocator's registers in place of virtual ones, if it chose any.

@@ -46,7 +46,7 @@ static ProofSide sideOf(const LoadedModule &File, const LoadedFunction &F,
   if (!Options.ProofsFail.empty())
     return {};
   const MachineFunction &MF = File.machineFunction(F);
-  Capture C = Capturer().capture(MF, &F.Spelling);
+  oracle::Capture C = Capturer().capture(MF, &F.Spelling);
   return {C.Code, captureForProof(MF, C, /*Assignment=*/nullptr)};
 }
 

@@ -1,6 +1,6 @@
 #include "harness/workers/Pool.h"
 #include "harness/input/Source.h"
-#include "harness/workers/Child.h"
+#include "host/Child.h"
 #include "reports/Json.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <csignal>
@@ -18,7 +18,8 @@ class RunningTask {
 public:
   RunningTask(Task ToRun, size_t Index)
       : Index(Index), Work(std::move(ToRun)),
-        Progress(makeShared<TaskProgress>()), Process([&](raw_ostream &Lines) {
+        Progress(host::makeShared<TaskProgress>()),
+        Process([&](raw_ostream &Lines) {
           Report R;
           if (Error E = Work.Run(*Progress).moveInto(R))
             R.Problems.push_back(toProblem(std::move(E), Work.Files.front()));
@@ -28,7 +29,7 @@ public:
   /// The task's report, once it has ended.
   std::optional<Report> poll(std::chrono::seconds ReadingLimit);
 
-  const Child &process() const { return Process; }
+  const host::Child &process() const { return Process; }
   unsigned functions() const { return Progress->Functions; }
   const size_t Index;
 
@@ -42,7 +43,7 @@ private:
   std::chrono::steady_clock::time_point Start =
       std::chrono::steady_clock::now();
   std::shared_ptr<TaskProgress> Progress;
-  Child Process;
+  host::Child Process;
   Report Result;
 };
 
@@ -81,7 +82,7 @@ void runTaskStream(function_ref<std::optional<Task>()> Next,
         break;
     if (Running.empty())
       return;
-    Child::awaitAny(
+    host::Child::awaitAny(
         map_to_vector(Running,
                       [](const RunningTask &T) { return &T.process(); }),
         200ms);

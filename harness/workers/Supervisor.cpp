@@ -1,6 +1,6 @@
 #include "harness/workers/Supervisor.h"
 #include "harness/input/Source.h"
-#include "harness/workers/Child.h"
+#include "host/Child.h"
 #include "reports/Json.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -67,8 +67,8 @@ Report Supervisor::run(std::vector<unsigned> Functions) {
 }
 
 std::optional<Death> Supervisor::runWorker(const Share &Work) {
-  std::shared_ptr<Heartbeat> Beat = makeShared<Heartbeat>();
-  Child Worker([&](raw_ostream &Lines) {
+  std::shared_ptr<Heartbeat> Beat = host::makeShared<Heartbeat>();
+  host::Child Worker([&](raw_ostream &Lines) {
     Channel Out(*Beat, Lines);
     if (Error E = All.Work(Work, Out)) {
       Out.turnTo(NoFunction);
@@ -83,7 +83,7 @@ std::optional<Death> Supervisor::runWorker(const Share &Work) {
   bool IsLate = false;
   auto Receive = [&](StringRef Line) { receive(Line); };
   for (auto Last = Clock::now(); !IsLate && Worker.drain(Receive);) {
-    Child::awaitAny(&Worker, 20ms);
+    host::Child::awaitAny(&Worker, 20ms);
     // A longer wait means that this process was stopped, and the worker too.
     auto Now = Clock::now();
     auto Passed = std::min<Clock::duration>(Now - std::exchange(Last, Now), 1s);

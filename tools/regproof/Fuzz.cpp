@@ -4,8 +4,8 @@
 #include "fuzz/campaign/Samples.h"
 #include "harness/input/Source.h"
 #include "harness/pipeline/Pipeline.h"
-#include "harness/targets/Dialects.h"
 #include "reports/Text.h"
+#include "targets/Dialects.h"
 #include "tools/regproof/Console.h"
 #include "llvm/Support/Process.h"
 
@@ -87,7 +87,7 @@ static std::vector<Aim> chosenAims() {
 }
 
 static Error checkTarget() {
-  if (harness::findDialect(TargetName))
+  if (targets::findDialect(TargetName))
     return Error::success();
   return createStringError("unknown target '" + TargetName +
                            "'; use x86-64, i386, aarch64, arm, thumb2 or mve");

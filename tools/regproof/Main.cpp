@@ -1,3 +1,4 @@
+#include "fuzz/edits/Passes.h"
 #include "tools/regproof/Options.h"
 #include "llvm/Config/llvm-config.h"
 #include <z3.h>
@@ -14,6 +15,7 @@ static void printVersion(raw_ostream &OS) {
 // each crash in a worker, and those are findings.
 int main(int Count, const char **Words) {
   harness::initializeLLVM();
+  fuzz::registerEditPasses();
   cl::HideUnrelatedOptions(tool::category());
   cl::SetVersionPrinter(printVersion);
   if (!cl::ParseCommandLineOptions(

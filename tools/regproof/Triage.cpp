@@ -3,7 +3,7 @@
 #include "triage/Triage.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Plugins.h"
-#include "harness/workers/Scratch.h"
+#include "host/Scratch.h"
 #include "tools/regproof/Console.h"
 #include "triage/Diagnosis.h"
 
@@ -79,7 +79,7 @@ static ExitStatus runTriage(Arguments All) {
   bool IsExplained = !Result.Inputs.empty();
   Shown.addQuietly(std::move(Result));
   if (IsExplained)
-    outs() << harness::contentsOf(Out + "/" + triage::ExplanationName) << '\n';
+    outs() << host::contentsOf(Out + "/" + triage::ExplanationName) << '\n';
   return Shown.finish();
 }
 

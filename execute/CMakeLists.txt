@@ -1,0 +1,1 @@
+regproof_library(execute PCH CodeGen USES regproof-host regproof-targets)

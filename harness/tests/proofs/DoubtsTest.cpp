@@ -1,0 +1,146 @@
+// Changes that are right for a reason that the prover does not know. None may
+// be refuted.
+
+#include "harness/tests/proofs/Original.h"
+#include <gtest/gtest.h>
+
+using namespace llvm;
+
+namespace regproof::harness::test {
+namespace {
+
+TEST(Doubts, ReassociatedInstructions) {
+  Original F(X86, "%0:vr128 = PADDDrr $xmm0, $xmm1; %1:vr128 = PADDDrr %0, "
+                  "$xmm2; $xmm0 = COPY %1; RET 0, $xmm0");
+  EXPECT_EQ(F({{"$xmm0, $xmm1", "$xmm2, $xmm1"}, {"%0, $xmm2", "%0, $xmm0"}}),
+            "unknown: value");
+  EXPECT_EQ(F({{"$xmm0, $xmm1", "$xmm2, $xmm1"}}), "refuted");
+}
+
+TEST(Doubts, FlagsThatStandInForACompare) {
+  Original Shift(X86, "$rdi = SHR64ri $rdi, 32, implicit-def $eflags; TEST64rr "
+                      "$rdi, $rdi, implicit-def $eflags;"
+                      "$al = SETCCr 4, implicit $eflags; RET 0, $al");
+  EXPECT_EQ(Shift({{"TEST64rr $rdi, $rdi, implicit-def $eflags;", ""}}),
+            "unknown: value");
+  EXPECT_EQ(Shift({{"TEST64rr $rdi, $rdi", "TEST64rr $rsi, $rsi"}}), "refuted");
+  Original Negate(
+      AArch64,
+      "$w0 = SUBSWrr $w0, $w1, implicit-def $nzcv; $wzr = SUBSWri $w0, 0, 0, "
+      "implicit-def $nzcv;"
+      "$w0 = CSNEGWr $w0, $w0, 5, implicit $nzcv; RET_ReallyLR implicit $w0");
+  EXPECT_EQ(Negate({{"$wzr = SUBSWri $w0, 0, 0, implicit-def $nzcv;", ""}}),
+            "unknown: value");
+}
+
+TEST(Doubts, ASumThatIsPromisedNotToOverflow) {
+  auto Judge = [](StringRef Flag) {
+    std::string Body = ("$edi = " + Flag +
+                        " ADD32rr $edi, $esi, implicit-def $eflags;"
+                        "TEST32rr $edi, $edi, implicit-def $eflags; $al = "
+                        "SETCCr 12, implicit $eflags; RET 0, $al")
+                           .str();
+    return Original(X86,
+                    Body)({{"TEST32rr $edi, $edi, implicit-def $eflags;", ""}});
+  };
+  EXPECT_EQ(Judge("nsw"), "unknown: value");
+  EXPECT_EQ(Judge(""), "refuted");
+}
+
+TEST(Doubts, LoadsThatCrossAStoreBothWays) {
+  Original F(AArch64,
+             "$w3 = LDRWui $x1, 0; STRWui $w5, $x0, 0; $w4 = LDRWui $x2, 0;"
+             "RET_ReallyLR implicit $w3, implicit $w4");
+  EXPECT_EQ(F({{"$w4 = LDRWui $x2", "$w3 = LDRWui $x1"},
+               {"$w3 = LDRWui $x1", "$w4 = LDRWui $x2"}}),
+            "unknown: load-order");
+}
+
+TEST(Doubts, LoadsOfJustTheBitsThatMatter) {
+  Original Scalar(
+      X86, "$xmm1 = MOVSSrm $rdi, 1, $noreg, 0, $noreg :: (load (s32));"
+           "$xmm0 = DIVSSrr_Int $xmm0, $xmm1, implicit $mxcsr; RET 0, $xmm0");
+  EXPECT_EQ(Scalar({{"rr_Int $xmm0, $xmm1, implicit $mxcsr",
+                     "rm_Int $xmm0, $rdi, 1, $noreg, 0, $noreg, implicit "
+                     "$mxcsr :: (load (s32))"}}),
+            "unknown: value");
+  Original Constant(X86,
+                    "$xmm0 = MOVAPSrm $rip, 1, $noreg, %const.2, $noreg :: "
+                    "(load (s128) from constant-pool);"
+                    "RET 0, $xmm0",
+                    Pool);
+  EXPECT_EQ(Constant({{"MOVAPSrm", "MOVSSrm"}}), "unknown: value");
+}
+
+TEST(Doubts, WhatFollowsMergedStores) {
+  Original F(
+      AArch64,
+      "bb.0:; CBZW $w1, %bb.2; bb.1:; STRXui $x2, $x0, 0; STRXui $x3, $x0, 1;"
+      "BL @callee, csr_aarch64_aapcs, implicit-def $lr, implicit $sp, "
+      "implicit-def $x0;"
+      "bb.2:; RET_ReallyLR implicit $x0");
+  EXPECT_EQ(
+      F({{"STRXui $x2, $x0, 0; STRXui $x3, $x0, 1", "STPXi $x2, $x3, $x0, 0"}}),
+      "unknown: event-changed");
+}
+
+TEST(Doubts, BitsAboveANarrowCopyThatAreZeroByChance) {
+  Original F(X86, "$eax = COPY $edi; RET 0, $rax");
+  EXPECT_EQ(F({{"$eax = COPY $edi", "$rax = COPY $rsi; $ax = COPY $di"}}),
+            "refuted");
+  EXPECT_EQ(
+      F({{"$eax = COPY $edi",
+          "$rax = SHL64ri $rax, 32, implicit-def $eflags; $edi = MOV32rr $edi;"
+          "$rax = OR64rr $rax, $rdi, implicit-def $eflags"}}),
+      "unknown: value");
+}
+
+TEST(Doubts, WhatAnUninterpretedBranchHasShown) {
+  Original Zero(AArch64,
+                "bb.0:; $w0 = BICSWrr $w0, $w1, implicit-def $nzcv; Bcc 1, "
+                "%bb.2, implicit $nzcv;"
+                "bb.1:; $w0 = COPY $wzr; bb.2:; RET_ReallyLR implicit $w0");
+  EXPECT_EQ(Zero({{"$w0 = COPY $wzr;", ""}}), "unknown: value");
+
+  Original Inverted(Thumb2, "bb.0:; tCBZ $r1, %bb.2; bb.1:; $r0 = COPY $r2; "
+                            "bb.2:; tBX_RET 14, $noreg, implicit $r0");
+  EXPECT_EQ(
+      Inverted({{"tCBZ $r1, %bb.2", "tCBNZ $r1, %bb.1; t2B %bb.2, 14, $noreg"}})
+          .rfind("unknown", 0),
+      0U);
+}
+
+TEST(Doubts, ACallOfSomethingNew) {
+  StringRef Call =
+      "BL @callee, csr_aarch64_aapcs, implicit-def $lr, implicit $sp;";
+  std::string Body = Call.str() + "RET_ReallyLR", Twice = Call.str() + "RET";
+  Original F(AArch64, Body);
+  EXPECT_EQ(F({{"RET", Twice}}), "refuted");
+  EXPECT_EQ(F({{"RET", Twice}, {"@callee", "@g"}}), "unknown: event-added");
+}
+
+TEST(Doubts, ALoadThatLosesItsMemoryOperand) {
+  Original F(X86, "$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg :: (volatile load "
+                  "(s32)); RET 0, $eax");
+  EXPECT_EQ(F({{" :: (volatile load (s32))", ""}}), "unknown: event-lost");
+  EXPECT_EQ(F({{"volatile ", ""}}), "refuted");
+}
+
+TEST(Doubts, AStoreThatTheNextOverwrites) {
+  Original F(AArch64, "STRWui $w1, $x0, 1; STRWui $w2, $x0, 2; STRWui $w3, "
+                      "$x0, 1; RET_ReallyLR");
+  EXPECT_EQ(F({{"STRWui $w1, $x0, 1;", ""}}), "unknown: event-lost");
+  EXPECT_EQ(F({{"STRWui $w2, $x0, 2;", ""}}), "refuted");
+  EXPECT_EQ(F({{"$w3", "undef $w3"}}), "refuted");
+}
+
+TEST(Doubts, WhichOfTwoLoadsTookAnUndefinedAddress) {
+  Original F(
+      AArch64,
+      "$w2 = LDRWui $x0, 0; $w3 = LDRWui undef $x1, 0; CBZW $w2, %bb.1; bb.1:;"
+      "$w4 = CLZWr $w2; RET_ReallyLR implicit $w3, implicit $w4");
+  EXPECT_EQ(F({{"CLZWr", "CLSWr"}}), "unknown: value");
+}
+
+} // namespace
+} // namespace regproof::harness::test

@@ -1,0 +1,279 @@
+#include "harness/tests/proofs/Samples.h"
+#include "targets/Layout.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace regproof::harness::test {
+
+namespace {
+/// The operands of the opcodes that match, where the description does not say
+/// enough. In a pattern, `r` is a register of the operand's class, `=` the one
+/// before it again, `p` the pointer, `x` the index, `#a..b` a number in a range
+/// and `#a..b*c` a multiple of one. `w` in a range is one less than the width
+/// of the first register. Operands past the pattern are registers, predicates
+/// that always hold, or numbers that fit any instruction.
+struct Shape {
+  StringRef Opcodes, Pattern;
+};
+} // namespace
+
+constexpr Shape X86Shapes[] = {
+    {"^LEA64", "r $rdx #1..1 $rcx #-5000..5000 $noreg"},
+    {"^LEA64", "r $noreg #1..2*4 $rcx #0..0 $noreg"},
+    {"^LEA(16|32)", "r $rdx #1..2 $rcx #-5000..5000 $noreg"},
+    {"^CMOV", "r r r #0..15"},
+    {"^SETCC", "r #0..15"},
+    {"^JCC", "%bb.2 #0..15"},
+    {"^(SH[LR]|SAR|ROR)[0-9]", "r r #1..7"},
+    {"^SH[LR]D", "r r r #1..15"},
+    {"^SBB|XORPS|PXOR|PCMPEQ", "r undef ="},
+    {"rr_DB$", "p r x"},
+    {"ri.*_DB$", "p r #0..127"},
+    {"^CMP.*i", "r #-1..1"},
+    {"SHUF|BLEND", "r r r #0..255"}};
+
+constexpr Shape AArch64Shapes[] = {{"^(ADD|SUB)S?.ri", "r r #0..4095 #0..1*12"},
+                                   {"^(ADD|SUB)S?.rs", "r r r #0..31"},
+                                   {"^(ADD|SUB)S?.rs", "r r r #129..159"},
+                                   {"^(ANDS?|ORR|EOR).rs", "r r r #64..95"},
+                                   {"^(ANDS?|ORR|EOR).rs", "r r r #193..223"},
+                                   {"^(ANDS?|ORR|EOR).ri", "r r #320..350"},
+                                   {"^(ANDS?|ORR|EOR).ri", "r r #176..182"},
+                                   {"^(ANDS?|ORR|EOR)Xri", "r r #6400..6462"},
+                                   {"BFM", "r r #0..w #0..w"},
+                                   {"^MOV[ZN]", "r #0..65535 #0..1*16"},
+                                   {"^MOVK", "r r #0..65535 #0..1*16"},
+                                   {"^MOVI", "r #0..0"},
+                                   {"^CS", "r r r #0..13"},
+                                   {"^Bcc", "#0..13 %bb.2"},
+                                   {"^CB", "r %bb.2"},
+                                   {"^TBN?ZW", "r #0..31 %bb.2"},
+                                   {"^TBN?ZX", "r #32..63 %bb.2"},
+                                   {"^ORR[v_]", "r r ="},
+                                   {"^(LD|ST)R.*ui", "r p #0..50"},
+                                   {"^(LD|ST)R.*ro", "r p x #0..1 #0..1"},
+                                   {"^(LD|ST)UR", "r p #-100..100"},
+                                   {"^STP", "r r %stack.0 #0..0"},
+                                   {"^LDPW", "$w1 $w2 %stack.0 #0..0"},
+                                   {"^LDPX", "$x3 $x1 %stack.0 #0..0"},
+                                   {"^(LD|ST)1", "r %stack.0"}};
+
+constexpr Shape ARMShapes[] = {
+    {"MOVCC", "r r r #0..13 $cpsr"},
+    {"Bcc", "%bb.2 #0..13 $cpsr"},
+    {"^t2(LS.|ASR|ROR)", "r r #1..31"},
+    {"^MOVsi", "r r #9..12"},
+    {"^MOVsi", "r r #249..252"},
+    {"VORR", "r r ="},
+    {"(LD|ST)R.?i12", "r p #0..100*4"},
+    {"^t2(LD|ST)R[BH]?i8", "r p #-50..-1*4"},
+    {"^V(LD|ST)R[SD]", "r p #200..300"},
+    {"^STRD", "$r0 $r1 %stack.0 $noreg #0..0"},
+    {"^t2STRD", "$r0 $r1 %stack.0 #0..0"},
+    {"^STMIA", "%stack.0 #14..14 $noreg list$r0 list$r1"},
+    {"^VSTMDIA", "%stack.0 #14..14 $noreg list$d0 list$d1"},
+    {"^LDRD", "$r2 $r3 %stack.0 $noreg #0..0"},
+    {"^t2LDRD", "$r2 $r3 %stack.0 #0..0"},
+    {"^LDMIA", "%stack.0 #14..14 $noreg list$r2 list$r3"},
+    {"^VLDMDIA", "%stack.0 #14..14 $noreg list$d2 list$d3"},
+    {"^V(LD|ST)MQIA|^MQQ.*PR(Load|Store)", "r %stack.0"},
+    {"^MVE_V(LD|ST)R", "r %stack.0 #0..0"},
+    {"^VLD1", "r %stack.0 #0..0"},
+    {"^VST1", "%stack.0 #0..0 r"}};
+
+static MCRegister registerNamed(const MachineFunction &MF, StringRef Name) {
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  return *find_if(seq(1U, TRI.getNumRegs()),
+                  [&](unsigned R) { return Name == TRI.getName(R); });
+}
+
+unsigned opcodeNamed(const MachineFunction &MF, StringRef Name) {
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  static std::map<const Target *, StringMap<unsigned>> Known;
+  StringMap<unsigned> &Opcodes = Known[&MF.getTarget().getTarget()];
+  if (Opcodes.empty())
+    for (unsigned Opcode : seq(TII.getNumOpcodes()))
+      Opcodes[TII.getName(Opcode)] = Opcode;
+  return Opcodes.lookup(Name);
+}
+
+std::pair<MCRegister, MCRegister> addressRegisters(const MachineFunction &MF) {
+  const Triple &TT = MF.getTarget().getTargetTriple();
+  auto [Pointer, Index] = TT.isX86()       ? std::pair("RDI", "RSI")
+                          : TT.isAArch64() ? std::pair("X6", "X7")
+                                           : std::pair("R6", "R7");
+  return {registerNamed(MF, Pointer), registerNamed(MF, Index)};
+}
+
+namespace {
+class Sampler {
+public:
+  Sampler(const MachineFunction &MF, std::mt19937 &Random)
+      : MF(MF), TT(MF.getTarget().getTargetTriple()),
+        TII(*MF.getSubtarget().getInstrInfo()),
+        TRI(*MF.getSubtarget().getRegisterInfo()), Random(Random) {}
+  std::string instruction(unsigned Opcode);
+
+private:
+  std::string name(MCRegister R) const {
+    return "$" + StringRef(TRI.getName(R)).lower();
+  }
+  std::string anyRegister(const MCInstrDesc &Desc, unsigned At);
+  std::string number(StringRef Range, const MCInstrDesc &Desc);
+  SmallVector<StringRef> pattern(const MCInstrDesc &Desc);
+
+  const MachineFunction &MF;
+  const Triple &TT;
+  const TargetInstrInfo &TII;
+  const TargetRegisterInfo &TRI;
+  std::mt19937 &Random;
+};
+} // namespace
+
+/// One of the first few, which no prologue saves.
+std::string Sampler::anyRegister(const MCInstrDesc &Desc, unsigned At) {
+  const targets::Layout &Bits = targets::Layout::of(MF);
+  auto IsLow = [&](targets::RegisterPart P) {
+    if (P.In == targets::Bank::General)
+      return Bits.encoding(P.Cell) < (TT.isX86() ? 3 : 4) && !P.Offset;
+    return P.In != targets::Bank::Vector || Bits.encoding(P.Cell) < 8;
+  };
+  SmallVector<MCRegister> Fit;
+  for (MCRegister R : *TRI.getRegClass(Desc.operands()[At].RegClass))
+    if (!Bits.parts(R).empty() && all_of(Bits.parts(R), IsLow))
+      Fit.push_back(R);
+  if (Fit.empty())
+    report_fatal_error("no register fits " + TII.getName(Desc.getOpcode()));
+  return name(Fit[Random() % Fit.size()]);
+}
+
+std::string Sampler::number(StringRef Range, const MCInstrDesc &Desc) {
+  auto [Bounds, Factor] = Range.split('*');
+  auto [From, To] = Bounds.split("..");
+  int64_t Low = 0, High = 0, Step = 1;
+  std::ignore =
+      to_integer(From, Low) && to_integer(To, High) && to_integer(Factor, Step);
+  if (To == "w")
+    High =
+        TRI.getRegSizeInBits(*TRI.getRegClass(Desc.operands()[0].RegClass)) - 1;
+  return itostr((Low + int64_t(Random() % (High - Low + 1))) * Step);
+}
+
+SmallVector<StringRef> Sampler::pattern(const MCInstrDesc &Desc) {
+  SmallVector<StringRef> Fitting, Words;
+  for (Shape S : TT.isX86()       ? ArrayRef<Shape>(X86Shapes)
+                 : TT.isAArch64() ? ArrayRef<Shape>(AArch64Shapes)
+                                  : ARMShapes)
+    if (Regex(S.Opcodes).match(TII.getName(Desc.getOpcode())))
+      Fitting.push_back(S.Pattern);
+  if (!Fitting.empty())
+    Fitting[Random() % Fitting.size()].split(Words, ' ');
+  return Words;
+}
+
+std::string Sampler::instruction(unsigned Opcode) {
+  const MCInstrDesc &Desc = TII.get(Opcode);
+  SmallVector<StringRef> Words = pattern(Desc);
+  auto [Pointer, Index] = addressRegisters(MF);
+  SmallVector<std::string> Operands;
+  bool IsMve = TII.getName(Opcode).starts_with("MVE_");
+  for (auto [At, Info] : enumerate(Desc.operands())) {
+    StringRef Word = At < Words.size() ? Words[At] : "r";
+    int Tied = Desc.getOperandConstraint(At, MCOI::TIED_TO);
+    if (At < Operands.size())
+      continue;
+    if (TT.isX86() && Info.OperandType == MCOI::OPERAND_MEMORY && Words.empty())
+      append_range(Operands,
+                   ArrayRef<std::string>{name(Pointer),
+                                         utostr(1 << Random() % 4), name(Index),
+                                         number("-4..4*64", Desc), "$noreg"});
+    else if (Word == "undef")
+      Operands.push_back("undef " +
+                         (Tied < 0 ? anyRegister(Desc, At) : Operands[Tied]));
+    else if (Tied >= 0)
+      Operands.push_back(Operands[Tied]);
+    else if (Word == "=")
+      Operands.push_back(Operands.back());
+    else if (Word == "p" || Word == "x")
+      Operands.push_back(
+          name(*find_if(TRI.subregs_inclusive(Word == "p" ? Pointer : Index),
+                        [&](MCRegister R) {
+                          return TRI.getRegClass(Info.RegClass)->contains(R);
+                        })));
+    else if (Word.consume_front("list"))
+      Operands.push_back((Desc.mayLoad() ? "def " : "") + Word.str());
+    else if (Word.consume_front("#") && Info.RegClass < 0)
+      Operands.push_back(number(Word, Desc));
+    else if (Word.starts_with("$") || Word.starts_with("%"))
+      Operands.push_back(Word.str());
+    else if (At >= Words.size() &&
+             (Info.isPredicate() || Info.isOptionalDef() || (IsMve && At > 2)))
+      Operands.push_back(
+          Info.RegClass >= 0 || (Operands.back() == "14" && !IsMve) ? "$noreg"
+          : IsMve                                                   ? "0"
+                                                                    : "14");
+    else
+      Operands.push_back(
+          Info.RegClass >= 0
+              ? anyRegister(Desc, At)
+              : number(TT.isX86() ? "-128..127" : "0..255", Desc));
+  }
+  for (StringRef Word :
+       drop_begin(Words, std::min(Words.size(), Operands.size())))
+    Operands.push_back((Desc.mayLoad() ? "def " : "") +
+                       Word.drop_front(4).str());
+  for (MCRegister R : Desc.implicit_defs())
+    Operands.push_back("implicit-def " + name(R));
+  for (MCRegister R : Desc.implicit_uses())
+    Operands.push_back("implicit " + name(R));
+
+  ArrayRef<std::string> All = Operands;
+  return join(All.take_front(Desc.getNumDefs()), ", ") +
+         (Desc.getNumDefs() ? " = " : "") + TII.getName(Opcode).str() + " " +
+         join(All.drop_front(Desc.getNumDefs()), ", ");
+}
+
+/// The store that goes with a load, or the load with a store.
+static std::string counterpart(StringRef Name, bool Load) {
+  std::string Other = Name.str();
+  for (auto [Loads, Stores] : {std::pair("LD", "ST"), {"Load", "Store"}})
+    if (size_t At = Other.find(Load ? Stores : Loads); At != std::string::npos)
+      return Other.replace(At, strlen(Load ? Stores : Loads),
+                           Load ? Loads : Stores);
+  return Other;
+}
+
+std::string sampleOf(const MachineFunction &MF, unsigned Opcode,
+                     std::mt19937 &Random) {
+  const Triple &TT = MF.getTarget().getTargetTriple();
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  std::string Return = TT.isX86()       ? "RET64"
+                       : TT.isAArch64() ? "RET_ReallyLR"
+                       : TT.isThumb()   ? "tBX_RET 14, $noreg, implicit $cpsr"
+                                        : "BX_RET 14, $noreg";
+  Sampler Make(MF, Random);
+  std::string Body = Make.instruction(Opcode);
+  if (StringRef(Body).contains("%stack"))
+    Body = Make.instruction(
+               opcodeNamed(MF, counterpart(TII.getName(Opcode), false))) +
+           "\n    " +
+           Make.instruction(
+               opcodeNamed(MF, counterpart(TII.getName(Opcode), true)));
+  // Thumb2 instructions shrink to forms that set the flags, unless those live.
+  StringRef LiveIns = TT.isThumb() ? "liveins: $cpsr" : "";
+  if (!TII.get(Opcode).isBranch())
+    return formatv("  bb.0:\n    {0}\n    {1}\n    {2}\n", LiveIns, Body,
+                   Return);
+  // The way that a branch goes shows in whether a register changes.
+  std::string Change =
+      Make.instruction(opcodeNamed(MF, TT.isX86()       ? "NOT64r"
+                                       : TT.isAArch64() ? "MOVZXi"
+                                       : TT.isThumb()   ? "t2MVNi"
+                                                        : "MVNi"));
+  return formatv("  bb.0:\n    {0}\n    {1}\n  bb.1:\n    {0}\n    {2}\n  "
+                 "bb.2:\n    {0}\n    {3}\n",
+                 LiveIns, Body, Change, Return);
+}
+
+} // namespace regproof::harness::test

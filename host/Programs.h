@@ -1,0 +1,16 @@
+// The programs of the LLVM under test.
+
+#ifndef REGPROOF_HOST_PROGRAMS_H
+#define REGPROOF_HOST_PROGRAMS_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace regproof::host {
+
+/// Where \p Name is, if that LLVM has it.
+std::string llvmProgram(llvm::StringRef Name);
+
+} // namespace regproof::host
+
+#endif

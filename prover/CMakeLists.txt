@@ -1,0 +1,1 @@
+regproof_library(prover PCH CodeGen USES regproof-targets z3)

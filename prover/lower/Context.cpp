@@ -1,0 +1,182 @@
+#include "prover/lower/Context.h"
+#include "compat/CodeGen.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/GlobalAlias.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+using namespace regproof::prover;
+
+namespace regproof::prover {
+
+/// Slots are at least this wide, since an x87 register is kept whole whatever
+/// the precision that it is spilled in.
+constexpr unsigned MinSlotWidth = 128, MaxSlotWidth = 8192;
+
+static auto &factsByOpcode(const MeaningTable &Table) {
+  static thread_local std::map<const MeaningTable *,
+                               std::vector<std::unique_ptr<OpcodeFacts>>>
+      Known;
+  return Known[&Table];
+}
+
+static bool hasCopiesExpanded(const Snapshot &Code) {
+  return Code.HasFrame && none_of(Code.Instrs, [](const Instr &I) {
+           return I.Is == Role::Copy;
+         });
+}
+
+Context::Context(const MachineFunction &MF, const Capture &Captured,
+                 const VirtRegMap *Assignment, Program &P)
+    : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
+      TRI(*MF.getSubtarget().getRegisterInfo()), Captured(Captured),
+      Code(*Captured.Code), Bits(Layout::of(MF)),
+      Meanings(targets::meaningsFor(MF.getTarget().getTargetTriple())),
+      Out(P, Bits.cellWidths()), Registers(MF, Code, Bits, Assignment, Out),
+      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)),
+      KnownFacts(factsByOpcode(Meanings)) {
+  KnownFacts.resize(TII.getNumOpcodes());
+}
+
+const MachineInstr &Context::turnTo(InstrId Id) {
+  Current = Id;
+  const MachineInstr &MI = *Captured.Instrs[Id];
+  // A memory operand survives folding, and its address is never used again.
+  const void *Identity = &MI;
+  for (const MachineMemOperand *Access : MI.memoperands())
+    if (Access->isStore())
+      Identity = Access;
+  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Identity),
+                MI.getFlag(MachineInstr::NoSWrap));
+  return MI;
+}
+
+void Context::giveUp(StringRef Rule, StringRef Reason) {
+  if (!Failure)
+    Failure = {Rule, Reason, Current};
+}
+
+RegisterParts Context::parts(Register R, unsigned SubReg, int Class) {
+  RegisterParts Parts = Registers.parts(R, SubReg, Class);
+  if (!Parts.empty())
+    return Parts;
+  // An artificial register only names bits of a wider one, for liveness.
+  if (!R.isPhysical() || !compat::isArtificial(TRI, R))
+    giveUp("register-layout",
+           "a register has no class, or no such sub-register");
+  return {{Out.addCell(64), 0, 64}};
+}
+
+const OpcodeFacts &Context::factsOf(unsigned Opcode) {
+  std::unique_ptr<OpcodeFacts> &Known = KnownFacts[Opcode];
+  if (!Known) {
+    Known = std::make_unique<OpcodeFacts>();
+    if (auto It = Meanings.Entries.find(TII.getName(Opcode));
+        It != Meanings.Entries.end())
+      Known->Exact = &It->second;
+    if (Meanings.FindRegisterForm)
+      Known->Unfolded = Meanings.FindRegisterForm(TII, Opcode);
+  }
+  return *Known;
+}
+
+/// Printing is slow, so the common constants give their bytes.
+static void describe(const MachineConstantPoolEntry &Entry, raw_ostream &OS) {
+  if (Entry.isMachineConstantPoolEntry())
+    Entry.Val.MachineCPVal->print(OS);
+  else if (const auto *Data =
+               dyn_cast<ConstantDataSequential>(Entry.Val.ConstVal))
+    OS << "bytes " << Data->getRawDataValues();
+  else if (const auto *Real = dyn_cast<ConstantFP>(Entry.Val.ConstVal);
+           Real && !Real->getType()->isVectorTy())
+    OS << Real->getType()->getTypeID() << ' '
+       << Real->getValue().bitcastToAPInt();
+  else
+    OS << *Entry.Val.ConstVal;
+}
+
+uint64_t Context::symbolLabel(unsigned Index) {
+  const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
+  const Operand &Op = Code.operands(Current)[Index];
+  SmallString<64> Text;
+  raw_svector_ostream OS(Text);
+  if (MO.isFI()) {
+    const MachineFrameInfo &Frame = MF.getFrameInfo();
+    if (isSpillSlot(MO))
+      giveUp("spill-slot-escapes", "the address of a spill slot is taken");
+    // MIR text does not keep the numbers of fixed objects.
+    if (Frame.isFixedObjectIndex(MO.getIndex()))
+      OS << "%fixed-stack " << Frame.getObjectOffset(MO.getIndex());
+    else
+      OS << "%stack " << MO.getIndex() << ' '
+         << Frame.getObjectSize(MO.getIndex());
+  } else if (MO.isCPI()) {
+    OS << "%const " << MO.getTargetFlags() << ' ' << MO.getOffset() << ' ';
+    describe(MF.getConstantPool()->getConstants()[MO.getIndex()], OS);
+  } else if (Op.Kind == OperandKind::Symbol) {
+    return internLabel(Code.Symbols[Op.Value]);
+  } else if (MO.isRegMask()) {
+    Text = toStringRef(ArrayRef(
+        reinterpret_cast<const uint8_t *>(MO.getRegMask()),
+        sizeof(uint32_t) * MachineOperand::getRegMaskSize(TRI.getNumRegs())));
+  } else {
+    giveUp("block-address", "a block is an operand of what is no branch");
+  }
+  return internLabel(Text);
+}
+
+prover::Value Context::symbol(unsigned Index, unsigned Width) {
+  const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
+  bool IsPlain = MO.isGlobal() && !isa<GlobalAlias>(MO.getGlobal()) &&
+                 !MO.getOffset() && !MO.getTargetFlags();
+  NodeId N = Out.add({.Kind = Op::Symbol,
+                      .IsOpaque = !IsPlain,
+                      .Payload = symbolLabel(Index)});
+  return Out.terms().value({N, 0, uint16_t(Width)});
+}
+
+bool Context::isSpillSlot(const MachineOperand &MO) const {
+  return MO.isFI() && MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex());
+}
+
+unsigned Context::slotWidth(int FrameIndex) const {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  // A scalable slot is twice its least size, as scalable registers are.
+  unsigned Scale = Frame.getStackID(FrameIndex) ? 16 : 8;
+  return std::clamp<int64_t>(Frame.getObjectSize(FrameIndex) * Scale, 8,
+                             MaxSlotWidth);
+}
+
+static bool overlapsAnother(const MachineFrameInfo &Frame, int Index) {
+  auto End = [&](int I) {
+    return Frame.getObjectOffset(I) + Frame.getObjectSize(I);
+  };
+  return Frame.isFixedObjectIndex(Index) &&
+         any_of(seq(Frame.getObjectIndexBegin(), 0), [&](int Other) {
+           return Other != Index && !Frame.isDeadObjectIndex(Other) &&
+                  Frame.getObjectOffset(Other) < End(Index) &&
+                  Frame.getObjectOffset(Index) < End(Other);
+         });
+}
+
+RegisterPart Context::slotPart(int FrameIndex, int64_t ByteOffset,
+                               unsigned Width) {
+  auto [Entry, IsNew] = Slots.try_emplace(FrameIndex);
+  if (IsNew && overlapsAnother(MF.getFrameInfo(), FrameIndex))
+    giveUp("spill-slot-escapes", "a fixed spill slot overlaps another object");
+  if (IsNew) {
+    Entry->second = Out.addCell(std::max(slotWidth(FrameIndex), MinSlotWidth));
+    Out.program().Cells.back().IsSpillSlot = true;
+  }
+  if (ByteOffset >= 0 && ByteOffset < MaxSlotWidth &&
+      ByteOffset * 8 + Width <= Out.width(Entry->second))
+    return {Entry->second, uint16_t(ByteOffset * 8), uint16_t(Width)};
+  giveUp("spill-slot-overrun", "an access reaches beyond its spill slot");
+  return {Out.addCell(Width), 0, uint16_t(Width)};
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,73 @@
+// What the lowering of one function shares among its instructions.
+
+#ifndef REGPROOF_PROVER_LOWER_CONTEXT_H
+#define REGPROOF_PROVER_LOWER_CONTEXT_H
+
+#include "oracle/snapshot/Capture.h"
+#include "prover/lower/Registers.h"
+#include "targets/meanings/Meaning.h"
+
+namespace regproof::prover {
+
+using targets::Address, targets::Condition, targets::Instruction,
+    targets::Meaning, targets::MeaningTable, targets::RegisterForm;
+
+/// Why a function has no model.
+struct Obstacle {
+  /// A short stable tag, and a clause.
+  llvm::StringRef Rule, Reason;
+  oracle::InstrId At = oracle::NoId;
+};
+
+/// What the target's table says of an opcode.
+struct OpcodeFacts {
+  const Meaning *Exact = nullptr;
+  std::optional<RegisterForm> Unfolded;
+};
+
+class Context {
+public:
+  Context(const llvm::MachineFunction &MF, const oracle::Capture &Captured,
+          const llvm::VirtRegMap *Assignment, prover::Program &P);
+
+  /// Makes \p Id the instruction that is being lowered.
+  const llvm::MachineInstr &turnTo(oracle::InstrId Id);
+  /// Records the first obstacle. Lowering goes on, and its result is dropped.
+  void giveUp(llvm::StringRef Rule, llvm::StringRef Reason);
+  /// As RegisterFile::parts, but gives up rather than return nothing.
+  RegisterParts parts(llvm::Register R, unsigned SubReg = 0, int Class = -1);
+
+  /// The address that operand \p Index of the current instruction stands for.
+  prover::Value symbol(unsigned Index, unsigned Width);
+  /// Likewise as a label that means the same in any module.
+  uint64_t symbolLabel(unsigned Index);
+  bool isSpillSlot(const llvm::MachineOperand &MO) const;
+  /// The bits of a spill slot. Gives up if they lie outside it.
+  RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);
+  unsigned slotWidth(int FrameIndex) const;
+  const OpcodeFacts &factsOf(unsigned Opcode);
+
+  const llvm::MachineFunction &MF;
+  const llvm::TargetInstrInfo &TII;
+  const llvm::TargetRegisterInfo &TRI;
+  const oracle::Capture &Captured;
+  const oracle::Snapshot &Code;
+  Layout &Bits;
+  const MeaningTable &Meanings;
+  prover::Builder Out;
+  RegisterFile Registers;
+  /// Whether an implicit def of a super-register makes its other lanes
+  /// undefined. See Instructions.h.
+  const bool ImplicitDefsOverwrite;
+  oracle::InstrId Current = oracle::NoId;
+  std::optional<Obstacle> Failure;
+
+private:
+  llvm::SmallDenseMap<int, prover::CellId> Slots;
+  /// By opcode.
+  std::vector<std::unique_ptr<OpcodeFacts>> &KnownFacts;
+};
+
+} // namespace regproof::prover
+
+#endif

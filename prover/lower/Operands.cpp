@@ -1,0 +1,399 @@
+#include "prover/lower/Operands.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+using namespace regproof::prover;
+
+namespace regproof::prover {
+
+using Bits = prover::Value;
+
+/// Assembly does what its constraints say, whatever flags its operands keep.
+static bool clobbersEarly(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  int FlagAt = MI.isInlineAsm() && MO.isDef()
+                   ? MI.findInlineAsmFlagIdx(MO.getOperandNo())
+                   : -1;
+  return MO.isEarlyClobber() ||
+         (FlagAt >= 0 && InlineAsm::Flag(MI.getOperand(FlagAt).getImm())
+                             .isRegDefEarlyClobberKind());
+}
+
+/// A load that the spiller has made up has no memory operand to say so.
+static bool namesPool(const MachineInstr &MI) {
+  return any_of(MI.operands(),
+                [](const MachineOperand &MO) { return MO.isCPI(); });
+}
+
+Operands::Operands(Context &C)
+    : Instruction(C.Out, C.Bits.PointerWidth), C(C),
+      MI(*C.Captured.Instrs[C.Current]), Desc(&MI.getDesc()) {
+  for (const MachineOperand &MO : MI.operands()) {
+    if (!MO.isReg() || !MO.isImplicit())
+      Explicit.push_back(&MO);
+    if (MO.isReg() && MO.getReg() && clobbersEarly(MO))
+      EarlyClobbered.append(C.parts(MO.getReg(), MO.getSubReg()));
+  }
+}
+
+/// Whether a load from ordinary memory may be narrower than the register that
+/// would stand for it, as that of `ADDSSrm_Int` is. The bits between are no
+/// input.
+bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
+  const MCInstrDesc &Plain = C.TII.get(Form.Opcode);
+  if (!Form.Loads || Plain.isCall() || Plain.isBranch() ||
+      spillSlot(Form.First))
+    return false;
+  int Class = Plain.operands()[Form.First + Form.Stores].RegClass;
+  unsigned Width = C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
+  if (MI.memoperands_empty() || Form.IsMasked)
+    return (Form.MayBeNarrower || Form.IsMasked) && !namesPool(MI);
+  return any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
+    LocationSize Size = Access->getSizeInBits();
+    return Size.hasValue() ? Size.getValue().getKnownMinValue() < Width
+                           : Form.MayBeNarrower;
+  });
+}
+
+bool Operands::unfold() {
+  const std::optional<RegisterForm> &Form = C.factsOf(MI.getOpcode()).Unfolded;
+  if (!Form || readsPartOfRegisterForm(*Form))
+    return false;
+  Folded = C.Meanings.FoldedAddress(*this, Form->First);
+  Desc = &C.TII.get(Form->Opcode);
+  LastAsked = NoId;
+  unsigned StandIns = Form->Loads + Form->Stores;
+  auto *First = Explicit.begin() + Form->First;
+  Explicit.erase(First + StandIns, First + RegisterForm::MemoryOperands);
+  std::fill_n(First, StandIns, nullptr);
+  if (Form->Loads)
+    Loaded = load(Folded, width(Form->First + StandIns - 1));
+  return true;
+}
+
+bool Operands::isDef(unsigned I) const {
+  return Explicit[I] ? Explicit[I]->isReg() && Explicit[I]->isDef()
+                     : I < Desc->getNumDefs();
+}
+
+/// The class that the instruction asks of an operand, if it may be narrower
+/// than the register.
+int Operands::classOf(unsigned I) {
+  if (MI.isInlineAsm()) {
+    const TargetRegisterClass *RC =
+        MI.getRegClassConstraint(Explicit[I]->getOperandNo(), &C.TII, &C.TRI);
+    return RC ? int(RC->getID()) : -1;
+  }
+  return I < Desc->getNumOperands() ? Desc->operands()[I].RegClass : -1;
+}
+
+/// Adds the registers that follow if \p MO names just the first of a list.
+bool Operands::extendToList(const MachineOperand &MO, RegisterParts &Parts) {
+  if (!C.Meanings.ListLength || !MO.isReg() || MO.isImplicit() ||
+      !MO.getReg().isPhysical() || Parts.size() != 1 ||
+      Parts[0].In != Bank::Vector)
+    return false;
+  unsigned Length =
+      C.Meanings.ListLength(C.TII.getName(MI.getOpcode()), MO.getOperandNo());
+  while (Parts.size() < Length) {
+    RegisterPart Next = Parts.back();
+    if (C.Bits.encoding(Next.Cell + 1) != C.Bits.encoding(Next.Cell) + 1) {
+      C.giveUp("register-layout", "a list runs past the last register");
+      break;
+    }
+    ++Next.Cell;
+    Parts.push_back(Next);
+    if (MO.isDef() &&
+        !MI.modifiesRegister(C.Bits.registersIn(Next.Cell).front(), &C.TRI))
+      C.giveUp("misencoded", "a list writes a register that no operand names");
+  }
+  return Length > 1;
+}
+
+const RegisterParts &Operands::partsOf(unsigned I) {
+  if (std::exchange(LastAsked, I) != I) {
+    const MachineOperand &MO = *Explicit[I];
+    LastParts = C.parts(MO.isReg() ? MO.getReg() : Register(),
+                        MO.isReg() ? MO.getSubReg() : 0, classOf(I));
+    extendToList(MO, LastParts);
+  }
+  return LastParts;
+}
+
+unsigned Operands::width(unsigned I) {
+  if (Explicit[I])
+    return RegisterFile::width(partsOf(I));
+  // Operands that hold pointers have a class that depends on the mode.
+  if (Desc->isCall() || Desc->isBranch())
+    return PointerWidth;
+  return C.TRI.getRegSizeInBits(*C.TRI.getRegClass(classOf(I)));
+}
+
+/// A move that was widened says `undef` of the whole register, and reads the
+/// part that matters implicitly. A return says it of its link register only to
+/// satisfy liveness.
+bool Operands::readsUndefined(const MachineOperand &MO) const {
+  return MO.isUndef() &&
+         !(MI.isReturn() &&
+           MO.getOperandNo() < MI.getDesc().getNumOperands()) &&
+         none_of(MI.implicit_operands(), [&](const MachineOperand &Part) {
+           return Part.isReg() && Part.isUse() && !Part.isUndef() &&
+                  MO.getReg().isPhysical() && Part.getReg().isPhysical() &&
+                  C.TRI.isSubRegister(MO.getReg(), Part.getReg());
+         });
+}
+
+Bits Operands::read(const MachineOperand &MO, int Class) {
+  Register R = MO.getReg();
+  bool Spoilable = !EarlyClobbered.empty();
+  if (MO.isUse() && MO.isTied()) {
+    const MachineOperand &Def =
+        MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo()));
+    Spoilable &= !clobbersEarly(Def);
+    // The encoding has room for one of the two.
+    if (R.isPhysical() && Def.getReg().isPhysical())
+      R = Def.getReg();
+  }
+  RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
+  bool IsUndef = !extendToList(MO, Parts) && readsUndefined(MO);
+  Bits Result;
+  if (Spoilable) {
+    SmallVector<Bits> Each;
+    for (RegisterPart P : Parts)
+      Each.push_back(C.Registers.read(
+          P, IsUndef || any_of(EarlyClobbered,
+                               [&](RegisterPart E) { return E.overlaps(P); })));
+    Result = concat(Each);
+  } else {
+    Result = C.Registers.read(Parts, IsUndef);
+  }
+  Result.Source = Reg(MO.getReg().id());
+  return Result;
+}
+
+Bits Operands::implicitInput(MCRegister R) {
+  for (const MachineOperand &MO : reverse(MI.operands()))
+    if (MO.isReg() && MO.isUse() && MO.getReg() == R)
+      return read(MO);
+  return C.Registers.read(C.parts(R));
+}
+
+Bits Operands::in(unsigned I, unsigned Width) {
+  const MachineOperand *MO = Explicit[I];
+  if (MO && MO->isImm())
+    return constant(MO->getImm(), Width);
+  if (MO && !MO->isReg())
+    return C.symbol(MO->getOperandNo(), Width);
+  Bits All = MO ? read(*MO, classOf(I)) : Loaded;
+  if (All.Width >= Width)
+    return slice(All, 0, Width);
+  return concat({All, Code.undefined(Width - All.Width)});
+}
+
+void Operands::out(unsigned I, Bits V) {
+  if (Explicit[I])
+    write(Explicit[I], partsOf(I), V);
+  else
+    ToStore = V;
+}
+
+void Operands::setFlags(Bits V) {
+  ImplicitResultsSet = 1;
+  write(nullptr, C.Bits.parts(C.Bits.Flags), V);
+}
+
+void Operands::narrowImplicitResults(unsigned Width) {
+  ImplicitResultsSet = Desc->implicit_defs().size();
+  for (MCRegister R : Desc->implicit_defs()) {
+    Bits Old = C.Registers.read(C.parts(R));
+    write(nullptr, C.parts(R), zeroExtend(slice(Old, 0, Width), Old.Width));
+  }
+}
+
+bool Operands::mayBeSpill() const {
+  Register Top = C.MF.getSubtarget()
+                     .getTargetLowering()
+                     ->getStackPointerRegisterToSaveRestore();
+  return MI.getFlag(MachineInstr::FrameSetup) ||
+         any_of(MI.operands(),
+                [&](const MachineOperand &MO) {
+                  return MO.isFI() || (MO.isReg() && MO.getReg() == Top &&
+                                       MI.memoperands_empty());
+                }) ||
+         any_of(MI.memoperands(),
+                [](auto *Access) { return Access->getPseudoValue(); });
+}
+
+bool Operands::mayFault() const {
+  return any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+    return !Access->isDereferenceable() && !Access->getPseudoValue();
+  });
+}
+
+/// The node for a load or store, of which a spill slot needs only the checks.
+Node Operands::access(Op Kind, const Address &At, unsigned Width) {
+  Node N{.Kind = Kind,
+         .Does = accessEffect(Kind == Op::Store),
+         .Width = uint16_t(Width)};
+  if (C.Meanings.NeededAlignment && Width >= 128)
+    N.NeededAlignment =
+        C.Meanings.NeededAlignment(C.TII.getName(MI.getOpcode()), Width);
+  Align Known;
+  if (At.SpillSlot)
+    Known = commonAlignment(C.MF.getFrameInfo().getObjectAlign(*At.SpillSlot),
+                            At.Offset);
+  else if (!MI.memoperands_empty())
+    Known = MI.memoperands().front()->getAlign();
+  if (At.SpillSlot && Known < N.NeededAlignment)
+    C.giveUp("spill-slot-misaligned",
+             "an access needs more alignment than its spill slot has");
+  N.KnownAlignment =
+      std::clamp<uint64_t>(Known.value(), N.NeededAlignment, 128);
+  return N;
+}
+
+Effect Operands::accessEffect(bool Stores) const {
+  bool IsConstant = namesPool(MI) || any_of(MI.memoperands(), [](auto *Access) {
+                      return Access->isLoad();
+                    });
+  for (const MachineMemOperand *Access : MI.memoperands()) {
+    if (Access->isVolatile() || Access->isAtomic())
+      return Effect::Volatile;
+    const PseudoSourceValue *Place = Access->getPseudoValue();
+    IsConstant &= !Access->isLoad() || Access->isInvariant() ||
+                  (Place && Place->isConstant(&C.MF.getFrameInfo()));
+  }
+  return Stores ? Effect::Stores : IsConstant ? Effect::None : Effect::Reads;
+}
+
+/// The \p Width bits that the instruction loads from the pool, if they are all
+/// zeros or all ones: the spiller folds instructions that make those into such
+/// loads.
+static std::optional<bool> uniformConstant(const MachineInstr &MI,
+                                           unsigned Width) {
+  const MachineFunction &MF = *MI.getMF();
+  for (const MachineOperand &MO : MI.explicit_uses()) {
+    if (!MO.isCPI() || MO.getOffset() || MO.getTargetFlags())
+      continue;
+    const MachineConstantPoolEntry &Entry =
+        MF.getConstantPool()->getConstants()[MO.getIndex()];
+    if (!Entry.isMachineConstantPoolEntry() &&
+        Width <= 8 * Entry.getSizeInBytes(MF.getDataLayout()) &&
+        (Entry.Val.ConstVal->isNullValue() ||
+         Entry.Val.ConstVal->isAllOnesValue()))
+      return Entry.Val.ConstVal->isAllOnesValue();
+  }
+  return std::nullopt;
+}
+
+Bits Operands::load(const Address &From, unsigned Width) {
+  Node Load = access(Op::Load, From, Width);
+  if (From.SpillSlot)
+    return C.Registers.read(C.slotPart(*From.SpillSlot, From.Offset, Width));
+
+  const Graph &Terms = Code.terms();
+  if (Load.Does == Effect::None && From.Pointer.Count == 1 &&
+      Terms[Terms.pieces(From.Pointer)[0].Node].Kind == Op::Symbol)
+    if (std::optional<bool> Ones = uniformConstant(MI, Width))
+      return *Ones ? allOnes(Width) : constant(0, Width);
+  Load.IsOpaque = MI.memoperands_empty();
+  Load.MayFault = mayFault();
+  Load.Payload = isEvent(Load.Does) ? Width : 0;
+  return Code.terms().value({Code.add(Load, From.Pointer), 0, uint16_t(Width)});
+}
+
+void Operands::store(const Address &To, Bits V) {
+  Node Store = access(Op::Store, To, V.Width);
+  if (To.SpillSlot) {
+    bool IsScalable = C.MF.getFrameInfo().getStackID(*To.SpillSlot);
+    if ((IsScalable && To.Offset) ||
+        (isPowerOf2_32(V.Width) &&
+         To.Offset * 8 + V.Width > C.slotWidth(*To.SpillSlot)))
+      C.giveUp("spill-slot-overrun", "an access reaches beyond its spill slot");
+    return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
+  }
+  Store.IsOpaque = mayBeSpill();
+  Store.Payload = V.Width;
+  Code.add(Store, {To.Pointer, V});
+}
+
+Bits Operands::commutative(StringRef Name, ArrayRef<Bits> Args) {
+  SmallVector<Bits> Inputs(Args);
+  for (MCRegister R : Desc->implicit_uses())
+    Inputs.push_back(implicitInput(R));
+  NodeId N = Code.add({.SwapB = 1, .Payload = internLabel(Name)}, Inputs);
+  return Code.terms().value({N, 0, Args.front().Width});
+}
+
+std::optional<int> Operands::spillSlot(unsigned I) const {
+  if (Explicit[I] && C.isSpillSlot(*Explicit[I]))
+    return Explicit[I]->getIndex();
+  return std::nullopt;
+}
+
+StringRef Operands::registerName(unsigned I) const {
+  const MachineOperand *MO = Explicit[I];
+  return MO && MO->isReg() && MO->getReg().isPhysical()
+             ? C.TRI.getName(MO->getReg())
+             : "";
+}
+
+void Operands::write(const MachineOperand *Def, RegisterParts Parts, Bits V) {
+  for (RegisterPart &P : Parts)
+    if (keepsAbove(P))
+      P.Rest = Above::Kept;
+  Writes.push_back({Def, std::move(Parts), V});
+}
+
+bool Operands::overlapsWrite(const MachineOperand &MO) {
+  return any_of(C.parts(MO.getReg(), MO.getSubReg()), [&](RegisterPart P) {
+    return any_of(Writes, [&](const Write &W) {
+      return any_of(W.Parts, [&](RegisterPart Q) { return P.Cell == Q.Cell; });
+    });
+  });
+}
+
+/// A callee, a piece of assembly or what becomes a PHI may leave anything above
+/// its result, and a CMPXCHG that succeeds does not write its register at all.
+bool Operands::clearsAbove() const {
+  return !Desc->isCall() && !MI.isInlineAsm() &&
+         !Desc->usesCustomInsertionHook() &&
+         !(C.Meanings.FoldedAddress &&
+           C.TII.getName(Desc->getOpcode()).contains("CMPXCHG"));
+}
+
+/// An x86 vector instruction clears above its result only in its VEX or EVEX
+/// form.
+bool Operands::keepsAbove(RegisterPart P) const {
+  return C.Meanings.FoldedAddress && P.In == Bank::Vector &&
+         P.Rest == Above::Cleared && !Desc->isPseudo() && !Desc->isCall() &&
+         !C.TII.getName(Desc->getOpcode()).starts_with("V");
+}
+
+void Operands::commit() {
+  if (ToStore.Width)
+    store(Folded, ToStore);
+  for (const Write &W : Writes)
+    if (W.Def && !W.Def->readsReg())
+      C.Registers.renew(W.Def->getReg(), W.Parts);
+  for (const Write &W : Writes)
+    C.Registers.write(W.Parts, W.Bits, clearsAbove());
+
+  // Nothing says which of two results wins a register that they share.
+  auto IsResult = [](const Write &W) { return W.Def && !W.Def->isImplicit(); };
+  for (auto [Index, W] : enumerate(Writes))
+    for (const Write &Earlier : ArrayRef(Writes).take_front(Index))
+      for (RegisterPart P : W.Parts)
+        if (IsResult(W) && IsResult(Earlier) &&
+            any_of(Earlier.Parts,
+                   [&](RegisterPart Q) { return P.overlaps(Q); }))
+          C.Registers.forget(P);
+}
+
+} // namespace regproof::prover

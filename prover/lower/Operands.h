@@ -1,0 +1,99 @@
+// The operands of one instruction: reads them, holds the writes back until all
+// reads are done, and stands a register in for a folded memory operand.
+
+#ifndef REGPROOF_PROVER_LOWER_OPERANDS_H
+#define REGPROOF_PROVER_LOWER_OPERANDS_H
+
+#include "prover/lower/Context.h"
+#include "llvm/CodeGen/MachineInstr.h"
+
+namespace regproof::prover {
+
+class Operands final : public Instruction {
+public:
+  /// Of the current instruction of \p C.
+  explicit Operands(Context &C);
+
+  unsigned numOperands() const override { return Explicit.size(); }
+  const llvm::MachineOperand *operand(unsigned I) const override {
+    return Explicit[I];
+  }
+  unsigned width(unsigned I) override;
+  Value in(unsigned I, unsigned Width) override;
+  void out(unsigned I, Value V) override;
+  Value flags() override { return implicitInput(C.Bits.Flags); }
+  void setFlags(Value V) override;
+  void narrowImplicitResults(unsigned Width) override;
+  Value load(const Address &From, unsigned Width) override;
+  void store(const Address &To, Value V) override;
+  void branchIf(Condition When) override { Branch = When; }
+  Value commutative(llvm::StringRef Name, llvm::ArrayRef<Value> Args) override;
+  std::optional<int> spillSlot(unsigned I) const override;
+  llvm::StringRef registerName(unsigned I) const override;
+  bool isPredicated() const override {
+    return C.Code.Instrs[C.Current].IsPredicated;
+  }
+
+  /// Turns into the register form, if the target has one for this instruction.
+  bool unfold();
+  /// The description of the instruction, or of its register form.
+  const llvm::MCInstrDesc &desc() const { return *Desc; }
+  bool isUnfolded() const { return Desc != &MI.getDesc(); }
+  bool isDef(unsigned I) const;
+  /// What reading or writing memory amounts to for this instruction.
+  prover::Effect accessEffect(bool Stores) const;
+
+  /// Whether nothing promises that the memory it loads is there.
+  bool mayFault() const;
+  /// Whether what it stores may be nobody else's business.
+  bool mayBeSpill() const;
+
+  /// All bits of register operand \p MO, as wide as \p Class asks.
+  Value read(const llvm::MachineOperand &MO, int Class = -1);
+  /// What the instruction finds in a register that its description names.
+  Value implicitInput(llvm::MCRegister R);
+  /// Holds back a write of \p Parts, which belong to \p Def if that is given.
+  void write(const llvm::MachineOperand *Def, RegisterParts Parts, Value V);
+  /// Whether register operand \p MO shares bits with a write that is held back.
+  bool overlapsWrite(const llvm::MachineOperand &MO);
+  /// Performs the writes.
+  void commit();
+
+  Context &C;
+  const llvm::MachineInstr &MI;
+  std::optional<Condition> Branch;
+  /// How many of the description's implicit results an exact meaning has given:
+  /// none, the flags, or all.
+  unsigned ImplicitResultsSet = 0;
+
+private:
+  struct Write {
+    const llvm::MachineOperand *Def;
+    RegisterParts Parts;
+    Value Bits;
+  };
+
+  int classOf(unsigned I);
+  const RegisterParts &partsOf(unsigned I);
+  bool extendToList(const llvm::MachineOperand &MO, RegisterParts &Parts);
+  bool readsPartOfRegisterForm(const RegisterForm &Form) const;
+  prover::Node access(prover::Op Kind, const Address &At, unsigned Width);
+  bool readsUndefined(const llvm::MachineOperand &MO) const;
+  bool clearsAbove() const;
+  bool keepsAbove(RegisterPart P) const;
+
+  const llvm::MCInstrDesc *Desc;
+  llvm::SmallVector<const llvm::MachineOperand *, 8> Explicit;
+  llvm::SmallVector<Write, 3> Writes;
+  RegisterParts EarlyClobbered;
+  /// The operand that partsOf was last asked about, and its answer.
+  unsigned LastAsked = oracle::NoId;
+  RegisterParts LastParts;
+  /// Of a folded operand.
+  Address Folded;
+  Value Loaded, ToStore;
+};
+
+} // namespace regproof::prover
+
+#endif

@@ -1,0 +1,270 @@
+#include "prover/lower/Registers.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/VirtRegMap.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+using namespace regproof::prover;
+
+namespace regproof::prover {
+
+/// An instruction's undefined reads and writes take their bits from one node,
+/// in fields that the cell picks.
+constexpr unsigned UndefinedFields = 1 << 15;
+
+RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
+                           Layout &Bits, const VirtRegMap *Assignment,
+                           Builder &Out)
+    : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Bits(Bits),
+      Assignment(Assignment), Out(Out), FirstCell(MRI.getNumVirtRegs(), NoId) {
+  findUsedCells(Code);
+}
+
+void RegisterFile::findUsedCells(const Snapshot &Code) {
+  enum : uint8_t { Named = 1, Written = 2, Reserved = 4 };
+  SmallVector<uint8_t, 256> Use(Bits.cellWidths().size());
+  for (const Operand &Op : Code.Operands) {
+    Register R = Op.reg().id();
+    if (R.isVirtual())
+      R = Assignment ? Register(Assignment->getPhys(R)) : Register();
+    if (!R)
+      continue;
+    const RegisterParts &Parts = Bits.parts(R);
+    bool IsReserved =
+        Parts.size() == 1 && MRI.reservedRegsFrozen() && MRI.isReserved(R);
+    for (RegisterPart P : Parts)
+      Use[P.Cell] |=
+          Named | (Op.IsDef ? Written : 0) | (IsReserved ? Reserved : 0);
+  }
+
+  for (auto [Cell, How] : enumerate(Use)) {
+    if (How && !(How & Reserved))
+      Clobberable.push_back(Cell);
+    if (How == (Named | Written | Reserved) && !Bits.isStatusCell(Cell) &&
+        !Bits.isZeroCell(Cell))
+      SeenByCalls.push_back({CellId(Cell), 0, Bits.cellWidths()[Cell]});
+  }
+  SeenByReturns = SeenByCalls;
+  if (!Code.HasFrame)
+    return;
+  for (Reg R : Code.CalleeSaved) {
+    const auto *Saved = find_if(Code.Saved, [&](SavedReg S) {
+      return TRI.regsOverlap(S.Register.id(), R.id());
+    });
+    for (RegisterPart P : Bits.parts(R.id())) {
+      if (!Use[P.Cell] || Use[P.Cell] == (Named | Written | Reserved))
+        continue;
+      // An unwinder finds a register that was never saved where it is.
+      if (Saved == Code.Saved.end())
+        SeenByCalls.push_back(P);
+      if (Saved == Code.Saved.end() || Saved->IsRestored)
+        SeenByReturns.push_back(P);
+    }
+  }
+  for (auto *List : {&SeenByCalls, &SeenByReturns})
+    sort(*List, [](RegisterPart A, RegisterPart B) { return A.Cell < B.Cell; });
+}
+
+RegisterParts RegisterFile::parts(Register R, unsigned SubReg, int Class) {
+  RegisterParts Parts;
+  unsigned Narrow = 0;
+  if (R.isVirtual()) {
+    const TargetRegisterClass *RC = MRI.getRegClassOrNull(R);
+    if (!RC)
+      return Parts;
+    Narrow = Bits.narrowWidth(RC->getID());
+    if (Assignment && Assignment->hasPhys(R)) {
+      R = Assignment->getPhys(R);
+    } else {
+      CellId &First = FirstCell[Reg(R.id()).virtualIndex()];
+      if (First == NoId) {
+        First = Out.program().Cells.size();
+        for (RegisterPart Element : Bits.elements(*RC))
+          Out.addCell(Bits.cellWidths()[Element.Cell]);
+      }
+      Parts = Bits.parts(TRI, *RC, SubReg);
+      for (RegisterPart &P : Parts)
+        P.Cell += First;
+    }
+  }
+  if (R.isPhysical())
+    Parts = Bits.parts(SubReg ? TRI.getSubReg(R, SubReg) : R.asMCReg());
+
+  if (Parts.size() != 1 || Parts[0].In < Bank::Vector)
+    return Parts;
+  if (unsigned Asked = Class < 0 ? 0 : Bits.askedWidth(Class))
+    Narrow = Narrow ? std::min(Narrow, Asked) : Asked;
+  if (Narrow) {
+    Parts[0].Width = Narrow;
+    Parts[0].Rest = Above::Undefined;
+  }
+  return Parts;
+}
+
+MCRegister RegisterFile::assigned(Register R, unsigned SubReg) const {
+  MCRegister Whole = !R.isVirtual() ? R.asMCReg()
+                     : Assignment   ? Assignment->getPhys(R)
+                                    : MCRegister();
+  return Whole && SubReg ? TRI.getSubReg(Whole, SubReg) : Whole;
+}
+
+unsigned RegisterFile::width(ArrayRef<RegisterPart> Parts) {
+  unsigned Width = 0;
+  for (RegisterPart P : Parts)
+    Width += P.Width;
+  return Width;
+}
+
+RegisterParts RegisterFile::withHidden(RegisterParts Parts) const {
+  for (RegisterPart &P : Parts)
+    if (P.Rest != Above::Kept)
+      P.Width = Out.width(P.Cell);
+  return Parts;
+}
+
+prover::Value RegisterFile::undefined(unsigned Cell, unsigned Offset,
+                                      unsigned Width) {
+  return Out.undefined(UndefinedFields + Cell % UndefinedFields, Offset, Width);
+}
+
+prover::Value RegisterFile::read(ArrayRef<RegisterPart> Parts, bool IsUndef) {
+  SmallVector<Value, 4> Values;
+  for (RegisterPart P : Parts)
+    Values.push_back(
+        Bits.isZeroCell(P.Cell) ? Out.terms().zero(P.Width)
+        : IsUndef ? Out.undefined(P.Cell % UndefinedFields, P.Offset, P.Width)
+                  : Out.read(P.Cell, P.Offset, P.Width));
+  return Out.terms().concat(Values);
+}
+
+Carried RegisterFile::carry(ArrayRef<RegisterPart> Parts, bool IsUndef) {
+  Carried Result{read(Parts, IsUndef)};
+  for (RegisterPart P : Parts) {
+    Value Hidden;
+    if (P.Rest == Above::Cleared)
+      Hidden = read(
+          RegisterPart{P.Cell, P.Width, uint16_t(Out.width(P.Cell) - P.Width)},
+          IsUndef);
+    Result.Hidden.push_back({IsUndef ? Bank::Other : P.In, Hidden});
+  }
+  return Result;
+}
+
+/// \p Hidden goes above \p P if it fits there, else undefined bits do.
+void RegisterFile::writePart(RegisterPart P, Value V, Value Hidden) {
+  if (Bits.isZeroCell(P.Cell))
+    return;
+  unsigned Width = P.Rest == Above::Kept ? P.Width : Out.width(P.Cell);
+  if (unsigned Rest = Width - V.Width) {
+    if (P.Rest != Above::Cleared || V.Width != P.Width || Hidden.Width != Rest)
+      Hidden = undefined(P.Cell, P.Offset + V.Width, Rest);
+    V = Out.terms().concat({V, Hidden});
+  }
+  Out.write(P.Cell, P.Offset, V);
+}
+
+/// The bits of \p V that fall into a part which starts \p At bits into it.
+static prover::Value shareOf(Graph &G, prover::Value V, unsigned At,
+                             RegisterPart P) {
+  return At < V.Width
+             ? G.slice(V, At, std::min<unsigned>(P.Width, V.Width - At))
+             : prover::Value();
+}
+
+void RegisterFile::write(ArrayRef<RegisterPart> Parts, Value V, bool Clears) {
+  for (unsigned At = 0; RegisterPart P : Parts) {
+    Value Hidden;
+    if (Clears && P.Rest == Above::Cleared)
+      Hidden = Out.terms().zero(Out.width(P.Cell) - P.Width);
+    Value Own = shareOf(Out.terms(), V, At, P);
+    // An instruction clears the rest of a mask register, where a copy need not.
+    if (Clears && P.In == Bank::Mask && Own.Width == P.Width &&
+        P.Width != Out.width(P.Cell))
+      Own = Out.terms().concat(
+          {Own, Out.terms().zero(Out.width(P.Cell) - P.Width)});
+    writePart(P, Own, Hidden);
+    At += P.Width;
+  }
+}
+
+void RegisterFile::copy(ArrayRef<RegisterPart> Parts, const Carried &From) {
+  for (unsigned At = 0; auto [Index, P] : enumerate(Parts)) {
+    Value Hidden;
+    if (P.Rest == Above::Cleared && Index < From.Hidden.size()) {
+      auto [Source, Bits] = From.Hidden[Index];
+      // A copy from another bank always becomes an instruction.
+      if (Source != P.In && Source != Bank::Other)
+        Hidden = Out.terms().zero(Out.width(P.Cell) - P.Width);
+      else
+        Hidden = Out.terms().fade(Bits);
+    }
+    writePart(P, shareOf(Out.terms(), From.Bits, At, P), Hidden);
+    At += P.Width;
+  }
+}
+
+void RegisterFile::forget(ArrayRef<RegisterPart> Parts,
+                          ArrayRef<RegisterPart> Spared) {
+  for (RegisterPart P : Parts) {
+    const auto *Cut =
+        find_if(Spared, [&](RegisterPart S) { return S.overlaps(P); });
+    if (Cut == Spared.end()) {
+      if (!Bits.isZeroCell(P.Cell))
+        Out.write(P.Cell, P.Offset, undefined(P.Cell, P.Offset, P.Width));
+      continue;
+    }
+    uint16_t End = P.Offset + P.Width, CutEnd = Cut->Offset + Cut->Width;
+    if (Cut->Offset > P.Offset)
+      forget(RegisterPart{P.Cell, P.Offset, uint16_t(Cut->Offset - P.Offset)},
+             Spared);
+    if (CutEnd < End)
+      forget(RegisterPart{P.Cell, CutEnd, uint16_t(End - CutEnd)}, Spared);
+  }
+}
+
+void RegisterFile::renew(Register R, ArrayRef<RegisterPart> Written) {
+  if (!R.isVirtual() || Written.empty())
+    return;
+  if (Assignment && Assignment->hasPhys(R)) {
+    // Where lanes are tracked, the others may hold another register.
+    if (!MRI.shouldTrackSubRegLiveness(R))
+      forget(parts(R), Written);
+    return;
+  }
+  CellId First = FirstCell[Reg(R.id()).virtualIndex()];
+  for (CellId C :
+       seq<CellId>(First, First + Bits.elements(*MRI.getRegClass(R)).size()))
+    if (none_of(Written, [&](RegisterPart P) {
+          return P.Cell == C &&
+                 (P.Rest != Above::Kept || P.Width == Out.width(C));
+        }))
+      forget(RegisterPart{C, 0, uint16_t(Out.width(C))});
+}
+
+void RegisterFile::clobber(const uint32_t *Mask) {
+  auto [Entry, IsNew] = Clobbers.try_emplace(Mask);
+  // A mask keeps nothing of a cell, all of it, or a low part such as `$d8`.
+  for (CellId C : IsNew ? ArrayRef(Clobberable) : ArrayRef<CellId>()) {
+    uint16_t Kept = 0;
+    for (MCRegister R : Bits.registersIn(C))
+      if (!MachineOperand::clobbersPhysReg(Mask, R) && !Bits.parts(R)[0].Offset)
+        Kept = std::max(Kept, Bits.parts(R)[0].Width);
+    if (Kept != Out.width(C))
+      Entry->second.push_back({C, Kept, uint16_t(Out.width(C) - Kept)});
+  }
+  forget(Entry->second);
+}
+
+void RegisterFile::observe(const MachineInstr &MI) {
+  bool Returns = MI.getDesc().isReturn();
+  // A return that pops registers does not hand back what they held.
+  RegisterParts Popped;
+  for (const MachineOperand &MO : MI.explicit_operands())
+    if (Returns && MO.isReg() && MO.isDef() && !MO.isTied())
+      Popped.append(parts(MO.getReg()));
+  for (RegisterPart P : Returns ? SeenByReturns : SeenByCalls)
+    if (none_of(Popped, [&](RegisterPart Q) { return P.overlaps(Q); }))
+      Out.observe(P.Cell, P.Offset, P.Width);
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,320 @@
+#include "prover/lower/Segments.h"
+#include "prover/lower/Instructions.h"
+#include "prover/lower/Moves.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+using namespace regproof::oracle;
+using namespace regproof::prover;
+
+namespace regproof::prover {
+
+namespace {
+
+/// Where a segment starts.
+struct Start {
+  /// The block that it leaves, or NoId if it starts at a join.
+  BlockId From = NoId;
+  BlockId To = NoId;
+  /// If set, it goes on within From at this instruction instead.
+  InstrId Resume = NoId;
+  /// The call that unwinds along this edge, if one does.
+  NodeId Thrower = NoId;
+};
+
+class Walker {
+public:
+  explicit Walker(Context &C);
+  void run();
+
+private:
+  using Exits = SmallVector<Start, 2>;
+  using Targets = SmallVector<BlockId, 2>;
+
+  SegmentId schedule(Start At);
+  void lowerSegment(Start At);
+  void enterPad(NodeId Thrower);
+  Exits lowerBlock(BlockId B, InstrId From);
+  InstrId lowerUnit(InstrId First, InstrId End, std::optional<Condition> &When);
+  InstrId earlyExit(BlockId B) const;
+  Exits leaveEarly(BlockId B, InstrId At);
+  Targets decide(ArrayRef<std::pair<Condition, BlockId>> Tests, BlockId Else);
+  Targets orderIndirect(BlockId B);
+
+  Context &C;
+  const Snapshot &Code;
+  PhiInputs Phis;
+  /// By block: how many reachable edges enter it, and its segment if several.
+  std::vector<unsigned> Entries;
+  std::vector<SegmentId> Joins;
+  /// By segment.
+  std::vector<Start> Starts;
+};
+
+} // namespace
+
+Walker::Walker(Context &C)
+    : C(C), Code(C.Code), Phis(Code), Entries(Code.Blocks.size()),
+      Joins(Code.Blocks.size(), NoId) {
+  Entries[0] = 1;
+  std::vector<BlockId> LastFrom(Code.Blocks.size(), NoId);
+  for (SmallVector<BlockId> Work{0}; !Work.empty();)
+    for (BlockId B = Work.pop_back_val(); BlockId Succ : Code.Blocks[B].Succs)
+      if (std::exchange(LastFrom[Succ], B) != B && !Entries[Succ]++)
+        Work.push_back(Succ);
+}
+
+SegmentId Walker::schedule(Start At) {
+  Starts.push_back(At);
+  return C.Out.addSegment();
+}
+
+static BlockId targetOf(const Snapshot &Code, InstrId I) {
+  for (const Operand &Op : Code.operands(I))
+    if (Op.Kind == OperandKind::Block)
+      return Op.Value;
+  return NoId;
+}
+
+/// The call or assembly from which edges leave \p B in its middle, or NoId.
+InstrId Walker::earlyExit(BlockId B) const {
+  const Block &Own = Code.Blocks[B];
+  bool Unwinds =
+      any_of(Own.Succs, [&](BlockId S) { return Code.Blocks[S].IsLandingPad; });
+  if (!Unwinds &&
+      none_of(Own.Succs, [&](BlockId S) { return Code.Blocks[S].IsAsmTarget; }))
+    return NoId;
+  // A call that unwinds stands between labels, unless the MIR leaves them out.
+  InstrId Unlabelled = NoId;
+  bool IsAboveLabel = false;
+  for (InstrId I : reverse(Own.instrs())) {
+    IsAboveLabel |= C.Captured.Instrs[I]->isEHLabel();
+    bool Calls = Unwinds && Code.Instrs[I].IsCall;
+    if (Code.Instrs[I].Is == Role::InlineAsmBranch || (Calls && IsAboveLabel))
+      return I;
+    if (Calls && Unlabelled == NoId)
+      Unlabelled = I;
+  }
+  return Unlabelled;
+}
+
+Walker::Exits Walker::leaveEarly(BlockId B, InstrId At) {
+  Exits Ways{{.From = B, .Resume = At + 1}};
+  for (const Operand &Op : Code.operands(At))
+    if (Op.Kind == OperandKind::Block &&
+        none_of(Ways, [&](Start Way) { return Way.To == Op.Value; }))
+      Ways.push_back({B, BlockId(Op.Value)});
+  for (BlockId Succ : Code.Blocks[B].Succs)
+    if (Code.Blocks[Succ].IsLandingPad)
+      Ways.push_back({B, Succ, NoId, C.Out.program().Events.back().Id});
+  return Ways;
+}
+
+void Walker::enterPad(NodeId Thrower) {
+  const Function &F = C.MF.getFunction();
+  if (!F.hasPersonalityFn())
+    return;
+  const TargetLowering &TLI = *C.MF.getSubtarget().getTargetLowering();
+  for (Register R : {TLI.getExceptionPointerRegister(F.getPersonalityFn()),
+                     TLI.getExceptionSelectorRegister(F.getPersonalityFn())})
+    if (R)
+      C.Registers.write(C.parts(R), implicitResult(C, Thrower, C.parts(R)),
+                        /*Clears=*/false);
+}
+
+/// Orders the targets by the first setting of the conditions that selects each,
+/// which inverting a branch does not change.
+Walker::Targets Walker::decide(ArrayRef<std::pair<Condition, BlockId>> Tests,
+                               BlockId Else) {
+  constexpr unsigned MaxTests = 4;
+  if (Tests.size() > MaxTests) {
+    C.giveUp("control-flow", "a block ends in too many branches");
+    return {};
+  }
+  Targets Order;
+  SmallVector<uint8_t, 8> Decision;
+  for (unsigned Setting : seq(1U << Tests.size())) {
+    BlockId To = Else;
+    for (unsigned I : reverse(seq<unsigned>(Tests.size())))
+      if (bool(Setting >> I & 1) != Tests[I].first.Negated)
+        To = Tests[I].second;
+    Decision.push_back(find(Order, To) - Order.begin());
+    if (Decision.back() == Order.size())
+      Order.push_back(To);
+  }
+  if (Order.size() > 1) {
+    SmallVector<prover::Value, 2> Atoms;
+    for (const auto &[When, To] : Tests)
+      Atoms.push_back(When.Bit);
+    C.Out.add({.Does = Effect::Branches}, Atoms);
+    C.Out.segment().Decision = Decision;
+  }
+  return Order;
+}
+
+/// Orders the targets by where the jump tables first list them, and adds an
+/// event that spells the tables out, so that both sides must agree on them.
+Walker::Targets Walker::orderIndirect(BlockId B) {
+  Targets Order;
+  DenseMap<BlockId, unsigned> Position;
+  for (BlockId Succ : Code.Blocks[B].Succs)
+    Position[Succ] = NoId;
+  std::string Label;
+  raw_string_ostream OS(Label);
+  auto List = [&](BlockId Succ) {
+    if (Position[Succ] == NoId) {
+      Position[Succ] = Order.size();
+      Order.push_back(Succ);
+    }
+    OS << ' ' << Position[Succ];
+  };
+  auto IdOf = [&](const MachineBasicBlock *MBB) {
+    return C.Captured.BlockIds[MBB->getNumber()];
+  };
+
+  if (const MachineJumpTableInfo *Info = C.MF.getJumpTableInfo())
+    for (auto [Index, Table] : enumerate(Info->getJumpTables()))
+      if (all_of(Table.MBBs,
+                 [&](auto *MBB) { return Position.contains(IdOf(MBB)); })) {
+        OS << " table " << Index;
+        for (const MachineBasicBlock *MBB : Table.MBBs)
+          List(IdOf(MBB));
+      }
+  for (BlockId Succ : Code.Blocks[B].Succs) {
+    if (const BasicBlock *Named =
+            C.Captured.Blocks[Succ]->getAddressTakenIRBlock())
+      Named->printAsOperand(OS);
+    else if (Position[Succ] != NoId)
+      continue;
+    List(Succ);
+  }
+  C.Out.add({.Does = Effect::Branches, .Payload = internLabel(Label)});
+  return Order;
+}
+
+/// Lowers one instruction, or one bundle of copies. Returns the next.
+InstrId Walker::lowerUnit(InstrId First, InstrId End,
+                          std::optional<Condition> &When) {
+  InstrId Next = First + 1;
+  while (Next != End && Code.Instrs[Next].InsideBundle &&
+         Code.Instrs[Next].Is == Role::Copy &&
+         !Code.Instrs[First].InsideBundle &&
+         Code.Instrs[First].Is == Role::Copy)
+    ++Next;
+  C.turnTo(First);
+  if (Next != First + 1)
+    lowerParallelCopies(C, First, Next);
+  else if (!lowerMove(C))
+    When = lowerInstruction(C);
+  return Next;
+}
+
+Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
+  const Block &Own = Code.Blocks[B];
+  InstrId Early = earlyExit(B);
+  SmallVector<std::pair<Condition, BlockId>, 2> Tests;
+  std::optional<Targets> Order;
+  for (InstrId I = From; I != Own.End && !Order;) {
+    const MCInstrDesc &Desc = C.Captured.Instrs[I]->getDesc();
+    bool Ends = Desc.isBarrier() && !Code.Instrs[I].IsPredicated;
+    BlockId To = Desc.isBranch() && I != Early ? targetOf(Code, I) : NoId;
+    if (To != NoId && Ends && !Desc.isIndirectBranch()) {
+      Order = decide(Tests, To);
+      break;
+    }
+
+    std::optional<Condition> When;
+    unsigned Events = C.Out.segment().NumEvents;
+    InstrId Lowered = std::exchange(I, lowerUnit(I, Own.End, When));
+    if (!Tests.empty() &&
+        (!When || Desc.getNumDefs() || Events != C.Out.segment().NumEvents))
+      C.giveUp("control-flow",
+               "more than a branch follows a conditional branch");
+    if (Desc.isIndirectBranch() && Code.Instrs[Lowered].IsPredicated)
+      C.giveUp("control-flow", "an indirect branch is predicated");
+    if (Lowered == Early)
+      return leaveEarly(B, Early);
+    if (When && To != NoId)
+      Tests.push_back({*When, To});
+    else if (Desc.isIndirectBranch())
+      Order = orderIndirect(B);
+    else if (Desc.isReturn() && Ends)
+      return {};
+  }
+
+  if (!Order) {
+    // Without an edge to the next block, the end of this one is unreachable.
+    bool FallsThrough =
+        is_contained(Own.Succs, B + 1) && !Code.Blocks[B + 1].IsLandingPad;
+    if (!FallsThrough && Tests.empty() && all_of(Own.Succs, [&](BlockId S) {
+          return Code.Blocks[S].IsLandingPad || Code.Blocks[S].IsAsmTarget;
+        }))
+      return {};
+    Order = decide(Tests, B + 1);
+  }
+  Exits Ways;
+  for (BlockId To : *Order) {
+    if (Order->size() <= 4 && !is_contained(Own.Succs, To)) {
+      C.giveUp("control-flow",
+               "a block goes on to one that is not its successor");
+      return {};
+    }
+    Ways.push_back({B, To});
+  }
+  return Ways;
+}
+
+void Walker::lowerSegment(Start At) {
+  for (;;) {
+    if (At.Thrower != NoId)
+      enterPad(At.Thrower);
+    if (At.Resume == NoId && At.From != NoId)
+      Phis.lower(C, At.From, At.To);
+    bool StartsHere = At.From == NoId && C.Out.program().Segments.size() > 1;
+    if (At.Resume == NoId && !StartsHere && Entries[At.To] > 1) {
+      if (Joins[At.To] == NoId)
+        Joins[At.To] = schedule({.To = At.To});
+      return C.Out.end(Joins[At.To]);
+    }
+
+    if (At.Resume == NoId)
+      C.Out.segment().Blocks.push_back(At.To);
+    Exits Ways = At.Resume == NoId ? lowerBlock(At.To, Code.Blocks[At.To].Begin)
+                                   : lowerBlock(At.From, At.Resume);
+    if (Ways.size() != 1 || C.Failure) {
+      SmallVector<SegmentId, 2> Succs;
+      for (Start Way : Ways)
+        Succs.push_back(schedule(Way));
+      return C.Out.end(Succs);
+    }
+    At = Ways.front();
+  }
+}
+
+void Walker::run() {
+  schedule({.To = 0});
+  for (SegmentId S = 0; S != Starts.size() && !C.Failure; ++S) {
+    C.Out.begin(S);
+    lowerSegment(Starts[S]);
+  }
+}
+
+void lowerSegments(Context &C) {
+  if (C.Code.Blocks.empty())
+    return C.giveUp("no-code", "the function has no blocks");
+  if (const MachineInstr *MI = C.Meanings.FindMisencoding
+                                   ? C.Meanings.FindMisencoding(C.MF)
+                                   : nullptr) {
+    if (auto At = find(C.Captured.Instrs, MI); At != C.Captured.Instrs.end())
+      C.Current = At - C.Captured.Instrs.begin();
+    return C.giveUp(
+        "misencoded",
+        "the operands of an instruction say what its encoding cannot");
+  }
+  C.Out.terms().reserve(C.Code.Instrs.size());
+  Walker(C).run();
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,69 @@
+// Writes a program one segment at a time, by executing it on symbolic cells.
+
+#ifndef REGPROOF_PROVER_MODEL_BUILDER_H
+#define REGPROOF_PROVER_MODEL_BUILDER_H
+
+#include "prover/model/Program.h"
+
+namespace regproof::prover {
+
+class Builder {
+public:
+  /// \p P must be empty and outlive the builder.
+  Builder(Program &P, llvm::ArrayRef<uint16_t> PhysicalWidths);
+
+  Program &program() { return P; }
+  Graph &terms() { return P.Terms; }
+  CellId addCell(unsigned Width);
+  unsigned width(CellId C) const { return P.Cells[C].Width; }
+
+  SegmentId addSegment();
+  /// Everything up to end() goes into \p S, which must be new.
+  void begin(SegmentId S);
+  /// Ends the current segment with edges to \p Succs.
+  void end(llvm::ArrayRef<SegmentId> Succs);
+  Segment &segment() { return P.Segments[Current]; }
+
+  /// Names the instruction that the following nodes come from.
+  void setOrigin(InstrId I, uintptr_t Identity, bool NeverWraps);
+
+  Value read(CellId C, unsigned Offset, unsigned Width);
+  void write(CellId C, unsigned Offset, Value V);
+
+  /// Adds \p N at the current position, as an event if it is one.
+  NodeId add(Node N, llvm::ArrayRef<Value> Args = {});
+  /// Lets the last event observe bits of \p C. Call in the order of cells.
+  void observe(CellId C, unsigned Offset, unsigned Width);
+
+  /// New undefined bits.
+  Value undefined(unsigned Width);
+  /// The undefined bits that the current instruction finds in field \p Field,
+  /// the same for each read.
+  Value undefined(unsigned Field, unsigned Offset, unsigned Width);
+  /// An exact operation.
+  Value compute(Op Kind, unsigned Width, llvm::ArrayRef<Value> Args,
+                uint64_t Payload = 0);
+
+private:
+  struct CellState {
+    Value Holds;
+    SegmentId KnownIn = NoId;
+    SegmentId WrittenIn = NoId;
+  };
+
+  Value whole(CellId C);
+
+  Program &P;
+  std::vector<CellState> State;
+  llvm::SmallVector<CellId, 32> Written;
+  SegmentId Current = 0;
+  InstrId Origin = NoId;
+  uintptr_t Hint = 0;
+  bool NoSignedWrap = false;
+  /// The current instruction's node for undefined reads, once it has one.
+  NodeId UndefinedReads = NoId;
+};
+
+} // namespace regproof::prover
+
+#endif

@@ -1,0 +1,207 @@
+// The terms that describe what a function computes.
+//
+// A value is a list of pieces, each a run of bits of some node. Moving bits
+// about only makes new lists, so copies, sub-registers, spills and constant
+// shifts leave no node behind, and two ways of moving the same bits look alike.
+
+#ifndef REGPROOF_PROVER_MODEL_GRAPH_H
+#define REGPROOF_PROVER_MODEL_GRAPH_H
+
+#include "oracle/snapshot/Snapshot.h"
+
+namespace regproof::prover {
+
+using oracle::BlockId, oracle::InstrId, oracle::NoId, oracle::Reg;
+
+using NodeId = uint32_t;
+using SegmentId = uint32_t;
+/// A place that holds bits: a widest physical register, one element of a
+/// virtual register, or a spill slot.
+using CellId = uint32_t;
+
+/// A number that stands for \p Bytes, the same throughout the thread.
+uint64_t internLabel(llvm::StringRef Bytes);
+
+enum class Op : uint8_t {
+  Entry,     ///< The physical registers on entry, one field a cell.
+  Zero,      ///< Any number of zero bits.
+  Constant,  ///< The 64 bits of the payload.
+  Undefined, ///< Bits that nothing has defined.
+  Symbol,    ///< The address that the payload labels.
+  Incoming,  ///< What the cell in the payload holds as the segment starts.
+  Phi,       ///< An Incoming that depends on the edge taken into a join.
+  Apply,     ///< The uninterpreted instruction that the payload labels.
+  Load,      ///< The bytes from the address in argument 0 upwards.
+  Store,     ///< Puts argument 1 at the address in argument 0.
+
+  // Exact operations on at most 64 bits.
+  Add, ///< Of any number of arguments.
+  Sub,
+  Mul,
+  And,
+  Or,
+  Xor,
+  SignExtend,
+  AddFlags, ///< The Flag bits of argument 0 plus argument 1.
+  SubFlags, ///< Of a subtraction. Carry means borrow if the payload is 1.
+  Holds,    ///< The payload's bit that the flags in argument 0 index.
+  Select,   ///< Argument 1 if argument 0 is set, else argument 2.
+};
+
+constexpr bool isExact(Op Kind) { return Kind >= Op::Add; }
+
+/// The positions of the condition flags, on every target.
+enum Flag : uint8_t { Negative, ZeroFlag, Carry, Overflow, Parity, NumFlags };
+
+/// How a node relates to the world outside the registers.
+enum class Effect : uint8_t {
+  None,     ///< A function of its arguments; also a load of constant memory.
+  Reads,    ///< A function of its arguments and of memory.
+  Stores,   ///< An event that may change places with what it cannot alias.
+  Volatile, ///< A volatile or atomic access. This and the rest keep order.
+  Calls,
+  Returns,
+  Branches,
+  Other,
+};
+
+constexpr bool isEvent(Effect E) { return E >= Effect::Stores; }
+
+/// A node with several results keeps each in a field of its own.
+constexpr uint32_t fieldOffset(unsigned Field) { return Field << 16; }
+
+struct Piece {
+  NodeId Node = 0;
+  uint32_t Offset = 0;
+  uint16_t Width = 0;
+  /// Zero where the node's bits are zero and undefined elsewhere, as are the
+  /// bits above a narrow copy that may or may not become an instruction.
+  bool Faded = false;
+
+  Piece slice(unsigned From, unsigned Bits) const {
+    return {Node, Offset + From, uint16_t(Bits), Faded};
+  }
+  bool operator==(const Piece &) const = default;
+};
+
+/// Pieces of one graph, lowest bits first.
+struct Value {
+  uint32_t First = 0;
+  uint16_t Count = 0;
+  uint16_t Width = 0;
+  /// The register that an instruction read these bits from, if any.
+  Reg Source;
+};
+
+struct Node {
+  Op Kind = Op::Apply;
+  Effect Does = Effect::None;
+  /// Two arguments that may change places; equal if there are none.
+  uint8_t SwapA = 0, SwapB = 0;
+  /// An Add whose arguments are promised to share no set bit.
+  bool IsDisjoint : 1 = false;
+  /// An Add or Sub that is promised not to overflow. No proof leans on that,
+  /// and no counterexample breaks it.
+  bool NoSignedWrap : 1 = false;
+  /// An Apply that may equal itself with the arguments in some other order.
+  bool MayPermute : 1 = false;
+  /// A Symbol that may equal another, a store that may be a spill, or a load
+  /// that may be volatile.
+  bool IsOpaque : 1 = false;
+  /// A load that is safe only where the program has it.
+  bool MayFault : 1 = false;
+  /// In bytes: what an access faults without, and what its address must have.
+  uint8_t NeededAlignment = 1, KnownAlignment = 1;
+  /// Of an exact operation, an access, an Incoming or a Phi.
+  uint16_t Width = 0;
+  uint16_t NumArgs = 0;
+  uint32_t FirstArg = 0;
+  SegmentId Segment = 0;
+  /// How many events of its segment precede it.
+  uint32_t Clock = 0;
+  InstrId Origin = NoId;
+  uint64_t Payload = 0;
+
+  bool commutes() const { return SwapA != SwapB; }
+  /// Which argument stands at \p Index once the two have changed places.
+  unsigned swapped(unsigned Index) const {
+    return Index == SwapA ? SwapB : Index == SwapB ? SwapA : Index;
+  }
+};
+
+/// Owns nodes and pieces. Adding to it invalidates references, but no NodeId
+/// or Value.
+class Graph {
+public:
+  static constexpr NodeId EntryNode = 0, ZeroNode = 1, UndefinedNode = 2;
+
+  Graph();
+  void reserve(unsigned Instrs);
+
+  unsigned size() const { return Nodes.size(); }
+  const Node &operator[](NodeId N) const { return Nodes[N]; }
+  Value arg(NodeId N, unsigned I) const { return Args[Nodes[N].FirstArg + I]; }
+  llvm::ArrayRef<Value> args(NodeId N) const {
+    return {Args.data() + Nodes[N].FirstArg, Nodes[N].NumArgs};
+  }
+  llvm::ArrayRef<Piece> pieces(Value V) const {
+    return {Pieces.data() + V.First, V.Count};
+  }
+
+  /// \p Arguments must not point into this graph.
+  NodeId add(Node N, llvm::ArrayRef<Value> Arguments = {});
+
+  Value value(Piece P);
+  /// Merges neighbours that continue each other. \p List must not point into
+  /// this graph.
+  Value value(llvm::ArrayRef<Piece> List);
+  Value zero(unsigned Width) { return value({ZeroNode, 0, uint16_t(Width)}); }
+  /// Extended with zeros beyond 64 bits.
+  Value constant(uint64_t Bits, unsigned Width);
+  Value slice(Value V, unsigned From, unsigned Width);
+  /// Lowest bits first.
+  Value concat(llvm::ArrayRef<Value> Parts);
+  Value fade(Value V);
+
+  /// Appends to \p Out the pieces of a run of bits of \p V.
+  void slice(Value V, unsigned From, unsigned Width,
+             llvm::SmallVectorImpl<Piece> &Out) const;
+  bool isConstant(Piece P) const {
+    return P.Node == ZeroNode || Nodes[P.Node].Kind == Op::Constant;
+  }
+  /// The bits of a constant piece, before any fading.
+  uint64_t bitsOf(Piece P) const;
+
+private:
+  void append(Value &V, Piece P);
+
+  std::vector<Node> Nodes;
+  std::vector<Value> Args;
+  std::vector<Piece> Pieces;
+};
+
+/// Cuts two lists of equal width wherever either is cut, and calls
+/// `Visit(Left, Right, Position)` until it returns false. Returns whether it
+/// never did.
+template <typename Fn>
+bool forEachAligned(llvm::ArrayRef<Piece> Left, llvm::ArrayRef<Piece> Right,
+                    Fn Visit) {
+  unsigned L = 0, R = 0, InL = 0, InR = 0, Position = 0;
+  while (L != Left.size() && R != Right.size()) {
+    unsigned Width = std::min(Left[L].Width - InL, Right[R].Width - InR);
+    if (!Visit(Left[L].slice(InL, Width), Right[R].slice(InR, Width), Position))
+      return false;
+    Position += Width;
+    InL += Width;
+    InR += Width;
+    if (InL == Left[L].Width)
+      ++L, InL = 0;
+    if (InR == Right[R].Width)
+      ++R, InR = 0;
+  }
+  return true;
+}
+
+} // namespace regproof::prover
+
+#endif

@@ -1,0 +1,226 @@
+#include "prover/smt/Solver.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+#include <z3.h>
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+/// Z3's plain solver starts quickly, but can lose its way among uninterpreted
+/// functions; what it leaves goes to the one that simplifies first. The second
+/// limit is about a second's work.
+constexpr unsigned PlainStepLimit = 200'000, StepLimit = 3'000'000;
+
+static Z3_ast raw(Term A) { return reinterpret_cast<Z3_ast>(A); }
+static Term wrap(Z3_ast A) { return reinterpret_cast<Term>(A); }
+
+struct Solver::State {
+  Z3_context C;
+  Z3_model Model = nullptr;
+  /// The quantified conditions. The simplifying solver is not made for them.
+  DenseSet<Term> Quantified;
+
+  State() {
+    Z3_config Config = Z3_mk_config();
+    C = Z3_mk_context(Config);
+    Z3_del_config(Config);
+    Z3_set_error_handler(C, [](Z3_context In, Z3_error_code Code) {
+      report_fatal_error(Twine("Z3: ") + Z3_get_error_msg(In, Code));
+    });
+  }
+  ~State() {
+    setModel(nullptr);
+    Z3_del_context(C);
+  }
+
+  void setModel(Z3_model New) {
+    if (New)
+      Z3_model_inc_ref(C, New);
+    if (Model)
+      Z3_model_dec_ref(C, Model);
+    Model = New;
+  }
+  void limit(Z3_solver Query, unsigned Steps) const {
+    Z3_params Limits = Z3_mk_params(C);
+    Z3_params_inc_ref(C, Limits);
+    Z3_params_set_uint(C, Limits, Z3_mk_string_symbol(C, "rlimit"), Steps);
+    Z3_solver_set_params(C, Query, Limits);
+    Z3_params_dec_ref(C, Limits);
+  }
+  /// Has a fixed strategy, so that no choice of Z3's goes by the clock.
+  Z3_solver simplifyingSolver() const {
+    Z3_tactic Steps = Z3_mk_tactic(C, "qfufbv");
+    Z3_tactic_inc_ref(C, Steps);
+    Z3_solver Query = Z3_mk_solver_from_tactic(C, Steps);
+    Z3_tactic_dec_ref(C, Steps);
+    return Query;
+  }
+  Z3_ast bit(bool Set) const {
+    return Z3_mk_unsigned_int(C, Set, Z3_mk_bv_sort(C, 1));
+  }
+  Z3_ast toBool(Term A) const { return Z3_mk_eq(C, raw(A), bit(true)); }
+  Z3_ast toBit(Z3_ast A) const {
+    return Z3_mk_ite(C, A, bit(true), bit(false));
+  }
+  /// \p Result, as a number if all its \p Inputs are numbers.
+  Term fold(Z3_ast Result, ArrayRef<Term> Inputs) const {
+    bool Known =
+        all_of(Inputs, [&](Term A) { return Z3_is_numeral_ast(C, raw(A)); });
+    return wrap(Known ? Z3_simplify(C, Result) : Result);
+  }
+};
+
+Solver::Solver(std::string DumpPrefix) : DumpPrefix(std::move(DumpPrefix)) {}
+Solver::~Solver() = default;
+
+Solver::State &Solver::state() {
+  if (!Z3)
+    Z3 = std::make_unique<State>();
+  return *Z3;
+}
+
+Term Solver::number(const APInt &Bits) {
+  Z3_context C = state().C;
+  return wrap(Z3_mk_numeral(C, toString(Bits, 10, false).c_str(),
+                            Z3_mk_bv_sort(C, Bits.getBitWidth())));
+}
+
+Term Solver::number(uint64_t Bits, unsigned Width) {
+  Z3_context C = state().C;
+  return wrap(Z3_mk_unsigned_int64(C, Bits, Z3_mk_bv_sort(C, Width)));
+}
+
+Term Solver::apply(const Twine &Name, unsigned Width, ArrayRef<Term> Args) {
+  Z3_context C = state().C;
+  SmallVector<Z3_sort> Sorts;
+  SmallVector<Z3_ast> Raw;
+  for (Term A : Args) {
+    Sorts.push_back(Z3_get_sort(C, raw(A)));
+    Raw.push_back(raw(A));
+  }
+  Z3_func_decl Function =
+      Z3_mk_func_decl(C, Z3_mk_string_symbol(C, Name.str().c_str()),
+                      Sorts.size(), Sorts.data(), Z3_mk_bv_sort(C, Width));
+  return wrap(Z3_mk_app(C, Function, Raw.size(), Raw.data()));
+}
+
+Term Solver::binary(Binary Kind, Term A, Term B) {
+  static constexpr std::array Make{Z3_mk_bvadd,  Z3_mk_bvsub, Z3_mk_bvmul,
+                                   Z3_mk_bvand,  Z3_mk_bvor,  Z3_mk_bvxor,
+                                   Z3_mk_bvlshr, Z3_mk_eq,    Z3_mk_bvult};
+  State &S = state();
+  Z3_ast Result = Make[Kind](S.C, raw(A), raw(B));
+  return S.fold(Kind >= Equal ? S.toBit(Result) : Result, {A, B});
+}
+
+Term Solver::invert(Term A) {
+  return state().fold(Z3_mk_bvnot(state().C, raw(A)), A);
+}
+
+Term Solver::select(Term Condition, Term IfSet, Term IfClear) {
+  if (std::optional<APInt> Known = asNumber(Condition))
+    return Known->isOne() ? IfSet : IfClear;
+  State &S = state();
+  return wrap(Z3_mk_ite(S.C, S.toBool(Condition), raw(IfSet), raw(IfClear)));
+}
+
+Term Solver::extract(Term A, unsigned From, unsigned Width) {
+  if (Width == width(A))
+    return A;
+  if (std::optional<APInt> Known = asNumber(A))
+    return number(Known->extractBits(Width, From));
+  return wrap(Z3_mk_extract(state().C, From + Width - 1, From, raw(A)));
+}
+
+Term Solver::concat(ArrayRef<Term> Parts) {
+  // Neighbouring numbers merge, so that how a constant was cut does not show.
+  SmallVector<Term> Merged;
+  for (Term Part : Parts) {
+    std::optional<APInt> High = asNumber(Part);
+    std::optional<APInt> Low =
+        High && !Merged.empty() ? asNumber(Merged.back()) : std::nullopt;
+    if (Low)
+      Merged.back() = number(High->concat(*Low));
+    else
+      Merged.push_back(Part);
+  }
+  Z3_ast Result = raw(Merged.front());
+  for (Term Part : drop_begin(Merged))
+    Result = Z3_mk_concat(state().C, raw(Part), Result);
+  return wrap(Result);
+}
+
+Term Solver::signExtend(Term A, unsigned Width) {
+  return state().fold(Z3_mk_sign_ext(state().C, Width - width(A), raw(A)), A);
+}
+
+Term Solver::forAll(ArrayRef<Term> Variables, Term Condition) {
+  if (Variables.empty())
+    return Condition;
+  State &S = state();
+  SmallVector<Z3_app> Bound;
+  for (Term Variable : Variables)
+    Bound.push_back(Z3_to_app(S.C, raw(Variable)));
+  Term Result = wrap(S.toBit(Z3_mk_forall_const(
+      S.C, 0, Bound.size(), Bound.data(), 0, nullptr, S.toBool(Condition))));
+  S.Quantified.insert(Result);
+  return Result;
+}
+
+unsigned Solver::width(Term A) {
+  Z3_context C = state().C;
+  return Z3_get_bv_sort_size(C, Z3_get_sort(C, raw(A)));
+}
+
+std::optional<APInt> Solver::asNumber(Term A) {
+  Z3_context C = state().C;
+  if (!Z3_is_numeral_ast(C, raw(A)))
+    return std::nullopt;
+  unsigned Width = width(A);
+  return APInt(Width, Z3_get_numeral_string(C, raw(A)), 10);
+}
+
+Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
+  State &S = state();
+  ++Queries;
+  for (bool IsPlain : {true, false}) {
+    Z3_solver Query =
+        IsPlain ? Z3_mk_simple_solver(S.C) : S.simplifyingSolver();
+    Z3_solver_inc_ref(S.C, Query);
+    S.limit(Query, IsPlain ? PlainStepLimit : StepLimit);
+    for (Term Condition : Conditions)
+      Z3_solver_assert(S.C, Query, S.toBool(Condition));
+
+    if (IsPlain && !DumpPrefix.empty()) {
+      std::error_code Failure;
+      raw_fd_ostream File(
+          (DumpPrefix + "." + Twine(Queries) + "." + QueryName + ".smt2").str(),
+          Failure);
+      if (!Failure)
+        File << Z3_solver_to_string(S.C, Query) << "(check-sat)\n";
+    }
+
+    Z3_lbool Result = Z3_solver_check(S.C, Query);
+    if (Result == Z3_L_TRUE)
+      S.setModel(Z3_solver_get_model(S.C, Query));
+    Z3_solver_dec_ref(S.C, Query);
+    if (Result == Z3_L_UNDEF &&
+        any_of(Conditions, [&](Term T) { return S.Quantified.contains(T); }))
+      break;
+    if (Result != Z3_L_UNDEF)
+      return Result == Z3_L_TRUE ? Answer::Sat : Answer::Unsat;
+  }
+  return Answer::Unknown;
+}
+
+APInt Solver::valueOf(Term A) {
+  State &S = state();
+  Z3_ast Result = nullptr;
+  if (!S.Model || !Z3_model_eval(S.C, S.Model, raw(A), true, &Result))
+    report_fatal_error("Z3 has no value for a term");
+  return asNumber(wrap(Result)).value_or(APInt::getZero(width(A)));
+}
+
+} // namespace regproof::prover

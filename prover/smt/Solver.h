@@ -1,0 +1,65 @@
+// The one wrapper around Z3. Every term is a bit-vector; a truth value has one
+// bit. Operations on numbers fold, and equal terms are one object.
+
+#ifndef REGPROOF_PROVER_SMT_SOLVER_H
+#define REGPROOF_PROVER_SMT_SOLVER_H
+
+#include "llvm/ADT/APInt.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/Twine.h"
+#include <memory>
+#include <optional>
+
+namespace regproof::prover {
+
+/// Valid as long as the solver that made it.
+using Term = struct OpaqueTerm *;
+
+enum class Answer : uint8_t { Sat, Unsat, Unknown };
+
+class Solver {
+public:
+  enum Binary : uint8_t { Add, Sub, Mul, And, Or, Xor, LShr, Equal, Below };
+
+  /// Queries are written to files that start with \p DumpPrefix, unless it is
+  /// empty. Z3 starts on first use.
+  explicit Solver(std::string DumpPrefix = "");
+  ~Solver();
+
+  Term number(const llvm::APInt &Bits);
+  Term number(uint64_t Bits, unsigned Width);
+  /// The uninterpreted function \p Name; a variable if there are no \p Args.
+  Term apply(const llvm::Twine &Name, unsigned Width,
+             llvm::ArrayRef<Term> Args = {});
+  Term binary(Binary Kind, Term A, Term B);
+  Term invert(Term A);
+  Term differ(Term A, Term B) { return invert(binary(Equal, A, B)); }
+  Term select(Term Condition, Term IfSet, Term IfClear);
+  Term extract(Term A, unsigned From, unsigned Width);
+  /// Lowest bits first.
+  Term concat(llvm::ArrayRef<Term> Parts);
+  Term signExtend(Term A, unsigned Width);
+  Term forAll(llvm::ArrayRef<Term> Variables, Term Condition);
+
+  unsigned width(Term A);
+  std::optional<llvm::APInt> asNumber(Term A);
+
+  /// Whether all \p Conditions can hold together. The limit is on Z3's own
+  /// count of steps, so the answer does not depend on the machine's load.
+  Answer check(llvm::StringRef QueryName, llvm::ArrayRef<Term> Conditions);
+  /// The value of \p A in the last query that was satisfiable.
+  llvm::APInt valueOf(Term A);
+  unsigned queries() const { return Queries; }
+
+private:
+  struct State;
+  State &state();
+
+  std::unique_ptr<State> Z3;
+  std::string DumpPrefix;
+  unsigned Queries = 0;
+};
+
+} // namespace regproof::prover
+
+#endif

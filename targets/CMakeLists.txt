@@ -1,0 +1,1 @@
+regproof_library(targets PCH CodeGen USES regproof-oracle regproof-prover)

@@ -1,0 +1,41 @@
+// What it takes to write a function for a target, beyond what the target's own
+// descriptions say.
+
+#ifndef REGPROOF_TARGETS_DIALECTS_H
+#define REGPROOF_TARGETS_DIALECTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace regproof::targets {
+
+struct Dialect {
+  /// As targetName gives it.
+  llvm::StringLiteral Name;
+  llvm::StringLiteral Triple;
+  llvm::StringLiteral Features;
+  /// Matches the backend's opcodes that belong to another instruction set.
+  llvm::StringLiteral ForeignOpcodes;
+  /// One line of MIR each: a copy of the first argument, a pointer, to %0; a
+  /// call of @g; a return; a read of the condition flags; a copy from each
+  /// reserved register that code may name; and loads and stores through %0,
+  /// whose offset is the step from one element to the next.
+  llvm::StringLiteral Samples;
+  /// How many operands after the base register the offset stands.
+  unsigned OffsetAfterBase;
+  /// The sub-register index whose defs zero the rest; empty if none.
+  llvm::StringLiteral ZeroingSubReg;
+  /// Whether a branch condition names the flags register after its code.
+  bool ConditionNamesFlags;
+  /// The target's own passes that use or update live physical registers.
+  llvm::StringLiteral LatePasses;
+};
+
+llvm::ArrayRef<Dialect> dialects();
+
+/// Null if there is none of that name.
+const Dialect *findDialect(llvm::StringRef Name);
+
+} // namespace regproof::targets
+
+#endif

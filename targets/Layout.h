@@ -1,0 +1,88 @@
+// Which bits each register covers. Neither register units nor the offsets of
+// sub-register indexes tell: `$eax` and `$rax` have the same units, and all
+// elements of an AArch64 tuple the same offset.
+//
+// State lives in cells, one for each widest register that is no tuple. Any
+// other register is a list of parts of cells.
+
+#ifndef REGPROOF_TARGETS_LAYOUT_H
+#define REGPROOF_TARGETS_LAYOUT_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+
+namespace regproof::targets {
+
+enum class Bank : uint8_t { Other, General, Vector, Mask };
+
+/// What becomes of the rest of a cell when an instruction writes a part of it.
+enum class Above : uint8_t { Kept, Cleared, Undefined };
+
+struct RegisterPart {
+  uint32_t Cell = 0;
+  uint16_t Offset = 0, Width = 0;
+  Bank In = Bank::Other;
+  Above Rest = Above::Kept;
+
+  bool overlaps(RegisterPart P) const {
+    return Cell == P.Cell && Offset < P.Offset + P.Width &&
+           P.Offset < Offset + Width;
+  }
+};
+
+using RegisterParts = llvm::SmallVector<RegisterPart, 2>;
+
+class Layout {
+public:
+  /// The layout for the subtarget of \p MF, built once for each process.
+  static Layout &of(const llvm::MachineFunction &MF);
+
+  llvm::ArrayRef<uint16_t> cellWidths() const { return Widths; }
+  /// The registers that lie within one cell, the widest first.
+  llvm::ArrayRef<llvm::MCRegister> registersIn(unsigned Cell) const {
+    return Members[Cell];
+  }
+  const RegisterParts &parts(llvm::MCRegister R) const { return Parts[R.id()]; }
+  /// The parts of sub-register \p SubReg of a virtual register, with its own
+  /// elements in place of cells. Empty if the class has no such sub-register.
+  const RegisterParts &parts(const llvm::TargetRegisterInfo &TRI,
+                             const llvm::TargetRegisterClass &RC,
+                             unsigned SubReg);
+  /// The physical parts that give the elements of \p RC their widths.
+  const RegisterParts &elements(const llvm::TargetRegisterClass &RC) const;
+
+  /// How many bits of its register a value of class \p RC takes, if not all, as
+  /// an `fr32` takes 32 of an `$xmm`; else 0.
+  unsigned narrowWidth(unsigned Class) const { return Narrow[Class]; }
+  /// Likewise for an operand that asks for the class: of a write mask, only the
+  /// bits that select lanes.
+  unsigned askedWidth(unsigned Class) const { return Asked[Class]; }
+  /// The number that instructions give the cell's register.
+  unsigned encoding(unsigned Cell) const { return Encodings[Cell]; }
+  unsigned flagsCell() const { return parts(Flags).front().Cell; }
+  bool isZeroCell(unsigned Cell) const { return Cell == ZeroCell; }
+  /// Whether a reserved cell only records what the last instruction did, so
+  /// that no callee reads it.
+  bool isStatusCell(unsigned Cell) const { return Cell == StatusCell; }
+
+  /// The condition flags, and the width of an address.
+  llvm::MCRegister Flags;
+  unsigned PointerWidth;
+
+private:
+  explicit Layout(const llvm::MachineFunction &MF);
+  void addCell(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister Widest,
+               unsigned Width, Bank In, unsigned ClearsFrom);
+  void addTuple(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister R);
+
+  std::vector<uint16_t> Widths, Encodings, Narrow, Asked;
+  std::vector<llvm::SmallVector<llvm::MCRegister, 4>> Members;
+  std::vector<RegisterParts> Parts;
+  /// By class and sub-register index.
+  std::vector<std::vector<std::optional<RegisterParts>>> VirtualParts;
+  unsigned ZeroCell = ~0U, StatusCell = ~0U;
+};
+
+} // namespace regproof::targets
+
+#endif

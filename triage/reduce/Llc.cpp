@@ -1,0 +1,71 @@
+#include "triage/reduce/Llc.h"
+#include "harness/input/Load.h"
+#include "host/Programs.h"
+#include "host/Scratch.h"
+#include "reports/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+using namespace regproof::harness;
+
+namespace regproof::triage {
+
+/// Leaves out what makes no difference to any backend.
+static std::string minimalTriple(const Triple &Meant) {
+  SmallVector<StringRef> Parts;
+  StringRef(Meant.str()).split(Parts, '-');
+  erase_if(Parts,
+           [](StringRef Part) { return Part == "unknown" || Part == "pc"; });
+  std::string Short = join(Parts, "-");
+  Triple Read(Triple::normalize(Short));
+  return Meant.getOS() == Read.getOS() &&
+                 Meant.getEnvironment() == Read.getEnvironment()
+             ? Short
+             : Meant.str();
+}
+
+Llc::Llc(const Source &Input, const CheckOptions &Base,
+         ArrayRef<std::string> Loads)
+    : Fixed(Loads) {
+  const MachineChoice &Machine = Base.Machine;
+  Fixed.push_back(
+      "-mtriple=" +
+      minimalTriple(
+          cantFail(loadModule(Input, Machine)).Machine->getTargetTriple()));
+  if (!Machine.CPU.empty())
+    Fixed.push_back("-mcpu=" + Machine.CPU);
+  if (!Machine.Features.empty())
+    Fixed.push_back("-mattr=" + Machine.Features);
+  if (Machine.Level && Machine.Level != CodeGenOptLevel::Default)
+    Fixed.push_back("-O" + utostr(unsigned(*Machine.Level)));
+}
+
+std::vector<std::string> Llc::arguments(const Recipe &How) const {
+  std::vector<std::string> Words = Fixed;
+  append_range(Words, How.arguments());
+  Words.emplace_back("-verify-machineinstrs");
+  return Words;
+}
+
+bool Llc::isInstalled() {
+  return sys::fs::can_execute(host::llvmProgram("llc"));
+}
+
+bool Llc::dies(const Source &Input, const Recipe &How) const {
+  constexpr unsigned Seconds = 20;
+  host::Scratch Work;
+  std::string Path = Work / (Input.Is == Source::MIR ? "in.mir" : "in.ll");
+  if (errorToBool(reports::writeFile(Path, Input.Bytes)))
+    return false;
+  std::string Program = host::llvmProgram("llc");
+  std::vector<std::string> Own = arguments(How);
+  SmallVector<StringRef> Words{Program, "-disable-symbolication", Path, "-o",
+                               "-"};
+  append_range(Words, Own);
+  // LLVM gives this status for a program that a signal has ended.
+  return sys::ExecuteAndWait(Program, Words, std::nullopt, {"", "", ""},
+                             Seconds) == -2;
+}
+
+} // namespace regproof::triage

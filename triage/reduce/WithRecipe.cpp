@@ -1,0 +1,71 @@
+#include "triage/reduce/WithRecipe.h"
+#include "harness/input/LLVMOptions.h"
+#include "triage/reduce/Llc.h"
+
+using namespace llvm;
+using namespace regproof::harness;
+using regproof::reports::Finding;
+
+namespace regproof::triage {
+
+static std::optional<Finding> errorUnder(const Source &From, const Recipe &How,
+                                         const CheckOptions &Base) {
+  ScopedOptions Set(How.Options);
+  CheckOptions Options = optionsFor(How, Base);
+  Options.Judging.Proofs.Confirm = false;
+  return firstError(From, Options);
+}
+
+static void trim(Recipe &How, function_ref<bool(const Recipe &)> Suffices) {
+  for (auto List : {&Recipe::Options, &Recipe::Passes})
+    for (size_t Index = (How.*List).size(); Index--;) {
+      if (isPipelineLimit((How.*List)[Index]))
+        continue;
+      Recipe Less = How;
+      (Less.*List).erase((Less.*List).begin() + Index);
+      if (Suffices(Less))
+        How = std::move(Less);
+    }
+}
+
+std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
+                                        const CheckOptions &Base,
+                                        ArrayRef<std::string> Loads,
+                                        std::chrono::duration<double> Limit) {
+  auto Deadline = std::chrono::steady_clock::now() + Limit;
+  std::optional<Finding> First = errorUnder(From, How, Base);
+  if (!First)
+    return std::nullopt;
+  Llc Stock(From, Base, Loads);
+  bool ShouldDie = stopsLlc(*First) && First->Is != reports::Kind::Hang &&
+                   Llc::isInstalled();
+  bool MustDie = ShouldDie && Stock.dies(From, How);
+
+  // With fewer options and passes, more of the function may go.
+  std::optional<Reduced> Small;
+  for (Recipe Tried; !Small || Tried != How;) {
+    Tried = How;
+    {
+      ScopedOptions Set(How.Options);
+      Small = reduce(Small ? Small->Input : From, optionsFor(How, Base),
+                     Deadline - std::chrono::steady_clock::now(),
+                     [&](const Source &Next) {
+                       return !MustDie || Stock.dies(Next, How);
+                     });
+    }
+    if (!Small)
+      return std::nullopt;
+    if (std::chrono::steady_clock::now() > Deadline)
+      break;
+    trim(How, [&](const Recipe &Less) {
+      std::optional<Finding> F = errorUnder(Small->Input, Less, Base);
+      return F && F->Fingerprint == Small->Shows.Fingerprint &&
+             stopsLlc(*F) == stopsLlc(Small->Shows) &&
+             (!MustDie || Stock.dies(Small->Input, Less));
+    });
+  }
+  Small->IsSteady = !ShouldDie || MustDie || Stock.dies(Small->Input, How);
+  return Small;
+}
+
+} // namespace regproof::triage
