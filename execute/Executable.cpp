@@ -1,5 +1,6 @@
 #include "execute/Executable.h"
 #include "host/Programs.h"
+#include "targets/Description.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -14,8 +15,15 @@ using Record = targets::RecordLayout;
 
 constexpr unsigned StackSize = 1 << 20, BuildSeconds = 20, RunSeconds = 2;
 
-MachineState::MachineState(const Processor &On, const targets::Layout &Bits)
-    : Runner(targets::driverFor(On.TT)), Bits(&Bits), Bytes(Record::Size) {}
+/// One that sees no register if the target has none.
+static targets::RunDriver driverFor(const Processor &On) {
+  return targets::Description::of(On.TT).driver(On.TT).value_or(
+      targets::RunDriver());
+}
+
+MachineState::MachineState(const Processor &On,
+                           const targets::RegisterLayout &Bits)
+    : Runner(driverFor(On)), Bits(&Bits), Bytes(Record::Size) {}
 
 unsigned MachineState::visibleWidth(unsigned Cell) const {
   targets::RegisterPart Whole =
@@ -43,7 +51,7 @@ APInt MachineState::cell(unsigned Cell) const {
     return Value;
   }
   uint32_t Flags = support::endian::read32le(&Bytes[Record::Flags]);
-  for (auto [Flag, Position] : enumerate(Runner.FlagPositions))
+  for (auto [Flag, Position] : enumerate(Bits->FlagPositions))
     Value.setBitVal(Flag, Flags >> Position & 1);
   return Value;
 }
@@ -53,7 +61,7 @@ void MachineState::setCell(unsigned Cell, const APInt &Value) {
     return StoreIntToMemory(Value, &Bytes[offsetOf(Cell)],
                             visibleWidth(Cell) / 8);
   uint32_t Flags = 0;
-  for (auto [Flag, Position] : enumerate(Runner.FlagPositions))
+  for (auto [Flag, Position] : enumerate(Bits->FlagPositions))
     Flags |= uint32_t(Value[Flag]) << Position;
   support::endian::write32le(&Bytes[Record::Flags], Flags);
 }
@@ -78,7 +86,7 @@ static std::string moduleText(const Processor &On, const MirFunctions &Code) {
       ".section .state,\"aw\",%nobits\n.skip {5}\nrecord: .skip record_size\n"
       ".text\n.globl _start\n{6}\n.p2align 3\nfunctions:\n",
       Record::Size, Record::General, Record::Flags, Record::Function,
-      Record::Vectors, StackSize, targets::driverFor(On.TT).Assembly);
+      Record::Vectors, StackSize, driverFor(On).Assembly);
   for (unsigned F : seq(Code.Count))
     Assembly += formatv(".{0}byte f{1}\n", On.TT.isArch64Bit() ? 8 : 4, F);
 
@@ -149,9 +157,11 @@ Expected<Executable> Executable::build(const Processor &On,
                                        const MirFunctions &Code) {
   if (!On.TT.isOSBinFormatELF())
     return createStringError("only ELF targets can be run");
+  if (driverFor(On).Assembly.empty())
+    return createStringError("the target has no driver");
   Executable Result;
   if (Triple(sys::getProcessTriple()).getArch() != On.TT.getArch())
-    for (StringRef Word : split(targets::driverFor(On.TT).Emulator, ' '))
+    for (StringRef Word : split(driverFor(On).Emulator, ' '))
       Result.Emulator.push_back(Word.str());
 
   std::vector<std::string> Link{
@@ -166,8 +176,7 @@ Expected<Executable> Executable::build(const Processor &On,
   if (Error E = Result.execute(
           {"llc", "-O0", "-filetype=obj", "-mtriple=" + On.TT.str(),
            "-mcpu=" + On.CPU, "-mattr=" + On.Features,
-           "-mattr=" + targets::driverFor(On.TT).ExtraFeatures.str(),
-           "-global-isel=false",
+           "-mattr=" + driverFor(On).ExtraFeatures.str(), "-global-isel=false",
            // With FastISel, ARM takes a frame pointer that the code may be
            // using.
            "-fast-isel=false",

@@ -5,8 +5,8 @@
 #define REGPROOF_EXECUTE_EXECUTABLE_H
 
 #include "host/Scratch.h"
-#include "targets/Drivers.h"
-#include "targets/Layout.h"
+#include "targets/Driver.h"
+#include "targets/RegisterLayout.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/Error.h"
 #include "llvm/TargetParser/Triple.h"
@@ -21,7 +21,7 @@ struct Processor {
 /// The registers and memory that a function starts or ends with.
 class MachineState {
 public:
-  MachineState(const Processor &On, const targets::Layout &Bits);
+  MachineState(const Processor &On, const targets::RegisterLayout &Bits);
 
   /// How many low bits of \p Cell a run sets and reads; 0 for none.
   unsigned visibleWidth(unsigned Cell) const;
@@ -42,8 +42,8 @@ private:
   friend class Executable;
   unsigned offsetOf(unsigned Cell) const;
 
-  targets::Driver Runner;
-  const targets::Layout *Bits;
+  targets::RunDriver Runner;
+  const targets::RegisterLayout *Bits;
   std::vector<uint8_t> Bytes;
 };
 

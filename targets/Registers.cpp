@@ -1,5 +1,5 @@
 #include "targets/Registers.h"
-#include "compat/CodeGen.h"
+#include "targets/Description.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
@@ -11,28 +11,11 @@ using namespace regproof::oracle;
 
 namespace regproof::targets {
 
-bool isSupported(const Triple &TT) {
-  return TT.isX86() || TT.isAArch64() || TT.isARM() || TT.isThumb();
-}
+bool isSupported(const Triple &TT) { return Description::of(TT).covers(TT); }
 
 StringRef targetName(const TargetMachine &Machine, const Function &F) {
-  const Triple &TT = Machine.getTargetTriple();
-  if (TT.isX86())
-    return TT.isArch64Bit() ? "x86-64" : "i386";
-  if (TT.isAArch64())
-    return "aarch64";
-  const TargetSubtargetInfo &Subtarget = *Machine.getSubtargetImpl(F);
-  if (Subtarget.checkFeatures("+mve"))
-    return "mve";
-  return Subtarget.checkFeatures("+thumb-mode") ? "thumb2" : "arm";
-}
-
-/// x86 needs its artificial units, since a write of `$ax` keeps the rest of
-/// `$eax`. On AArch64 every write zeroes the rest, and no pass keeps its
-/// artificial units in live-in lists.
-static bool holdsState(const Triple &TT, const TargetRegisterInfo &TRI,
-                       MCRegister Root) {
-  return !TT.isAArch64() || !compat::isArtificial(TRI, Root);
+  return Description::of(Machine.getTargetTriple())
+      .name(*Machine.getSubtargetImpl(F));
 }
 
 static oracle::Target buildTarget(const MachineFunction &MF) {
@@ -41,6 +24,7 @@ static oracle::Target buildTarget(const MachineFunction &MF) {
   if (TRI.getNumRegUnits() > UnitSet::Capacity)
     report_fatal_error("the target has more register units than UnitSet holds");
 
+  const Description &Described = Description::of(MF);
   oracle::Target T;
   T.ReturnAddress = Reg(TRI.getRARegister().id());
   T.UnitRoots.resize(TRI.getNumRegUnits());
@@ -51,7 +35,7 @@ static oracle::Target buildTarget(const MachineFunction &MF) {
     for (MCRegUnitMaskIterator It(Id, &TRI); It.isValid(); ++It) {
       auto [LLVMUnit, Mask] = *It;
       MCRegister Root = *MCRegUnitRootIterator(LLVMUnit, &TRI);
-      if (!holdsState(MF.getTarget().getTargetTriple(), TRI, Root))
+      if (!Described.holdsState(TRI, Root))
         continue;
       auto U = static_cast<Unit>(LLVMUnit);
       Info.Units.push_back({U, Lanes(Mask.getAsInteger())});

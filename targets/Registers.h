@@ -15,7 +15,7 @@ class Triple;
 
 namespace regproof::targets {
 
-/// Whether \p TT is x86, AArch64 or ARM.
+/// Whether \p TT has a description of its own.
 bool isSupported(const llvm::Triple &TT);
 
 /// x86-64, i386, aarch64, arm, thumb2 or mve, as reports name the target of

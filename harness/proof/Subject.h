@@ -23,7 +23,7 @@ struct Model {
 
 struct ProofSubject {
   std::shared_ptr<const oracle::Snapshot> Code;
-  const targets::Layout *Bits = nullptr;
+  const targets::RegisterLayout *Bits = nullptr;
   execute::Surroundings Around;
   /// The function as its text stands.
   std::unique_ptr<Model> Written;

@@ -5,7 +5,6 @@
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalAlias.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
@@ -17,13 +16,6 @@ namespace regproof::prover {
 /// the precision that it is spilled in.
 constexpr unsigned MinSlotWidth = 128, MaxSlotWidth = 8192;
 
-static auto &factsByOpcode(const MeaningTable &Table) {
-  static thread_local std::map<const MeaningTable *,
-                               std::vector<std::unique_ptr<OpcodeFacts>>>
-      Known;
-  return Known[&Table];
-}
-
 static bool hasCopiesExpanded(const Snapshot &Code) {
   return Code.HasFrame && none_of(Code.Instrs, [](const Instr &I) {
            return I.Is == Role::Copy;
@@ -34,13 +26,9 @@ Context::Context(const MachineFunction &MF, const Capture &Captured,
                  const VirtRegMap *Assignment, Program &P)
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Captured(Captured),
-      Code(*Captured.Code), Bits(Layout::of(MF)),
-      Meanings(targets::meaningsFor(MF.getTarget().getTargetTriple())),
+      Code(*Captured.Code), Bits(RegisterLayout::of(MF)), Opcodes(MF),
       Out(P, Bits.cellWidths()), Registers(MF, Code, Bits, Assignment, Out),
-      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)),
-      KnownFacts(factsByOpcode(Meanings)) {
-  KnownFacts.resize(TII.getNumOpcodes());
-}
+      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)) {}
 
 const MachineInstr &Context::turnTo(InstrId Id) {
   Current = Id;
@@ -69,19 +57,6 @@ RegisterParts Context::parts(Register R, unsigned SubReg, int Class) {
     giveUp("register-layout",
            "a register has no class, or no such sub-register");
   return {{Out.addCell(64), 0, 64}};
-}
-
-const OpcodeFacts &Context::factsOf(unsigned Opcode) {
-  std::unique_ptr<OpcodeFacts> &Known = KnownFacts[Opcode];
-  if (!Known) {
-    Known = std::make_unique<OpcodeFacts>();
-    if (auto It = Meanings.Entries.find(TII.getName(Opcode));
-        It != Meanings.Entries.end())
-      Known->Exact = &It->second;
-    if (Meanings.FindRegisterForm)
-      Known->Unfolded = Meanings.FindRegisterForm(TII, Opcode);
-  }
-  return *Known;
 }
 
 /// Printing is slow, so the common constants give their bytes.

@@ -5,24 +5,30 @@
 
 #include "oracle/snapshot/Capture.h"
 #include "prover/lower/Registers.h"
-#include "targets/meanings/Meaning.h"
+#include "targets/Description.h"
 
 namespace regproof::prover {
 
-using targets::Address, targets::Condition, targets::Instruction,
-    targets::Meaning, targets::MeaningTable, targets::RegisterForm;
+using targets::OpcodeFacts, targets::RegisterForm;
+
+/// A pointer, or a place in a spill slot.
+struct Address {
+  Value Pointer;
+  std::optional<int> SpillSlot;
+  int64_t Offset = 0;
+};
+
+/// A bit, or its opposite.
+struct Condition {
+  Value Bit;
+  bool Negated = false;
+};
 
 /// Why a function has no model.
 struct Obstacle {
   /// A short stable tag, and a clause.
   llvm::StringRef Rule, Reason;
   oracle::InstrId At = oracle::NoId;
-};
-
-/// What the target's table says of an opcode.
-struct OpcodeFacts {
-  const Meaning *Exact = nullptr;
-  std::optional<RegisterForm> Unfolded;
 };
 
 class Context {
@@ -45,15 +51,14 @@ public:
   /// The bits of a spill slot. Gives up if they lie outside it.
   RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);
   unsigned slotWidth(int FrameIndex) const;
-  const OpcodeFacts &factsOf(unsigned Opcode);
 
   const llvm::MachineFunction &MF;
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
   const oracle::Capture &Captured;
   const oracle::Snapshot &Code;
-  Layout &Bits;
-  const MeaningTable &Meanings;
+  RegisterLayout &Bits;
+  const targets::OpcodeTable Opcodes;
   prover::Builder Out;
   RegisterFile Registers;
   /// Whether an implicit def of a super-register makes its other lanes
@@ -64,8 +69,6 @@ public:
 
 private:
   llvm::SmallDenseMap<int, prover::CellId> Slots;
-  /// By opcode.
-  std::vector<std::unique_ptr<OpcodeFacts>> &KnownFacts;
 };
 
 } // namespace regproof::prover

@@ -1,5 +1,6 @@
 #include "prover/lower/Instructions.h"
 #include "compat/CodeGen.h"
+#include "prover/lower/Meanings.h"
 #include "prover/lower/Moves.h"
 #include "prover/lower/Operands.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -10,14 +11,12 @@ using namespace regproof::prover;
 
 namespace regproof::prover {
 
-using Bits = prover::Value;
-
 /// The fields of an uninterpreted node: one for each explicit result in order,
 /// then one for each physical cell, so that it matters neither which implicit
 /// defs an instruction lists nor in what order.
 constexpr unsigned FirstCellField = 1 << 12, BranchField = FirstCellField - 1;
 
-Bits implicitResult(Context &C, NodeId N, ArrayRef<RegisterPart> Parts) {
+Value implicitResult(Context &C, NodeId N, ArrayRef<RegisterPart> Parts) {
   SmallVector<Piece, 2> Pieces;
   for (RegisterPart P : Parts)
     Pieces.push_back(
@@ -43,7 +42,7 @@ public:
 private:
   Effect effect() const;
   unsigned resultRegister(const MachineOperand &MO) const;
-  std::optional<Bits> keptResult(unsigned At);
+  std::optional<Value> keptResult(unsigned At);
   void pinRegister(const MachineOperand &MO);
   void addExplicitInputs();
   void addImplicitInputs();
@@ -63,7 +62,7 @@ private:
   bool IsExact;
   /// All that identifies the function, apart from its arguments.
   SmallString<64> Label;
-  SmallVector<Bits, 8> Args;
+  SmallVector<Value, 8> Args;
   SmallVector<int, 1> SpillSlots;
   /// How many arguments stand before the first explicit input.
   unsigned FirstInput = 0;
@@ -105,7 +104,7 @@ unsigned Application::resultRegister(const MachineOperand &MO) const {
 }
 
 /// What a predicated instruction leaves in result \p At if it does not run.
-std::optional<Bits> Application::keptResult(unsigned At) {
+std::optional<Value> Application::keptResult(unsigned At) {
   const MachineOperand *Def = I.operand(At);
   if (!Def || !I.isPredicated())
     return std::nullopt;
@@ -129,8 +128,9 @@ void Application::pinRegister(const MachineOperand &MO) {
                           Group.hasRegClassConstraint(Class) ||
                           (MO.isUse() && MO.isTied()))
     return;
-  Args.push_back(R.isPhysical() && !MO.isRenamable() ? I.constant(R.id(), Width)
-                                                     : C.Out.undefined(Width));
+  Args.push_back(R.isPhysical() && !MO.isRenamable()
+                     ? C.Out.terms().constant(R.id(), Width)
+                     : C.Out.undefined(Width));
 }
 
 /// The first operand of \p MI that names the same block as \p MO.
@@ -152,13 +152,12 @@ void Application::addExplicitInputs() {
     } else if (I.isDef(At)) {
       // No later instruction shows which registers a return has loaded.
       note('d', MO && MI.isReturn() ? resultRegister(*MO) : 0);
-      if (std::optional<Bits> Kept = keptResult(At)) {
+      if (std::optional<Value> Kept = keptResult(At)) {
         Args.push_back(*Kept);
         FirstInput += At < I.desc().getNumDefs();
       }
     } else if (!MO || MO->isReg()) {
-      if (C.Meanings.Ignores &&
-          C.Meanings.Ignores(C.TII.getName(MI.getOpcode()), I, At))
+      if (I.facts().Ignores && I.facts().Ignores(I, At))
         continue;
       note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
                     ? resultRegister(*MO)
@@ -175,7 +174,7 @@ void Application::addExplicitInputs() {
           C.Registers.read(C.slotPart(*Slot, 0, C.slotWidth(*Slot))));
     } else if (MO->isGlobal() || MO->isFI()) {
       note('a');
-      Args.push_back(I.in(At, I.PointerWidth));
+      Args.push_back(I.in(At, C.Bits.PointerWidth));
     } else if (!MO->isMetadata()) {
       note('l', C.symbolLabel(MO->getOperandNo()));
     }
@@ -261,9 +260,9 @@ void Application::setCommuting(Node &N) const {
     const MachineOperand *MO = At < I.numOperands() ? I.operand(At) : nullptr;
     return At < I.numOperands() && (!MO || (MO->isReg() && MO->getReg()));
   };
-  auto *Plainly = C.Meanings.CommutesPlainly;
+  auto *Plainly = I.facts().CommutesPlainly;
   if (IsInput(Desc.getNumDefs()) && IsInput(Desc.getNumDefs() + 1) &&
-      (!Plainly || Plainly(C.TII.getName(Desc.getOpcode()), I))) {
+      (!Plainly || Plainly(I))) {
     N.SwapA = FirstInput;
     N.SwapB = N.SwapA + 1;
   } else {
@@ -305,7 +304,7 @@ void Application::writeResults(NodeId N) {
       WriteImplicit(&MO, MO.getReg(), MO.getSubReg());
   if (MI.isConditionalBranch(MachineInstr::IgnoreBundle) ||
       (I.desc().isBranch() && I.isPredicated()))
-    I.branchIf({C.Out.terms().value({N, fieldOffset(BranchField), 1})});
+    I.Branch = {C.Out.terms().value({N, fieldOffset(BranchField), 1})};
 }
 
 void Application::lower() {
@@ -329,6 +328,12 @@ void Application::lower() {
   writeResults(Id);
 }
 
+static Value rotateRight(Graph &Terms, Value V, unsigned By) {
+  return By ? Terms.concat(
+                  {Terms.slice(V, By, V.Width - By), Terms.slice(V, 0, By)})
+            : V;
+}
+
 /// Spills and reloads that the target recognizes and the table does not list.
 static bool lowerSpill(Operands &I) {
   auto Operands = seq(I.numOperands());
@@ -339,8 +344,8 @@ static bool lowerSpill(Operands &I) {
   Register Loaded = I.C.TII.isLoadFromStackSlot(I.MI, Slot);
   Register Moved = Loaded ? Loaded : I.C.TII.isStoreToStackSlot(I.MI, Slot);
   std::optional<unsigned> Format;
-  if (I.C.Meanings.SpillFormat)
-    Format = I.C.Meanings.SpillFormat(I.C.TII.getName(I.MI.getOpcode()), I);
+  if (I.facts().IsSpill && I.facts().IsSpill(I))
+    Format = I.facts().SpillFormat;
   if (Format) {
     for (unsigned At : Operands)
       if (I.spillSlot(At))
@@ -361,21 +366,14 @@ static bool lowerSpill(Operands &I) {
     // A rotation stands for a format, so that a reload in another goes wrong.
     unsigned By = Format.value_or(0);
     if (Loaded)
-      I.out(At, I.shift(Instruction::Rotate, I.load({.SpillSlot = Slot}, Width),
-                        (Width - By) % Width));
+      I.out(At, rotateRight(I.C.Out.terms(), I.load({.SpillSlot = Slot}, Width),
+                            (Width - By) % Width));
     else
       I.store({.SpillSlot = Slot},
-              I.shift(Instruction::Rotate, I.in(At, Width), By));
+              rotateRight(I.C.Out.terms(), I.in(At, Width), By));
     return true;
   }
   return false;
-}
-
-static bool immediatesFit(const Operands &I) {
-  StringRef Name = I.C.TII.getName(I.desc().getOpcode());
-  return all_of(seq(I.numOperands()), [&](unsigned At) {
-    return !I.imm(At) || I.C.Meanings.Fits(Name, At, I.imm(At));
-  });
 }
 
 /// Whether an instruction means nothing to the code around it.
@@ -395,10 +393,7 @@ std::optional<Condition> lowerInstruction(Context &C) {
     return std::nullopt;
   }
 
-  auto HasMeaning = [&] {
-    const Meaning *Entry = C.factsOf(I.desc().getOpcode()).Exact;
-    return Entry && !raisesVisibly(MI) && immediatesFit(I) && (*Entry)(I);
-  };
+  auto HasMeaning = [&] { return !raisesVisibly(MI) && lowerExactly(I); };
   bool IsSpill = false;
   bool IsExact =
       HasMeaning() || (IsSpill = lowerSpill(I)) || (I.unfold() && HasMeaning());

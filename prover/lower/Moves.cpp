@@ -1,7 +1,5 @@
 #include "prover/lower/Moves.h"
-#include "targets/Drivers.h"
 #include "llvm/CodeGen/MachineInstr.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
@@ -63,8 +61,7 @@ static void convertFlags(Context &C, ArrayRef<RegisterPart> To, Carried &From) {
   if (To.size() != 1 || From.Hidden.size() != 1 ||
       To[0].In == From.Hidden[0].first)
     return;
-  ArrayRef Positions =
-      targets::driverFor(C.MF.getTarget().getTargetTriple()).FlagPositions;
+  ArrayRef Positions = C.Bits.FlagPositions;
   Graph &G = C.Out.terms();
   SmallVector<prover::Value, 32> Bits;
   if (To[0].Width == Positions.size() && From.Bits.Width >= 32) {

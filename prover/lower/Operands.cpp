@@ -1,4 +1,5 @@
 #include "prover/lower/Operands.h"
+#include "prover/lower/Meanings.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
@@ -11,8 +12,6 @@ using namespace regproof::oracle;
 using namespace regproof::prover;
 
 namespace regproof::prover {
-
-using Bits = prover::Value;
 
 /// Assembly does what its constraints say, whatever flags its operands keep.
 static bool clobbersEarly(const MachineOperand &MO) {
@@ -32,8 +31,8 @@ static bool namesPool(const MachineInstr &MI) {
 }
 
 Operands::Operands(Context &C)
-    : Instruction(C.Out, C.Bits.PointerWidth), C(C),
-      MI(*C.Captured.Instrs[C.Current]), Desc(&MI.getDesc()) {
+    : C(C), MI(*C.Captured.Instrs[C.Current]), Terms(C.Out.terms()),
+      Desc(&MI.getDesc()) {
   for (const MachineOperand &MO : MI.operands()) {
     if (!MO.isReg() || !MO.isImplicit())
       Explicit.push_back(&MO);
@@ -62,15 +61,15 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
 }
 
 bool Operands::unfold() {
-  const std::optional<RegisterForm> &Form = C.factsOf(MI.getOpcode()).Unfolded;
+  const std::optional<RegisterForm> &Form = C.Opcodes[MI.getOpcode()].Unfolded;
   if (!Form || readsPartOfRegisterForm(*Form))
     return false;
-  Folded = C.Meanings.FoldedAddress(*this, Form->First);
+  Folded = foldedAddress(*this, *Form);
   Desc = &C.TII.get(Form->Opcode);
   LastAsked = NoId;
   unsigned StandIns = Form->Loads + Form->Stores;
   auto *First = Explicit.begin() + Form->First;
-  Explicit.erase(First + StandIns, First + RegisterForm::MemoryOperands);
+  Explicit.erase(First + StandIns, First + Form->Length);
   std::fill_n(First, StandIns, nullptr);
   if (Form->Loads)
     Loaded = load(Folded, width(Form->First + StandIns - 1));
@@ -95,12 +94,10 @@ int Operands::classOf(unsigned I) {
 
 /// Adds the registers that follow if \p MO names just the first of a list.
 bool Operands::extendToList(const MachineOperand &MO, RegisterParts &Parts) {
-  if (!C.Meanings.ListLength || !MO.isReg() || MO.isImplicit() ||
-      !MO.getReg().isPhysical() || Parts.size() != 1 ||
-      Parts[0].In != Bank::Vector)
+  if (!MO.isReg() || MO.isImplicit() || !MO.getReg().isPhysical() ||
+      Parts.size() != 1 || Parts[0].In != Bank::Vector)
     return false;
-  unsigned Length =
-      C.Meanings.ListLength(C.TII.getName(MI.getOpcode()), MO.getOperandNo());
+  unsigned Length = C.Opcodes[MI.getOpcode()].listLength(MO.getOperandNo());
   while (Parts.size() < Length) {
     RegisterPart Next = Parts.back();
     if (C.Bits.encoding(Next.Cell + 1) != C.Bits.encoding(Next.Cell) + 1) {
@@ -131,7 +128,7 @@ unsigned Operands::width(unsigned I) {
     return RegisterFile::width(partsOf(I));
   // Operands that hold pointers have a class that depends on the mode.
   if (Desc->isCall() || Desc->isBranch())
-    return PointerWidth;
+    return C.Bits.PointerWidth;
   return C.TRI.getRegSizeInBits(*C.TRI.getRegClass(classOf(I)));
 }
 
@@ -149,7 +146,7 @@ bool Operands::readsUndefined(const MachineOperand &MO) const {
          });
 }
 
-Bits Operands::read(const MachineOperand &MO, int Class) {
+Value Operands::read(const MachineOperand &MO, int Class) {
   Register R = MO.getReg();
   bool Spoilable = !EarlyClobbered.empty();
   if (MO.isUse() && MO.isTied()) {
@@ -162,14 +159,14 @@ Bits Operands::read(const MachineOperand &MO, int Class) {
   }
   RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
   bool IsUndef = !extendToList(MO, Parts) && readsUndefined(MO);
-  Bits Result;
+  Value Result;
   if (Spoilable) {
-    SmallVector<Bits> Each;
+    SmallVector<Value> Each;
     for (RegisterPart P : Parts)
       Each.push_back(C.Registers.read(
           P, IsUndef || any_of(EarlyClobbered,
                                [&](RegisterPart E) { return E.overlaps(P); })));
-    Result = concat(Each);
+    Result = Terms.concat(Each);
   } else {
     Result = C.Registers.read(Parts, IsUndef);
   }
@@ -177,33 +174,33 @@ Bits Operands::read(const MachineOperand &MO, int Class) {
   return Result;
 }
 
-Bits Operands::implicitInput(MCRegister R) {
+Value Operands::implicitInput(MCRegister R) {
   for (const MachineOperand &MO : reverse(MI.operands()))
     if (MO.isReg() && MO.isUse() && MO.getReg() == R)
       return read(MO);
   return C.Registers.read(C.parts(R));
 }
 
-Bits Operands::in(unsigned I, unsigned Width) {
+Value Operands::in(unsigned I, unsigned Width) {
   const MachineOperand *MO = Explicit[I];
   if (MO && MO->isImm())
-    return constant(MO->getImm(), Width);
+    return Terms.constant(MO->getImm(), Width);
   if (MO && !MO->isReg())
     return C.symbol(MO->getOperandNo(), Width);
-  Bits All = MO ? read(*MO, classOf(I)) : Loaded;
+  Value All = MO ? read(*MO, classOf(I)) : Loaded;
   if (All.Width >= Width)
-    return slice(All, 0, Width);
-  return concat({All, Code.undefined(Width - All.Width)});
+    return Terms.slice(All, 0, Width);
+  return Terms.concat({All, C.Out.undefined(Width - All.Width)});
 }
 
-void Operands::out(unsigned I, Bits V) {
+void Operands::out(unsigned I, Value V) {
   if (Explicit[I])
     write(Explicit[I], partsOf(I), V);
   else
     ToStore = V;
 }
 
-void Operands::setFlags(Bits V) {
+void Operands::setFlags(Value V) {
   ImplicitResultsSet = 1;
   write(nullptr, C.Bits.parts(C.Bits.Flags), V);
 }
@@ -211,8 +208,10 @@ void Operands::setFlags(Bits V) {
 void Operands::narrowImplicitResults(unsigned Width) {
   ImplicitResultsSet = Desc->implicit_defs().size();
   for (MCRegister R : Desc->implicit_defs()) {
-    Bits Old = C.Registers.read(C.parts(R));
-    write(nullptr, C.parts(R), zeroExtend(slice(Old, 0, Width), Old.Width));
+    Value Old = C.Registers.read(C.parts(R));
+    write(nullptr, C.parts(R),
+          Terms.concat(
+              {Terms.slice(Old, 0, Width), Terms.zero(Old.Width - Width)}));
   }
 }
 
@@ -241,9 +240,7 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
   Node N{.Kind = Kind,
          .Does = accessEffect(Kind == Op::Store),
          .Width = uint16_t(Width)};
-  if (C.Meanings.NeededAlignment && Width >= 128)
-    N.NeededAlignment =
-        C.Meanings.NeededAlignment(C.TII.getName(MI.getOpcode()), Width);
+  N.NeededAlignment = C.Opcodes[MI.getOpcode()].neededAlignment(Width);
   Align Known;
   if (At.SpillSlot)
     Known = commonAlignment(C.MF.getFrameInfo().getObjectAlign(*At.SpillSlot),
@@ -292,23 +289,28 @@ static std::optional<bool> uniformConstant(const MachineInstr &MI,
   return std::nullopt;
 }
 
-Bits Operands::load(const Address &From, unsigned Width) {
+static Value allOnes(Graph &Terms, unsigned Width) {
+  if (Width <= 64)
+    return Terms.constant(-1, Width);
+  return Terms.concat(SmallVector<Value>(Width / 64, Terms.constant(-1, 64)));
+}
+
+Value Operands::load(const Address &From, unsigned Width) {
   Node Load = access(Op::Load, From, Width);
   if (From.SpillSlot)
     return C.Registers.read(C.slotPart(*From.SpillSlot, From.Offset, Width));
 
-  const Graph &Terms = Code.terms();
   if (Load.Does == Effect::None && From.Pointer.Count == 1 &&
       Terms[Terms.pieces(From.Pointer)[0].Node].Kind == Op::Symbol)
     if (std::optional<bool> Ones = uniformConstant(MI, Width))
-      return *Ones ? allOnes(Width) : constant(0, Width);
+      return *Ones ? allOnes(Terms, Width) : Terms.constant(0, Width);
   Load.IsOpaque = MI.memoperands_empty();
   Load.MayFault = mayFault();
   Load.Payload = isEvent(Load.Does) ? Width : 0;
-  return Code.terms().value({Code.add(Load, From.Pointer), 0, uint16_t(Width)});
+  return Terms.value({C.Out.add(Load, From.Pointer), 0, uint16_t(Width)});
 }
 
-void Operands::store(const Address &To, Bits V) {
+void Operands::store(const Address &To, Value V) {
   Node Store = access(Op::Store, To, V.Width);
   if (To.SpillSlot) {
     bool IsScalable = C.MF.getFrameInfo().getStackID(*To.SpillSlot);
@@ -320,15 +322,15 @@ void Operands::store(const Address &To, Bits V) {
   }
   Store.IsOpaque = mayBeSpill();
   Store.Payload = V.Width;
-  Code.add(Store, {To.Pointer, V});
+  C.Out.add(Store, {To.Pointer, V});
 }
 
-Bits Operands::commutative(StringRef Name, ArrayRef<Bits> Args) {
-  SmallVector<Bits> Inputs(Args);
+Value Operands::commutative(StringRef Name, ArrayRef<Value> Args) {
+  SmallVector<Value> Inputs(Args);
   for (MCRegister R : Desc->implicit_uses())
     Inputs.push_back(implicitInput(R));
-  NodeId N = Code.add({.SwapB = 1, .Payload = internLabel(Name)}, Inputs);
-  return Code.terms().value({N, 0, Args.front().Width});
+  NodeId N = C.Out.add({.SwapB = 1, .Payload = internLabel(Name)}, Inputs);
+  return Terms.value({N, 0, Args.front().Width});
 }
 
 std::optional<int> Operands::spillSlot(unsigned I) const {
@@ -344,7 +346,15 @@ StringRef Operands::registerName(unsigned I) const {
              : "";
 }
 
-void Operands::write(const MachineOperand *Def, RegisterParts Parts, Bits V) {
+bool Operands::isZeroRegister(unsigned I) const {
+  const MachineOperand *MO = Explicit[I];
+  if (!MO || !MO->isReg() || !MO->getReg().isPhysical())
+    return false;
+  const RegisterParts &Parts = C.Bits.parts(MO->getReg());
+  return Parts.size() == 1 && C.Bits.isZeroCell(Parts[0].Cell);
+}
+
+void Operands::write(const MachineOperand *Def, RegisterParts Parts, Value V) {
   for (RegisterPart &P : Parts)
     if (keepsAbove(P))
       P.Rest = Above::Kept;
@@ -360,20 +370,15 @@ bool Operands::overlapsWrite(const MachineOperand &MO) {
 }
 
 /// A callee, a piece of assembly or what becomes a PHI may leave anything above
-/// its result, and a CMPXCHG that succeeds does not write its register at all.
+/// its result.
 bool Operands::clearsAbove() const {
   return !Desc->isCall() && !MI.isInlineAsm() &&
-         !Desc->usesCustomInsertionHook() &&
-         !(C.Meanings.FoldedAddress &&
-           C.TII.getName(Desc->getOpcode()).contains("CMPXCHG"));
+         !Desc->usesCustomInsertionHook() && !facts().MaySkipWrite;
 }
 
-/// An x86 vector instruction clears above its result only in its VEX or EVEX
-/// form.
 bool Operands::keepsAbove(RegisterPart P) const {
-  return C.Meanings.FoldedAddress && P.In == Bank::Vector &&
-         P.Rest == Above::Cleared && !Desc->isPseudo() && !Desc->isCall() &&
-         !C.TII.getName(Desc->getOpcode()).starts_with("V");
+  return P.In == Bank::Vector && P.Rest == Above::Cleared &&
+         facts().KeepsAboveVector;
 }
 
 void Operands::commit() {

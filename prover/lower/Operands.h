@@ -9,7 +9,7 @@
 
 namespace regproof::prover {
 
-class Operands final : public Instruction {
+class Operands final : public targets::OperandView {
 public:
   /// Of the current instruction of \p C.
   explicit Operands(Context &C);
@@ -18,26 +18,28 @@ public:
   const llvm::MachineOperand *operand(unsigned I) const override {
     return Explicit[I];
   }
-  unsigned width(unsigned I) override;
-  Value in(unsigned I, unsigned Width) override;
-  void out(unsigned I, Value V) override;
-  Value flags() override { return implicitInput(C.Bits.Flags); }
-  void setFlags(Value V) override;
-  void narrowImplicitResults(unsigned Width) override;
-  Value load(const Address &From, unsigned Width) override;
-  void store(const Address &To, Value V) override;
-  void branchIf(Condition When) override { Branch = When; }
-  Value commutative(llvm::StringRef Name, llvm::ArrayRef<Value> Args) override;
   std::optional<int> spillSlot(unsigned I) const override;
   llvm::StringRef registerName(unsigned I) const override;
+  bool isZeroRegister(unsigned I) const override;
   bool isPredicated() const override {
     return C.Code.Instrs[C.Current].IsPredicated;
   }
+
+  // These are as targets::SymbolicInstr describes them.
+  unsigned width(unsigned I);
+  Value in(unsigned I, unsigned Width);
+  void out(unsigned I, Value V);
+  void setFlags(Value V);
+  void narrowImplicitResults(unsigned Width);
+  Value load(const Address &From, unsigned Width);
+  void store(const Address &To, Value V);
+  Value commutative(llvm::StringRef Name, llvm::ArrayRef<Value> Args);
 
   /// Turns into the register form, if the target has one for this instruction.
   bool unfold();
   /// The description of the instruction, or of its register form.
   const llvm::MCInstrDesc &desc() const { return *Desc; }
+  const OpcodeFacts &facts() const { return C.Opcodes[Desc->getOpcode()]; }
   bool isUnfolded() const { return Desc != &MI.getDesc(); }
   bool isDef(unsigned I) const;
   /// What reading or writing memory amounts to for this instruction.
@@ -82,6 +84,7 @@ private:
   bool clearsAbove() const;
   bool keepsAbove(RegisterPart P) const;
 
+  Graph &Terms;
   const llvm::MCInstrDesc *Desc;
   llvm::SmallVector<const llvm::MachineOperand *, 8> Explicit;
   llvm::SmallVector<Write, 3> Writes;

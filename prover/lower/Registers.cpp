@@ -13,7 +13,7 @@ namespace regproof::prover {
 constexpr unsigned UndefinedFields = 1 << 15;
 
 RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
-                           Layout &Bits, const VirtRegMap *Assignment,
+                           RegisterLayout &Bits, const VirtRegMap *Assignment,
                            Builder &Out)
     : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Bits(Bits),
       Assignment(Assignment), Out(Out), FirstCell(MRI.getNumVirtRegs(), NoId) {

@@ -8,7 +8,7 @@
 #define REGPROOF_PROVER_LOWER_REGISTERS_H
 
 #include "prover/model/Builder.h"
-#include "targets/Layout.h"
+#include "targets/RegisterLayout.h"
 
 namespace llvm {
 class VirtRegMap;
@@ -16,8 +16,8 @@ class VirtRegMap;
 
 namespace regproof::prover {
 
-using targets::Above, targets::Bank, targets::Layout, targets::RegisterPart,
-    targets::RegisterParts;
+using targets::Above, targets::Bank, targets::RegisterLayout,
+    targets::RegisterPart, targets::RegisterParts;
 
 /// What a copy takes from its source.
 struct Carried {
@@ -33,7 +33,7 @@ public:
 
   /// Virtual registers that \p Assignment maps live in physical cells.
   RegisterFile(const llvm::MachineFunction &MF, const oracle::Snapshot &Code,
-               Layout &Bits, const llvm::VirtRegMap *Assignment,
+               RegisterLayout &Bits, const llvm::VirtRegMap *Assignment,
                prover::Builder &Out);
 
   /// Empty if the register has no class or no such sub-register. \p Class is
@@ -70,7 +70,7 @@ private:
 
   const llvm::MachineRegisterInfo &MRI;
   const llvm::TargetRegisterInfo &TRI;
-  Layout &Bits;
+  RegisterLayout &Bits;
   const llvm::VirtRegMap *Assignment;
   prover::Builder &Out;
   /// By virtual register: its first cell, or NoId.

@@ -304,15 +304,6 @@ void Walker::run() {
 void lowerSegments(Context &C) {
   if (C.Code.Blocks.empty())
     return C.giveUp("no-code", "the function has no blocks");
-  if (const MachineInstr *MI = C.Meanings.FindMisencoding
-                                   ? C.Meanings.FindMisencoding(C.MF)
-                                   : nullptr) {
-    if (auto At = find(C.Captured.Instrs, MI); At != C.Captured.Instrs.end())
-      C.Current = At - C.Captured.Instrs.begin();
-    return C.giveUp(
-        "misencoded",
-        "the operands of an instruction say what its encoding cannot");
-  }
   C.Out.terms().reserve(C.Code.Instrs.size());
   Walker(C).run();
 }

@@ -29,7 +29,7 @@ uint64_t edgyBits(std::mt19937 &Random) {
 execute::MachineState randomState(const MachineFunction &MF,
                                   const execute::Processor &On,
                                   std::mt19937 &Random) {
-  const targets::Layout &Bits = targets::Layout::of(MF);
+  const targets::RegisterLayout &Bits = targets::RegisterLayout::of(MF);
   execute::MachineState State(On, Bits);
   for (unsigned Cell : seq<unsigned>(Bits.cellWidths().size()))
     if (State.visibleWidth(Cell))
@@ -78,7 +78,9 @@ void testEntries(const MachineChoice &On, StringRef Selected,
   const MachineFunction &Empty = Probe.machineFunction(Probe.Functions.front());
   std::set<StringRef> Names;
   for (StringRef Name :
-       targets::meaningsFor(Probe.Machine->getTargetTriple()).Entries.keys())
+       targets::Description::of(Probe.Machine->getTargetTriple())
+           .meanings()
+           .Entries.keys())
     if (opcodeNamed(Empty, Name) && Regex(Selected).match(Name) &&
         !Regex(Excluded).match(Name))
       Names.insert(Name);

@@ -1,5 +1,5 @@
 #include "harness/tests/proofs/Samples.h"
-#include "targets/Layout.h"
+#include "targets/RegisterLayout.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -133,7 +133,7 @@ private:
 
 /// One of the first few, which no prologue saves.
 std::string Sampler::anyRegister(const MCInstrDesc &Desc, unsigned At) {
-  const targets::Layout &Bits = targets::Layout::of(MF);
+  const targets::RegisterLayout &Bits = targets::RegisterLayout::of(MF);
   auto IsLow = [&](targets::RegisterPart P) {
     if (P.In == targets::Bank::General)
       return Bits.encoding(P.Cell) < (TT.isX86() ? 3 : 4) && !P.Offset;

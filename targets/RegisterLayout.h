@@ -5,15 +5,13 @@
 // State lives in cells, one for each widest register that is no tuple. Any
 // other register is a list of parts of cells.
 
-#ifndef REGPROOF_TARGETS_LAYOUT_H
-#define REGPROOF_TARGETS_LAYOUT_H
+#ifndef REGPROOF_TARGETS_REGISTERLAYOUT_H
+#define REGPROOF_TARGETS_REGISTERLAYOUT_H
 
-#include "llvm/ADT/DenseMap.h"
+#include "targets/RegisterFacts.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 
 namespace regproof::targets {
-
-enum class Bank : uint8_t { Other, General, Vector, Mask };
 
 /// What becomes of the rest of a cell when an instruction writes a part of it.
 enum class Above : uint8_t { Kept, Cleared, Undefined };
@@ -32,10 +30,10 @@ struct RegisterPart {
 
 using RegisterParts = llvm::SmallVector<RegisterPart, 2>;
 
-class Layout {
+class RegisterLayout {
 public:
   /// The layout for the subtarget of \p MF, built once for each process.
-  static Layout &of(const llvm::MachineFunction &MF);
+  static RegisterLayout &of(const llvm::MachineFunction &MF);
 
   llvm::ArrayRef<uint16_t> cellWidths() const { return Widths; }
   /// The registers that lie within one cell, the widest first.
@@ -59,21 +57,27 @@ public:
   unsigned askedWidth(unsigned Class) const { return Asked[Class]; }
   /// The number that instructions give the cell's register.
   unsigned encoding(unsigned Cell) const { return Encodings[Cell]; }
-  unsigned flagsCell() const { return parts(Flags).front().Cell; }
+  /// No cell's number if the target has no condition flags.
+  unsigned flagsCell() const { return Flags ? parts(Flags).front().Cell : ~0U; }
   bool isZeroCell(unsigned Cell) const { return Cell == ZeroCell; }
   /// Whether a reserved cell only records what the last instruction did, so
   /// that no callee reads it.
   bool isStatusCell(unsigned Cell) const { return Cell == StatusCell; }
 
-  /// The condition flags, and the width of an address.
+  /// The condition flags, and where the hardware keeps each FlagBit.
   llvm::MCRegister Flags;
+  llvm::ArrayRef<unsigned> FlagPositions;
   unsigned PointerWidth;
 
 private:
-  explicit Layout(const llvm::MachineFunction &MF);
+  explicit RegisterLayout(const llvm::MachineFunction &MF);
   void addCell(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister Widest,
                unsigned Width, Bank In, unsigned ClearsFrom);
   void addTuple(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister R);
+  void noteSpecialCells(const llvm::TargetRegisterInfo &TRI,
+                        const RegisterFacts &Facts);
+  void narrowClasses(const llvm::TargetRegisterInfo &TRI,
+                     const RegisterFacts &Facts);
 
   std::vector<uint16_t> Widths, Encodings, Narrow, Asked;
   std::vector<llvm::SmallVector<llvm::MCRegister, 4>> Members;

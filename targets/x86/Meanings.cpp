@@ -2,40 +2,27 @@
 // is looked up, so only plain loads and stores have entries of their own. The
 // auxiliary carry flag is not modelled.
 
-#include "targets/meanings/Meaning.h"
+#include "targets/x86/X86.h"
 
 using namespace llvm;
-using regproof::prover::Op;
 
-namespace regproof::targets {
+namespace regproof::targets::x86 {
 
-using Bits = prover::Value;
-
-/// The parts of a memory operand.
-enum : uint8_t {
-  Base,
-  Scale,
-  Index,
-  Displacement,
-  SegmentRegister,
-  MemoryParts
-};
-
-static Bits effectiveAddress(Instruction &I, unsigned First, unsigned Width) {
+static Bits effectiveAddress(SymbolicInstr &I, unsigned First, unsigned Width) {
   SmallVector<Bits, 4> Terms;
   // Relative to `$rip`, a symbol stands for its own address.
   if (!I.isZero(First + Base) &&
       (I.registerName(First + Base) != "RIP" || I.isImm(First + Displacement)))
     Terms.push_back(I.in(First + Base, Width));
   if (!I.isZero(First + Index))
-    Terms.push_back(I.shift(Instruction::Left, I.in(First + Index, Width),
+    Terms.push_back(I.shift(ShiftKind::Left, I.in(First + Index, Width),
                             countr_zero<uint64_t>(I.imm(First + Scale) | 8)));
   if (!I.isZero(First + Displacement))
     Terms.push_back(I.in(First + Displacement, Width));
   return I.sum(Terms, Width);
 }
 
-static Address addressAt(Instruction &I, unsigned First) {
+MemoryRef addressAt(SymbolicInstr &I, unsigned First) {
   if (I.spillSlot(First + Base) && I.isZero(First + Index) &&
       I.isImm(First + Displacement) && I.isZero(First + SegmentRegister))
     return I.address(First + Base, I.imm(First + Displacement));
@@ -44,29 +31,28 @@ static Address addressAt(Instruction &I, unsigned First) {
     return {Pointer};
   // The selector stands for the base of its segment.
   return {I.compute(
-      Op::Add, Pointer,
+      BitOp::Add, Pointer,
       I.zeroExtend(I.in(First + SegmentRegister, 16), I.PointerWidth))};
 }
 
-static Condition testCode(Instruction &I, unsigned Code) {
+static BitTest testCode(SymbolicInstr &I, unsigned Code) {
   return I.test(I.flags(), [=](bool S, bool Z, bool C, bool O, bool P) {
     std::array Even{O, C, Z, C || Z, S, P, S != O, Z || S != O};
     return Even[Code / 2 % 8] != (Code & 1);
   });
 }
 
-static Bits subtractionFlags(Instruction &I, Bits A, Bits B) {
-  constexpr uint64_t CarryIsBorrow = 1;
-  return I.Code.compute(Op::SubFlags, prover::NumFlags, {A, B}, CarryIsBorrow);
+static Bits subtractionFlags(SymbolicInstr &I, Bits A, Bits B) {
+  return I.apply(BitOp::BorrowFlags, NumFlags, {A, B});
 }
 
-static Bits logicFlags(Instruction &I, Bits Result) {
+static Bits logicFlags(SymbolicInstr &I, Bits Result) {
   return subtractionFlags(I, Result, I.constant(0, Result.Width));
 }
 
 /// Operand 1 plus a number, as the LEA that may replace it computes it.
-static Bits plus(Instruction &I, int64_t Number, unsigned W) {
-  return Number ? I.compute(Op::Add, I.in(1, W), I.constant(Number, W))
+static Bits plus(SymbolicInstr &I, int64_t Number, unsigned W) {
+  return Number ? I.compute(BitOp::Add, I.in(1, W), I.constant(Number, W))
                 : I.in(1, W);
 }
 
@@ -78,33 +64,30 @@ static std::string forms(StringRef Stem, unsigned W, StringRef Suffix = "") {
 }
 
 static void addArithmetic(MeaningTable &T, unsigned W) {
-  T.add(forms("ADD", W), [=](Instruction &I) {
+  T.add(forms("ADD", W), [=](SymbolicInstr &I) {
     Bits A = I.in(1, W), B = I.in(2, W);
-    I.out(0, I.isZero(2) ? A : I.compute(Op::Add, A, B));
-    I.setFlags(I.Code.compute(Op::AddFlags, prover::NumFlags, {A, B}));
+    I.out(0, I.isZero(2) ? A : I.compute(BitOp::Add, A, B));
+    I.setFlags(I.apply(BitOp::AddFlags, NumFlags, {A, B}));
     return true;
   });
   // Becomes an OR, or an LEA: its operands share no set bit.
-  T.add(forms("ADD", W, "_DB"), [=](Instruction &I) {
-    prover::Node Sum{
-        .Kind = Op::Add, .SwapB = 1, .IsDisjoint = true, .Width = uint16_t(W)};
-    Bits Result = I.Code.terms().value(
-        {I.Code.add(Sum, {I.in(1, W), I.in(2, W)}), 0, Sum.Width});
+  T.add(forms("ADD", W, "_DB"), [=](SymbolicInstr &I) {
+    Bits Result = I.compute(BitOp::DisjointAdd, I.in(1, W), I.in(2, W));
     I.out(0, Result);
     I.setFlags(logicFlags(I, Result));
     return true;
   });
-  T.add(forms("SUB", W), [=](Instruction &I) {
+  T.add(forms("SUB", W), [=](SymbolicInstr &I) {
     Bits A = I.in(1, W), B = I.in(2, W);
     I.out(0, I.isImm(2) ? plus(I, -uint64_t(I.imm(2)), W)
-                        : I.compute(Op::Sub, A, B));
+                        : I.compute(BitOp::Sub, A, B));
     I.setFlags(subtractionFlags(I, A, B));
     return true;
   });
   for (auto [Stem, Kind] :
-       {std::pair("AND", Op::And), {"OR", Op::Or}, {"XOR", Op::Xor}})
-    T.add(forms(Stem, W), [=](Instruction &I) {
-      Bits Result = Kind == Op::Xor && I.isSameUndef(1, 2)
+       {std::pair("AND", BitOp::And), {"OR", BitOp::Or}, {"XOR", BitOp::Xor}})
+    T.add(forms(Stem, W), [=](SymbolicInstr &I) {
+      Bits Result = Kind == BitOp::Xor && I.isSameUndef(1, 2)
                         ? I.constant(0, W)
                         : I.compute(Kind, I.in(1, W), I.in(2, W));
       I.out(0, Result);
@@ -112,39 +95,39 @@ static void addArithmetic(MeaningTable &T, unsigned W) {
       return true;
     });
   T.add(formatv("IMUL{0}rr IMUL{0}rri IMUL{0}rri8 IMUL{0}rri32", W),
-        [=](Instruction &I) {
-          I.out(0, I.compute(Op::Mul, I.in(1, W), I.in(2, W)));
+        [=](SymbolicInstr &I) {
+          I.out(0, I.compute(BitOp::Mul, I.in(1, W), I.in(2, W)));
           return true;
         });
   for (auto [Stem, Step] : {std::pair("INC", 1), {"DEC", -1}})
-    T.add(Stem + Twine(W) + "r", [=](Instruction &I) {
+    T.add(Stem + Twine(W) + "r", [=](SymbolicInstr &I) {
       I.out(0, plus(I, Step, W));
       return true;
     });
-  T.add("NEG" + Twine(W) + "r", [=](Instruction &I) {
-    I.out(0, I.compute(Op::Sub, I.constant(0, W), I.in(1, W)));
+  T.add("NEG" + Twine(W) + "r", [=](SymbolicInstr &I) {
+    I.out(0, I.compute(BitOp::Sub, I.constant(0, W), I.in(1, W)));
     I.setFlags(subtractionFlags(I, I.constant(0, W), I.in(1, W)));
     return true;
   });
-  T.add("NOT" + Twine(W) + "r", [=](Instruction &I) {
-    I.out(0, I.compute(Op::Xor, I.in(1, W), I.allOnes(W)));
+  T.add("NOT" + Twine(W) + "r", [=](SymbolicInstr &I) {
+    I.out(0, I.compute(BitOp::Xor, I.in(1, W), I.allOnes(W)));
     return true;
   });
-  T.add(formatv("LEA{0}r LEA64_{0}r", W), [=](Instruction &I) {
+  T.add(formatv("LEA{0}r LEA64_{0}r", W), [=](SymbolicInstr &I) {
     I.out(0, effectiveAddress(I, 1, W));
     return true;
   });
 }
 
 static void addShifts(MeaningTable &T, unsigned W) {
-  auto Count = [=](Instruction &I, unsigned At) {
+  auto Count = [=](SymbolicInstr &I, unsigned At) {
     return unsigned(I.imm(At)) & (W == 64 ? 63 : 31);
   };
-  for (auto [Stem, Kind] : {std::pair("SHL", Instruction::Left),
-                            {"SHR", Instruction::Right},
-                            {"SAR", Instruction::RightSigned},
-                            {"ROR", Instruction::Rotate}})
-    T.add(Stem + Twine(W) + "ri", [=](Instruction &I) {
+  for (auto [Stem, Kind] : {std::pair("SHL", ShiftKind::Left),
+                            {"SHR", ShiftKind::Right},
+                            {"SAR", ShiftKind::RightSigned},
+                            {"ROR", ShiftKind::Rotate}})
+    T.add(Stem + Twine(W) + "ri", [=](SymbolicInstr &I) {
       if (!I.isImm(2) || Count(I, 2) >= W)
         return false;
       I.out(0, I.shift(Kind, I.in(1, W), Count(I, 2)));
@@ -152,7 +135,7 @@ static void addShifts(MeaningTable &T, unsigned W) {
     });
   // Commuting turns one into the other.
   for (bool Left : {true, false})
-    T.add((Left ? "SHLD" : "SHRD") + Twine(W) + "rri8", [=](Instruction &I) {
+    T.add((Left ? "SHLD" : "SHRD") + Twine(W) + "rri8", [=](SymbolicInstr &I) {
       unsigned By = Count(I, 3);
       if (!By || By >= W)
         return false;
@@ -163,39 +146,39 @@ static void addShifts(MeaningTable &T, unsigned W) {
 }
 
 static void addConditions(MeaningTable &T, unsigned W) {
-  T.add(forms("TEST", W), [=](Instruction &I) {
-    I.setFlags(logicFlags(I, I.compute(Op::And, I.in(0, W), I.in(1, W))));
+  T.add(forms("TEST", W), [=](SymbolicInstr &I) {
+    I.setFlags(logicFlags(I, I.compute(BitOp::And, I.in(0, W), I.in(1, W))));
     return true;
   });
   // The spiller turns a TEST of a register with itself into a CMP with 0.
-  T.add(forms("CMP", W), [=](Instruction &I) {
+  T.add(forms("CMP", W), [=](SymbolicInstr &I) {
     Bits A = I.in(0, W);
-    I.setFlags(I.isZero(1) ? logicFlags(I, I.compute(Op::And, A, A))
+    I.setFlags(I.isZero(1) ? logicFlags(I, I.compute(BitOp::And, A, A))
                            : subtractionFlags(I, A, I.in(1, W)));
     return true;
   });
-  T.add("CMOV" + Twine(W) + "rr", [=](Instruction &I) {
+  T.add("CMOV" + Twine(W) + "rr", [=](SymbolicInstr &I) {
     I.out(0, I.select(testCode(I, I.imm(3)), I.in(2, W), I.in(1, W)));
     return true;
   });
-  T.add(formatv("SETB_C{0}r SBB{0}rr", W), [=](Instruction &I) {
+  T.add(formatv("SETB_C{0}r SBB{0}rr", W), [=](SymbolicInstr &I) {
     if (I.numOperands() > 1 && !I.isSameUndef(1, 2))
       return false;
-    I.out(0, I.signExtend(I.slice(I.flags(), prover::Carry, 1), W));
+    I.out(0, I.signExtend(I.slice(I.flags(), Carry, 1), W));
     if (I.numOperands() == 1)
-      I.setFlags(I.Code.undefined(prover::NumFlags));
+      I.setFlags(I.undefined(NumFlags));
     return true;
   });
 }
 
 static void addTransfers(MeaningTable &T, const Twine &Loads,
                          const Twine &Stores, unsigned W) {
-  T.add(Loads, [=](Instruction &I) {
+  T.add(Loads, [=](SymbolicInstr &I) {
     I.out(0, I.zeroExtend(I.load(addressAt(I, 1), W ? W : I.width(0)),
                           I.width(0)));
     return true;
   });
-  T.add(Stores, [=](Instruction &I) {
+  T.add(Stores, [=](SymbolicInstr &I) {
     I.store(addressAt(I, 0), I.in(MemoryParts, W ? W : I.width(MemoryParts)));
     return true;
   });
@@ -209,7 +192,7 @@ static void addMoves(MeaningTable &T, unsigned W) {
   for (unsigned From = 8; From < W; From *= 2) {
     T.addMoves(formatv("MOVZX{0}rr{1} MOVZX{0}rr{1}_NOREX", W, From), From);
     T.add(formatv("MOVSX{0}rr{1} MOVSX{0}rr{1}_NOREX", W, From),
-          [=](Instruction &I) {
+          [=](SymbolicInstr &I) {
             I.out(0, I.signExtend(I.in(1, From), W));
             return true;
           });
@@ -220,7 +203,7 @@ static void addMoves(MeaningTable &T, unsigned W) {
 /// gives for each lane, from the immediate, an index into both operands' lanes.
 static void addShuffle(MeaningTable &T, const Twine &Names, unsigned LaneWidth,
                        unsigned (*Pick)(unsigned Lane, unsigned Imm)) {
-  T.add(Names, [=](Instruction &I) {
+  T.add(Names, [=](SymbolicInstr &I) {
     if (I.width(0) != 128)
       return false;
     Bits Both = I.concat({I.in(1, 128), I.in(2, 128)});
@@ -251,7 +234,7 @@ static void addVectors(MeaningTable &T, StringRef V, StringRef Z) {
   for (bool Loads : {false, true})
     T.add(Named(Loads ? "{0}INSERTPS{1}rm {0}INSERTPS{1}rmi"
                       : "{0}INSERTPS{1}rr {0}INSERTPS{1}rri"),
-          [=](Instruction &I) {
+          [=](SymbolicInstr &I) {
             unsigned Imm = I.imm(I.numOperands() - 1) & 255;
             Bits Old = I.in(1, 128);
             Bits New = Loads ? I.load(addressAt(I, 2), 32)
@@ -300,13 +283,13 @@ static void addWholeVectors(MeaningTable &T, StringRef V, StringRef Size) {
     addTransfers(T, Name + "rm", Name + "mr", 0);
   }
   T.add(formatv("{0}XORPS{1}rr {0}PXOR{1}rr {0}PXORD{1}rr", V, Size),
-        [](Instruction &I) {
+        [](SymbolicInstr &I) {
           if (I.isSameUndef(1, 2))
             I.out(0, I.constant(0, I.width(0)));
           return I.isSameUndef(1, 2);
         });
   if (!Size.starts_with("Z"))
-    T.add(V + "PCMPEQD" + Size + "rr", [](Instruction &I) {
+    T.add(V + "PCMPEQD" + Size + "rr", [](SymbolicInstr &I) {
       if (I.isSameUndef(1, 2))
         I.out(0, I.allOnes(I.width(0)));
       return I.isSameUndef(1, 2);
@@ -322,7 +305,7 @@ static void addFusedMultiplies(MeaningTable &T) {
           "PSZ128", "PDZ128", "PSZ256", "PDZ256"})
       for (StringRef Order : {"132", "213", "231"})
         T.add(Stem + Order + Type + "r",
-              [Order, Name = (Stem + Type).str()](Instruction &I) {
+              [Order, Name = (Stem + Type).str()](SymbolicInstr &I) {
                 SmallVector<Bits, 3> Args;
                 for (char Digit : Order)
                   Args.push_back(I.in(Digit - '0', I.width(0)));
@@ -331,60 +314,8 @@ static void addFusedMultiplies(MeaningTable &T) {
               });
 }
 
-static bool commutesPlainly(StringRef Name, const Instruction &I) {
-  Name.consume_front("V");
-  // Equal, unordered and their opposites.
-  if (Name.starts_with("CMP"))
-    return I.numOperands() == 4 && (I.imm(3) % 4 == 0 || I.imm(3) % 4 == 3);
-  static constexpr StringRef Stems[] = {
-      "ADD",  "ADC",  "AND",  "OR",   "XOR",    "IMUL",    "MUL",  "MINC",
-      "MAXC", "PADD", "PAND", "POR",  "PXOR",   "PMUL",    "PAVG", "PMIN",
-      "PMAX", "PSAD", "TEST", "KAND", "PCMPEQ", "PMADDWD", "KOR",  "KXOR"};
-  return I.numOperands() <= 3 &&
-         any_of(Stems, [&](StringRef Stem) { return Name.starts_with(Stem); });
-}
-
-static unsigned neededAlignment(StringRef Name, unsigned Width) {
-  bool IsLegacy = !Name.consume_front("V");
-  auto IsOneOf = [&](std::initializer_list<StringRef> Stems) {
-    return any_of(Stems,
-                  [&](StringRef Stem) { return Name.starts_with(Stem); });
-  };
-  bool Needs = IsOneOf({"MOVAP", "MOVDQA", "MOVNTP", "MOVNTDQ"}) ||
-               (IsLegacy && Width == 128 && !Name.ends_with("_Int") &&
-                !IsOneOf({"MOVUP", "MOVDQU", "PCMPESTR", "PCMPISTR"}));
-  return Needs ? Width / 8 : 1;
-}
-
-/// A short immediate is sign-extended, and so is a displacement.
-static bool fits(StringRef Name, unsigned /*Index*/, int64_t Number) {
-  if (isInt<8>(Number) || Name == "MOV64ri")
-    return true;
-  if (Name.ends_with("ri8") && !Name.contains("8r") && !Name.starts_with("SH"))
-    return false;
-  return isInt<32>(Number) ||
-         (isUInt<32>(Number) && (Name == "MOV32ri64" || !Name.contains("64")));
-}
-
-/// LLVM takes an x87 register to have no more precision than its class.
-static std::optional<unsigned> spillFormat(StringRef Name,
-                                           const Instruction &I) {
-  unsigned First = Name.starts_with("LD");
-  if (!is_contained({"LD_Fp32m", "LD_Fp64m", "LD_Fp80m", "ST_Fp32m", "ST_Fp64m",
-                     "ST_FpP80m"},
-                    Name) ||
-      !I.isZero(First + Index) || !I.isZero(First + Displacement))
-    return std::nullopt;
-  return Name.contains("32") ? 1 : Name.contains("64") ? 2 : 0;
-}
-
-MeaningTable describeX86() {
-  MeaningTable T{.FoldedAddress = addressAt,
-                 .FindRegisterForm = findX86RegisterForm,
-                 .CommutesPlainly = commutesPlainly,
-                 .NeededAlignment = neededAlignment,
-                 .Fits = fits,
-                 .SpillFormat = spillFormat};
+static MeaningTable buildTable() {
+  MeaningTable T;
   for (unsigned W : {8, 16, 32, 64}) {
     addMoves(T, W);
     addArithmetic(T, W);
@@ -393,18 +324,18 @@ MeaningTable describeX86() {
   }
   for (auto [Name, Number] :
        {std::pair("MOV32r0", 0), {"MOV32r1", 1}, {"MOV32r_1", -1}})
-    T.add(Name, [=](Instruction &I) {
+    T.add(Name, [=](SymbolicInstr &I) {
       I.out(0, I.constant(Number, 32));
-      I.setFlags(I.Code.undefined(prover::NumFlags));
+      I.setFlags(I.undefined(NumFlags));
       return true;
     });
-  T.add("SETCCr", [](Instruction &I) {
+  T.add("SETCCr", [](SymbolicInstr &I) {
     I.out(0, I.zeroExtend(I.select(testCode(I, I.imm(1)), I.constant(1, 1),
                                    I.constant(0, 1)),
                           8));
     return true;
   });
-  T.add("JCC_1", [](Instruction &I) {
+  T.add("JCC_1", [](SymbolicInstr &I) {
     I.branchIf(testCode(I, I.imm(1)));
     return true;
   });
@@ -418,21 +349,26 @@ MeaningTable describeX86() {
   addFusedMultiplies(T);
   for (auto [Size, W] : {std::pair('B', 8), {'W', 16}, {'D', 32}, {'Q', 64}})
     T.addMoves(formatv("KMOV{0}kk KMOV{0}kr KMOV{0}rk", Size), W);
-  T.add("VZEROUPPER", [](Instruction &I) {
+  T.add("VZEROUPPER", [](SymbolicInstr &I) {
     I.narrowImplicitResults(128);
     return true;
   });
   T.add("V_SET0 AVX_SET0 FsFLD0SH FsFLD0SS FsFLD0SD FsFLD0F128 AVX512_128_SET0 "
         "AVX512_256_SET0 AVX512_512_SET0 AVX512_FsFLD0SS AVX512_FsFLD0SD",
-        [](Instruction &I) {
+        [](SymbolicInstr &I) {
           I.out(0, I.constant(0, I.width(0)));
           return true;
         });
-  T.add("V_SETALLONES AVX2_SETALLONES", [](Instruction &I) {
+  T.add("V_SETALLONES AVX2_SETALLONES", [](SymbolicInstr &I) {
     I.out(0, I.allOnes(I.width(0)));
     return true;
   });
   return T;
 }
 
-} // namespace regproof::targets
+const MeaningTable &X86Description::meanings() const {
+  static const MeaningTable Table = buildTable();
+  return Table;
+}
+
+} // namespace regproof::targets::x86

@@ -1,17 +1,13 @@
-// AArch64.
+// The exact meanings of AArch64's instructions.
 
-#include "targets/meanings/Meaning.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineFunction.h"
+#include "targets/aarch64/AArch64.h"
+#include "targets/arm/Conditions.h"
 
 using namespace llvm;
-using regproof::prover::Op;
 
-namespace regproof::targets {
+namespace regproof::targets::aarch64 {
 
-using Bits = prover::Value;
-
-constexpr unsigned FlagWidth = prover::Parity;
+constexpr unsigned FlagWidth = Parity;
 
 /// A logical immediate is a rotated run of ones, repeated to fill the register.
 static uint64_t decodeMask(uint64_t Encoded) {
@@ -22,14 +18,14 @@ static uint64_t decodeMask(uint64_t Encoded) {
 }
 
 /// Operand 2, shifted as operand 3 says if there is one.
-static Bits shifted(Instruction &I, unsigned W) {
+static Bits shifted(SymbolicInstr &I, unsigned W) {
   unsigned Encoded = I.numOperands() > 3 ? I.imm(3) : 0;
   if (I.isImm(2))
     return I.constant(uint64_t(I.imm(2)) << Encoded % 64, W);
-  return I.shift(Instruction::Shift(Encoded >> 6 & 3), I.in(2, W), Encoded % W);
+  return I.shift(ShiftKind(Encoded >> 6 & 3), I.in(2, W), Encoded % W);
 }
 
-static Bits maskOrShifted(Instruction &I, unsigned W) {
+static Bits maskOrShifted(SymbolicInstr &I, unsigned W) {
   return I.isImm(2) ? I.constant(decodeMask(I.imm(2)), W) : shifted(I, W);
 }
 
@@ -38,44 +34,47 @@ static void addArithmetic(MeaningTable &T, char R, unsigned W) {
     for (bool SetsFlags : {false, true})
       T.add(formatv("{0}{1}{2}ri {0}{1}{2}rr {0}{1}{2}rs",
                     Subtracts ? "SUB" : "ADD", SetsFlags ? "S" : "", R),
-            [=](Instruction &I) {
+            [=](SymbolicInstr &I) {
               Bits A = I.in(1, W), B = shifted(I, W);
-              I.out(0, I.isZero(2)
-                           ? A
-                           : I.compute(Subtracts ? Op::Sub : Op::Add, A, B));
+              I.out(0,
+                    I.isZero(2)
+                        ? A
+                        : I.compute(Subtracts ? BitOp::Sub : BitOp::Add, A, B));
               if (SetsFlags)
                 I.setFlags(
-                    I.Code.compute(Subtracts ? Op::SubFlags : Op::AddFlags,
-                                   FlagWidth, {A, B}));
+                    I.apply(Subtracts ? BitOp::SubFlags : BitOp::AddFlags,
+                            FlagWidth, {A, B}));
               return true;
             });
   for (auto [Stem, Kind] :
-       {std::pair("AND", Op::And), {"ORR", Op::Or}, {"EOR", Op::Xor}})
-    T.add(formatv("{0}{1}ri {0}{1}rr {0}{1}rs", Stem, R), [=](Instruction &I) {
-      Bits B = maskOrShifted(I, W);
-      I.out(0, Kind != Op::And && I.isZero(1) ? B
-                                              : I.compute(Kind, I.in(1, W), B));
-      return true;
-    });
-  T.add(formatv("ANDS{0}ri ANDS{0}rr ANDS{0}rs", R), [=](Instruction &I) {
-    Bits Result = I.compute(Op::And, I.in(1, W), maskOrShifted(I, W));
+       {std::pair("AND", BitOp::And), {"ORR", BitOp::Or}, {"EOR", BitOp::Xor}})
+    T.add(formatv("{0}{1}ri {0}{1}rr {0}{1}rs", Stem, R),
+          [=](SymbolicInstr &I) {
+            Bits B = maskOrShifted(I, W);
+            I.out(0, Kind != BitOp::And && I.isZero(1)
+                         ? B
+                         : I.compute(Kind, I.in(1, W), B));
+            return true;
+          });
+  T.add(formatv("ANDS{0}ri ANDS{0}rr ANDS{0}rs", R), [=](SymbolicInstr &I) {
+    Bits Result = I.compute(BitOp::And, I.in(1, W), maskOrShifted(I, W));
     I.out(0, Result);
-    I.setFlags(
-        I.Code.compute(Op::AddFlags, FlagWidth, {Result, I.constant(0, W)}));
+    I.setFlags(I.apply(BitOp::AddFlags, FlagWidth, {Result, I.constant(0, W)}));
     return true;
   });
-  T.add(formatv("MADD{0}rrr", R), [=](Instruction &I) {
-    I.out(0, I.compute(Op::Add, I.compute(Op::Mul, I.in(1, W), I.in(2, W)),
-                       I.in(3, W)));
+  T.add(formatv("MADD{0}rrr", R), [=](SymbolicInstr &I) {
+    I.out(0,
+          I.compute(BitOp::Add, I.compute(BitOp::Mul, I.in(1, W), I.in(2, W)),
+                    I.in(3, W)));
     return true;
   });
   for (bool Signed : {false, true})
-    T.add(formatv("{0}BFM{1}ri", Signed ? 'S' : 'U', R), [=](Instruction &I) {
+    T.add(formatv("{0}BFM{1}ri", Signed ? 'S' : 'U', R), [=](SymbolicInstr &I) {
       unsigned Rotation = I.imm(2) % W, Top = I.imm(3) % W;
       unsigned From = Top >= Rotation ? Rotation : 0;
       Bits Field = I.slice(I.in(1, W), From, Top + 1 - From);
       Field = Signed ? I.signExtend(Field, W) : I.zeroExtend(Field, W);
-      I.out(0, I.shift(Instruction::Left, Field,
+      I.out(0, I.shift(ShiftKind::Left, Field,
                        Top >= Rotation ? 0 : W - Rotation));
       return true;
     });
@@ -84,13 +83,13 @@ static void addArithmetic(MeaningTable &T, char R, unsigned W) {
 static void addConstants(MeaningTable &T, char R, unsigned W) {
   T.addMoves("MOVi" + Twine(W) + "imm");
   for (bool Inverts : {false, true})
-    T.add(formatv("MOV{0}{1}i", Inverts ? 'N' : 'Z', R), [=](Instruction &I) {
+    T.add(formatv("MOV{0}{1}i", Inverts ? 'N' : 'Z', R), [=](SymbolicInstr &I) {
       uint64_t Number = uint64_t(I.imm(1)) << I.imm(2) % 64;
       if (I.isImm(1))
         I.out(0, I.constant(Inverts ? ~Number : Number, W));
       return I.isImm(1);
     });
-  T.add(formatv("MOVK{0}i", R), [=](Instruction &I) {
+  T.add(formatv("MOVK{0}i", R), [=](SymbolicInstr &I) {
     if (!I.isImm(2))
       return false;
     unsigned At = I.imm(3) & (W - 16);
@@ -104,21 +103,22 @@ static void addConstants(MeaningTable &T, char R, unsigned W) {
 static void addConditions(MeaningTable &T, char R, unsigned W) {
   for (bool Increments : {false, true})
     T.add(formatv("CS{0}{1}r", Increments ? "INC" : "EL", R),
-          [=](Instruction &I) {
+          [=](SymbolicInstr &I) {
             Bits Else = I.in(2, W);
             if (Increments)
-              Else = I.compute(Op::Add, Else, I.constant(1, W));
-            I.out(0, I.select(testArmCondition(I, I.imm(3)), I.in(1, W), Else));
+              Else = I.compute(BitOp::Add, Else, I.constant(1, W));
+            I.out(0,
+                  I.select(arm::testCondition(I, I.imm(3)), I.in(1, W), Else));
             return true;
           });
   for (bool IfZero : {false, true}) {
-    T.add(formatv("CB{0}Z{1}", IfZero ? "" : "N", R), [=](Instruction &I) {
-      Bits Flags = I.Code.compute(Op::SubFlags, FlagWidth,
-                                  {I.in(0, W), I.constant(0, W)});
-      I.branchIf({I.slice(Flags, prover::ZeroFlag, 1), !IfZero});
+    T.add(formatv("CB{0}Z{1}", IfZero ? "" : "N", R), [=](SymbolicInstr &I) {
+      Bits Flags =
+          I.apply(BitOp::SubFlags, FlagWidth, {I.in(0, W), I.constant(0, W)});
+      I.branchIf({I.slice(Flags, ZeroFlag, 1), !IfZero});
       return true;
     });
-    T.add(formatv("TB{0}Z{1}", IfZero ? "" : "N", R), [=](Instruction &I) {
+    T.add(formatv("TB{0}Z{1}", IfZero ? "" : "N", R), [=](SymbolicInstr &I) {
       I.branchIf({I.slice(I.in(0, W), I.imm(1) % W, 1), IfZero});
       return true;
     });
@@ -127,27 +127,27 @@ static void addConditions(MeaningTable &T, char R, unsigned W) {
 
 static void addTransfers(MeaningTable &T, StringRef Size, unsigned W) {
   auto Add = [&](StringRef Infix, StringRef Suffix, auto At) {
-    T.add("LD" + Infix + Size + Suffix, [=](Instruction &I) {
+    T.add("LD" + Infix + Size + Suffix, [=](SymbolicInstr &I) {
       I.out(0, I.zeroExtend(I.load(At(I), W), I.width(0)));
       return true;
     });
-    T.add("ST" + Infix + Size + Suffix, [=](Instruction &I) {
+    T.add("ST" + Infix + Size + Suffix, [=](SymbolicInstr &I) {
       I.store(At(I), I.in(0, W));
       return true;
     });
   };
   auto Displaced = [](unsigned Scale) {
-    return [=](Instruction &I) {
+    return [=](SymbolicInstr &I) {
       if (!I.isImm(2))
-        return Address{I.compute(Op::Add, I.in(1, 64), I.in(2, 64))};
+        return MemoryRef{I.compute(BitOp::Add, I.in(1, 64), I.in(2, 64))};
       return I.address(1, I.imm(2) * Scale);
     };
   };
-  auto Indexed = [=](Instruction &I) {
+  auto Indexed = [=](SymbolicInstr &I) {
     Bits Index = I.in(2, I.width(2));
     Index = I.imm(3) ? I.signExtend(Index, 64) : I.zeroExtend(Index, 64);
-    Index = I.shift(Instruction::Left, Index, I.imm(4) ? Log2_32(W / 8) : 0);
-    return Address{I.compute(Op::Add, I.in(1, 64), Index)};
+    Index = I.shift(ShiftKind::Left, Index, I.imm(4) ? Log2_32(W / 8) : 0);
+    return MemoryRef{I.compute(BitOp::Add, I.in(1, 64), Index)};
   };
   Add("R", "ui", Displaced(W / 8));
   Add("UR", "i", Displaced(1));
@@ -155,47 +155,25 @@ static void addTransfers(MeaningTable &T, StringRef Size, unsigned W) {
   Add("R", "roX", Indexed);
 }
 
-static bool fits(StringRef Name, unsigned Index, int64_t Number) {
-  if (Name.starts_with("MOV"))
-    return Name.ends_with("imm") || isUInt<16>(Number);
-  if (Index != 2)
-    return true;
-  if (Name.starts_with("LDUR") || Name.starts_with("STUR"))
-    return isInt<9>(Number);
-  bool HasTwelveBits = Name.ends_with("ui") || Name.starts_with("ADD") ||
-                       Name.starts_with("SUB");
-  return !HasTwelveBits || isUInt<12>(Number);
-}
-
-static std::optional<unsigned> spillFormat(StringRef Name,
-                                           const Instruction &I) {
-  if ((Name != "LDR_ZXI" && Name != "STR_ZXI") || !I.isZero(2) ||
-      !I.spillSlot(1))
-    return std::nullopt;
-  const MachineFrameInfo &Frame =
-      I.operand(1)->getParent()->getMF()->getFrameInfo();
-  return Frame.getStackID(*I.spillSlot(1)) ? std::optional(0) : std::nullopt;
-}
-
-MeaningTable describeAArch64() {
-  MeaningTable T{.Fits = fits, .SpillFormat = spillFormat};
+static MeaningTable buildTable() {
+  MeaningTable T;
   for (auto [R, W] : {std::pair('W', 32), {'X', 64}}) {
     addArithmetic(T, R, W);
     addConstants(T, R, W);
     addConditions(T, R, W);
   }
-  T.add("Bcc", [](Instruction &I) {
-    I.branchIf(testArmCondition(I, I.imm(0)));
+  T.add("Bcc", [](SymbolicInstr &I) {
+    I.branchIf(arm::testCondition(I, I.imm(0)));
     return true;
   });
 
   T.addMoves("FMOVHr FMOVSr FMOVDr FMOVWSr FMOVSWr FMOVXDr FMOVDXr");
-  T.add("ORRv8i8 ORRv16i8 ORR_ZZZ", [](Instruction &I) {
+  T.add("ORRv8i8 ORRv16i8 ORR_ZZZ", [](SymbolicInstr &I) {
     if (I.isSameRegister(1, 2))
       I.out(0, I.in(1, I.width(0)));
     return I.isSameRegister(1, 2);
   });
-  T.add("FMOVH0 FMOVS0 FMOVD0 MOVID MOVIv2d_ns", [](Instruction &I) {
+  T.add("FMOVH0 FMOVS0 FMOVD0 MOVID MOVIv2d_ns", [](SymbolicInstr &I) {
     if (I.numOperands() > 1 && !I.isZero(1))
       return false;
     I.out(0, I.constant(0, I.width(0)));
@@ -218,4 +196,9 @@ MeaningTable describeAArch64() {
   return T;
 }
 
-} // namespace regproof::targets
+const MeaningTable &AArch64Description::meanings() const {
+  static const MeaningTable Table = buildTable();
+  return Table;
+}
+
+} // namespace regproof::targets::aarch64

@@ -1,4 +1,4 @@
-// For each target, the assembly of a program that runs functions on given
+// A driver is a program, in a target's assembly, that runs functions on given
 // registers and memory. It needs no library, so it links without a toolchain.
 //
 // The program reads records from its input. For each it loads the registers,
@@ -7,15 +7,10 @@
 // `functions`, and the offsets below as `general`, `flags`, `function` and
 // `vectors`.
 
-#ifndef REGPROOF_TARGETS_DRIVERS_H
-#define REGPROOF_TARGETS_DRIVERS_H
+#ifndef REGPROOF_TARGETS_DRIVER_H
+#define REGPROOF_TARGETS_DRIVER_H
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-
-namespace llvm {
-class Triple;
-} // namespace llvm
 
 namespace regproof::targets {
 
@@ -32,20 +27,16 @@ struct RecordLayout {
   static constexpr uint64_t Address = 0x10000000;
 };
 
-struct Driver {
+struct RunDriver {
   llvm::StringRef Assembly;
   /// The emulator and its options, for a host that cannot run the code itself.
   llvm::StringRef Emulator;
-  /// Where the hardware keeps each of the prover's flags.
-  llvm::ArrayRef<unsigned> FlagPositions;
   /// By encoding: the general and the vector registers that it loads and
   /// stores.
-  uint32_t GeneralMask, VectorMask;
+  uint32_t GeneralMask = 0, VectorMask = 0;
   /// What llc needs in order to spill any register that the target has.
   llvm::StringRef ExtraFeatures;
 };
-
-Driver driverFor(const llvm::Triple &TT);
 
 } // namespace regproof::targets
 

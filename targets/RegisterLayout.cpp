@@ -1,5 +1,6 @@
-#include "targets/Layout.h"
+#include "targets/RegisterLayout.h"
 #include "compat/CodeGen.h"
+#include "targets/Description.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -9,49 +10,18 @@ using namespace llvm;
 
 namespace regproof::targets {
 
-namespace {
-/// A class whose registers are cells.
-struct CellClass {
-  StringRef Name;
-  unsigned Width;
-  Bank In;
-  /// Writing at least this many low bits clears the rest; 0 for never.
-  unsigned ClearsFrom = 0;
-};
-} // namespace
-
-static SmallVector<CellClass> cellClasses(const MachineFunction &MF) {
-  const Triple &TT = MF.getTarget().getTargetTriple();
-  auto Has = [&](StringRef Feature) {
-    return MF.getSubtarget().checkFeatures(Feature);
-  };
-  if (TT.isX86())
-    return {{"GR64", TT.isArch64Bit() ? 64U : 32U, Bank::General, 32},
-            {"VR512",
-             Has("+avx512f") ? 512U
-             : Has("+avx")   ? 256U
-                             : 128U,
-             Bank::Vector, 128},
-            {"VK64", 64, Bank::Mask},
-            {"CCR", 5, Bank::Other}};
-  // The top half of a scalable register stands for all that lies above 128.
-  if (TT.isAArch64())
-    return {{"GPR64all", 64, Bank::General, 32},
-            {"ZPR", Has("+sve") || Has("+sme") ? 256U : 128U, Bank::Vector, 8},
-            {"CCR", 4, Bank::Other}};
-  return {{"GPR", 32, Bank::General},
-          {"DPR", 64, Bank::Vector},
-          {"CCR", 4, Bank::Other}};
+static unsigned widthOf(StringRef Name, ArrayRef<NamedWidth> Exceptions,
+                        unsigned Otherwise) {
+  const auto *It =
+      find_if(Exceptions, [&](const NamedWidth &E) { return E.Name == Name; });
+  return It == Exceptions.end() ? Otherwise : It->Width;
 }
 
-void Layout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
-                     unsigned Width, Bank In, unsigned ClearsFrom) {
+void RegisterLayout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
+                             unsigned Width, Bank In, unsigned ClearsFrom) {
   unsigned Cell = Widths.size();
   Widths.push_back(Width);
-  // `$rip` is among x86's general registers, with the number of `$rax`.
-  Encodings.push_back(TRI.getName(Widest) == StringRef("RIP")
-                          ? UINT16_MAX
-                          : TRI.getEncodingValue(Widest));
+  Encodings.push_back(TRI.getEncodingValue(Widest));
   Members.push_back({Widest});
   Parts[Widest.id()] = {{Cell, 0, uint16_t(Width), In}};
   for (MCSubRegIndexIterator It(Widest, &TRI); It.isValid(); ++It) {
@@ -72,7 +42,7 @@ void Layout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
 
 /// A tuple is its widest members that lie in one cell, in the order of their
 /// indexes.
-void Layout::addTuple(const TargetRegisterInfo &TRI, MCRegister R) {
+void RegisterLayout::addTuple(const TargetRegisterInfo &TRI, MCRegister R) {
   SmallVector<std::pair<unsigned, RegisterPart>> Found;
   for (MCSubRegIndexIterator It(R, &TRI); It.isValid(); ++It) {
     const RegisterParts &Sub = Parts[It.getSubReg().id()];
@@ -89,17 +59,18 @@ void Layout::addTuple(const TargetRegisterInfo &TRI, MCRegister R) {
   append_range(Parts[R.id()], make_second_range(Found));
 }
 
-Layout::Layout(const MachineFunction &MF)
+RegisterLayout::RegisterLayout(const MachineFunction &MF)
     : PointerWidth(MF.getTarget().getTargetTriple().getArchPointerBitWidth()) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  RegisterFacts Facts = Description::of(MF).registers(MF.getSubtarget());
+  FlagPositions = Facts.FlagPositions;
   Parts.resize(TRI.getNumRegs());
-  Narrow.resize(TRI.getNumRegClasses());
   VirtualParts.resize(TRI.getNumRegClasses());
-  for (const CellClass &Wanted : cellClasses(MF))
+  for (const CellClass &Wanted : Facts.Cells)
     for (const TargetRegisterClass *RC : TRI.regclasses()) {
       if (Wanted.Name != TRI.getRegClassName(RC))
         continue;
-      if (Wanted.Name == "CCR")
+      if (Wanted.Name == Facts.FlagsClass)
         Flags = RC->getRegister(0);
       for (MCRegister R : *RC)
         addCell(TRI, R, Wanted.Width, Wanted.In, Wanted.ClearsFrom);
@@ -114,48 +85,58 @@ Layout::Layout(const MachineFunction &MF)
     unsigned Width = RC == TRI.regclass_end()
                          ? 32
                          : TRI.getRegSizeInBits(**RC).getKnownMinValue();
-    // MVE's predicate is all that code sees of its register.
-    if (TRI.getName(Id) == StringRef("VPR"))
-      Width = 16;
+    Width = widthOf(TRI.getName(Id), Facts.NarrowRegisters, Width);
     addCell(TRI, Id, std::clamp(Width, 1U, 512U), Bank::Other, 0);
   }
   for (unsigned Id : seq(1U, TRI.getNumRegs()))
     if (Parts[Id].empty())
       addTuple(TRI, Id);
-
-  // The fields of ARM's `$fpscr` overlap it without being its sub-registers.
-  for (unsigned Id : seq(1U, TRI.getNumRegs()))
-    if (TRI.getName(Id) == StringRef("FPSCR"))
-      for (const auto &Registers : Members)
-        if (StringRef(TRI.getName(Registers.front())).starts_with("FPSCR_"))
-          Parts[Id].push_back(parts(Registers.front()).front());
-
-  for (auto [Cell, Registers] : enumerate(Members)) {
-    StringRef Name = TRI.getName(Registers.front());
-    if (Name == "XZR" || Name == "ZR")
-      ZeroCell = Cell;
-    else if (Name == "FPSW")
-      StatusCell = Cell;
-  }
-  if (MF.getTarget().getTargetTriple().isX86())
-    for (const TargetRegisterClass *RC : TRI.regclasses())
-      if (const RegisterParts &Of = elements(*RC);
-          Of.size() == 1 && Of[0].In >= Bank::Vector &&
-          TRI.getRegSizeInBits(*RC) < Of[0].Width)
-        Narrow[RC->getID()] = TRI.getRegSizeInBits(*RC);
-  Asked = Narrow;
-  for (const TargetRegisterClass *RC : TRI.regclasses())
-    if (StringRef Name = TRI.getRegClassName(RC); Narrow[RC->getID()] &&
-                                                  Name.consume_front("VK") &&
-                                                  Name.consume_back("WM"))
-      to_integer(Name, Asked[RC->getID()]);
+  noteSpecialCells(TRI, Facts);
+  narrowClasses(TRI, Facts);
 }
 
-Layout &Layout::of(const MachineFunction &MF) {
+void RegisterLayout::noteSpecialCells(const TargetRegisterInfo &TRI,
+                                      const RegisterFacts &Facts) {
+  MCRegister Compound;
+  for (unsigned Id : seq(1U, TRI.getNumRegs()))
+    if (TRI.getName(Id) == Facts.Compound)
+      Compound = Id;
+  for (auto [Cell, Registers] : enumerate(Members)) {
+    StringRef Name = TRI.getName(Registers.front());
+    if (Name == Facts.Zero)
+      ZeroCell = Cell;
+    else if (Name == Facts.Status)
+      StatusCell = Cell;
+    else if (Name == Facts.Unnumbered)
+      Encodings[Cell] = UINT16_MAX;
+    else if (Compound && Name.consume_front(Facts.Compound) &&
+             Name.starts_with("_"))
+      Parts[Compound.id()].push_back(parts(Registers.front()).front());
+  }
+}
+
+void RegisterLayout::narrowClasses(const TargetRegisterInfo &TRI,
+                                   const RegisterFacts &Facts) {
+  Narrow.resize(TRI.getNumRegClasses());
+  Asked.resize(TRI.getNumRegClasses());
+  for (const TargetRegisterClass *RC : TRI.regclasses()) {
+    const RegisterParts &Of = elements(*RC);
+    if (!Facts.HasNarrowClasses || Of.size() != 1 || Of[0].In < Bank::Vector)
+      continue;
+    unsigned Width = TRI.getRegSizeInBits(*RC);
+    if (Width >= Of[0].Width)
+      continue;
+    Narrow[RC->getID()] = Width;
+    Asked[RC->getID()] =
+        widthOf(TRI.getRegClassName(RC), Facts.NarrowOperands, Width);
+  }
+}
+
+RegisterLayout &RegisterLayout::of(const MachineFunction &MF) {
   struct Entry {
     const Target *Backend;
     FeatureBitset Features;
-    Layout Bits;
+    RegisterLayout Bits;
   };
   static thread_local std::list<Entry> Known;
   const Target *Backend = &MF.getTarget().getTarget();
@@ -163,17 +144,18 @@ Layout &Layout::of(const MachineFunction &MF) {
   for (Entry &E : Known)
     if (E.Backend == Backend && E.Features == Features)
       return E.Bits;
-  Known.push_back({Backend, Features, Layout(MF)});
+  Known.push_back({Backend, Features, RegisterLayout(MF)});
   return Known.back().Bits;
 }
 
-const RegisterParts &Layout::elements(const TargetRegisterClass &RC) const {
+const RegisterParts &
+RegisterLayout::elements(const TargetRegisterClass &RC) const {
   return Parts[RC.getNumRegs() ? MCRegister(RC.getRegister(0)).id() : 0];
 }
 
-const RegisterParts &Layout::parts(const TargetRegisterInfo &TRI,
-                                   const TargetRegisterClass &RC,
-                                   unsigned SubReg) {
+const RegisterParts &RegisterLayout::parts(const TargetRegisterInfo &TRI,
+                                           const TargetRegisterClass &RC,
+                                           unsigned SubReg) {
   auto &BySubReg = VirtualParts[RC.getID()];
   if (BySubReg.size() <= SubReg)
     BySubReg.resize(SubReg + 1);

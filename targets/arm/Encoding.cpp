@@ -1,14 +1,14 @@
 // Finds ARM code whose encoding would not say what its operands say: a register
 // list has no order, and IT and VPT predicate whatever comes next.
 
-#include "targets/meanings/Meaning.h"
+#include "targets/arm/ARM.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
-namespace regproof::targets {
+namespace regproof::targets::arm {
 
 /// ARM's condition code for "always", and the numbers of MVE's predicates.
 constexpr int64_t Always = 14, VectorThen = 16, VectorElse = 17;
@@ -95,7 +95,8 @@ static SmallVector<int64_t, 4> blockOpenedBy(const MachineInstr &MI,
   return Conditions;
 }
 
-const MachineInstr *findARMMisencoding(const MachineFunction &MF) {
+const MachineInstr *
+ARMDescription::findMisencoding(const MachineFunction &MF) const {
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
   // For IT and for VPT: whether the pass that forms such blocks has run, and
   // a predicated instruction outside them.
@@ -133,4 +134,4 @@ const MachineInstr *findARMMisencoding(const MachineFunction &MF) {
   return nullptr;
 }
 
-} // namespace regproof::targets
+} // namespace regproof::targets::arm

@@ -4,12 +4,12 @@
 // read-modify-write. Those are found by name: `ADD32mr` is `ADD32rr` with its
 // first operand in memory.
 
-#include "targets/meanings/Meaning.h"
+#include "targets/x86/X86.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 
-namespace regproof::targets {
+namespace regproof::targets::x86 {
 
 /// 0 if there is none.
 static unsigned registerFormByName(const TargetInstrInfo &TII,
@@ -36,8 +36,8 @@ static unsigned registerFormByName(const TargetInstrInfo &TII,
   return 0;
 }
 
-std::optional<RegisterForm> findX86RegisterForm(const TargetInstrInfo &TII,
-                                                unsigned Opcode) {
+std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
+                                             unsigned Opcode) {
   const MCInstrDesc &Folded = TII.get(Opcode);
   // A broadcast reads less than its register form, and not just the low bits.
   if (!(Folded.mayLoad() || Folded.mayStore()) ||
@@ -57,6 +57,8 @@ std::optional<RegisterForm> findX86RegisterForm(const TargetInstrInfo &TII,
   if (!Form.Opcode)
     return std::nullopt;
 
+  Form.Length = MemoryParts;
+  Form.AddressAt = addressAt;
   Form.IsMasked = TII.getName(Opcode).contains('k');
   const MCInstrDesc &Plain = TII.get(Form.Opcode);
   Form.First = find_if(Folded.operands(),
@@ -65,14 +67,13 @@ std::optional<RegisterForm> findX86RegisterForm(const TargetInstrInfo &TII,
                        }) -
                Folded.operands().begin();
   unsigned StandIns = Form.Loads + Form.Stores;
-  bool Fits =
-      Form.First + RegisterForm::MemoryOperands <= Folded.getNumOperands() &&
-      Folded.getNumOperands() - RegisterForm::MemoryOperands + StandIns ==
-          Plain.getNumOperands() &&
-      Plain.getNumDefs() == Folded.getNumDefs() + Form.Stores &&
-      !(Form.Stores && Form.First) &&
-      Plain.operands()[Form.First + StandIns - 1].RegClass >= 0;
+  bool Fits = Form.First + MemoryParts <= Folded.getNumOperands() &&
+              Folded.getNumOperands() - MemoryParts + StandIns ==
+                  Plain.getNumOperands() &&
+              Plain.getNumDefs() == Folded.getNumDefs() + Form.Stores &&
+              !(Form.Stores && Form.First) &&
+              Plain.operands()[Form.First + StandIns - 1].RegClass >= 0;
   return Fits ? std::optional(Form) : std::nullopt;
 }
 
-} // namespace regproof::targets
+} // namespace regproof::targets::x86

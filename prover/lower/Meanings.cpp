@@ -1,0 +1,158 @@
+#include "prover/lower/Meanings.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+using targets::BitOp, targets::Bits, targets::BitTest, targets::MemoryRef;
+
+static_assert(+Negative == +targets::Negative &&
+                  +ZeroFlag == +targets::ZeroFlag &&
+                  +Carry == +targets::Carry &&
+                  +Overflow == +targets::Overflow &&
+                  +Parity == +targets::Parity,
+              "meanings and model order the flags alike");
+
+namespace {
+/// The handle of some Bits is an index into Values.
+class MeaningAdaptor final : public targets::SymbolicInstr {
+public:
+  explicit MeaningAdaptor(Operands &Real)
+      : SymbolicInstr(Real.C.Bits.PointerWidth), Real(Real), Out(Real.C.Out) {}
+
+  unsigned numOperands() const override { return Real.numOperands(); }
+  const MachineOperand *operand(unsigned I) const override {
+    return Real.operand(I);
+  }
+  std::optional<int> spillSlot(unsigned I) const override {
+    return Real.spillSlot(I);
+  }
+  StringRef registerName(unsigned I) const override {
+    return Real.registerName(I);
+  }
+  bool isZeroRegister(unsigned I) const override {
+    return Real.isZeroRegister(I);
+  }
+  bool isPredicated() const override { return Real.isPredicated(); }
+
+  unsigned width(unsigned I) override { return Real.width(I); }
+  Bits in(unsigned I, unsigned Width) override {
+    return wrap(Real.in(I, Width));
+  }
+  void out(unsigned I, Bits V) override { Real.out(I, unwrap(V)); }
+  Bits flags() override { return wrap(Real.implicitInput(Real.C.Bits.Flags)); }
+  void setFlags(Bits V) override { Real.setFlags(unwrap(V)); }
+  void narrowImplicitResults(unsigned Width) override {
+    Real.narrowImplicitResults(Width);
+  }
+  Bits load(const MemoryRef &From, unsigned Width) override {
+    return wrap(Real.load(unwrap(From), Width));
+  }
+  void store(const MemoryRef &To, Bits V) override {
+    Real.store(unwrap(To), unwrap(V));
+  }
+  void branchIf(BitTest C) override {
+    Real.Branch = {unwrap(C.Bit), C.Negated};
+  }
+
+  Bits constant(uint64_t Number, unsigned Width) override {
+    return wrap(Out.terms().constant(Number, Width));
+  }
+  Bits undefined(unsigned Width) override { return wrap(Out.undefined(Width)); }
+  Bits slice(Bits V, unsigned From, unsigned Width) override {
+    return wrap(Out.terms().slice(unwrap(V), From, Width));
+  }
+  Bits concat(ArrayRef<Bits> Parts) override {
+    return wrap(Out.terms().concat(unwrap(Parts)));
+  }
+  Bits apply(BitOp Kind, unsigned Width, ArrayRef<Bits> Args,
+             uint64_t Table) override {
+    return wrap(build(Kind, Width, unwrap(Args), Table));
+  }
+  Bits commutative(StringRef Name, ArrayRef<Bits> Args) override {
+    return wrap(Real.commutative(Name, unwrap(Args)));
+  }
+
+  Address unwrap(const MemoryRef &At) const {
+    return {unwrap(At.Pointer), At.SpillSlot, At.Offset};
+  }
+
+private:
+  Bits wrap(Value V) {
+    Values.push_back(V);
+    return {uint32_t(Values.size() - 1), V.Width};
+  }
+  Value unwrap(Bits B) const { return Values[B.Handle]; }
+  SmallVector<Value, 4> unwrap(ArrayRef<Bits> List) const {
+    SmallVector<Value, 4> Result;
+    for (Bits B : List)
+      Result.push_back(unwrap(B));
+    return Result;
+  }
+  Value build(BitOp Kind, unsigned Width, ArrayRef<Value> Args, uint64_t Table);
+
+  Operands &Real;
+  Builder &Out;
+  /// The first has no bits, like Bits that were never set.
+  SmallVector<Value, 24> Values{Value()};
+};
+} // namespace
+
+Value MeaningAdaptor::build(BitOp Kind, unsigned Width, ArrayRef<Value> Args,
+                            uint64_t Table) {
+  switch (Kind) {
+  case BitOp::DisjointAdd: {
+    Node Sum{.Kind = Op::Add,
+             .SwapB = 1,
+             .IsDisjoint = true,
+             .Width = uint16_t(Width)};
+    return Out.terms().value({Out.add(Sum, Args), 0, Sum.Width});
+  }
+  case BitOp::Add:
+    return Out.compute(Op::Add, Width, Args);
+  case BitOp::Sub:
+    return Out.compute(Op::Sub, Width, Args);
+  case BitOp::Mul:
+    return Out.compute(Op::Mul, Width, Args);
+  case BitOp::And:
+    return Out.compute(Op::And, Width, Args);
+  case BitOp::Or:
+    return Out.compute(Op::Or, Width, Args);
+  case BitOp::Xor:
+    return Out.compute(Op::Xor, Width, Args);
+  case BitOp::SignExtend:
+    return Out.compute(Op::SignExtend, Width, Args);
+  case BitOp::AddFlags:
+    return Out.compute(Op::AddFlags, Width, Args);
+  case BitOp::SubFlags:
+    return Out.compute(Op::SubFlags, Width, Args);
+  case BitOp::Select:
+    return Out.compute(Op::Select, Width, Args);
+  case BitOp::BorrowFlags:
+    return Out.compute(Op::SubFlags, Width, Args, /*Payload=*/1);
+  case BitOp::Holds:
+    return Out.compute(Op::Holds, Width, Args, Table);
+  }
+  llvm_unreachable("all operations are covered");
+}
+
+static bool immediatesFit(const Operands &I) {
+  targets::ImmediateTest Fits = I.facts().Fits;
+  return !Fits || all_of(seq(I.numOperands()), [&](unsigned At) {
+    return !I.imm(At) || Fits(At, I.imm(At));
+  });
+}
+
+bool lowerExactly(Operands &I) {
+  if (!I.facts().Exact || !immediatesFit(I))
+    return false;
+  MeaningAdaptor Adaptor(I);
+  return (*I.facts().Exact)(Adaptor);
+}
+
+Address foldedAddress(Operands &I, const RegisterForm &Form) {
+  MeaningAdaptor Adaptor(I);
+  return Adaptor.unwrap(Form.AddressAt(Adaptor, Form.First));
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,60 @@
+// All that regproof knows of a target beyond what LLVM's own descriptions say.
+// Each target has a folder with one subclass. The defaults, in generic/, claim
+// nothing that could be untrue of any target.
+
+#ifndef REGPROOF_TARGETS_DESCRIPTION_H
+#define REGPROOF_TARGETS_DESCRIPTION_H
+
+#include "targets/Dialects.h"
+#include "targets/Driver.h"
+#include "targets/Opcodes.h"
+#include "targets/RegisterFacts.h"
+
+namespace llvm {
+class MCRegisterInfo;
+class MCSubtargetInfo;
+class Triple;
+} // namespace llvm
+
+namespace regproof::targets {
+
+class Description {
+public:
+  /// The registered targets, in the order in which reports list them.
+  static llvm::ArrayRef<const Description *> all();
+  /// The generic description if no registered target covers \p TT.
+  static const Description &of(const llvm::Triple &TT);
+  static const Description &of(const llvm::MachineFunction &MF);
+
+  virtual ~Description() = default;
+
+  /// Whether this is a registered target, and the one for \p TT.
+  virtual bool covers(const llvm::Triple &TT) const;
+  /// What reports call the subtarget.
+  virtual llvm::StringRef name(const llvm::MCSubtargetInfo &STI) const;
+
+  /// Which bits the registers hold.
+  virtual RegisterFacts registers(const llvm::MCSubtargetInfo &STI) const;
+  /// Whether liveness tracks the register unit whose root is \p Root.
+  virtual bool holdsState(const llvm::MCRegisterInfo &MRI,
+                          llvm::MCRegister Root) const;
+
+  /// The exact meanings of the opcodes that passes exchange.
+  virtual const MeaningTable &meanings() const;
+  /// Fills in what is special about \p Opcode. Ask OpcodeTable, which does so
+  /// once.
+  virtual void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                              OpcodeFacts &Facts) const;
+  /// An instruction that would not do what its operands say, or null.
+  virtual const llvm::MachineInstr *
+  findMisencoding(const llvm::MachineFunction &MF) const;
+
+  /// Nothing if the target's code cannot be run.
+  virtual std::optional<RunDriver> driver(const llvm::Triple &TT) const;
+  /// The subtargets for which the fuzzer can write functions.
+  virtual llvm::ArrayRef<Dialect> dialects() const;
+};
+
+} // namespace regproof::targets
+
+#endif

@@ -1,0 +1,32 @@
+#include "targets/Opcodes.h"
+#include "targets/Description.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace regproof::targets {
+
+OpcodeTable::OpcodeTable(const MachineFunction &MF)
+    : Target(Description::of(MF)), TII(*MF.getSubtarget().getInstrInfo()) {
+  static thread_local SmallDenseMap<const llvm::Target *,
+                                    std::vector<std::unique_ptr<OpcodeFacts>>>
+      ByBackend;
+  auto &Shared = ByBackend[&MF.getTarget().getTarget()];
+  Shared.resize(TII.getNumOpcodes());
+  Known = Shared;
+}
+
+const OpcodeFacts &OpcodeTable::describe(unsigned Opcode) const {
+  auto Facts = std::make_unique<OpcodeFacts>();
+  const StringMap<Meaning> &Entries = Target.meanings().Entries;
+  if (auto It = Entries.find(TII.getName(Opcode)); It != Entries.end())
+    Facts->Exact = &It->second;
+  Target.describeOpcode(TII, Opcode, *Facts);
+  Known[Opcode] = std::move(Facts);
+  return *Known[Opcode];
+}
+
+} // namespace regproof::targets

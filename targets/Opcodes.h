@@ -1,0 +1,101 @@
+// What a target says of each opcode. LLVM installs no list of a target's
+// opcodes, so they are told by their names: once, in the target's folder.
+
+#ifndef REGPROOF_TARGETS_OPCODES_H
+#define REGPROOF_TARGETS_OPCODES_H
+
+#include "targets/Meaning.h"
+#include <memory>
+#include <vector>
+
+namespace llvm {
+class MachineFunction;
+class TargetInstrInfo;
+} // namespace llvm
+
+namespace regproof::targets {
+
+class Description;
+
+/// An instruction with a register in place of another's memory operand.
+struct RegisterForm {
+  unsigned Opcode = 0;
+  /// Where the memory operand starts, and how many operands it takes.
+  unsigned First = 0, Length = 0;
+  /// The address in the memory operand that starts at \p First.
+  MemoryRef (*AddressAt)(SymbolicInstr &, unsigned First) = nullptr;
+  bool Loads = false, Stores = false;
+  /// Whether the memory operand may be narrower than that register.
+  bool MayBeNarrower = false;
+  /// Whether it touches only the lanes that a mask selects.
+  bool IsMasked = false;
+};
+
+/// Whether the encoding has room for \p Number in operand \p Index.
+using ImmediateTest = bool (*)(unsigned Index, int64_t Number);
+
+struct OpcodeFacts {
+  const Meaning *Exact = nullptr;
+  /// Null if all fit. With an immediate that does not, the instruction stays
+  /// uninterpreted.
+  ImmediateTest Fits = nullptr;
+  std::optional<RegisterForm> Unfolded;
+
+  /// Whether it may leave a result's register unwritten, and so clear nothing
+  /// above it.
+  bool MaySkipWrite = false;
+  /// Whether it keeps the bits above a vector result, where others clear them.
+  bool KeepsAboveVector = false;
+  /// The widths, in bits, of the accesses that fault unless aligned to their
+  /// size.
+  unsigned AlignedFrom = 0, AlignedUpTo = 0;
+  /// How many consecutive registers an operand stands for, if it names just the
+  /// first of a list; and that operand, if not every vector register is one.
+  unsigned ListLength = 1;
+  std::optional<unsigned> ListOperand;
+
+  /// Whether an instruction has an input at an index that it does not read.
+  /// Null if it reads all.
+  bool (*Ignores)(const OperandView &, unsigned Index) = nullptr;
+  /// Whether an instruction that LLVM calls commutable stays the same
+  /// instruction when its first two inputs change places. Null if it always
+  /// does.
+  bool (*CommutesPlainly)(const OperandView &) = nullptr;
+  /// Whether an instruction moves one register to or from the start of its
+  /// spill slot, though LLVM's hooks do not say so. Null if it never does.
+  bool (*IsSpill)(const OperandView &) = nullptr;
+  /// Numbers the format that such a spill has in its slot, 0 for the register's
+  /// own.
+  unsigned SpillFormat = 0;
+
+  /// How many bytes an access of \p Width bits must be aligned to.
+  unsigned neededAlignment(unsigned Width) const {
+    return AlignedFrom <= Width && Width <= AlignedUpTo ? Width / 8 : 1;
+  }
+  unsigned listLength(unsigned Index) const {
+    return ListOperand.value_or(Index) == Index ? ListLength : 1;
+  }
+};
+
+/// The facts of one backend's opcodes, each worked out when it is first asked
+/// for.
+class OpcodeTable {
+public:
+  explicit OpcodeTable(const llvm::MachineFunction &MF);
+
+  /// The result lives as long as the thread.
+  const OpcodeFacts &operator[](unsigned Opcode) const {
+    return Known[Opcode] ? *Known[Opcode] : describe(Opcode);
+  }
+
+private:
+  const OpcodeFacts &describe(unsigned Opcode) const;
+
+  const Description &Target;
+  const llvm::TargetInstrInfo &TII;
+  llvm::MutableArrayRef<std::unique_ptr<OpcodeFacts>> Known;
+};
+
+} // namespace regproof::targets
+
+#endif

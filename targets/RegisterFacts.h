@@ -1,0 +1,56 @@
+// What a target says of its registers, by the names that LLVM gives them.
+// RegisterLayout works out the rest.
+
+#ifndef REGPROOF_TARGETS_REGISTERFACTS_H
+#define REGPROOF_TARGETS_REGISTERFACTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace regproof::targets {
+
+enum class Bank : uint8_t { Other, General, Vector, Mask };
+
+/// A class whose registers are cells.
+struct CellClass {
+  llvm::StringRef Name;
+  unsigned Width;
+  Bank In;
+  /// Writing at least this many low bits clears the rest; 0 for never.
+  unsigned ClearsFrom = 0;
+};
+
+/// A register or a class, and a number of bits.
+struct NamedWidth {
+  llvm::StringRef Name;
+  unsigned Width;
+};
+
+struct RegisterFacts {
+  llvm::SmallVector<CellClass, 4> Cells;
+  /// The class whose first register holds the condition flags.
+  llvm::StringRef FlagsClass;
+  /// Where the hardware keeps each FlagBit that it has.
+  llvm::ArrayRef<unsigned> FlagPositions;
+  /// The register that reads as zero, whatever is written to it.
+  llvm::StringRef Zero;
+  /// A reserved register that only records what the last instruction did.
+  llvm::StringRef Status;
+  /// A register in a cell class that has no number of its own in instructions.
+  llvm::StringRef Unnumbered;
+  /// A register that overlaps those named `<Compound>_*`, though they are not
+  /// its sub-registers.
+  llvm::StringRef Compound;
+  /// Registers outside the cell classes of which code sees only the low bits.
+  llvm::SmallVector<NamedWidth, 1> NarrowRegisters;
+  /// Whether a class may take only the low bits of its vector or mask
+  /// registers.
+  bool HasNarrowClasses = false;
+  /// Classes of which an instruction reads fewer bits than a value takes.
+  llvm::SmallVector<NamedWidth, 0> NarrowOperands;
+};
+
+} // namespace regproof::targets
+
+#endif

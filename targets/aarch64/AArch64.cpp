@@ -1,0 +1,44 @@
+#include "targets/aarch64/AArch64.h"
+#include "compat/CodeGen.h"
+#include "targets/arm/Conditions.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace regproof::targets::aarch64 {
+
+bool AArch64Description::covers(const Triple &TT) const {
+  return TT.isAArch64();
+}
+
+StringRef AArch64Description::name(const MCSubtargetInfo &) const {
+  return "aarch64";
+}
+
+RegisterFacts AArch64Description::registers(const MCSubtargetInfo &STI) const {
+  // The top half of a scalable register stands for all that lies above 128.
+  bool IsScalable = STI.checkFeatures("+sve") || STI.checkFeatures("+sme");
+  return {.Cells = {{"GPR64all", 64, Bank::General, 32},
+                    {"ZPR", IsScalable ? 256U : 128U, Bank::Vector, 8},
+                    {"CCR", std::size(arm::FlagPositions), Bank::Other}},
+          .FlagsClass = "CCR",
+          .FlagPositions = arm::FlagPositions,
+          .Zero = "XZR"};
+}
+
+/// Every write zeroes the rest of its register, and no pass keeps the
+/// artificial units in live-in lists.
+bool AArch64Description::holdsState(const MCRegisterInfo &MRI,
+                                    MCRegister Root) const {
+  return !compat::isArtificial(MRI, Root);
+}
+
+constexpr StringRef Assembly =
+#include "targets/aarch64/Driver.s.inc"
+    ;
+
+std::optional<RunDriver> AArch64Description::driver(const Triple &) const {
+  return RunDriver{Assembly, "qemu-aarch64", 0x3fffffff, 0xffffffff};
+}
+
+} // namespace regproof::targets::aarch64

@@ -1,0 +1,26 @@
+// AArch64.
+
+#ifndef REGPROOF_TARGETS_AARCH64_AARCH64_H
+#define REGPROOF_TARGETS_AARCH64_AARCH64_H
+
+#include "targets/Description.h"
+
+namespace regproof::targets::aarch64 {
+
+class AArch64Description final : public Description {
+public:
+  bool covers(const llvm::Triple &TT) const override;
+  llvm::StringRef name(const llvm::MCSubtargetInfo &STI) const override;
+  RegisterFacts registers(const llvm::MCSubtargetInfo &STI) const override;
+  const MeaningTable &meanings() const override;
+  void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                      OpcodeFacts &Facts) const override;
+  bool holdsState(const llvm::MCRegisterInfo &MRI,
+                  llvm::MCRegister Root) const override;
+  std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
+  llvm::ArrayRef<Dialect> dialects() const override;
+};
+
+} // namespace regproof::targets::aarch64
+
+#endif

@@ -1,0 +1,75 @@
+// What the names of ARM's opcodes say of them.
+
+#include "targets/arm/ARM.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace regproof::targets::arm {
+
+/// An MVE instruction ends in a predicate and the value of the lanes that it
+/// turns off, of which there are none if it is not predicated.
+static bool isUnusedInactive(const OperandView &I, unsigned Index) {
+  return Index >= 4 && Index + 1 == I.numOperands() &&
+         I.operand(Index)->isTied() && I.isImm(Index - 3) &&
+         I.isZero(Index - 3) && I.isZero(Index - 2);
+}
+
+/// A byte that is rotated by an even number of places.
+static bool isRotatedByte(unsigned, int64_t Number) {
+  return any_of(seq(16), [&](int Half) {
+    return rotl<uint32_t>(Number, 2 * Half) < 256;
+  });
+}
+
+/// A byte that is shifted or repeated.
+static bool isThumbByte(unsigned, int64_t Wide) {
+  uint32_t Number = Wide, Low = Number & 255, Second = Number & 0xff00;
+  return Number == Low * 0x00010001 || Number == Low * 0x01010101 ||
+         Number == Second * 0x00010001 || Number >> countr_zero(Number) < 256;
+}
+
+/// Each test admits any byte, and so the operands of a predicate.
+static ImmediateTest immediateTest(StringRef Name) {
+  bool IsThumb = Name.consume_front("t2");
+  if (Name.ends_with("i16"))
+    return [](unsigned, int64_t N) { return isUInt<16>(N); };
+  if (Name.ends_with("i12") && IsThumb)
+    return [](unsigned, int64_t N) { return isUInt<12>(N); };
+  if (Name.ends_with("i12"))
+    return [](unsigned, int64_t N) { return -4096 < N && N < 4096; };
+  if (Name.ends_with("i8") && IsThumb)
+    return [](unsigned, int64_t N) { return -256 < N && N < 256; };
+  if (Name.ends_with("i8"))
+    return [](unsigned, int64_t N) { return isUInt<8>(N); };
+  if (!Name.ends_with("i") || Name == "MOVsi")
+    return nullptr;
+  return IsThumb ? isThumbByte : isRotatedByte;
+}
+
+/// Applies to operands that are one `$d` register.
+static void describeList(StringRef Name, OpcodeFacts &Facts) {
+  if (Name.contains("Pseudo"))
+    return;
+  if (Name.size() == 5 && Name.starts_with("VTB")) {
+    Facts.ListOperand = Name[3] == 'L' ? 1 : 2;
+    Facts.ListLength = Name[4] - '0';
+  } else if (Name.consume_front("VLD") || Name.consume_front("VST")) {
+    StringRef Count = Name.consume_front("1d") ? Name.drop_while(isDigit) : "";
+    if (Count.starts_with("T"))
+      Facts.ListLength = 3;
+    else if (Count.starts_with("Q") || Name.starts_with("2q"))
+      Facts.ListLength = 4;
+  }
+}
+
+void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
+                                    OpcodeFacts &Facts) const {
+  StringRef Name = TII.getName(Opcode);
+  Facts.Fits = immediateTest(Name);
+  if (Name.starts_with("MVE_"))
+    Facts.Ignores = isUnusedInactive;
+  describeList(Name, Facts);
+}
+
+} // namespace regproof::targets::arm

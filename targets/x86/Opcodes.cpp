@@ -1,0 +1,86 @@
+// What the names of x86's opcodes say of them.
+
+#include "targets/x86/X86.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace regproof::targets::x86 {
+
+static bool startsWithAny(StringRef Name,
+                          std::initializer_list<StringRef> Stems) {
+  return any_of(Stems, [&](StringRef Stem) { return Name.starts_with(Stem); });
+}
+
+static void describeCommuting(StringRef Name, OpcodeFacts &Facts) {
+  Name.consume_front("V");
+  if (Name.starts_with("CMP"))
+    // Equal, unordered and their opposites.
+    Facts.CommutesPlainly = [](const OperandView &I) {
+      return I.numOperands() == 4 && (I.imm(3) % 4 == 0 || I.imm(3) % 4 == 3);
+    };
+  else if (startsWithAny(Name,
+                         {"ADD",  "ADC",  "AND",    "OR",      "XOR",  "IMUL",
+                          "MUL",  "MINC", "MAXC",   "PADD",    "PAND", "POR",
+                          "PXOR", "PMUL", "PAVG",   "PMIN",    "PMAX", "PSAD",
+                          "TEST", "KAND", "PCMPEQ", "PMADDWD", "KOR",  "KXOR"}))
+    Facts.CommutesPlainly = [](const OperandView &I) {
+      return I.numOperands() <= 3;
+    };
+  else
+    Facts.CommutesPlainly = [](const OperandView &) { return false; };
+}
+
+static void describeAlignment(StringRef Name, OpcodeFacts &Facts) {
+  bool IsLegacy = !Name.consume_front("V");
+  Facts.AlignedFrom = 128;
+  if (startsWithAny(Name, {"MOVAP", "MOVDQA", "MOVNTP", "MOVNTDQ"}))
+    Facts.AlignedUpTo = 512;
+  else if (IsLegacy && !Name.ends_with("_Int") &&
+           !startsWithAny(Name, {"MOVUP", "MOVDQU", "PCMPESTR", "PCMPISTR"}))
+    Facts.AlignedUpTo = 128;
+}
+
+/// A short immediate is sign-extended, and so is a displacement.
+static ImmediateTest immediateTest(StringRef Name) {
+  if (Name == "MOV64ri")
+    return nullptr;
+  if (Name.ends_with("ri8") && !Name.contains("8r") && !Name.starts_with("SH"))
+    return [](unsigned, int64_t N) { return isInt<8>(N); };
+  if (Name.contains("64") && Name != "MOV32ri64")
+    return [](unsigned, int64_t N) { return isInt<32>(N); };
+  return [](unsigned, int64_t N) { return isInt<32>(N) || isUInt<32>(N); };
+}
+
+template <unsigned First> static bool hasBareBase(const OperandView &I) {
+  return I.isZero(First + Index) && I.isZero(First + Displacement);
+}
+
+/// LLVM takes an x87 register to have no more precision than its class.
+static void describeSpill(StringRef Name, OpcodeFacts &Facts) {
+  if (is_contained({"LD_Fp32m", "LD_Fp64m", "LD_Fp80m"}, Name))
+    Facts.IsSpill = hasBareBase<1>;
+  else if (is_contained({"ST_Fp32m", "ST_Fp64m", "ST_FpP80m"}, Name))
+    Facts.IsSpill = hasBareBase<0>;
+  else
+    return;
+  Facts.SpillFormat = Name.contains("32") ? 1 : Name.contains("64") ? 2 : 0;
+}
+
+void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
+                                    OpcodeFacts &Facts) const {
+  StringRef Name = TII.getName(Opcode);
+  const MCInstrDesc &Desc = TII.get(Opcode);
+  Facts.Fits = immediateTest(Name);
+  Facts.Unfolded = findRegisterForm(TII, Opcode);
+  // One that succeeds does not write its register at all.
+  Facts.MaySkipWrite = Name.contains("CMPXCHG");
+  // Only the VEX and EVEX forms clear.
+  Facts.KeepsAboveVector =
+      !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");
+  describeAlignment(Name, Facts);
+  describeCommuting(Name, Facts);
+  describeSpill(Name, Facts);
+}
+
+} // namespace regproof::targets::x86

@@ -1,0 +1,48 @@
+#include "targets/x86/X86.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+
+using namespace llvm;
+
+namespace regproof::targets::x86 {
+
+bool X86Description::covers(const Triple &TT) const { return TT.isX86(); }
+
+StringRef X86Description::name(const MCSubtargetInfo &STI) const {
+  return STI.getTargetTriple().isArch64Bit() ? "x86-64" : "i386";
+}
+
+RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
+  static constexpr unsigned FlagPositions[] = {7, 6, 0, 11, 2};
+  unsigned GeneralWidth = STI.getTargetTriple().isArch64Bit() ? 64 : 32;
+  unsigned VectorWidth = STI.checkFeatures("+avx512f") ? 512
+                         : STI.checkFeatures("+avx")   ? 256
+                                                       : 128;
+  return {.Cells = {{"GR64", GeneralWidth, Bank::General, 32},
+                    {"VR512", VectorWidth, Bank::Vector, 128},
+                    {"VK64", 64, Bank::Mask},
+                    {"CCR", std::size(FlagPositions), Bank::Other}},
+          .FlagsClass = "CCR",
+          .FlagPositions = FlagPositions,
+          .Status = "FPSW",
+          // It is among the general registers, with the number of `$rax`.
+          .Unnumbered = "RIP",
+          .HasNarrowClasses = true,
+          // Of a write mask, only the bits that select lanes.
+          .NarrowOperands = {
+              {"VK1WM", 1}, {"VK2WM", 2}, {"VK4WM", 4}, {"VK8WM", 8}}};
+}
+
+constexpr StringRef Driver64 =
+#include "targets/x86/Driver64.s.inc"
+    ;
+constexpr StringRef Driver32 =
+#include "targets/x86/Driver32.s.inc"
+    ;
+
+std::optional<RunDriver> X86Description::driver(const Triple &TT) const {
+  if (TT.getArch() == Triple::x86_64)
+    return RunDriver{Driver64, "qemu-x86_64 -cpu max", 0xffef, 0xffff};
+  return RunDriver{Driver32, "qemu-i386 -cpu max", 0xef, 0xff};
+}
+
+} // namespace regproof::targets::x86

@@ -1,0 +1,40 @@
+// x86-64 and i386.
+
+#ifndef REGPROOF_TARGETS_X86_X86_H
+#define REGPROOF_TARGETS_X86_X86_H
+
+#include "targets/Description.h"
+
+namespace regproof::targets::x86 {
+
+class X86Description final : public Description {
+public:
+  bool covers(const llvm::Triple &TT) const override;
+  llvm::StringRef name(const llvm::MCSubtargetInfo &STI) const override;
+  RegisterFacts registers(const llvm::MCSubtargetInfo &STI) const override;
+  const MeaningTable &meanings() const override;
+  void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                      OpcodeFacts &Facts) const override;
+  std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
+  llvm::ArrayRef<Dialect> dialects() const override;
+};
+
+/// The parts of a memory operand.
+enum MemoryPart : uint8_t {
+  Base,
+  Scale,
+  Index,
+  Displacement,
+  SegmentRegister,
+  MemoryParts
+};
+
+/// The address in the memory operand that starts at operand \p First.
+MemoryRef addressAt(SymbolicInstr &I, unsigned First);
+
+std::optional<RegisterForm> findRegisterForm(const llvm::TargetInstrInfo &TII,
+                                             unsigned Opcode);
+
+} // namespace regproof::targets::x86
+
+#endif
