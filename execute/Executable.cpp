@@ -102,10 +102,16 @@ static std::string moduleText(const Processor &On, const MirFunctions &Code) {
 }
 
 Error Executable::write(StringRef File, StringRef Contents) const {
-  return writeToOutput(path(File), [&](raw_ostream &OS) {
-    OS << Contents;
-    return Error::success();
-  });
+  std::error_code EC;
+  raw_fd_ostream OS(path(File), EC);
+  if (!EC) {
+    (OS << Contents).flush();
+    EC = OS.error();
+    OS.clear_error();
+  }
+  return EC ? createStringError("cannot write a temporary file: " +
+                                EC.message())
+            : Error::success();
 }
 
 /// The first line, or the complaint that the verifier prints after the code.
@@ -137,13 +143,13 @@ Error Executable::execute(ArrayRef<std::string> Command, unsigned Seconds,
     Program = sys::findProgramByName(Command[0]);
   if (!Program)
     return createStringError(Command[0] + " is not installed");
-  std::string Output = path("output"), Log = path("log"), Death;
-  for (StringRef Old : {Output, Log})
-    std::ignore = sys::fs::remove(Old);
+  std::vector<std::string> Words = Command;
+  Words.front() = *Program;
+  std::string Log = path("log");
   forbidCoreFiles();
-  if (!sys::ExecuteAndWait(
-          *Program, SmallVector<StringRef>(Command), std::nullopt,
-          {Input, StringRef(Output), StringRef(Log)}, Seconds, 0, &Death))
+  std::string Death = host::runProgram(
+      Words, Log, {Input.str(), path("output"), double(Seconds)});
+  if (Death.empty())
     return Error::success();
   if (auto Said = MemoryBuffer::getFile(Log); Said && (*Said)->getBufferSize())
     Death = gistOf((*Said)->getBuffer());

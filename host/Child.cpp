@@ -1,7 +1,10 @@
 #include "host/Child.h"
+#include "host/Crash.h"
+#include "host/Workspace.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include <csignal>
 #include <cstring>
@@ -19,11 +22,21 @@ namespace regproof::host {
 /// with nothing after it, word that the work has returned.
 constexpr char Control = '\1';
 
+constexpr StringLiteral OwnError = "regproof: ", LLVMError = "LLVM ERROR: ";
+
+/// In a child, its end of the pipe.
+static int ToParent = -1;
+
+void giveUp(const Twine &Why) {
+  report_fatal_error(OwnError + Why, /*gen_crash_diag=*/false);
+}
+
 static void sendFatalError(void *Lines, const char *Reason, bool) {
+  StringRef First = StringRef(Reason).split('\n').first;
   auto &OS = *static_cast<raw_ostream *>(Lines);
   OS << '\n'
-     << Control << "LLVM ERROR: " << StringRef(Reason).split('\n').first
-     << '\n';
+     << Control << (First.starts_with(OwnError) ? "" : LLVMError.data())
+     << First << '\n';
   OS.flush();
   _exit(1);
 }
@@ -33,7 +46,9 @@ static void sendFatalError(void *Lines, const char *Reason, bool) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != Parent)
     _exit(1);
+  Workspace::leaveSignalsToParent();
   sys::Process::PreventCoreFiles();
+  ToParent = Pipe;
   raw_fd_ostream Lines(Pipe, /*shouldClose=*/false);
   remove_fatal_error_handler();
   install_fatal_error_handler(sendFatalError, &Lines);
@@ -51,10 +66,10 @@ Child::Child(function_ref<void(raw_ostream &)> Work) {
   pid_t Parent = getpid();
   int Ends[2];
   if (pipe2(Ends, O_CLOEXEC) != 0)
-    report_fatal_error("cannot make a pipe: " + Twine(sys::StrError()), false);
+    giveUp("cannot make a pipe: " + sys::StrError());
   Pid = fork();
   if (Pid < 0)
-    report_fatal_error("cannot fork: " + Twine(sys::StrError()), false);
+    giveUp("cannot fork: " + sys::StrError());
   if (Pid == 0)
     runChild(Work, Ends[1], Parent);
   close(Ends[1]);
@@ -105,6 +120,38 @@ void Child::kill() {
   reap();
 }
 
+double Child::lap(bool CountsSleep) {
+  using namespace std::chrono_literals;
+  auto Now = std::chrono::steady_clock::now();
+  std::chrono::duration<double> Passed = Now - LastLap;
+  // The kernel counts in ticks of this length.
+  if (Passed < 10ms)
+    return 0;
+  LastLap = Now;
+  auto Stat = MemoryBuffer::getFileAsStream("/proc/" + Twine(Pid) + "/stat");
+  if (!Stat)
+    giveUp("cannot read a worker's time: " + Stat.getError().message());
+  // See proc_pid_stat(5). These follow the program's name.
+  enum { State = 0, UserTicks = 11, SystemTicks = 12 };
+  SmallVector<StringRef, 64> Fields;
+  SplitString((*Stat)->getBuffer().rsplit(')').second, Fields);
+  uint64_t User = 0, System = 0;
+  to_integer(Fields[UserTicks], User);
+  to_integer(Fields[SystemTicks], System);
+  double Used =
+      double(User + System - std::exchange(LastTicks, User + System)) /
+      sysconf(_SC_CLK_TCK);
+  // After a longer wait this process was stopped, and the child too.
+  bool Slept = CountsSleep && Fields[State] == "S" && Passed < 1s;
+  return Slept ? std::max(Used, Passed.count()) : Used;
+}
+
+bool Child::wasCutOff() const {
+  return (Signal && !is_contained(FaultSignals, Signal)) ||
+         StringRef(Death).starts_with(OwnError) ||
+         StringRef(Death).contains("IO failure on output stream");
+}
+
 void Child::reap() {
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, std::exchange(Pid, 0), &Status, 0);
@@ -116,20 +163,39 @@ void Child::reap() {
       Signal ? strsignal(Signal) : "exit status " + itostr(WEXITSTATUS(Status));
 }
 
-std::string runProgram(ArrayRef<std::string> Words, const std::string &Log) {
+static void redirect(const std::string &Path, int Flags, int Stream) {
+  int File = open(Path.c_str(), Flags | O_CLOEXEC, 0644);
+  if (File < 0)
+    giveUp("cannot open " + Path + ": " + sys::StrError());
+  dup2(File, Stream);
+}
+
+std::string runProgram(ArrayRef<std::string> Words, const std::string &Log,
+                       const ProgramOptions &Options) {
   Child Program([&](raw_ostream &) {
     std::vector<char *> Arguments;
     for (const std::string &Word : Words)
       Arguments.push_back(const_cast<char *>(Word.c_str()));
     Arguments.push_back(nullptr);
-    int Output = open(Log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644);
-    dup2(Output, STDOUT_FILENO);
-    dup2(Output, STDERR_FILENO);
+    constexpr int Anew = O_WRONLY | O_CREAT | O_TRUNC;
+    redirect(Log, Anew, STDERR_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (!Options.Output.empty())
+      redirect(Options.Output, Anew, STDOUT_FILENO);
+    if (!Options.Input.empty())
+      redirect(Options.Input, O_RDONLY, STDIN_FILENO);
+    // The pipe then closes when the program ends, and not when it starts.
+    fcntl(ToParent, F_SETFD, 0);
     execvp(Arguments[0], Arguments.data());
     errs() << sys::StrError() << '\n';
     _exit(127);
   });
-  Program.wait();
+  for (double Spent = 0; Program.drain([](StringRef) {});) {
+    if (Options.Seconds &&
+        (Spent += Program.lap(/*CountsSleep=*/true)) > Options.Seconds)
+      return "timed out";
+    Child::awaitAny(&Program, std::chrono::milliseconds(100));
+  }
   return Program.death() == "exit status 0" ? "" : Program.death();
 }
 

@@ -33,10 +33,18 @@ public:
   void wait();
   void kill();
 
+  /// The seconds of CPU time that it has used since the last call, so that a
+  /// busy machine makes no child late. \p CountsSleep adds the time that it has
+  /// slept, for work that has nothing to wait for.
+  double lap(bool CountsSleep);
+
   /// Once it has ended: how it died, or empty if Work returned.
   const std::string &death() const { return Death; }
   /// Once it has ended: the signal that ended it, or 0.
   int signal() const { return Signal; }
+  /// Once it has ended: whether the cause lay outside the code that it ran, as
+  /// a kill or a full disk does.
+  bool wasCutOff() const;
 
 private:
   void reap();
@@ -47,12 +55,27 @@ private:
   bool Returned = false;
   std::string Death;
   int Signal = 0;
+  std::chrono::steady_clock::time_point LastLap =
+      std::chrono::steady_clock::now();
+  uint64_t LastTicks = 0;
+};
+
+/// Ends this process because the machine denies it something. A Child that
+/// does so was cut off.
+[[noreturn]] void giveUp(const llvm::Twine &Why);
+
+struct ProgramOptions {
+  /// The files of its standard input and output, if it is to have its own.
+  std::string Input, Output;
+  /// Of CPU time or sleep; 0 for no limit.
+  double Seconds = 0;
 };
 
 /// Runs the program \p Words in a Child, so that it dies with this process,
-/// with its output in the file \p Log. \returns how it died, or else nothing.
+/// with its messages in the file \p Log. \returns how it died, or else nothing.
 std::string runProgram(llvm::ArrayRef<std::string> Words,
-                       const std::string &Log);
+                       const std::string &Log,
+                       const ProgramOptions &Options = {});
 
 /// A value that stays shared with the children forked after it.
 template <typename T> std::shared_ptr<T> makeShared() {

@@ -3,6 +3,7 @@
 #ifndef REGPROOF_HOST_SCRATCH_H
 #define REGPROOF_HOST_SCRATCH_H
 
+#include "host/Child.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
@@ -10,18 +11,20 @@
 
 namespace regproof::host {
 
-/// For use in a worker, whose fatal error becomes a problem of its task.
+/// For use in a worker, which gives up if there is no room for one.
 class Scratch {
 public:
   Scratch() {
     if (std::error_code EC =
             llvm::sys::fs::createUniqueDirectory("regproof", Path))
-      llvm::report_fatal_error("cannot make a temporary folder: " +
-                               llvm::Twine(EC.message()));
+      giveUp("cannot make a temporary folder: " + EC.message());
   }
   Scratch(const Scratch &) = delete;
   Scratch &operator=(const Scratch &) = delete;
   ~Scratch() { (void)llvm::sys::fs::remove_directories(Path); }
+
+  /// Fails if TMPDIR is missing or full, for work that can go on without it.
+  static llvm::Error checkRoom();
 
   llvm::StringRef path() const { return Path; }
   std::string operator/(const llvm::Twine &Name) const {

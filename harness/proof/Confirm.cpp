@@ -1,5 +1,6 @@
 #include "harness/proof/Confirm.h"
 #include "harness/proof/Explain.h"
+#include "host/Child.h"
 #include "oracle/snapshot/Printer.h"
 #include <random>
 
@@ -191,9 +192,31 @@ static Expected<std::string> runBoth(const Verdict &V,
                                "an uninterpreted instruction");
 }
 
+/// As runBoth, but in a child: whatever becomes of that, the refutation stands.
+static Expected<std::string> runApart(const Verdict &V,
+                                      const ProofSubject &Before,
+                                      const ProofSubject &After,
+                                      std::optional<bool> &Differed) {
+  auto Shared = host::makeShared<std::optional<bool>>();
+  constexpr char Ran = '+', Failed = '-';
+  host::Child Runner([&](raw_ostream &Lines) {
+    Expected<std::string> Note = runBoth(V, Before, After, *Shared);
+    Lines << (Note ? Ran + *Note : Failed + toString(Note.takeError())) << '\n';
+  });
+  std::string Answer;
+  while (Runner.drain([&](StringRef Line) { Answer += Line; }))
+    host::Child::awaitAny(&Runner, std::chrono::seconds(1));
+  if (!Runner.death().empty())
+    return createStringError(Runner.death());
+  Differed = *Shared;
+  if (Answer.front() == Failed)
+    return createStringError(Answer.substr(1));
+  return Answer.substr(1);
+}
+
 void confirm(const Verdict &V, const ProofSubject &Before,
              const ProofSubject &After, ProofResult &Result) {
-  Expected<std::string> Note = runBoth(V, Before, After, Result.Confirmed);
+  Expected<std::string> Note = runApart(V, Before, After, Result.Confirmed);
   if (Note && Note->empty()) {
     Result = {ProofResult::Unknown,
               "an uninterpreted instruction gets other inputs, but both sides "

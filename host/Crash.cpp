@@ -1,0 +1,77 @@
+#include "host/Crash.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Demangle/Demangle.h"
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <map>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace regproof::host {
+
+static CrashRecord *Armed;
+
+void CrashRecord::handle(int Signal, siginfo_t *Info, void *) {
+  if (Armed->Owner == getpid()) {
+    Armed->WasSent = Info->si_code <= 0 && Info->si_pid != getpid();
+    Armed->Depth = backtrace(Armed->Frames, std::size(Armed->Frames));
+  }
+  raise(Signal);
+}
+
+void CrashRecord::arm() {
+  Armed = this;
+  Owner = getpid();
+  // The first call loads the unwinder, which a signal handler must not do.
+  backtrace(Frames, 1);
+  static char Spare[1 << 16];
+  stack_t Stack{.ss_sp = Spare, .ss_size = sizeof Spare};
+  sigaltstack(&Stack, nullptr);
+  struct sigaction Action{};
+  Action.sa_sigaction = handle;
+  Action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  for (int Signal : FaultSignals)
+    sigaction(Signal, &Action, nullptr);
+}
+
+/// The name of the C++ function at \p Address, without its parameters.
+static std::string functionAt(const void *Address) {
+  Dl_info Symbol;
+  ItaniumPartialDemangler Name;
+  if (!dladdr(Address, &Symbol) || !Symbol.dli_sname ||
+      Name.partialDemangle(Symbol.dli_sname) || !Name.isFunction())
+    return "";
+  std::unique_ptr<char, decltype(&free)> Text(
+      Name.getFunctionName(nullptr, nullptr), free);
+  return Text.get();
+}
+
+static bool onlyReports(StringRef Function) {
+  return any_of(ArrayRef<StringRef>{"std::", "__", "operator ", "llvm::report_",
+                                    "llvm::llvm_unreachable",
+                                    "regproof::host::"},
+                [&](StringRef Prefix) { return Function.starts_with(Prefix); });
+}
+
+std::string CrashRecord::frame() const {
+  std::string Innermost;
+  std::map<std::string, unsigned> Counts;
+  for (const void *Address : ArrayRef(Frames, Depth))
+    if (std::string Name = functionAt(Address);
+        !Name.empty() && !onlyReports(Name)) {
+      ++Counts[Name];
+      if (Innermost.empty())
+        Innermost = Name;
+    }
+  // Endless recursion runs out of stack at any point of its cycle.
+  constexpr unsigned Recursive = 8;
+  for (const auto &[Name, Count] : Counts)
+    if (Count >= Recursive)
+      return Name;
+  return Innermost;
+}
+
+} // namespace regproof::host
