@@ -1,5 +1,6 @@
 #include "fuzz/trial/Plan.h"
 #include "fuzz/generate/Stages.h"
+#include "harness/passes/Table.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -14,30 +15,22 @@ static std::vector<std::string> listed(StringRef Names) {
 
 static std::vector<std::string>
 llvmPasses(Aim At, const targets::Dialect &Target, Random &Dice) {
-  auto OneOf = [&](ArrayRef<StringRef> Choices) {
-    return listed(Dice.pick(Choices));
+  auto OneOf = [&](ArrayRef<StringLiteral> Runs) {
+    return listed(Dice.pick(Runs));
   };
   switch (At) {
   case Aim::Coalesce:
-    return listed(Dice.percent(80)
-                      ? "register-coalescer"
-                      : "register-coalescer,rename-independent-subregs,"
-                        "machine-scheduler");
+    return listed(harness::CoalescingRuns[Dice.percent(80) ? 0 : 1]);
   case Aim::Lower:
-    return OneOf({"livevars,phi-node-elimination,twoaddressinstruction",
-                  "phi-node-elimination,twoaddressinstruction",
-                  "livevars,phi-node-elimination,twoaddressinstruction,"
-                  "register-coalescer"});
+    return OneOf(harness::LoweringRuns);
   case Aim::Edits:
     return {"regproof-edit-llvm"};
   case Aim::Allocate:
-    return OneOf({"greedy,virtregrewriter", "greedy,virtregrewriter",
-                  "regallocbasic,virtregrewriter", "regallocfast"});
+    return OneOf(harness::AllocationRuns);
   case Aim::Late:
     if (Dice.percent(35))
       return {Dice.pick(listed(Target.LatePasses))};
-    return OneOf({"machine-cp", "machine-cp", "branch-folder",
-                  "postra-machine-sink", "machine-latecleanup"});
+    return OneOf(harness::LateRuns);
   }
   llvm_unreachable("unknown aim");
 }

@@ -1,7 +1,7 @@
 #include "harness/input/Recipe.h"
 #include "harness/input/LLVMOptions.h"
+#include "harness/passes/Table.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Pass.h"
 
 using namespace llvm;
 
@@ -12,29 +12,6 @@ std::vector<std::string> Recipe::arguments() const {
   if (!Passes.empty())
     Words.push_back("-run-pass=" + join(Passes, ","));
   return Words;
-}
-
-std::string localPassName(StringRef Name) {
-  static constexpr StringLiteral Synonyms[][2] = {
-      {"register-coalescer", "simple-register-coalescing"},
-      {"twoaddressinstruction", "two-address-instruction"},
-      {"virtregrewriter", "virt-reg-rewriter"},
-      {"liveintervals", "live-intervals"},
-      {"livevars", "live-vars"},
-      {"slotindexes", "slot-indexes"},
-      {"postrapseudos", "post-ra-pseudos"},
-      {"prologepilog", "prolog-epilog"},
-      {"processimpdefs", "process-imp-defs"},
-      {"machine-latecleanup", "machine-late-instrs-cleanup"},
-      {"peephole-opt", "peephole-opts"},
-      {"finalize-isel", "expand-isel-pseudos"},
-      {"x86-fixup-bw-insts", "x86-fixup-bw"},
-      {"x86-fixup-leas", "x86-fixup-LEAs"}};
-  if (!Pass::lookupPassInfo(Name))
-    for (const auto &Both : Synonyms)
-      if (is_contained(Both, Name))
-        return Both[Name == Both[0] && Pass::lookupPassInfo(Both[1])].str();
-  return Name.str();
 }
 
 /// The passes of a list such as `function(machine-function(a<x>,require<b>))`.

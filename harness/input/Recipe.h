@@ -22,10 +22,6 @@ struct Recipe {
 /// write. -passes counts as -run-pass.
 Recipe recipeOf(const Command &Llc);
 
-/// What this LLVM calls the pass that another release, or the new pass manager,
-/// calls \p Name.
-std::string localPassName(llvm::StringRef Name);
-
 } // namespace regproof::harness
 
 #endif

@@ -4,6 +4,7 @@
 #define REGPROOF_HARNESS_JUDGE_OPTIONS_H
 
 #include "harness/judge/Listener.h"
+#include "harness/passes/Table.h"
 #include "harness/proof/Prove.h"
 #include "llvm/ADT/STLExtras.h"
 

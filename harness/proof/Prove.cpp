@@ -9,26 +9,6 @@ using namespace regproof::prover;
 
 namespace regproof::harness {
 
-bool isProvedByDefault(StringRef PassArgument) {
-  static constexpr StringRef Passes[] = {"dead-mi-elimination",
-                                         "phi-node-elimination",
-                                         "twoaddressinstruction",
-                                         "register-coalescer",
-                                         "rename-independent-subregs",
-                                         "machine-scheduler",
-                                         "greedy",
-                                         "regallocbasic",
-                                         "regallocfast",
-                                         "virtregrewriter",
-                                         "stack-slot-coloring",
-                                         "machine-cp",
-                                         "postrapseudos",
-                                         "livevars",
-                                         "regproof-phi-elim",
-                                         "regproof-coalescer"};
-  return is_contained(Passes, PassArgument);
-}
-
 /// A call that loses its register mask still clobbers, whatever it says, so no
 /// model of the second side means anything. Calls are told apart by callee.
 static std::optional<ProofResult> findLostMask(const Snapshot &Before,

@@ -23,9 +23,6 @@ std::shared_ptr<const ProofSubject>
 captureForProof(const llvm::MachineFunction &MF, const oracle::Capture &C,
                 const llvm::VirtRegMap *Assignment);
 
-/// Whether `check` proves the pass with this llc name without being asked.
-bool isProvedByDefault(llvm::StringRef PassArgument);
-
 struct ProofOptions {
   /// Sends every obligation to Z3, also those whose sides are the same term.
   bool AllToZ3 = false;

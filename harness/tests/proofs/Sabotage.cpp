@@ -1,4 +1,5 @@
 #include "harness/tests/proofs/Sabotage.h"
+#include "harness/passes/Table.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/tests/proofs/Corruptions.h"
 #include "llvm/Support/Process.h"
