@@ -1,12 +1,11 @@
 #include "reports/Formats.h"
 #include "reports/Json.h"
+#include "reports/Output.h"
 #include "reports/Text.h"
 #include "reports/render/Markdown.h"
 #include "reports/render/Render.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -39,11 +38,7 @@ static Expected<const Format *> formatOf(StringRef Path) {
 Error checkReportPath(StringRef Path) {
   if (Error E = formatOf(Path).takeError())
     return E;
-  StringRef Folder = sys::path::parent_path(Path);
-  if (std::error_code EC = sys::fs::access(Folder.empty() ? "." : Folder,
-                                           sys::fs::AccessMode::Write))
-    return createFileError(Path, EC);
-  return Error::success();
+  return checkWritable(Path);
 }
 
 Error writeReport(const Report &R, StringRef Path) {
@@ -64,27 +59,6 @@ Expected<Report> readReport(StringRef Path) {
   if (!R)
     return createFileError(Path, R.takeError());
   return R;
-}
-
-// llvm::writeToOutput would keep what a full disk has cut short.
-Error writeFile(const Twine &Path, StringRef Text) {
-  std::string Name = Path.str();
-  if (Name == "-") {
-    outs() << Text;
-    return Error::success();
-  }
-  Expected<sys::fs::TempFile> Temporary =
-      sys::fs::TempFile::create(Name + ".%%%%%%.tmp");
-  if (!Temporary)
-    return createFileError(Name, Temporary.takeError());
-  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
-  (OS << Text).flush();
-  std::error_code EC = OS.error();
-  OS.clear_error();
-  if (Error E = EC ? joinErrors(errorCodeToError(EC), Temporary->discard())
-                   : Temporary->keep(Name))
-    return createFileError(Name, std::move(E));
-  return Error::success();
 }
 
 } // namespace regproof::reports

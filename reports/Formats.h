@@ -12,13 +12,9 @@ namespace regproof::reports {
 /// find that out at its end.
 llvm::Error checkReportPath(llvm::StringRef Path);
 
-/// Replaces \p Path whole or not at all.
 llvm::Error writeReport(const Report &R, llvm::StringRef Path);
 
 llvm::Expected<Report> readReport(llvm::StringRef Path);
-
-/// Replaces \p Path with \p Text, whole or not at all.
-llvm::Error writeFile(const llvm::Twine &Path, llvm::StringRef Text);
 
 } // namespace regproof::reports
 

@@ -1,5 +1,6 @@
 #include "triage/Diagnosis.h"
 #include "reports/Formats.h"
+#include "reports/Output.h"
 #include "reports/Text.h"
 #include "reports/render/Markdown.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #include "harness/judge/Judge.h"
 #include "host/Child.h"
 #include "host/Scratch.h"
-#include "reports/Formats.h"
+#include "reports/Output.h"
 #include "triage/reduce/Reducer.h"
 #include "triage/reduce/Shrinks.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,7 +19,7 @@ static void saveAlone(MachineFunction &MF, const Checkpoint &At,
   host::Child Printer([&](raw_ostream &) {
     pruneModule(MF);
     if (Error E = reports::writeFile(Path, printMir(MF, *At.Module)))
-      logAllUnhandledErrors(std::move(E), errs());
+      host::giveUp(toString(std::move(E)));
   });
   Printer.wait();
 }

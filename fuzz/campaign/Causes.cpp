@@ -3,6 +3,7 @@
 #include "harness/input/RunLine.h"
 #include "host/Scratch.h"
 #include "reports/Formats.h"
+#include "reports/Output.h"
 #include "triage/reduce/LitTest.h"
 #include "triage/reduce/WithRecipe.h"
 #include "llvm/ADT/StringExtras.h"

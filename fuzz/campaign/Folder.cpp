@@ -1,5 +1,6 @@
 #include "fuzz/campaign/Folder.h"
 #include "reports/Formats.h"
+#include "reports/Output.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,6 +1,7 @@
 #include "fuzz/campaign/Samples.h"
 #include "fuzz/trial/Fuzzer.h"
 #include "reports/Formats.h"
+#include "reports/Output.h"
 
 using namespace llvm;
 

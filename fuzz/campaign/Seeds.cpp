@@ -5,6 +5,7 @@
 #include "harness/input/Load.h"
 #include "harness/run/Check.h"
 #include "reports/Formats.h"
+#include "reports/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 

@@ -1,6 +1,7 @@
 #include "harness/judge/Judge.h"
 #include "harness/run/Parts.h"
 #include "reports/Formats.h"
+#include "reports/Output.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"

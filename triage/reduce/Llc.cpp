@@ -2,7 +2,7 @@
 #include "harness/input/Load.h"
 #include "host/Programs.h"
 #include "host/Scratch.h"
-#include "reports/Formats.h"
+#include "reports/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
 
