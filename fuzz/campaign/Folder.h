@@ -4,6 +4,10 @@
 //   corpus/<target>/       function bodies, named by libFuzzer
 //   candidates/<target>/   errors still to be reduced, as <sort>.<hash>.mir
 //   findings/<target>/     one reduced lit test for each cause
+//   damaged/               inputs that no longer match their name
+//
+// Inputs and candidates have their hash in their name, which tells them from
+// files that a user has added or edited. Those are never replaced or deleted.
 
 #ifndef REGPROOF_FUZZ_CAMPAIGN_FOLDER_H
 #define REGPROOF_FUZZ_CAMPAIGN_FOLDER_H
@@ -28,7 +32,15 @@ struct Folder {
 
   /// Makes what is missing, and clears away what a kill has left half done.
   llvm::Error open() const;
+  /// Those that saveCandidate wrote, and that are unchanged.
+  std::vector<std::string> savedCandidates() const;
 };
+
+/// Whether the file at \p Path is an input just as libFuzzer wrote it.
+bool isWholeInput(llvm::StringRef Path);
+
+/// Writes \p Path unless it exists.
+llvm::Error addFile(const llvm::Twine &Path, llvm::StringRef Text);
 
 /// What can be told of an error's cause before it is reduced. Fit for a name.
 std::string sortOf(const reports::Finding &F);

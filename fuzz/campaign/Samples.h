@@ -9,6 +9,7 @@
 namespace regproof::fuzz {
 
 /// Writes \p Count files into \p Folder, each with a RUN line of LLVM's passes.
+/// Writes none if that would change a file.
 llvm::Error writeSamples(llvm::StringRef Target, unsigned Count, unsigned Seed,
                          llvm::StringRef Folder);
 

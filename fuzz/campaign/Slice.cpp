@@ -97,7 +97,8 @@ Error pruneCorpus(const CampaignOptions &Options, Aim At) {
     return createStringError(Death);
   // Both folders name an input by its hash.
   for (const std::string &Path : filesIn(Options.Out.corpus(At)))
-    if (!sys::fs::exists(Kept + "/" + sys::path::filename(Path)))
+    if (!sys::fs::exists(Kept + "/" + sys::path::filename(Path)) &&
+        isWholeInput(Path))
       (void)sys::fs::remove(Path);
   return Error::success();
 }
