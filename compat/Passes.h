@@ -10,6 +10,7 @@
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/OptBisect.h"
 #if LLVM_VERSION_MAJOR >= 22
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
@@ -60,6 +61,20 @@ inline void runPipelineHooks(llvm::TargetMachine &,
                              llvm::TargetPassConfig *) {}
 
 #endif
+
+/// An OptPassGate whose question has one signature.
+class PassGate : public llvm::OptPassGate {
+  virtual bool admits(llvm::StringRef Pass, llvm::StringRef Unit) const = 0;
+#if LLVM_VERSION_MAJOR >= 22
+  bool shouldRunPass(llvm::StringRef Pass, llvm::StringRef Unit) const final {
+    return admits(Pass, Unit);
+  }
+#else
+  bool shouldRunPass(llvm::StringRef Pass, llvm::StringRef Unit) final {
+    return admits(Pass, Unit);
+  }
+#endif
+};
 
 } // namespace regproof::compat
 

@@ -1,68 +1,110 @@
 #include "reports/Compare.h"
+#include "reports/Fingerprint.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace regproof::reports {
 
-Expected<KnownFaults> readKnownFaults(StringRef Path) {
-  ErrorOr<std::unique_ptr<MemoryBuffer>> File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return createFileError(Path, File.getError());
-  StringRef Text = (*File)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  KnownFaults Known;
-  size_t Number = 0;
-  for (StringRef Line : split(Text, '\n')) {
-    ++Number;
-    auto [Fingerprint, Reason] = getToken(Line);
-    if (Fingerprint.empty() || Fingerprint.starts_with("#"))
-      continue;
-    if (Fingerprint.size() != FingerprintLength ||
-        !all_of(Fingerprint, isHexDigit) || Reason.trim().empty())
-      return createFileError(
-          Path, Number,
-          createStringError("expected a fingerprint of 16 hexadecimal digits, "
-                            "and then the reason why it is accepted"));
-    Known[Fingerprint.lower()] = Reason.trim();
-  }
-  return Known;
+/// Whether \p File is what the earlier run called \p Old, as it is in another
+/// checkout.
+static bool mayHaveMoved(const std::string &Old, StringRef File,
+                         const Report &Now) {
+  return !Now.Inputs.contains(Old) &&
+         sys::path::filename(Old) == sys::path::filename(File);
+}
+
+static bool isSameFault(const Finding &Old, const Finding &New,
+                        const Report &Now) {
+  bool IsSameFile = Old.File == New.File;
+  if (hasOnlyCoarseFingerprint(Old) || hasOnlyCoarseFingerprint(New))
+    return coarseFingerprint(Old) == coarseFingerprint(New) &&
+           (IsSameFile || (mayHaveMoved(Old.File, New.File, Now) &&
+                           Old.At.value_or(Excerpt()).Text ==
+                               New.At.value_or(Excerpt()).Text));
+  // Its file identifies a function that has been edited since.
+  if (IsSameFile)
+    return StringRef(Old.Fingerprint).substr(SiteLength) ==
+           StringRef(New.Fingerprint).substr(SiteLength);
+  return Old.Fingerprint == New.Fingerprint && !Now.Inputs.contains(Old.File);
 }
 
 namespace {
 
 /// The findings of the earlier run that none of this one has matched yet.
-/// Functions of one name in two files can share a fingerprint, so a finding is
-/// matched in its own file first.
 class Unmatched {
 public:
-  Unmatched(const Report &Earlier, const Report &Now) {
+  Unmatched(const Report &Earlier, const Report &Now) : Now(Now) {
     for (const Finding &F : Earlier.Findings)
-      Left.emplace(
-          Key{F.Fingerprint, Now.Inputs.contains(F.File) ? F.File : Moved}, &F);
+      Left[{F.Function, F.Pass, F.Target}].push_back(&F);
   }
 
+  /// Prefers a match in the same file.
   bool take(const Finding &F) {
-    for (const std::string &File : {F.File, Moved})
-      if (auto It = Left.find({F.Fingerprint, File}); It != Left.end()) {
-        Left.erase(It);
+    std::vector<const Finding *> &Alike = Left[{F.Function, F.Pass, F.Target}];
+    for (bool AnyFile : {false, true})
+      if (auto It = find_if(Alike,
+                            [&](const Finding *Old) {
+                              return (AnyFile || Old->File == F.File) &&
+                                     isSameFault(*Old, F, Now);
+                            });
+          It != Alike.end()) {
+        Alike.erase(It);
         return true;
       }
     return false;
   }
 
-  auto rest() const { return make_pointee_range(make_second_range(Left)); }
+  std::vector<const Finding *> errors() const {
+    std::vector<const Finding *> Errors;
+    for (const auto &Alike : make_second_range(Left))
+      copy_if(Alike, std::back_inserter(Errors),
+              std::mem_fn(&Finding::isError));
+    return Errors;
+  }
 
 private:
-  using Key = std::pair<std::string, std::string>;
-  /// Stands for any file that this run has not read under the same name.
-  const std::string Moved;
-  std::multimap<Key, const Finding *> Left;
+  const Report &Now;
+  std::map<std::array<StringRef, 3>, std::vector<const Finding *>> Left;
 };
 
 } // namespace
+
+static bool isCleared(const Finding &Old, const Report &Now) {
+  auto IsItsFunction = [&](const CheckedFunction &F) {
+    return F.Name == Old.Function &&
+           (F.File == Old.File || (F.InputDigest == Old.InputDigest &&
+                                   mayHaveMoved(Old.File, F.File, Now)));
+  };
+  return any_of(Now.Checked, [&](const auto &Group) {
+    const auto &[Cleared, Functions] = Group;
+    return Cleared.Target == Old.Target &&
+           is_contained(Old.isFromProver() ? Cleared.Proved : Cleared.Sound,
+                        Old.Pass) &&
+           any_of(Functions, IsItsFunction);
+  });
+}
+
+/// Those of \p Sites at which \p Now found the pass right, and never otherwise.
+static StringSet<> clearedSites(StringSet<> Sites, const Report &Now) {
+  for (const Finding &F : Now.Findings)
+    if (F.Level != Severity::Warning)
+      Sites.erase(F.Fingerprint.substr(0, SiteLength));
+  StringSet<> Found;
+  if (Sites.empty())
+    return Found;
+  for (const auto &[Cleared, Functions] : Now.Checked)
+    for (bool OfProver : {false, true})
+      for (const CheckedFunction &F : Functions)
+        for (StringRef Pass : OfProver ? Cleared.Proved : Cleared.Sound)
+          if (std::string Site =
+                  siteOf(Cleared.Target, F.Name, F.InputDigest, Pass, OfProver);
+              Sites.contains(Site))
+            Found.insert(Site);
+  return Found;
+}
 
 /// Rates over different functions say nothing about each other.
 static std::vector<RateChange> rateChanges(const Report &Earlier,
@@ -72,12 +114,21 @@ static std::vector<RateChange> rateChanges(const Report &Earlier,
     auto Old = Earlier.Targets.find(Target);
     if (Old == Earlier.Targets.end() || Old->second.Functions != Sum.Functions)
       continue;
-    for (const auto &[Pass, After] : Sum.Proofs)
-      if (auto It = Old->second.Proofs.find(Pass);
-          It != Old->second.Proofs.end() &&
-          It->second.Proved * After.total() !=
-              After.Proved * It->second.total())
-        Changes.push_back({Target, Pass, It->second, After});
+    for (const auto &[Pass, After] : Sum.Proofs) {
+      auto It = Old->second.Proofs.find(Pass);
+      if (It == Old->second.Proofs.end())
+        continue;
+      RateChange C{Target, Pass, It->second, After};
+      // The same functions most likely had as many changed steps then as now.
+      for (auto [Lacks, Has] :
+           {std::pair(&C.Before, &C.After), std::pair(&C.After, &C.Before)})
+        if (!Lacks->Unchanged && Has->Unchanged)
+          Lacks->Unchanged =
+              Lacks->total() - std::min(Lacks->total(), Has->changed());
+      if (C.fell() || C.Before.changedAndProved() * C.After.changed() !=
+                          C.After.changedAndProved() * C.Before.changed())
+        Changes.push_back(std::move(C));
+    }
   }
   return Changes;
 }
@@ -96,16 +147,20 @@ void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
   }
 
   Comparison &Result = Now.Compared.emplace();
-  for (const Finding &F : Old.rest()) {
-    if (!F.isError())
-      continue;
-    Result.Fixed.push_back(
-        {F.Fingerprint,
-         F.Pass + " in '" + F.Function + "' of " + F.File + ": " + F.Message});
-    Unseen.erase(F.Fingerprint);
+  for (const Finding *F : Old.errors()) {
+    Unseen.erase(F->Fingerprint);
+    if (isCleared(*F, Now))
+      Result.Fixed.push_back({F->Fingerprint, F->Pass + " in '" + F->Function +
+                                                  "' of " + F->File + ": " +
+                                                  F->Message});
   }
+  StringSet<> Sites;
+  for (const std::string &Fingerprint : make_first_range(Unseen))
+    Sites.insert(Fingerprint.substr(0, SiteLength));
+  Sites = clearedSites(std::move(Sites), Now);
   for (const auto &[Fingerprint, Reason] : Unseen)
-    Result.Fixed.push_back({Fingerprint, Reason});
+    if (Sites.contains(Fingerprint.substr(0, SiteLength)))
+      Result.Fixed.push_back({Fingerprint, Reason});
   Result.Rates = rateChanges(Earlier, Now);
 }
 

@@ -1,7 +1,4 @@
 #include "reports/Finding.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -18,17 +15,6 @@ ArrayRef<StringLiteral> kindNames() {
 ArrayRef<StringLiteral> severityNames() {
   static constexpr StringLiteral Names[] = {"error", "warning", "note"};
   return Names;
-}
-
-void assignFingerprints(MutableArrayRef<Finding> OfOneFunction) {
-  StringMap<unsigned> Seen;
-  for (Finding &F : OfOneFunction) {
-    std::string Key = join_items('\n', name(F.Is), name(F.Level), F.Rule,
-                                 F.Pass, F.Target, F.Function, "");
-    Key += utostr(Seen[Key]++);
-    F.Fingerprint =
-        utohexstr(xxh3_64bits(Key), /*LowerCase=*/true, FingerprintLength);
-  }
 }
 
 } // namespace regproof::reports

@@ -42,6 +42,8 @@ inline llvm::StringRef name(Severity S) { return severityNames()[unsigned(S)]; }
 constexpr llvm::StringLiteral InputPass = "input";
 /// Stands for the pass between the two files of `regproof prove`.
 constexpr llvm::StringLiteral PairPass = "pair";
+/// Stands, among the passes that were asked for, for any of the engine's.
+constexpr llvm::StringLiteral AnyEnginePass = "--engine";
 
 /// A line of MIR, with the bytes of one operand marked.
 struct Excerpt {
@@ -66,6 +68,9 @@ struct Finding {
   /// Which check failed, free of register and block numbers.
   std::string Rule;
   std::string Pass;
+  /// What sets it apart from other faults under that rule: the blamed opcodes,
+  /// or the frame that crashed.
+  std::string Cause;
   std::string Message;
   std::optional<Excerpt> At;
   /// The witness, and what else helps to understand the finding.
@@ -77,13 +82,18 @@ struct Finding {
   std::optional<bool> Confirmed;
   /// Whether LLVM's verifier rejects the same code.
   bool VerifierAgrees = false;
+  /// Whether the user asked for the proof that this says is missing.
+  bool IsDemanded = false;
 
   std::string File;
   /// From 1; 0 if unknown.
   unsigned Line = 0;
   std::string Function;
   std::string Target;
+  /// See reports/Fingerprint.h for these three.
+  std::string InputDigest;
   std::string Fingerprint;
+  std::string CoarseFingerprint;
   /// The arguments to regproof that show it again.
   std::vector<std::string> Replay;
   /// The reduced file, for a finding of `fuzz` or `triage`.
@@ -93,14 +103,11 @@ struct Finding {
 
   bool isError() const { return Level == Severity::Error; }
   bool isNewError() const { return isError() && KnownAs.empty(); }
+  bool isDeath() const { return Is == Kind::Crash || Is == Kind::Hang; }
+  bool isFromProver() const {
+    return Is == Kind::Miscompile || Is == Kind::Unproved;
+  }
 };
-
-/// In hexadecimal digits.
-constexpr unsigned FingerprintLength = 16;
-
-/// Gives the findings of one function their fingerprints. These depend on no
-/// path, line, register number or wording, so they outlast unrelated changes.
-void assignFingerprints(llvm::MutableArrayRef<Finding> OfOneFunction);
 
 } // namespace regproof::reports
 

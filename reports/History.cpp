@@ -13,7 +13,7 @@ PastRun summarize(const Report &R, StringRef Name) {
   return {Name.str(), R.count(Severity::Error), R.newErrors(), R.Targets};
 }
 
-Expected<History> readHistory(StringRef Folder) {
+Expected<std::vector<std::string>> historyFiles(StringRef Folder) {
   std::vector<std::string> Paths;
   std::error_code EC;
   for (sys::fs::directory_iterator It(Folder, EC), End; !EC && It != End;
@@ -23,9 +23,15 @@ Expected<History> readHistory(StringRef Folder) {
   if (EC && EC != std::errc::no_such_file_or_directory)
     return createFileError(Folder, EC);
   sort(Paths);
+  return Paths;
+}
 
+Expected<History> readHistory(StringRef Folder) {
+  Expected<std::vector<std::string>> Paths = historyFiles(Folder);
+  if (!Paths)
+    return Paths.takeError();
   History All;
-  for (const std::string &Path : Paths) {
+  for (const std::string &Path : *Paths) {
     if (Error E = readReport(Path).moveInto(All.Last))
       return E;
     All.Runs.push_back(summarize(All.Last, sys::path::stem(Path)));

@@ -15,7 +15,9 @@ struct History {
   Report Last;
 };
 
-/// A folder that does not exist holds no run.
+/// Oldest first. A folder that does not exist holds no run.
+llvm::Expected<std::vector<std::string>> historyFiles(llvm::StringRef Folder);
+
 llvm::Expected<History> readHistory(llvm::StringRef Folder);
 
 /// \p R as a point of a trend.

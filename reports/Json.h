@@ -11,6 +11,10 @@ namespace regproof::reports {
 
 constexpr int JsonSchema = 1;
 
+/// Indexed by Fate.
+constexpr llvm::StringLiteral FateNames[] = {"unknown", "absent", "skipped",
+                                             "done"};
+
 llvm::json::Value toJSON(const Drawing &D);
 llvm::json::Value toJSON(const Finding &F);
 llvm::json::Value toJSON(const Totals &T);

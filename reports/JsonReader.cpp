@@ -27,6 +27,10 @@ static bool fromJSON(const Value &V, Severity &S, Path P) {
   return fromName(V, severityNames(), S, P);
 }
 
+static bool fromJSON(const Value &V, Fate &Is, Path P) {
+  return fromName(V, FateNames, Is, P);
+}
+
 static bool mapCount(ObjectMapper &O, StringLiteral Name, unsigned &Out) {
   uint64_t Wide = 0;
   bool IsValid = O.mapOptional(Name, Wide);
@@ -105,6 +109,10 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
          O.map("file", F.File) && mapCount(O, "line", F.Line) &&
          O.map("function", F.Function) && O.mapOptional("target", F.Target) &&
          O.map("fingerprint", F.Fingerprint) &&
+         O.mapOptional("coarse_fingerprint", F.CoarseFingerprint) &&
+         O.mapOptional("input_digest", F.InputDigest) &&
+         O.mapOptional("cause", F.Cause) &&
+         O.mapOptional("demanded", F.IsDemanded) &&
          O.mapOptional("replay", F.Replay) &&
          O.mapOptional("reproducer", F.Reproducer) &&
          O.mapOptional("path", F.Path) && O.map("drawing", F.Picture) &&
@@ -114,7 +122,8 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
 static bool fromJSON(const Value &V, Tally &T, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("proved", T.Proved) && O.map("refuted", T.Refuted) &&
-         O.map("unknown", T.Unknown);
+         O.map("unknown", T.Unknown) && O.map("unchanged", T.Unchanged) &&
+         O.map("needed_z3", T.NeededZ3);
 }
 
 bool fromJSON(const Value &V, Totals &T, Path P) {
@@ -126,7 +135,36 @@ bool fromJSON(const Value &V, Totals &T, Path P) {
 bool fromJSON(const Value &V, Problem &Out, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("file", Out.File) && mapCount(O, "line", Out.Line) &&
-         O.map("message", Out.Message);
+         O.map("message", Out.Message) &&
+         O.mapOptional("internal", Out.IsInternal);
+}
+
+namespace {
+/// An element of `checked`.
+struct CheckedGroup {
+  Clearance Cleared;
+  /// By file, and then by function.
+  std::map<std::string, std::map<std::string, std::string>> Digests;
+
+  friend bool fromJSON(const Value &V, CheckedGroup &G, Path P) {
+    ObjectMapper O(V, P);
+    return O && O.map("target", G.Cleared.Target) &&
+           O.map("sound", G.Cleared.Sound) &&
+           O.map("proved", G.Cleared.Proved) && O.map("functions", G.Digests);
+  }
+};
+} // namespace
+
+static bool mapChecked(ObjectMapper &O, Report &R) {
+  std::vector<CheckedGroup> Groups;
+  bool IsValid = O.mapOptional("checked", Groups);
+  for (const CheckedGroup &G : Groups) {
+    std::set<CheckedFunction> &Functions = R.Checked[G.Cleared];
+    for (const auto &[File, Digests] : G.Digests)
+      for (const auto &[Name, Digest] : Digests)
+        Functions.insert({File, Name, Digest});
+  }
+  return IsValid;
 }
 
 static bool fromJSON(const Value &V, Shard &S, Path P) {
@@ -180,6 +218,9 @@ bool fromJSON(const Value &V, Report &R, Path P) {
   return O.map("targets", R.Targets) && O.map("findings", R.Findings) &&
          O.mapOptional("problems", R.Problems) &&
          mapSet(O, "inputs", R.Inputs) && mapSet(O, "shards", R.Shards) &&
+         mapSet(O, "remarks", R.Remarks) && mapChecked(O, R) &&
+         O.mapOptional("asked_functions", R.AskedFunctions) &&
+         O.mapOptional("asked_passes", R.AskedPasses) &&
          O.mapOptional("drawings", R.Drawings) &&
          O.mapOptional("trend", R.Trend);
 }

@@ -18,7 +18,7 @@ template <typename T>
 static Object jsonMap(const std::map<std::string, T> &All) {
   Object O;
   for (const auto &[Name, Each] : All)
-    O[Name] = Each;
+    O[jsonText(Name).getAsString()->str()] = Each;
   return O;
 }
 
@@ -81,8 +81,15 @@ Value toJSON(const Finding &F) {
            {"replay", jsonTexts(F.Replay)}};
   if (F.At)
     O["at"] = *F.At;
-  if (!F.Reproducer.empty())
-    O["reproducer"] = jsonText(F.Reproducer);
+  for (auto [Name, Text] : {std::pair("reproducer", &F.Reproducer),
+                            {"cause", &F.Cause},
+                            {"input_digest", &F.InputDigest},
+                            {"coarse_fingerprint", &F.CoarseFingerprint},
+                            {"known", &F.KnownAs}})
+    if (!Text->empty())
+      O[Name] = jsonText(*Text);
+  if (F.IsDemanded)
+    O["demanded"] = true;
   if (F.VerifierAgrees)
     O["verifier_agrees"] = true;
   if (F.Confirmed)
@@ -91,14 +98,17 @@ Value toJSON(const Finding &F) {
     O["path"] = F.Path;
   if (F.Picture)
     O["drawing"] = *F.Picture;
-  if (!F.KnownAs.empty())
-    O["known"] = jsonText(F.KnownAs);
   return O;
 }
 
 static Value toJSON(const Tally &T) {
-  return Object{
+  Object O{
       {"proved", T.Proved}, {"refuted", T.Refuted}, {"unknown", T.Unknown}};
+  if (T.Unchanged)
+    O["unchanged"] = *T.Unchanged;
+  if (T.NeededZ3)
+    O["needed_z3"] = *T.NeededZ3;
+  return O;
 }
 
 Value toJSON(const Totals &T) {
@@ -108,9 +118,28 @@ Value toJSON(const Totals &T) {
 }
 
 Value toJSON(const Problem &P) {
-  return Object{{"file", jsonText(P.File)},
-                {"line", P.Line},
-                {"message", jsonText(P.Message)}};
+  Object O{{"file", jsonText(P.File)},
+           {"line", P.Line},
+           {"message", jsonText(P.Message)}};
+  if (P.IsInternal)
+    O["internal"] = true;
+  return O;
+}
+
+static Value toJSON(Fate Is) { return FateNames[unsigned(Is)]; }
+
+static Value jsonGroup(const Clearance &C,
+                       const std::set<CheckedFunction> &Functions) {
+  std::map<std::string, std::map<std::string, std::string>> ByFile;
+  for (const CheckedFunction &F : Functions)
+    ByFile[F.File][F.Name] = F.InputDigest;
+  Object Files;
+  for (const auto &[File, Digests] : ByFile)
+    Files[jsonText(File).getAsString()->str()] = jsonMap(Digests);
+  return Object{{"target", C.Target},
+                {"sound", jsonTexts(C.Sound)},
+                {"proved", jsonTexts(C.Proved)},
+                {"functions", std::move(Files)}};
 }
 
 static Value toJSON(const Shard &S) {
@@ -155,6 +184,16 @@ Value toJSON(const Report &R) {
     O["shards"] = json::Array(R.Shards);
   if (!R.Drawings.empty())
     O["drawings"] = R.Drawings;
+  if (!R.Remarks.empty())
+    O["remarks"] = json::Array(R.Remarks);
+  if (!R.Checked.empty())
+    O["checked"] = json::Array(map_range(R.Checked, [](const auto &Group) {
+      return jsonGroup(Group.first, Group.second);
+    }));
+  if (!R.AskedFunctions.empty())
+    O["asked_functions"] = jsonMap(R.AskedFunctions);
+  if (!R.AskedPasses.empty())
+    O["asked_passes"] = jsonMap(R.AskedPasses);
   if (R.Compared) {
     O["fixed"] = R.Compared->Fixed;
     O["rate_changes"] = R.Compared->Rates;

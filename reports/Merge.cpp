@@ -44,10 +44,12 @@ Expected<Report> mergeRuns(ArrayRef<std::string> Paths,
     else
       All.merge(std::move(*Run));
   }
-  if (Only)
+  if (Only) {
     All.Shards = {*Only};
-  else
+  } else {
     findMissingShards(All);
+    All.addUnmetRequests();
+  }
   All.normalize();
   return All;
 }

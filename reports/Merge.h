@@ -8,8 +8,9 @@
 
 namespace regproof::reports {
 
-/// A run that checked nothing, and a shard that is missing, each add a problem.
-/// With \p Only the runs are the parts of that one shard.
+/// A run that checked nothing, a shard that is missing and a request that no
+/// run met each add a problem. With \p Only the runs are the parts of that one
+/// shard.
 llvm::Expected<Report> mergeRuns(llvm::ArrayRef<std::string> Paths,
                                  std::optional<Shard> Only);
 

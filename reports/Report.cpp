@@ -5,14 +5,22 @@ using namespace llvm;
 
 namespace regproof::reports {
 
+Tally &Tally::operator+=(const Tally &Other) {
+  Proved += Other.Proved;
+  Refuted += Other.Refuted;
+  Unknown += Other.Unknown;
+  auto Add = [](std::optional<uint64_t> &Sum, std::optional<uint64_t> More) {
+    Sum = Sum && More ? std::optional(*Sum + *More) : std::nullopt;
+  };
+  Add(Unchanged, Other.Unchanged);
+  Add(NeededZ3, Other.NeededZ3);
+  return *this;
+}
+
 Totals &Totals::operator+=(const Totals &Other) {
   Functions += Other.Functions;
-  for (const auto &[Pass, More] : Other.Proofs) {
-    Tally &Sum = Proofs[Pass];
-    Sum.Proved += More.Proved;
-    Sum.Refuted += More.Refuted;
-    Sum.Unknown += More.Unknown;
-  }
+  for (const auto &[Pass, More] : Other.Proofs)
+    Proofs[Pass] += More;
   LivenessOnly.insert(Other.LivenessOnly.begin(), Other.LivenessOnly.end());
   return *this;
 }
@@ -47,6 +55,44 @@ bool Report::fails() const {
          (Compared && any_of(Compared->Rates, std::mem_fn(&RateChange::fell)));
 }
 
+bool Report::isInconclusive() const {
+  return !Compared && any_of(Findings, std::mem_fn(&Finding::IsDemanded));
+}
+
+StringRef Report::verdict() const {
+  return isIncomplete()     ? "incomplete"
+         : fails()          ? "failed"
+         : isInconclusive() ? "inconclusive"
+                            : "passed";
+}
+
+void Report::addUnmetRequests() {
+  // A file that failed, or a pass that died, is why nothing after it happened.
+  if (!Problems.empty())
+    return;
+  auto Add = [&](const Twine &Message) {
+    Problems.push_back({"", 0, Message.str()});
+  };
+  for (const auto &[Name, Is] : AskedFunctions)
+    if (Is != Fate::Done)
+      Add((totals().Functions ? "" : "nothing was checked: ") +
+          Twine("no input defines a function '") + Name + "'");
+  if (!totals().Functions || any_of(Findings, std::mem_fn(&Finding::isDeath)))
+    return;
+  for (const auto &[Name, Is] : AskedPasses)
+    if (Is != Fate::Done && Name == AnyEnginePass)
+      Add("--engine had nothing to replace: neither PHI elimination nor the "
+          "coalescer ran");
+    else if (Is == Fate::Unknown)
+      Add("unknown pass '" + Name + "'");
+    else if (Is == Fate::Absent)
+      Add("pass '" + Name +
+          "' never ran on machine code: the pipeline does not have it");
+    else if (Is == Fate::Skipped)
+      Add("pass '" + Name +
+          "' skipped every function, because of optnone or -opt-bisect-limit");
+}
+
 void Report::merge(Report Other) {
   for (const auto &[Target, Part] : Other.Targets)
     Targets[Target] += Part;
@@ -57,6 +103,12 @@ void Report::merge(Report Other) {
   move(Other.Drawings, std::back_inserter(Drawings));
   Inputs.merge(Other.Inputs);
   Shards.merge(Other.Shards);
+  Remarks.merge(Other.Remarks);
+  for (auto &[Cleared, Functions] : Other.Checked)
+    Checked[Cleared].merge(Functions);
+  for (auto Asked : {&Report::AskedFunctions, &Report::AskedPasses})
+    for (const auto &[Name, Is] : Other.*Asked)
+      (this->*Asked)[Name] = std::max((this->*Asked)[Name], Is);
 }
 
 void Report::normalize() {

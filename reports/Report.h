@@ -9,12 +9,23 @@
 
 namespace regproof::reports {
 
+/// The steps of one pass, by how their proofs ended.
 struct Tally {
   uint64_t Proved = 0;
   uint64_t Refuted = 0;
   uint64_t Unknown = 0;
+  /// Those of Proved that changed nothing, and those of all that took a query
+  /// to Z3. Reports of regproof 0.1 do not say.
+  std::optional<uint64_t> Unchanged = 0, NeededZ3 = 0;
 
   uint64_t total() const { return Proved + Refuted + Unknown; }
+  uint64_t changedAndProved() const {
+    return Proved - std::min(Proved, Unchanged.value_or(0));
+  }
+  /// What every rate is a share of.
+  uint64_t changed() const { return changedAndProved() + Refuted + Unknown; }
+
+  Tally &operator+=(const Tally &Other);
 };
 
 struct Totals {
@@ -33,9 +44,34 @@ struct Problem {
   /// From 1; 0 if unknown.
   unsigned Line = 0;
   std::string Message;
+  /// Whether regproof itself failed, or was killed.
+  bool IsInternal = false;
 
   auto operator<=>(const Problem &) const = default;
 };
+
+struct CheckedFunction {
+  std::string File;
+  std::string Name;
+  std::string InputDigest;
+
+  auto operator<=>(const CheckedFunction &) const = default;
+};
+
+/// The passes that were definitely right about a function. Most functions of a
+/// target have the same.
+struct Clearance {
+  std::string Target;
+  /// Those that ran to their end and broke no rule, and those that are proved.
+  /// Sorted.
+  std::vector<std::string> Sound, Proved;
+
+  auto operator<=>(const Clearance &) const = default;
+};
+
+/// What became of a function or pass that the user asked for. The greatest that
+/// any part of a run saw counts.
+enum class Fate { Unknown, Absent, Skipped, Done };
 
 /// What a fuzzing campaign has done.
 struct Campaign {
@@ -72,9 +108,12 @@ struct RateChange {
   Tally Before;
   Tally After;
 
-  /// Whether more is unknown. A refutation is an error, and is judged as one.
+  /// Whether more steps are unknown, and a larger share of them. A refutation
+  /// is an error, and is judged as one.
   bool fell() const {
-    return After.Unknown * Before.total() > Before.Unknown * After.total();
+    return After.Unknown > Before.Unknown &&
+           (!Before.Unknown || After.Unknown * Before.changed() >
+                                   Before.Unknown * After.changed());
   }
 };
 
@@ -101,6 +140,12 @@ struct Report {
   std::set<Shard> Shards;
   /// Of whole functions, where the user asked for them.
   std::vector<Drawing> Drawings;
+  /// What was passed over, although nothing failed.
+  std::set<Problem> Remarks;
+  /// The evidence that an earlier fault is fixed.
+  std::map<Clearance, std::set<CheckedFunction>> Checked;
+  /// By name.
+  std::map<std::string, Fate> AskedFunctions, AskedPasses;
 
   /// merge() leaves these two alone, since they are about a whole run.
   std::optional<Comparison> Compared;
@@ -112,7 +157,17 @@ struct Report {
   unsigned newErrors() const;
   /// Whether there is a new error or a fall in a proved rate.
   bool fails() const;
+  /// Whether anything went unchecked, or nothing was checked.
+  bool isIncomplete() const { return !Problems.empty() || !totals().Functions; }
+  /// Whether a proof that the user asked for is missing. A comparison judges
+  /// missing proofs by their rates instead.
+  bool isInconclusive() const;
+  /// "incomplete", "failed", "inconclusive" or "passed".
+  llvm::StringRef verdict() const;
 
+  /// Adds a problem for each function or pass that was asked for in vain. Only
+  /// a whole run can tell, and no single shard.
+  void addUnmetRequests();
   void merge(Report Other);
   /// Orders findings and problems and drops repeats, so that the result does
   /// not depend on how the work was shared out.

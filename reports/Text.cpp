@@ -1,5 +1,6 @@
 #include "reports/Text.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -23,6 +24,14 @@ static std::string shellWord(StringRef Word) {
         return isAlnum(C) || StringRef("_-+=.,/:@%").contains(C);
       }))
     return Word.str();
+  if (printable(Word) != Word) {
+    std::string Quoted = "$'";
+    for (char C : Word)
+      Quoted += isPrint(C) && C != '\'' && C != '\\'
+                    ? std::string(1, C)
+                    : "\\x" + toHex(StringRef(&C, 1));
+    return Quoted + "'";
+  }
   SmallVector<StringRef> Pieces;
   Word.split(Pieces, '\'');
   return "'" + join(Pieces, "'\\''") + "'";
@@ -37,7 +46,9 @@ std::string counted(uint64_t Count, StringRef Noun) {
 }
 
 std::string provedRate(const Tally &T) {
-  uint64_t Parts = T.total() ? T.Proved * 10000 / T.total() : 0;
+  if (!T.changed())
+    return "-";
+  uint64_t Parts = T.changedAndProved() * 10000 / T.changed();
   return formatv("{0}.{1}{2}%", Parts / 100, Parts / 10 % 10, Parts % 10);
 }
 
@@ -100,14 +111,39 @@ void printProblem(const Problem &P, raw_ostream &OS) {
   OS << printable(P.Message) << '\n';
 }
 
+void printRemark(const Problem &P, raw_ostream &OS) {
+  printHead(P.File, P.Line, Severity::Warning, OS);
+  OS << printable(P.Message) << '\n';
+}
+
 static void printProofs(const Totals &Sum, raw_ostream &OS) {
   if (Sum.Proofs.empty())
     return;
-  constexpr auto Row = "{0,-28} {1,8} {2,8} {3,8} {4,8}\n";
-  OS << formatv(Row, "pass", "proved", "refuted", "unknown", "rate");
-  for (const auto &[Pass, T] : Sum.Proofs)
-    OS << formatv(Row, printable(Pass), T.Proved, T.Refuted, T.Unknown,
-                  provedRate(T));
+  // Most of a whole backend's passes have nothing to do.
+  constexpr size_t MostRows = 20;
+  std::map<std::string, Tally> Shown = Sum.Proofs;
+  size_t Idle =
+      Shown.size() <= MostRows ? 0 : std::erase_if(Shown, [](const auto &Row) {
+        return !Row.second.changed();
+      });
+  size_t Width = 28;
+  for (StringRef Pass : make_first_range(Shown))
+    Width = std::max(Width, printable(Pass).size());
+
+  constexpr auto Counts = " {0,8} {1,8} {2,8} {3,8} {4,8} {5,10} {6,10}\n";
+  auto IfCounted = [](std::optional<uint64_t> Count) {
+    return Count ? utostr(*Count) : "?";
+  };
+  OS << left_justify("pass", Width)
+     << formatv(Counts, "changed", "proved", "refuted", "unknown", "rate",
+                "needed Z3", "unchanged");
+  for (const auto &[Pass, T] : Shown)
+    OS << left_justify(printable(Pass), Width)
+       << formatv(Counts, T.changed(), T.changedAndProved(), T.Refuted,
+                  T.Unknown, provedRate(T), IfCounted(T.NeededZ3),
+                  IfCounted(T.Unchanged));
+  if (Idle)
+    OS << "passes that changed nothing: " << Idle << '\n';
 }
 
 std::string describe(const RateChange &C) {
@@ -125,8 +161,14 @@ std::string headline(const Report &R) {
   Line += ", " + counted(R.count(Severity::Warning), "warning");
   if (unsigned Notes = R.count(Severity::Note))
     Line += ", " + utostr(Notes) + " unproved";
-  if (!R.Problems.empty())
-    Line += "; " + counted(R.Problems.size(), "input") + " not checked";
+  size_t Unchecked =
+      count_if(R.Problems, [](const Problem &P) { return !P.File.empty(); });
+  if (Unchecked)
+    Line += "; " + counted(Unchecked, "input") + " not checked";
+  else if (!R.Problems.empty())
+    Line += "; incomplete";
+  if (R.verdict() == "inconclusive")
+    Line += "; inconclusive";
   return Line;
 }
 
@@ -151,6 +193,8 @@ void printSummary(const Report &R, raw_ostream &OS) {
 void writeText(const Report &R, raw_ostream &OS) {
   for (const Problem &P : R.Problems)
     printProblem(P, OS);
+  for (const Problem &P : R.Remarks)
+    printRemark(P, OS);
   for (const Finding &F : R.Findings)
     printFinding(F, OS);
   printSummary(R, OS);

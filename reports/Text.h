@@ -18,7 +18,8 @@ std::string shellWords(llvm::ArrayRef<std::string> Arguments);
 /// "1 error", "2 errors".
 std::string counted(uint64_t Count, llvm::StringRef Noun);
 
-/// The share proved. It is rounded down, so only all of them make 100%.
+/// The share of the changed steps that is proved, or "-" if there is none. It
+/// is rounded down, so only all of them make 100%.
 std::string provedRate(const Tally &T);
 
 /// "x86-64 greedy: 99.50% -> 99.10% proved".
@@ -32,6 +33,7 @@ std::string diagnostic(const Finding &F);
 
 void printFinding(const Finding &F, llvm::raw_ostream &OS);
 void printProblem(const Problem &P, llvm::raw_ostream &OS);
+void printRemark(const Problem &P, llvm::raw_ostream &OS);
 void printSummary(const Report &R, llvm::raw_ostream &OS);
 
 /// Every problem and finding, then the summary.

@@ -1,11 +1,8 @@
 #include "triage/Diagnosis.h"
-#include "reports/Formats.h"
-#include "reports/Output.h"
 #include "reports/Text.h"
 #include "reports/render/Markdown.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace regproof::reports;
@@ -19,9 +16,9 @@ static std::string verdictOf(const Diagnosis &D) {
   return Text;
 }
 
-static std::string explanation(const Diagnosis &D) {
-  std::string Text = verdictOf(D);
-  for (const Finding &F : D.Findings)
+std::string Diagnosis::explanation() const {
+  std::string Text = verdictOf(*this);
+  for (const Finding &F : Findings)
     Text += "\n" + diagnostic(F) + "\n";
   return Text;
 }
@@ -54,33 +51,13 @@ static std::string bugReport(const Diagnosis &D) {
   return Text;
 }
 
-static std::vector<std::pair<StringRef, std::string>>
-filesOf(const Diagnosis &D) {
-  return {{ExplanationName, explanation(D)},
-          {"before.mir", D.Before},
-          {"after.mir", D.After},
-          {"reduced.mir", D.TestIsMir ? D.Test : ""},
-          {"reduced.ll", D.TestIsMir ? "" : D.Test},
-          {"report.md", bugReport(D)}};
-}
-
-bool isInTheWay(StringRef Path, StringRef Folder) {
-  return any_of(filesOf({}), [&](const auto &File) {
-    return sys::fs::equivalent(Path, Folder + "/" + File.first);
-  });
-}
-
-Error writeDiagnosis(const Diagnosis &D, StringRef Folder) {
-  for (const auto &[Name, Text] : filesOf(D)) {
-    std::string Path = (Folder + "/" + Name).str();
-    if (!Text.empty()) {
-      if (Error E = writeFile(Path, Text))
-        return E;
-    } else if (std::error_code EC = sys::fs::remove(Path)) {
-      return createFileError(Path, EC);
-    }
-  }
-  return Error::success();
+std::vector<std::pair<StringRef, std::string>> Diagnosis::files() const {
+  return {{"explanation.txt", explanation()},
+          {"before.mir", Before},
+          {"after.mir", After},
+          {"reduced.mir", TestIsMir ? Test : ""},
+          {"reduced.ll", TestIsMir ? "" : Test},
+          {"report.md", bugReport(*this)}};
 }
 
 } // namespace regproof::triage

@@ -26,17 +26,11 @@ struct Diagnosis {
   llvm::StringRef testName() const {
     return TestIsMir ? "reduced.mir" : "reduced.ll";
   }
+  /// The verdict, and then the findings.
+  std::string explanation() const;
+  /// Each file's name and text, which is empty if there is to be no such file.
+  std::vector<std::pair<llvm::StringRef, std::string>> files() const;
 };
-
-/// Whether writeDiagnosis would overwrite or delete \p Path.
-bool isInTheWay(llvm::StringRef Path, llvm::StringRef Folder);
-
-/// Fills \p Folder, and deletes what an earlier diagnosis left there and this
-/// one has no part for.
-llvm::Error writeDiagnosis(const Diagnosis &D, llvm::StringRef Folder);
-
-/// Holds the verdict, and then the findings.
-constexpr llvm::StringLiteral ExplanationName = "explanation.txt";
 
 } // namespace regproof::triage
 

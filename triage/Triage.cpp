@@ -2,11 +2,13 @@
 #include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/run/Parts.h"
+#include "host/Scratch.h"
 #include "reports/Text.h"
-#include "triage/Diagnosis.h"
 #include "triage/Isolate.h"
+#include "triage/OutFolder.h"
 #include "triage/reduce/LitTest.h"
 #include "triage/reduce/WithRecipe.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -34,12 +36,13 @@ public:
       Base.Timeout = std::min(Base.Timeout, 10.0);
   }
 
-  void run();
+  Error run();
 
 private:
   void say(const Twine &Sentence) { Out.Verdict.push_back(Sentence.str()); }
   void blame();
   void askEngine();
+  void isolateAndReduce();
   /// \returns false if \p From does not show the error under \p How.
   bool reduce(const Source &From, Recipe How);
   bool reduceSteps(ArrayRef<Step> Steps);
@@ -54,15 +57,11 @@ private:
 
 } // namespace
 
-static bool isDeath(const Finding &F) {
-  return F.Is == Kind::Crash || F.Is == Kind::Hang;
-}
-
 void Inquiry::blame() {
   say("The first pass to go wrong is " + Guilty.Pass + ", in '" +
       Guilty.Function + "' (" + name(Guilty.Is) + ").");
   if (const Finding &Last = Out.Findings.back();
-      isDeath(Last) && Last.Pass != Guilty.Pass)
+      Last.isDeath() && Last.Pass != Guilty.Pass)
     say(Last.Pass + (Last.Is == Kind::Crash ? " crashes" : " hangs") +
         " only later, on code that was already wrong.");
   if (!stopsLlc(Guilty))
@@ -70,20 +69,17 @@ void Inquiry::blame() {
 }
 
 void Inquiry::askEngine() {
-  if (!is_contained({"register-coalescer", "phi-node-elimination"},
-                    Guilty.Pass))
+  std::string Pass = enginePassFor(Guilty.Pass).str();
+  if (Pass == Guilty.Pass)
     return say("The engine has no pass of its own to set against " +
                Guilty.Pass + ".");
   ScopedOptions Set(Tried.How.Options);
   CheckOptions WithEngine = optionsFor(Tried.How, Base);
   WithEngine.UseEngine = true;
-  WithEngine.Judging.OnlyPasses = {Guilty.Pass == "register-coalescer"
-                                       ? "regproof-coalescer"
-                                       : "regproof-phi-elim"};
+  WithEngine.Judging.OnlyPasses = {Pass};
   TaskProgress Unwatched;
   std::optional<Report> R =
       expectedToOptional(checkPart(Code, {}, WithEngine, Unwatched));
-  const std::string &Pass = WithEngine.Judging.OnlyPasses.front();
   Tally Proofs = R ? R->totals().Proofs[Pass] : Tally();
   auto Wrong = [&](const Finding &F) { return F.isError() && F.Pass == Pass; };
   if (!Proofs.total())
@@ -134,13 +130,24 @@ bool Inquiry::reduceSteps(ArrayRef<Step> Steps) {
   return false;
 }
 
-void Inquiry::run() {
-  if (Guilty.Pass == InputPass)
-    return say("The input is already invalid, in '" + Guilty.Function +
-               "', so no pass is to blame.");
+Error Inquiry::run() {
+  if (Guilty.Pass == InputPass) {
+    say("The input is already invalid, in '" + Guilty.Function +
+        "', so no pass is to blame.");
+    return Error::success();
+  }
   blame();
   askEngine();
+  if (Options.Out.empty())
+    return Error::success();
+  if (Error E = host::Scratch::checkRoom())
+    return createStringError("the repro was not reduced: " +
+                             toString(std::move(E)));
+  isolateAndReduce();
+  return Error::success();
+}
 
+void Inquiry::isolateAndReduce() {
   Isolated Around = [&] {
     ScopedOptions Set(Tried.How.Options);
     CheckOptions Check = optionsFor(Tried.How, Base);
@@ -174,7 +181,7 @@ void Inquiry::run() {
 /// The findings of the function that LLVM dies on, which is what the repro was
 /// sent for, or else of the first with an error.
 static std::vector<Finding> findingsAtFault(const Report &R) {
-  auto Chosen = find_if(R.Findings, isDeath);
+  auto Chosen = find_if(R.Findings, std::mem_fn(&Finding::isDeath));
   if (Chosen == R.Findings.end())
     Chosen = find_if(R.Findings, std::mem_fn(&Finding::isError));
   std::vector<Finding> Errors;
@@ -184,27 +191,53 @@ static std::vector<Finding> findingsAtFault(const Report &R) {
   return Errors;
 }
 
-static std::string describeClean(const Attempt &Tried, const Report &R) {
-  std::string How = shellWords(Tried.How.arguments());
-  return "No error in " + counted(R.totals().Functions, "function") + " for " +
-         join(to_vector(make_first_range(R.Targets)), ", ") + " with " +
-         (Tried.How.Passes.empty() ? "the backend" : "llc") +
-         (How.empty() ? "" : " " + How) + ".";
-}
-
-/// Where a proof is expected and there is none, a miscompile may still hide.
-static void addDoubts(const Report &R, JudgeOptions Expected, Diagnosis &Out) {
-  constexpr unsigned Most = 5;
-  Expected.ProveAll = false;
+/// Names each pass whose proof is missing, once for each reason.
+static void addSuspects(const Report &R, Diagnosis &Out) {
+  constexpr unsigned MostShown = 5;
+  MapVector<std::pair<StringRef, StringRef>, SmallVector<const Finding *>>
+      Alike;
   for (const Finding &F : R.Findings)
-    if (F.Is == Kind::Unproved && Expected.proves(F.Pass) &&
-        Out.Findings.size() < Most) {
-      Out.Verdict.push_back("But " + F.Pass +
-                            " could not be proved right in '" + F.Function +
-                            "'.");
+    if (F.IsDemanded)
+      Alike[{F.Pass, F.Rule}].push_back(&F);
+  for (ArrayRef<const Finding *> Steps : make_second_range(Alike)) {
+    const Finding &F = *Steps.front();
+    Out.Verdict.push_back(
+        "Suspect: " + F.Pass + ", in '" + F.Function + "'" +
+        (Steps.size() > 1 ? " and " + counted(Steps.size() - 1, "other step")
+                          : "") +
+        ", is " + F.Message + ".");
+    if (F.At && Out.Findings.size() < MostShown) {
       Out.Findings.push_back(F);
       Out.Findings.back().Replay.clear();
     }
+  }
+}
+
+/// Says what was done in an attempt that showed no error.
+static void describeClean(const Attempt &Tried, Report R, Diagnosis &Out) {
+  R.addUnmetRequests();
+  if (!R.Problems.empty())
+    return Out.Verdict.push_back(
+        "Not all could be checked: " + R.Problems.front().Message + ".");
+  std::string How = shellWords(Tried.How.arguments());
+  std::string What = counted(R.totals().Functions, "function") + " for " +
+                     join(to_vector(make_first_range(R.Targets)), ", ") +
+                     " with " +
+                     (Tried.How.Passes.empty() ? "the backend" : "llc") +
+                     (How.empty() ? "" : " " + How);
+  Out.Verdict.push_back(
+      R.isInconclusive()
+          ? "The result is inconclusive for " + What +
+                ": a miscompile may hide in a step that is not proved."
+          : "No error in " + What + ".");
+  addSuspects(R, Out);
+}
+
+static std::vector<std::string> replayOf(const Finding &F,
+                                         const TriageOptions &Options) {
+  std::vector<std::string> Words = Options.Replay;
+  Words.insert(find(Words, "--"), functionOption(F.Function));
+  return Words;
 }
 
 static Expected<Report> triage(const TriageOptions &Options,
@@ -226,20 +259,20 @@ static Expected<Report> triage(const TriageOptions &Options,
       else if (Error E = checkPart(Read->Code, {}, Check, Progress).moveInto(R))
         R.Problems.push_back(toProblem(std::move(E), Options.Input.Path));
     }
+    for (Finding &F : R.Findings) {
+      F.Replay = replayOf(F, Options);
+      // Instruction selection is no step from machine code to machine code.
+      F.IsDemanded &= F.Rule != "no-before";
+    }
     if (!R.count(Severity::Error)) {
-      Found.Verdict.push_back(R.Problems.empty()
-                                  ? describeClean(Tried, R)
-                                  : "Not all could be checked: " +
-                                        R.Problems.front().Message + ".");
-      addDoubts(R, optionsFor(Tried.How, Options.Base).Judging, Found);
+      describeClean(Tried, R, Found);
       All.merge(std::move(R));
       continue;
     }
 
-    for (Finding &F : R.Findings)
-      F.Replay = Options.Replay;
     Found = {.Findings = findingsAtFault(R)};
-    Inquiry(Options, Read->Code, Tried, Found).run();
+    if (Error E = Inquiry(Options, Read->Code, Tried, Found).run())
+      R.Problems.push_back(toProblem(std::move(E), Options.Input.Path));
     if (size_t Others = R.count(Severity::Error) - Found.Findings.size())
       Found.Verdict.push_back("Other functions have " +
                               counted(Others, "error") +
@@ -252,8 +285,10 @@ static Expected<Report> triage(const TriageOptions &Options,
     All = std::move(R);
     break;
   }
-  if (Error E = writeDiagnosis(Found, Options.Out))
-    return E;
+  Options.Show(Found.explanation());
+  if (!Options.Out.empty())
+    if (Error E = writeDiagnosis(Found, Options.Out))
+      All.Problems.push_back(toProblem(std::move(E)));
   return All;
 }
 

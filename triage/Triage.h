@@ -11,14 +11,16 @@ namespace regproof::triage {
 
 struct TriageOptions {
   ReproOptions Input;
-  /// A folder that exists.
+  /// The folder to fill. If empty, nothing is written or reduced.
   std::string Out;
   /// For every check.
   harness::CheckOptions Base;
-  /// The arguments of this command, for each finding.
+  /// The arguments of this command that bear on what is found.
   std::vector<std::string> Replay;
   /// For reducing.
   double Seconds = 0;
+  /// Called in the worker.
+  std::function<void(llvm::StringRef Explanation)> Show;
 };
 
 /// Writes the folder, and gives the report of the repro's own check. \p Options

@@ -83,7 +83,7 @@ std::optional<Task> Scheduler::nextReduction() {
   auto TriesOf = [&](StringRef Path) -> unsigned & {
     return Tries[sys::path::filename(Path).split('.').first];
   };
-  std::vector<std::string> Waiting = filesIn(Options.Out.candidates(), ".mir");
+  std::vector<std::string> Waiting = Options.Out.savedCandidates();
   erase_if(Waiting, [&](StringRef Path) { return Taken.contains(Path); });
   if (Waiting.empty())
     return std::nullopt;
@@ -102,10 +102,10 @@ std::optional<Task> Scheduler::nextReduction() {
   ++Reductions;
   Taken.insert(Path);
   return taskOf(Options.Out, [this, Path] {
-    Error E = fileCandidate(Path, Options.Out, Options.Causes);
-    if (!E)
+    Expected<Report> R = fileCandidate(Path, Options.Out, Options.Causes);
+    if (R && R->Problems.empty())
       (void)sys::fs::remove(Path);
-    return nothingUnless(std::move(E));
+    return R;
   });
 }
 
@@ -139,12 +139,18 @@ Expected<Report> runCampaign(const CampaignOptions &Options) {
       Options.OnProgress(All.Fuzzed->Executions,
                          filesIn(Out.findings(), ".mir").size());
     };
-  size_t OldProblems = All.Problems.size();
-  runTaskStream(
-      [&] {
-        return All.Problems.size() == OldProblems ? Plan.next() : std::nullopt;
-      },
-      Watched, [&](size_t, Report Part) { All.merge(std::move(Part)); });
+  // A problem with one candidate need not end the campaign.
+  bool IsBroken = false;
+  runTaskStream([&] { return IsBroken ? std::nullopt : Plan.next(); }, Watched,
+                [&](size_t, Report Part) {
+                  for (const reports::Problem &P : Part.Problems)
+                    IsBroken |= P.File == Out.Root;
+                  All.merge(std::move(Part));
+                });
+  for (const std::string &Pass : Options.Causes.Base.Judging.NamedPasses)
+    All.AskedPasses[Pass] = All.totals().Proofs.contains(Pass)
+                                ? reports::Fate::Done
+                                : reports::Fate::Absent;
 
   if (Options.Prune)
     All.merge(
@@ -154,7 +160,7 @@ Expected<Report> runCampaign(const CampaignOptions &Options) {
         }));
   // Each of these is of a sort that has been reduced.
   if (All.Problems.empty())
-    for (const std::string &Path : filesIn(Out.candidates()))
+    for (const std::string &Path : Out.savedCandidates())
       (void)sys::fs::remove(Path);
 
   All.merge(

@@ -1,13 +1,14 @@
 #include "fuzz/campaign/Causes.h"
 #include "harness/input/LLVMOptions.h"
+#include "harness/input/Load.h"
 #include "harness/input/RunLine.h"
 #include "host/Scratch.h"
-#include "reports/Formats.h"
-#include "reports/Output.h"
+#include "reports/Fingerprint.h"
 #include "triage/reduce/LitTest.h"
 #include "triage/reduce/WithRecipe.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace regproof::harness;
@@ -23,7 +24,6 @@ static Recipe recipeOf(const Source &File) {
 }
 
 /// The traits that the fault was seen to need, as the name of its function.
-/// Since fingerprints depend on that name, each cause has its own.
 static std::string shapeOf(const triage::Reduced &Small, const Recipe &How) {
   SmallVector<StringRef> Parts;
   if (Small.CopiesUndefined)
@@ -55,8 +55,54 @@ static void rename(triage::Reduced &Small, StringRef Name) {
   reports::assignFingerprints(Small.Shows);
 }
 
-Error fileCandidate(StringRef Path, const Folder &Out,
-                    const CauseOptions &Options) {
+/// Checks \p File as its RUN line says. Of the problems, only regproof's own
+/// are kept: LLVM may refuse a generated function.
+static Expected<reports::Report> checkFile(const Source &File,
+                                           const CheckOptions &Base) {
+  Recipe How = recipeOf(File);
+  ScopedOptions Set(How.Options);
+  CheckOptions Check = optionsFor(How, Base);
+  append_range(Check.Spelled, How.arguments());
+  Expected<LoadedModule> Loaded = loadModule(File, Check.Machine);
+  if (!Loaded)
+    return Loaded.takeError();
+  reports::Report All = checkLoaded(*Loaded, Check);
+  reports::Report R{.Inputs = {File.Path}, .Checked = std::move(All.Checked)};
+  if (std::optional<reports::Finding> F = triage::firstErrorOfPass(All))
+    R.Findings.push_back(std::move(*F));
+  copy_if(All.Problems, std::back_inserter(R.Problems),
+          std::mem_fn(&reports::Problem::IsInternal));
+  return R;
+}
+
+/// The comment by which the tests of one cause are known. A liveness rule names
+/// what is wrong, whichever instruction shows it; a miscompile or a crash does
+/// not.
+static std::string causeLine(const reports::Finding &F) {
+  bool NeedsCause = F.Is == reports::Kind::Miscompile || F.isDeath();
+  return "# cause " +
+         (NeedsCause ? utohexstr(xxh3_64bits(F.CoarseFingerprint + F.Cause),
+                                 /*LowerCase=*/true, reports::FingerprintLength)
+                     : F.CoarseFingerprint) +
+         "\n";
+}
+
+/// Whether \p Out has a test of the cause of \p Small that is as good.
+static bool isFiled(const triage::Reduced &Small, const Folder &Out) {
+  std::string Line = causeLine(Small.Shows);
+  return any_of(filesIn(Out.findings(), ".mir"), [&](StringRef Path) {
+    std::string Text = host::contentsOf(Path);
+    // regproof 0.1 named a test by its coarse fingerprint, and had no comment.
+    return (StringRef(Text).contains(Line) ||
+            StringRef(Line).contains(
+                (" " + sys::path::stem(Path) + "\n").str())) &&
+           !(Small.IsSteady &&
+             StringRef(Text).contains(triage::UnsteadyRemark));
+  });
+}
+
+Expected<reports::Report> fileCandidate(StringRef Path, const Folder &Out,
+                                        const CauseOptions &Options) {
   Expected<Source> From = readSource(Path);
   if (!From)
     return From.takeError();
@@ -66,25 +112,29 @@ Error fileCandidate(StringRef Path, const Folder &Out,
   Base.Timeout = std::min(Base.Timeout, 1.0);
   Base.Judging.Proofs.Confirm = false;
 
+  // The fuzzer cannot tell a crash of its judges from one of the pass.
+  if (std::optional<reports::Report> R =
+          expectedToOptional(checkFile(*From, Base));
+      R && !R->Problems.empty())
+    return reports::Report{.Problems = R->Problems};
+
   std::vector<std::string> Loads = Options.Loads;
-  if (any_of(How.Passes,
-             [](StringRef Pass) { return Pass.starts_with("regproof-"); }))
+  if (any_of(How.Passes, isOwnPass))
     Loads.push_back(Options.EngineLoad);
   std::optional<triage::Reduced> Small =
       triage::reduceWithRecipe(*From, How, Base, Loads, 20s);
   if (!Small)
-    return Error::success();
+    return reports::Report();
   rename(*Small, shapeOf(*Small, How));
 
-  std::string Test = triage::litTest(*Small, How, Base, Loads);
-  std::string Filed = Out.findings() + "/" + Small->Shows.Fingerprint + ".mir";
-  auto Rank = [](StringRef Text) {
-    return std::tuple(Text.empty(), Text.contains(triage::UnsteadyRemark),
-                      Text.size());
-  };
-  if (Rank(host::contentsOf(Filed)) <= Rank(Test))
-    return Error::success();
-  return reports::writeFile(Filed, Test);
+  // A test is never replaced: a known list may hold its fingerprint.
+  if (!isFiled(*Small, Out))
+    if (Error E =
+            addFile(Out.findings() + "/" + Small->Shows.Fingerprint + ".mir",
+                    triage::litTest(*Small, How, Base, Loads) +
+                        causeLine(Small->Shows)))
+      return E;
+  return reports::Report();
 }
 
 static Expected<reports::Report> replay(const std::string &Path,
@@ -92,20 +142,18 @@ static Expected<reports::Report> replay(const std::string &Path,
   Expected<Source> File = readSource(Path);
   if (!File)
     return File.takeError();
-  Recipe How = recipeOf(*File);
-  ScopedOptions Set(How.Options);
-  CheckOptions Check = optionsFor(How, Options.Base);
+  CheckOptions Check = Options.Base;
   Check.Timeout = std::min(Check.Timeout, 5.0);
   Check.Judging.Illustrate = true;
-  append_range(Check.Spelled, How.arguments());
-
-  reports::Report R{.Inputs = {Path}};
-  if (std::optional<reports::Finding> F = triage::firstError(*File, Check)) {
-    F->Reproducer = Path;
-    if (is_contained(How.Options, ForcedLanes))
-      F->Notes.push_back({"this needs sub-register liveness forced on, which "
-                          "the target does not have by default"});
-    R.Findings.push_back(std::move(*F));
+  Expected<reports::Report> R = checkFile(*File, Check);
+  // Another release of LLVM may have written it.
+  if (!R)
+    return reports::Report{.Remarks = {toProblem(R.takeError(), Path)}};
+  for (reports::Finding &F : R->Findings) {
+    F.Reproducer = Path;
+    if (is_contained(recipeOf(*File).Options, ForcedLanes))
+      F.Notes.push_back({"this needs sub-register liveness forced on, which "
+                         "the target does not have by default"});
   }
   return R;
 }

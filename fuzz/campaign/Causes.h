@@ -1,5 +1,5 @@
-// Groups errors by cause: their kind, their pass and the shape that is left of
-// the function once it is reduced. A stack trace would split one cause in many.
+// Groups errors by cause: their kind, their pass, what went wrong, and the
+// shape that is left of the function once it is reduced.
 
 #ifndef REGPROOF_FUZZ_CAMPAIGN_CAUSES_H
 #define REGPROOF_FUZZ_CAMPAIGN_CAUSES_H
@@ -18,9 +18,11 @@ struct CauseOptions {
 };
 
 /// Reduces the candidate at \p Path and files it under its cause, unless that
-/// has a better reproducer already. Run it in a child: it calls into LLVM.
-llvm::Error fileCandidate(llvm::StringRef Path, const Folder &Out,
-                          const CauseOptions &Options);
+/// has a reproducer already. Run it in a child: it calls into LLVM.
+/// \returns the problems, if regproof itself fails on the candidate.
+llvm::Expected<reports::Report> fileCandidate(llvm::StringRef Path,
+                                              const Folder &Out,
+                                              const CauseOptions &Options);
 
 /// A task that checks the reproducer at \p Path as its RUN line says, and gives
 /// its first error, if it still has one.

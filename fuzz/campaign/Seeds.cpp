@@ -4,8 +4,7 @@
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/Load.h"
 #include "harness/run/Check.h"
-#include "reports/Formats.h"
-#include "reports/Output.h"
+#include "host/Child.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -40,13 +39,14 @@ static Expected<reports::Report> addSeeds(const std::string &Path,
       return;
     std::string Body = Maker.adopt(MF);
     if (Check.run(Body, {}).IsValid)
-      if (Error E = reports::writeFile(
-              Out.seeds() + "/" + utohexstr(xxh3_64bits(Body)), Body))
-        logAllUnhandledErrors(std::move(E), errs());
+      if (Error E =
+              addFile(Out.seeds() + "/" + utohexstr(xxh3_64bits(Body)), Body))
+        host::giveUp(toString(std::move(E)));
   };
-  // What goes wrong in a seed is for `check` to report.
-  checkLoaded(*Loaded, Options);
-  return reports::Report();
+  // What LLVM does wrong with a seed is for `check` to report.
+  reports::Report R{.Problems = checkLoaded(*Loaded, Options).Problems};
+  erase_if(R.Problems, [](const reports::Problem &P) { return !P.IsInternal; });
+  return R;
 }
 
 Task seedTask(const std::string &Path, const Folder &Out) {

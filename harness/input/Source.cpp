@@ -74,7 +74,8 @@ static bool isInputName(StringRef Path) {
 }
 
 std::vector<std::string> findInputs(ArrayRef<std::string> Paths,
-                                    std::vector<reports::Problem> &Problems) {
+                                    reports::Report &Unlisted) {
+  std::vector<reports::Problem> &Problems = Unlisted.Problems;
   std::vector<std::string> Files;
   for (const std::string &Path : Paths) {
     if (!sys::fs::is_directory(Path)) {
@@ -88,8 +89,14 @@ std::vector<std::string> findInputs(ArrayRef<std::string> Paths,
          It != End; It.increment(EC)) {
       if (EC)
         break;
-      if (isInputName(It->path()) && !sys::fs::is_directory(It->path()))
-        Files.push_back(It->path());
+      if (!sys::fs::is_directory(It->path())) {
+        if (isInputName(It->path()))
+          Files.push_back(It->path());
+      } else if (sys::fs::is_symlink_file(It->path())) {
+        Unlisted.Remarks.insert(
+            {It->path(), 0,
+             "skipped a link to a folder; name it to have it searched"});
+      }
     }
     std::sort(Files.begin() + First, Files.end());
     if (EC)

@@ -48,9 +48,9 @@ struct Source {
 llvm::Expected<Source> readSource(llvm::StringRef Path);
 
 /// \p Paths with each folder replaced by the .ll, .bc and .mir files below it,
-/// sorted. What cannot be listed goes to \p Problems.
+/// sorted. What cannot be listed, or is passed over, goes to \p Unlisted.
 std::vector<std::string> findInputs(llvm::ArrayRef<std::string> Paths,
-                                    std::vector<reports::Problem> &Problems);
+                                    reports::Report &Unlisted);
 
 } // namespace regproof::harness
 

@@ -1,4 +1,5 @@
 #include "harness/judge/Describe.h"
+#include "harness/judge/Identity.h"
 #include "oracle/snapshot/Printer.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,6 +71,7 @@ Finding describeFault(const Snapshot &S, const Fault &F) {
                                    : reports::Severity::Warning,
               .Rule = (F.Of.MustBeExact ? "engine-" : "") +
                       std::string(F.Broken->Name),
+              .Cause = opcodeAt(S, F.Where.At).str(),
               .Message = F.Message};
   if (F.Where.At) {
     Out.At = excerptOf(S, F.Where.At);

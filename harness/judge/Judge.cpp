@@ -17,10 +17,6 @@ namespace regproof::harness {
 
 constexpr Claimant Engine{"the engine", /*MustBeExact=*/true};
 
-static StringRef passOf(const Checkpoint &At) {
-  return At.Pass.empty() ? reports::InputPass : At.Pass;
-}
-
 void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
   // GlobalISel has given up, and SelectionDAG is about to start afresh.
   if (MF.empty() || MF.getProperties().hasProperty(
@@ -42,6 +38,15 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
 
   Reporter.enter(Stage::Oracle, passOf(At));
   WasBroken = isBroken();
+  if (At.Pass.empty() && !MF.getRegInfo().tracksLiveness()) {
+    CameUntracked = true;
+    found({.Is = reports::Kind::LiveIn,
+           .Level = reports::Severity::Warning,
+           .Rule = "untracked",
+           .Pass = reports::InputPass.str(),
+           .Message = "liveness cannot be judged: the function lacks "
+                      "'tracksRegLiveness: true'"});
+  }
   bool Changed = Seen.update(MF);
   if (Changed)
     Current.emplace(Captures.capture(MF, At.Pass.empty() ? Spelling : nullptr));
@@ -52,6 +57,13 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
   if (Options.DrawChanges && Options.judges(passOf(At)) &&
       (Changed || !Options.OnlyPasses.empty()))
     drew(draw(nullptr));
+  bool IsSkipped = At.WasSkipped && !Changed;
+  if (Options.judges(passOf(At)))
+    Reporter.passed(passOf(At), IsSkipped ? Passage::Skipped
+                                : WasBroken || LiveSetsFailed || EngineFailed ||
+                                        CameUntracked
+                                    ? Passage::Obscured
+                                    : Passage::Judged);
   judgeProof(MF, At, Changed);
   if (Options.Illustrate && Current)
     // Both sides of a drawing must number registers alike.
@@ -128,6 +140,7 @@ void FunctionJudge::judgeLiveness(const MachineFunction &MF,
   Reporter.enter(Stage::Verifier, passOf(At));
   std::optional<reports::Finding> Complaint =
       runVerifier(MF, At.Analyses, CameWithSplitWebs);
+  Reporter.enter(Stage::Oracle, passOf(At));
   Rejected = Complaint.has_value();
   if (Complaint && mayBlame(At)) {
     Complaint->Pass = passOf(At);
@@ -156,12 +169,14 @@ bool FunctionJudge::judgeAnalyses(const MachineFunction &MF,
     return std::exchange(ClaimsAreBroken, false);
 
   Version &Now = current(MF);
+  Reporter.enter(Stage::Analyses, passOf(At));
   std::optional<IntervalClaim> Intervals;
   if (At.Intervals)
     Intervals = claimIntervals(*At.Intervals, Now.Captured);
   std::optional<std::vector<VariableClaim>> Variables;
   if (At.Variables)
     Variables = claimVariables(*At.Variables, Now.Captured);
+  Reporter.enter(Stage::Oracle, passOf(At));
   if (Intervals == Now.Intervals && Variables == Now.Variables)
     return false;
 
@@ -249,8 +264,8 @@ void FunctionJudge::judgeProof(const MachineFunction &MF, const Checkpoint &At,
     Proved = proofSide(MF, At);
   if (Proves && Changed)
     provePass(At.Pass, Before, Proved, WasBroken, Options, *this);
-  else if (Proves)
-    Reporter.decided(At.Pass, Verdict::Proved);
+  else if (Proves && !At.WasSkipped)
+    Reporter.decided(At.Pass, {StepResult::Unchanged});
 }
 
 } // namespace regproof::harness

@@ -52,7 +52,10 @@ private:
   }
   void found(reports::Finding F) override;
   void drew(reports::Drawing D) override { Reporter.drew(std::move(D)); }
-  void decided(llvm::StringRef Pass, Verdict Is) override {
+  void passed(llvm::StringRef Pass, Passage How) override {
+    Reporter.passed(Pass, How);
+  }
+  void decided(llvm::StringRef Pass, StepResult Is) override {
     Reporter.decided(Pass, Is);
   }
   void leftUnproved(llvm::StringRef Pass) override {
@@ -103,6 +106,7 @@ private:
   bool OutgrewVerifier = false;
   /// Whether the pass that has just run was given a broken function.
   bool WasBroken = false;
+  bool CameUntracked = false;
   bool CameWithSplitWebs = false;
   bool HadUndefinedLanes = false;
   /// A wrong helper is wrong after every pass, so it is reported once.

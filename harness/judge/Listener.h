@@ -9,9 +9,29 @@
 namespace regproof::harness {
 
 /// Whose code is running, and so whom a crash or a hang is put down to.
-enum class Stage : uint8_t { Loading, Pass, Oracle, Verifier, Prover };
+enum class Stage : uint8_t {
+  Loading,
+  Pass,
+  /// LLVM's analyses, which a pass may have left corrupt, are being read.
+  Analyses,
+  Verifier,
+  Oracle,
+  Prover,
+  Output,
+};
 
-enum class Verdict : uint8_t { Proved, Refuted, Unknown };
+/// How a function went through a pass.
+enum class Passage : uint8_t {
+  Skipped,
+  /// The pass ran, but an error of its own might not have shown.
+  Obscured,
+  Judged,
+};
+
+struct StepResult {
+  enum Outcome : uint8_t { Unchanged, Proved, Refuted, Unknown } Is;
+  bool NeededZ3 = false;
+};
 
 class Listener {
 public:
@@ -21,7 +41,9 @@ public:
   /// The listener fills in file, function, target, fingerprint and replay.
   virtual void found(reports::Finding F) = 0;
   virtual void drew(reports::Drawing D) = 0;
-  virtual void decided(llvm::StringRef Pass, Verdict Is) = 0;
+  virtual void passed(llvm::StringRef Pass, Passage How) = 0;
+  /// The last word on a step: its findings come before.
+  virtual void decided(llvm::StringRef Pass, StepResult Result) = 0;
   /// \p Pass changed the function, and no proof was attempted.
   virtual void leftUnproved(llvm::StringRef Pass) = 0;
 };

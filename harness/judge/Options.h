@@ -5,16 +5,24 @@
 
 #include "harness/judge/Listener.h"
 #include "harness/passes/Table.h"
+#include "harness/pipeline/Pipeline.h"
 #include "harness/proof/Prove.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace regproof::harness {
 
+/// The pass whose result \p At shows, as a report names it.
+inline llvm::StringRef passOf(const Checkpoint &At) {
+  return At.Pass.empty() ? llvm::StringRef(reports::InputPass) : At.Pass;
+}
+
 struct JudgeOptions {
   /// The passes to judge; all if empty.
   std::vector<std::string> OnlyPasses;
-  /// Passes that the user named, whose proof is attempted in any case.
+  /// Passes that are named or loaded, whose proof is attempted in any case.
   std::vector<std::string> NamedPasses;
+  /// Those of them that the user chose, and not a file's RUN line.
+  std::vector<std::string> DemandedPasses;
   bool Prove = true;
   /// Attempt a proof of every pass.
   bool ProveAll = false;
@@ -34,6 +42,15 @@ struct JudgeOptions {
 
   bool judges(llvm::StringRef Pass) const {
     return OnlyPasses.empty() || llvm::is_contained(OnlyPasses, Pass);
+  }
+  /// The passes that must run, or the user's wish has come to nothing.
+  llvm::ArrayRef<std::string> askedPasses() const {
+    return OnlyPasses.empty() ? NamedPasses : OnlyPasses;
+  }
+  /// Whether the result is inconclusive without a proof of \p Pass.
+  bool demands(llvm::StringRef Pass) const {
+    return ProveAll || Pass == reports::PairPass ||
+           llvm::is_contained(DemandedPasses, Pass);
   }
   bool proves(llvm::StringRef Pass) const {
     return Prove && !Pass.empty() && judges(Pass) &&

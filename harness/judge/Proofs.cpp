@@ -1,5 +1,6 @@
 #include "harness/judge/Proofs.h"
 #include "harness/judge/Describe.h"
+#include "harness/judge/Identity.h"
 
 using namespace llvm;
 using regproof::reports::Finding;
@@ -20,6 +21,9 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
                   : Finding{.Is = reports::Kind::Miscompile,
                             .Rule = Result.Rule,
                             .Message = Result.Message};
+  if (F.isError())
+    F.Cause = causeOfDifference(*Before.Code, Result.Before, *After.Code,
+                                Result.After);
   F.Confirmed = Result.Confirmed;
   F.Path = Result.Path;
   if (Result.After)
@@ -32,36 +36,43 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
   return F;
 }
 
-static void conclude(StringRef Pass, Finding F, Listener &Reporter) {
-  Reporter.decided(Pass, F.isError() ? Verdict::Refuted : Verdict::Unknown);
+static void conclude(StringRef Pass, Finding F, bool NeededZ3,
+                     const JudgeOptions &Options, Listener &Reporter) {
+  StepResult Result{F.isError() ? StepResult::Refuted : StepResult::Unknown,
+                    NeededZ3};
   F.Pass = Pass;
+  F.IsDemanded = !F.isError() && Options.demands(Pass);
   Reporter.found(std::move(F));
+  Reporter.decided(Pass, Result);
 }
 
 void leaveUnknown(StringRef Pass, StringRef Rule, const Twine &Reason,
-                  Listener &Reporter) {
-  conclude(Pass, unproved(Rule, Reason), Reporter);
+                  const JudgeOptions &Options, Listener &Reporter) {
+  conclude(Pass, unproved(Rule, Reason), /*NeededZ3=*/false, Options, Reporter);
 }
 
 void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
                bool BeforeIsBroken, const JudgeOptions &Options,
                Listener &Reporter) {
   if (!Options.ProofsFail.empty())
-    return leaveUnknown(Pass, "prover-failed", Options.ProofsFail, Reporter);
+    return leaveUnknown(Pass, "prover-failed", Options.ProofsFail, Options,
+                        Reporter);
   if (!Before.Subject)
     return leaveUnknown(Pass, "no-before",
-                        "there was no machine code before this pass", Reporter);
+                        "there was no machine code before this pass", Options,
+                        Reporter);
 
   ProofResult Result =
       proveStep(Pass, Before.Subject, *After.Subject, Options.Proofs);
   if (Result.Verdict == ProofResult::Proved)
-    return Reporter.decided(Pass, Verdict::Proved);
+    return Reporter.decided(Pass, {StepResult::Proved, Result.NeededZ3});
   if (Result.Verdict == ProofResult::Refuted && BeforeIsBroken)
     return leaveUnknown(Pass, "broken-before",
                         "the two sides differ, but the function was already "
                         "broken before this pass",
-                        Reporter);
-  conclude(Pass, describe(Result, Before, After), Reporter);
+                        Options, Reporter);
+  conclude(Pass, describe(Result, Before, After), Result.NeededZ3, Options,
+           Reporter);
 }
 
 } // namespace regproof::harness

@@ -16,7 +16,8 @@ void provePass(llvm::StringRef Pass, const ProofSide &Before,
 
 /// Tells \p Reporter that \p Pass is unproved, because of \p Reason.
 void leaveUnknown(llvm::StringRef Pass, llvm::StringRef Rule,
-                  const llvm::Twine &Reason, Listener &Reporter);
+                  const llvm::Twine &Reason, const JudgeOptions &Options,
+                  Listener &Reporter);
 
 } // namespace regproof::harness
 

@@ -1,4 +1,6 @@
 #include "harness/judge/Record.h"
+#include "harness/passes/Table.h"
+#include "reports/Fingerprint.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -18,11 +20,20 @@ void Record::found(Finding F) {
   Explained->VerifierAgrees = true;
 }
 
-void Record::decided(StringRef Pass, Verdict Is) {
+void Record::passed(StringRef Pass, Passage How) {
+  Passages &Seen = Passes[Pass.str()];
+  Seen.AnyRan |= How != Passage::Skipped;
+  Seen.AllJudged &= How == Passage::Judged;
+}
+
+void Record::decided(StringRef Pass, StepResult Result) {
   Tally &Count = Totals.Proofs[Pass.str()];
-  ++(Is == Verdict::Proved    ? Count.Proved
-     : Is == Verdict::Refuted ? Count.Refuted
-                              : Count.Unknown);
+  ++(Result.Is == StepResult::Refuted   ? Count.Refuted
+     : Result.Is == StepResult::Unknown ? Count.Unknown
+                                        : Count.Proved);
+  *Count.Unchanged += Result.Is == StepResult::Unchanged;
+  *Count.NeededZ3 += Result.NeededZ3;
+  Settled = {Settled.Steps + 1, Findings.size(), Drawings.size()};
 }
 
 void Record::leftUnproved(StringRef Pass) {
@@ -34,20 +45,77 @@ const Finding *Record::firstError() const {
   return It == Findings.end() ? nullptr : &*It;
 }
 
-void Record::moveTo(Report &Into, const Origin &From) {
-  Totals.Functions = 1;
-  Into.Targets[From.Target] += std::exchange(Totals, {});
+unsigned Record::rewindToLastStep() {
+  Findings.resize(Settled.Findings);
+  Drawings.resize(Settled.Drawings);
+  return Settled.Steps;
+}
+
+Fate Record::fateOf(const std::string &Pass) const {
+  if (Pass == AnyEnginePass && any_of(make_first_range(Passes), isOwnPass))
+    return Fate::Done;
+  auto It = Passes.find(Pass);
+  return It == Passes.end()  ? Fate::Absent
+         : It->second.AnyRan ? Fate::Done
+                             : Fate::Skipped;
+}
+
+Clearance Record::clearance(const Origin &From) const {
+  Clearance Cleared{From.Target};
+  for (const auto &[Pass, Seen] : Passes)
+    if (Seen.AllJudged)
+      Cleared.Sound.push_back(Pass);
+  for (const Finding &F : Findings)
+    if (F.isError() && !F.isFromProver())
+      erase(Cleared.Sound, F.Pass);
+  for (const auto &[Pass, Count] : Totals.Proofs)
+    if (Count.Proved == Count.total())
+      Cleared.Proved.push_back(Pass);
+  return Cleared;
+}
+
+void Record::moveFindingsTo(Report &Into, const Origin &From) {
+  // A replay must not fail for want of a pass that only other functions met.
+  bool AsksTooMuch = none_of(Findings, std::mem_fn(&Finding::isDeath)) &&
+                     any_of(From.AskedPasses, [&](const std::string &Pass) {
+                       return fateOf(Pass) != Fate::Done;
+                     });
   for (Finding &F : Findings) {
     F.File = From.File;
     F.Target = From.Target;
     F.Function = From.Function;
+    F.InputDigest = From.InputDigest;
     F.Replay = From.Replay;
+    if (AsksTooMuch) {
+      erase_if(F.Replay, [](StringRef Word) {
+        return Word.starts_with("-pass=") || Word.starts_with("--pass=");
+      });
+      F.Replay.push_back("--pass=" + F.Pass);
+    }
     if (!F.Line)
       F.Line = From.Line;
   }
-  move(std::exchange(Drawings, {}), std::back_inserter(Into.Drawings));
   assignFingerprints(Findings);
   move(std::exchange(Findings, {}), std::back_inserter(Into.Findings));
+}
+
+void Record::moveTo(Report &Into, const Origin &From) {
+  // A generated function has no file, and is never checked again.
+  if (!From.File.empty())
+    Into.Checked[clearance(From)].insert(
+        {From.File, From.Function, From.InputDigest});
+  for (const std::string &Pass : From.AskedPasses)
+    if (Fate Is = fateOf(Pass); Is != Fate::Absent)
+      Into.AskedPasses[Pass] = std::max(Into.AskedPasses[Pass], Is);
+  Totals.Functions = 1;
+  Into.Targets[From.Target] += std::exchange(Totals, {});
+  move(std::exchange(Drawings, {}), std::back_inserter(Into.Drawings));
+  moveFindingsTo(Into, From);
+}
+
+void Record::moveErrorsTo(Report &Into, const Origin &From) {
+  erase_if(Findings, [](const Finding &F) { return !F.isError(); });
+  moveFindingsTo(Into, From);
 }
 
 } // namespace regproof::harness

@@ -12,8 +12,11 @@ struct Origin {
   std::string File;
   std::string Target;
   std::string Function;
+  std::string InputDigest;
   unsigned Line = 0;
   std::vector<std::string> Replay;
+  /// The passes that Replay asks for.
+  llvm::ArrayRef<std::string> AskedPasses;
 };
 
 class Record : public Listener {
@@ -21,7 +24,8 @@ public:
   void enter(Stage, llvm::StringRef) override {}
   void found(reports::Finding F) override;
   void drew(reports::Drawing D) override { Drawings.push_back(std::move(D)); }
-  void decided(llvm::StringRef Pass, Verdict Is) override;
+  void passed(llvm::StringRef Pass, Passage How) override;
+  void decided(llvm::StringRef Pass, StepResult Result) override;
   void leftUnproved(llvm::StringRef Pass) override;
 
   /// The first error, which later ones may only follow from.
@@ -31,13 +35,34 @@ public:
     return Drawings.empty() ? std::nullopt : std::optional(Drawings.back());
   }
 
+  /// Forgets what came after the last step that was decided.
+  /// \returns how many were.
+  unsigned rewindToLastStep();
+
   /// Moves it all into \p Into, as one more function checked.
   void moveTo(reports::Report &Into, const Origin &From);
+  /// For a function that was not checked to its end: an error stands even so.
+  void moveErrorsTo(reports::Report &Into, const Origin &From);
 
 private:
+  struct Passages {
+    bool AnyRan = false;
+    bool AllJudged = true;
+  };
+
+  reports::Fate fateOf(const std::string &Pass) const;
+  reports::Clearance clearance(const Origin &From) const;
+  void moveFindingsTo(reports::Report &Into, const Origin &From);
+
   std::vector<reports::Finding> Findings;
   std::vector<reports::Drawing> Drawings;
   reports::Totals Totals;
+  std::map<std::string, Passages> Passes;
+  /// As of the last step that was decided.
+  struct {
+    unsigned Steps = 0;
+    size_t Findings = 0, Drawings = 0;
+  } Settled;
 };
 
 } // namespace regproof::harness

@@ -7,6 +7,14 @@ using namespace llvm;
 
 namespace regproof::harness {
 
+/// The first word of a line of MIR that is neither a def nor a flag.
+static StringRef opcodeIn(StringRef Instruction) {
+  for (StringRef Word : split(Instruction, ' '))
+    if (!Word.empty() && isAlpha(Word.front()) && any_of(Word, isUpper))
+      return Word;
+  return "";
+}
+
 /// Reads one complaint, from after its opening stars:
 ///
 ///   *** Bad machine code: Using an undefined physical register ***
@@ -28,6 +36,8 @@ static reports::Finding parseComplaint(StringRef Complaint) {
       F.Notes.push_back({Line.split(':').first.str() + ": " +
                          Line.split(':').second.trim().str()});
   }
+  if (F.At)
+    F.Cause = opcodeIn(F.At->Text);
   if (!F.At && !Block.empty())
     F.Message += ", in " + Block;
   return F;

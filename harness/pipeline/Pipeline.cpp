@@ -2,7 +2,9 @@
 #include "compat/Passes.h"
 #include "engine/passes/Passes.h"
 #include "harness/input/LLVMOptions.h"
+#include "harness/passes/Table.h"
 #include "harness/pipeline/Probe.h"
+#include "harness/pipeline/Skips.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/Passes.h"
@@ -27,6 +29,10 @@ public:
   /// Shows the observer the machine code that \p After has left.
   void addCheckpoint(StringRef After);
 
+  SkipDetector Skips;
+  /// Whether a machine pass lies within -start-before and its kin.
+  bool HasMachinePass = false;
+
 private:
   StringRef nameOf(const Pass &P);
 
@@ -40,7 +46,7 @@ private:
 };
 
 /// Passes have no run-time type, but one on machine code must ask for it.
-static bool usesMachineCode(const Pass &P) {
+bool usesMachineCode(const Pass &P) {
   AnalysisUsage Usage;
   P.getAnalysisUsage(Usage);
   return is_contained(Usage.getRequiredSet(),
@@ -50,15 +56,17 @@ static bool usesMachineCode(const Pass &P) {
 /// A pass that llc has no name for gets one made from its title.
 StringRef Pipeline::Manager::nameOf(const Pass &P) {
   const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
-  if (Info)
+  if (Info && !Info->getPassArgument().empty())
     return Info->getPassArgument();
   std::string Title = P.getPassName().lower();
-  std::ranges::replace(Title, ' ', '-');
+  // --pass splits its list at commas.
+  std::ranges::replace_if(
+      Title, [](char C) { return C == ' ' || C == ','; }, '-');
   return Names.save(Title);
 }
 
 void Pipeline::Manager::addCheckpoint(StringRef After) {
-  Trailing = LastCheckpoint = new Probe(Watcher);
+  Trailing = LastCheckpoint = new Probe(Watcher, &Skips);
   Trailing->At = Checkpoint{After};
   addUnobserved(Trailing);
 }
@@ -86,20 +94,24 @@ void Pipeline::Manager::add(Pass *P) {
   } else if (!(IsLoopPass && InLoopPasses)) {
     // A probe between loop passes would change the order in which they run.
     if (!Trailing)
-      addUnobserved(Trailing = new Probe(Watcher));
+      addUnobserved(Trailing = new Probe(Watcher, &Skips));
     Trailing->Upcoming = Name;
   }
   Trailing = nullptr;
   InLoopPasses = IsLoopPass;
 
   addUnobserved(P);
-  if (IsMachinePass)
+  if (IsMachinePass) {
     addCheckpoint(Name);
+    HasMachinePass |= !hasTrait(Name, KnownPass::IgnoresLimits);
+  }
 }
 
 bool isBackendLimited() {
   return TargetPassConfig::hasLimitedCodeGenPipeline();
 }
+
+bool isRegisteredPass(StringRef Name) { return Pass::lookupPassInfo(Name); }
 
 static Expected<const PassInfo *> findPass(StringRef Name) {
   if (const PassInfo *Info = Pass::lookupPassInfo(Name))
@@ -130,7 +142,7 @@ static Error addNamedPass(legacy::PassManager &Passes, TargetPassConfig &Config,
           Config.getPassSubstitution((*Info)->getTypeInfo());
       Other.isValid() && !Other.isInstance())
     if (const PassInfo *Substitute = Pass::lookupPassInfo(Other.getID());
-        Substitute && Substitute->getPassArgument().starts_with("regproof-"))
+        Substitute && isOwnPass(Substitute->getPassArgument()))
       *Info = Substitute;
   if (!(*Info)->getNormalCtor())
     return createStringError("pass '" + Name + "' cannot be run by name");
@@ -164,6 +176,10 @@ Pipeline::create(TargetMachine &Machine,
     if (Config->addISelPasses())
       return createStringError("the target cannot select instructions");
     Config->addMachinePasses();
+    if (!Passes->HasMachinePass)
+      return createStringError(
+          "no machine pass of this pipeline lies within -" +
+          TargetPassConfig::getLimitedCodeGenPipelineReason());
   }
   for (StringRef Name : Choice.Passes)
     if (Error E = addNamedPass(*Passes, *Config, Name))
@@ -181,6 +197,10 @@ Pipeline::Pipeline(std::unique_ptr<Manager> Passes)
 Pipeline::Pipeline(Pipeline &&) noexcept = default;
 Pipeline::~Pipeline() = default;
 
-void Pipeline::run(Module &M) { Passes->run(M); }
+void Pipeline::run(Module &M) {
+  M.getContext().setOptPassGate(Passes->Skips);
+  Passes->run(M);
+  M.getContext().setOptPassGate(getGlobalPassGate());
+}
 
 } // namespace regproof::harness

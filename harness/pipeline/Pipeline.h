@@ -29,6 +29,8 @@ struct Checkpoint {
   llvm::StringRef Next;
   /// Whether all other functions get here before this one goes on.
   bool Waits = false;
+  /// Whether the pass was told to leave this function alone.
+  bool WasSkipped = false;
 
   /// The analyses as the passes so far have kept them, where they have. Fresh
   /// ones would hide just the faults that we look for.
@@ -65,6 +67,12 @@ struct PipelineChoice {
 
 /// Whether -start-before or one of its kin is given.
 bool isBackendLimited();
+
+/// Whether this LLVM, or a plugin, has registered a pass of this name.
+bool isRegisteredPass(llvm::StringRef Name);
+
+/// Whether \p P works on machine code.
+bool usesMachineCode(const llvm::Pass &P);
 
 /// Fails on a name that is no pass, here or in -start-before and its kin.
 llvm::Error checkPassNames(llvm::ArrayRef<std::string> Passes);

@@ -1,4 +1,5 @@
 #include "harness/pipeline/Plugins.h"
+#include "harness/pipeline/Pipeline.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
@@ -11,10 +12,8 @@ namespace regproof::harness {
 
 namespace {
 struct Newcomers : PassRegistrationListener {
-  std::vector<std::string> Names;
-  void passRegistered(const PassInfo *Info) override {
-    Names.push_back(Info->getPassArgument().str());
-  }
+  std::vector<const PassInfo *> Passes;
+  void passRegistered(const PassInfo *Info) override { Passes.push_back(Info); }
 };
 } // namespace
 
@@ -34,6 +33,22 @@ Error loadPlugin(const std::string &Path) {
                 : Error::success();
 }
 
-ArrayRef<std::string> pluginPasses() { return Loaded.Names; }
+static bool transformsMachineCode(const PassInfo &Info) {
+  // One that takes arguments cannot be made here, and is taken to be one.
+  return !Info.isAnalysis() &&
+         (!Info.getNormalCtor() ||
+          usesMachineCode(*std::unique_ptr<Pass>(Info.createPass())));
+}
+
+std::vector<std::string> pluginPasses(ArrayRef<std::string> Named) {
+  std::vector<std::string> Names;
+  for (const PassInfo *Info : Loaded.Passes)
+    if (transformsMachineCode(*Info))
+      Names.push_back(Info->getPassArgument().str());
+  auto IsNamed = [&](const std::string &N) { return is_contained(Named, N); };
+  if (any_of(Names, IsNamed))
+    erase_if(Names, std::not_fn(IsNamed));
+  return Names;
+}
 
 } // namespace regproof::harness

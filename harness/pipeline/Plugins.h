@@ -10,8 +10,9 @@ namespace regproof::harness {
 
 llvm::Error loadPlugin(const std::string &Path);
 
-/// The names of the passes that plugins have registered.
-llvm::ArrayRef<std::string> pluginPasses();
+/// The machine passes that plugins have brought. Where the user has \p Named
+/// some of them to be run, only those.
+std::vector<std::string> pluginPasses(llvm::ArrayRef<std::string> Named = {});
 
 } // namespace regproof::harness
 

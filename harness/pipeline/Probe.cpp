@@ -1,5 +1,7 @@
 #include "harness/pipeline/Probe.h"
 #include "compat/Passes.h"
+#include "harness/passes/Table.h"
+#include "harness/pipeline/Skips.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -29,6 +31,8 @@ bool Probe::runOnFunction(Function &F) {
                                   .getMMI()
                                   .getMachineFunction(F)) {
       Checkpoint Here = *At;
+      Here.WasSkipped = Skips && Skips->hasSkipped() &&
+                        !hasTrait(Here.Pass, KnownPass::NeverSkips);
       Here.Analyses = this;
       Here.Module = &getAnalysis<MachineModuleInfoWrapperPass>().getMMI();
       if (auto *Kept = getAnalysisIfAvailable<LiveIntervalsWrapperPass>())
@@ -39,6 +43,8 @@ bool Probe::runOnFunction(Function &F) {
         Here.Assignment = &compat::resultOf(*Kept);
       Watcher.observe(*MF, Here);
     }
+  if (Skips)
+    Skips->turnTo(Upcoming.empty() ? nullptr : &F);
   if (!Upcoming.empty())
     Watcher.beforePass(&F, Upcoming);
   return false;

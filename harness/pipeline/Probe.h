@@ -9,6 +9,8 @@
 
 namespace regproof::harness {
 
+class SkipDetector;
+
 /// Stands between two passes of a function. The pipeline fills it in as it
 /// learns what follows.
 class Probe final : public llvm::FunctionPass {
@@ -20,13 +22,15 @@ public:
   /// The pass that runs next, of any kind.
   llvm::StringRef Upcoming;
 
-  explicit Probe(Observer &Watcher) : FunctionPass(ID), Watcher(Watcher) {}
+  explicit Probe(Observer &Watcher, SkipDetector *Skips = nullptr)
+      : FunctionPass(ID), Watcher(Watcher), Skips(Skips) {}
   llvm::StringRef getPassName() const override { return "regproof probe"; }
   void getAnalysisUsage(llvm::AnalysisUsage &AU) const override;
   bool runOnFunction(llvm::Function &F) override;
 
 private:
   Observer &Watcher;
+  SkipDetector *Skips;
 };
 
 /// A pass that calls \p Run on the module.

@@ -3,6 +3,7 @@
 // between PHI elimination and the end of allocation.
 
 #include "harness/plugin/InBuild.h"
+#include "harness/judge/Identity.h"
 #include "harness/judge/Judge.h"
 #include "harness/judge/Record.h"
 #include "harness/pipeline/Probe.h"
@@ -23,25 +24,17 @@ using namespace llvm;
 
 namespace regproof::harness {
 
-/// What the first leaves is taken as given.
-constexpr StringLiteral Watched[] = {
-    "phi-node-elimination", "twoaddressinstruction",
-    "register-coalescer",   "rename-independent-subregs",
-    "machine-scheduler",    "aarch64-post-coalescer-pass",
-    "x86-tile-config",      "greedy",
-    "regallocbasic",        "regallocfast",
-    "virtregrewriter"};
-
 namespace {
 
 /// Prints an error at once, since LLVM may be about to crash on it.
 class Announcer final : public Record {
 public:
-  Announcer(const MachineFunction &MF, const JudgeOptions &Options,
-            Capturer &Captures)
+  Announcer(const MachineFunction &MF, bool IsFromMir,
+            const JudgeOptions &Options, Capturer &Captures)
       : From{MF.getFunction().getParent()->getModuleIdentifier(),
              targets::targetName(MF.getTarget(), MF.getFunction()).str(),
-             MF.getName().str()},
+             MF.getName().str(),
+             IsFromMir ? digestOf(MF) : digestOf(MF.getFunction())},
         Judge(Options, Captures, *this) {}
 
   void found(reports::Finding F) override {
@@ -61,8 +54,11 @@ class BuildObserver final : public Observer {
 public:
   explicit BuildObserver(std::string ReportFolder)
       : ReportFolder(std::move(ReportFolder)) {
-    for (StringRef Pass : drop_begin(Watched))
-      Options.OnlyPasses.push_back(Pass.str());
+    for (const KnownPass &Pass : KnownPasses)
+      if (Pass.Traits & KnownPass::Watched)
+        Options.OnlyPasses.push_back(Pass.Name.str());
+    // What the first leaves is taken as given.
+    Options.OnlyPasses.erase(Options.OnlyPasses.begin());
     // A compiler has no business running the code that it compiles.
     Options.Proofs.Confirm = false;
     Options.Illustrate = !this->ReportFolder.empty();
@@ -106,7 +102,7 @@ void BuildObserver::observe(MachineFunction &MF, const Checkpoint &At) {
     }
   std::unique_ptr<Announcer> &Mine = Underway[F];
   if (!Mine)
-    Mine = std::make_unique<Announcer>(MF, Options, Captures);
+    Mine = std::make_unique<Announcer>(MF, At.Pass.empty(), Options, Captures);
   Mine->Judge.judge(MF, At);
 }
 
@@ -148,14 +144,16 @@ static Pass *createProbe(StringRef After) {
 /// LLVM makes an inserted pass from its ID, with no argument, and once for each
 /// time that the pass before it runs. So each watched pass has its own ID.
 template <size_t Index> static void insertProbe(TargetPassConfig &Config) {
+  if (!(KnownPasses[Index].Traits & KnownPass::Watched))
+    return;
   static char ID;
   static const std::string Name = "regproof-probe-" + utostr(Index);
   static const PassInfo Info(
-      Name, Name, &ID, [] { return createProbe(Watched[Index]); },
+      Name, Name, &ID, [] { return createProbe(KnownPasses[Index].Name); },
       /*isCFGOnly=*/false, /*is_analysis=*/false);
   [[maybe_unused]] static const bool IsRegistered =
       (PassRegistry::getPassRegistry()->registerPass(Info), true);
-  if (const PassInfo *Target = Pass::lookupPassInfo(Watched[Index]))
+  if (const PassInfo *Target = Pass::lookupPassInfo(KnownPasses[Index].Name))
     Config.insertPass(Target->getTypeInfo(), &ID);
 }
 
@@ -168,7 +166,7 @@ void checkInBuild(legacy::PassManagerBase &Passes, TargetPassConfig &Config,
   Passes.add(createProbe(""));
   [&]<size_t... Index>(std::index_sequence<Index...>) {
     (insertProbe<Index>(Config), ...);
-  }(std::make_index_sequence<std::size(Watched)>());
+  }(std::make_index_sequence<std::size(KnownPasses)>());
 }
 
 } // namespace regproof::harness

@@ -49,6 +49,8 @@ struct ProofResult {
   /// Whether the counterexample rests on exact meanings and defined bits alone.
   /// A run then meets the difference, though later code may hide it.
   bool MustReproduce = false;
+  /// Whether the verdict took a query to Z3.
+  bool NeededZ3 = false;
 };
 
 /// Decides whether \p After refines \p Before. The two may come from different

@@ -1,6 +1,6 @@
 #include "harness/judge/Judge.h"
 #include "harness/run/Parts.h"
-#include "reports/Formats.h"
+#include "host/Child.h"
 #include "reports/Output.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -180,6 +180,8 @@ static Error checkShare(LoadedModule &Loaded, const Share &Work,
     PrintStatistics(errs());
   if (!Choice.Output || Watcher.Refused)
     return Error::success();
+  Out.turnTo(NoFunction);
+  Out.enter(Stage::Output, "");
   return reports::writeFile(Options.Output, Mir);
 }
 
@@ -207,7 +209,12 @@ reports::Report checkLoaded(LoadedModule &Loaded, const CheckOptions &Options,
 
 CheckOptions optionsFor(const Recipe &How, CheckOptions Base) {
   Base.Passes = How.Passes;
-  append_range(Base.Judging.NamedPasses, How.Passes);
+  for (StringRef Pass : How.Passes)
+    if (Pass != "none" && Pass != "machineverifier")
+      Base.Judging.NamedPasses.emplace_back(Base.UseEngine ? enginePassFor(Pass)
+                                                           : Pass);
+  if (Base.UseEngine)
+    Base.Judging.NamedPasses.emplace_back(reports::AnyEnginePass);
   return Base;
 }
 
@@ -220,8 +227,19 @@ Expected<reports::Report> checkPart(const Source &From, Part Mine,
   if (!Loaded->IsMir && !Options.Passes.empty())
     return createStringError("-run-pass needs MIR; narrow the backend of IR "
                              "with --pass or -stop-after");
-  reports::Report Result =
-      supervisePart(batchOf(*Loaded, Options), Mine, Options, Progress);
+  Batch All = batchOf(*Loaded, Options);
+  std::shared_ptr<bool> IsWhole = host::makeShared<bool>();
+  All.Work = [&, Work = All.Work](const Share &Mine, Channel &Out) {
+    Error E = Work(Mine, Out);
+    *IsWhole |= !Mine.AfterDeath;
+    return E;
+  };
+  reports::Report Result = supervisePart(All, Mine, Options, Progress);
+  if (!Options.Output.empty() && !*IsWhole && Result.totals().Functions &&
+      Result.Problems.empty() && !Result.count(reports::Severity::Error))
+    Result.Problems.push_back(
+        {Options.Output, 0,
+         "not written, since the worker had to be stopped; raise --timeout"});
   // This process ends soon, and freeing a large module takes long.
   BuryPointer(new LoadedModule(std::move(*Loaded)));
   return Result;

@@ -41,6 +41,11 @@ struct CheckOptions {
 /// \p Base, to run the passes of \p How. Its options need a ScopedOptions.
 CheckOptions optionsFor(const Recipe &How, CheckOptions Base);
 
+/// For a replay: \p Path so spelled that it cannot be read as an option, and
+/// the option that picks function \p Name.
+std::string pathArgument(const std::string &Path);
+std::string functionOption(llvm::StringRef Name);
+
 /// Tasks that check the share \p Mine of \p Files. Where there are more shards
 /// or \p Jobs than files, these are shared out by function. \p Options must
 /// outlive the tasks.

@@ -1,4 +1,6 @@
 #include "harness/run/Parts.h"
+#include "harness/judge/Identity.h"
+#include "harness/pipeline/Pipeline.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -17,16 +19,37 @@ std::vector<Part> partsOf(StringRef File, unsigned Jobs) {
   return Parts;
 }
 
+/// \p Name as LLVM spells it between quotes, which any shell and JSON can hold.
+static std::string escapedName(StringRef Name) {
+  std::string Escaped;
+  raw_string_ostream OS(Escaped);
+  printEscapedString(Name, OS);
+  return Escaped;
+}
+
+std::string pathArgument(const std::string &Path) {
+  return Path.find_first_of("-@") == 0 ? "./" + Path : Path;
+}
+
+std::string functionOption(StringRef Name) {
+  return "--function=" + escapedName(Name);
+}
+
 Origin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
                 StringRef Command, ArrayRef<std::string> Files,
                 const CheckOptions &Options) {
-  Origin From{Files.back(), Loaded.Target, F.Name, F.Line, {Command.str()}};
-  // A path that starts with one of these would be read as an option.
-  for (const std::string &File : Files)
-    From.Replay.push_back(File.find_first_of("-@") == 0 ? "./" + File : File);
+  Origin From{Files.back(),
+              Loaded.Target,
+              F.Name,
+              Loaded.IsMir ? digestOf(Loaded.machineFunction(F))
+                           : digestOf(*F.Definition),
+              F.Line,
+              {Command.str()},
+              Options.Judging.askedPasses()};
+  transform(Files, std::back_inserter(From.Replay), pathArgument);
   append_range(From.Replay, Options.Spelled);
   if (Loaded.Functions.size() > 1)
-    From.Replay.push_back("--function=" + F.Name);
+    From.Replay.push_back(functionOption(F.Name));
   return From;
 }
 
@@ -34,14 +57,29 @@ reports::Report supervisePart(const Batch &All, Part Mine,
                               const CheckOptions &Options,
                               TaskProgress &Progress) {
   Progress.Reading = -1;
+  reports::Report Result;
+  for (const std::string &Pass : Options.Judging.askedPasses())
+    Result.AskedPasses[Pass] =
+        isRegisteredPass(Pass) || Pass == reports::InputPass
+            ? reports::Fate::Absent
+            : reports::Fate::Unknown;
+  for (const std::string &Name : Options.OnlyFunctions)
+    Result.AskedFunctions[Name] = reports::Fate::Absent;
+
   std::vector<unsigned> Functions;
-  for (auto [Index, F] : enumerate(All.Functions))
-    if (Index * Mine.Count / All.Functions.size() == Mine.Index &&
-        (Options.OnlyFunctions.empty() ||
-         is_contained(Options.OnlyFunctions, F.Function)))
+  for (auto [Index, F] : enumerate(All.Functions)) {
+    bool IsAsked = Options.OnlyFunctions.empty();
+    for (auto &[Name, Is] : Result.AskedFunctions)
+      if (Name == F.Function || Name == escapedName(F.Function)) {
+        Is = reports::Fate::Done;
+        IsAsked = true;
+      }
+    if (IsAsked && Index * Mine.Count / All.Functions.size() == Mine.Index)
       Functions.push_back(Index);
-  return supervise(All, std::move(Functions), Options.Timeout,
-                   Progress.Functions);
+  }
+  Result.merge(supervise(All, std::move(Functions), Options.Timeout,
+                         Progress.Functions));
+  return Result;
 }
 
 } // namespace regproof::harness

@@ -1,3 +1,4 @@
+#include "harness/judge/Identity.h"
 #include "harness/judge/Judge.h"
 #include "harness/judge/Proofs.h"
 #include "harness/run/Parts.h"
@@ -61,7 +62,7 @@ static void provePair(const PairedFiles &Files, Pair Both,
     return leaveUnknown(PairPass, "unpaired",
                         (Both.Before ? Files.After : Files.Before).Path +
                             " has no function of this name",
-                        Out);
+                        Options, Out);
   Out.enter(Stage::Prover, PairPass);
   Judge.judgePair(Files.After.machineFunction(*Both.After),
                   sideOf(Files.Before, *Both.Before, Options), PairPass);
@@ -116,6 +117,9 @@ static Expected<reports::Report> provePart(ArrayRef<std::string> Paths,
             : originOf(Files.Before, *Both.Before, "prove", Paths, Options));
     if (!Both.After)
       All.Functions.back().File = Paths[0];
+    else if (Both.Before)
+      All.Functions.back().InputDigest +=
+          digestOf(Files.Before.machineFunction(*Both.Before));
   }
   reports::Report Result = supervisePart(All, Mine, Options, Progress);
   Result.Inputs = {Paths[1]};

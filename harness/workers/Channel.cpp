@@ -8,7 +8,10 @@ namespace regproof::harness {
 
 void Channel::send(Message Kind, const Twine &Rest) {
   Lines << char(Kind) << Beat.Function << ' ' << Rest << '\n';
-  Lines.flush();
+  // These come after every pass, and to lose one only keeps an old fault from
+  // being called fixed.
+  if (Kind != Message::Passed)
+    Lines.flush();
 }
 
 void Channel::enter(Stage Now, StringRef Pass) {
@@ -28,8 +31,13 @@ void Channel::drew(reports::Drawing D) {
   send(Message::Drawing, formatv("{0}", toJSON(D)));
 }
 
-void Channel::decided(StringRef Pass, Verdict Is) {
-  send(Message::Verdict, Twine(unsigned(Is)) + Pass);
+void Channel::passed(StringRef Pass, Passage How) {
+  send(Message::Passed, Twine(unsigned(How)) + Pass);
+}
+
+void Channel::decided(StringRef Pass, StepResult Result) {
+  send(Message::Decided,
+       Twine(unsigned(Result.Is)) + Twine(unsigned(Result.NeededZ3)) + Pass);
 }
 
 void Channel::leftUnproved(StringRef Pass) {

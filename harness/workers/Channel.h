@@ -4,6 +4,7 @@
 #define REGPROOF_HARNESS_WORKERS_CHANNEL_H
 
 #include "harness/judge/Listener.h"
+#include "host/Crash.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
 #include <atomic>
@@ -18,13 +19,15 @@ struct Heartbeat {
   std::atomic<Stage> Now = Stage::Loading;
   /// Read only once the worker is dead.
   char Pass[96] = "";
+  host::CrashRecord Crash;
 };
 
 /// A line is one of these letters, the function's index, a space and the rest.
 enum class Message : char {
   Finding = 'f',      ///< As JSON.
   Drawing = 'd',      ///< As JSON.
-  Verdict = 'v',      ///< A digit, and the pass.
+  Passed = 'r',       ///< A digit, and the pass.
+  Decided = 'v',      ///< Two digits, and the pass.
   LivenessOnly = 'l', ///< The pass.
   Problem = 'p',      ///< As JSON.
   Finished = 'e',
@@ -47,7 +50,8 @@ public:
   void enter(Stage Now, llvm::StringRef Pass) override;
   void found(reports::Finding F) override;
   void drew(reports::Drawing D) override;
-  void decided(llvm::StringRef Pass, Verdict Is) override;
+  void passed(llvm::StringRef Pass, Passage How) override;
+  void decided(llvm::StringRef Pass, StepResult Result) override;
   void leftUnproved(llvm::StringRef Pass) override;
 
 private:

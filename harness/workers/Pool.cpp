@@ -1,6 +1,7 @@
 #include "harness/workers/Pool.h"
 #include "harness/input/Source.h"
 #include "host/Child.h"
+#include "host/Workspace.h"
 #include "reports/Json.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <csignal>
@@ -34,14 +35,13 @@ public:
   const size_t Index;
 
 private:
-  Report failure(const Twine &Message) const {
+  Report failure(const Twine &Message, bool IsInternal = false) const {
     int File = std::max<int>(Progress->Reading, 0);
-    return {.Problems = {{Work.Files[File], 0, Message.str()}}};
+    return {.Problems = {{Work.Files[File], 0, Message.str(), IsInternal}}};
   }
 
   Task Work;
-  std::chrono::steady_clock::time_point Start =
-      std::chrono::steady_clock::now();
+  double SecondsReading = 0;
   std::shared_ptr<TaskProgress> Progress;
   host::Child Process;
   Report Result;
@@ -54,15 +54,17 @@ std::optional<Report> RunningTask::poll(std::chrono::seconds ReadingLimit) {
       [&](StringRef Line) { Result = cantFail(json::parse<Report>(Line)); });
   bool IsReading = Progress->Reading >= 0;
   if (Runs) {
-    if (IsReading && std::chrono::steady_clock::now() - Start > ReadingLimit)
+    if (IsReading && (SecondsReading += Process.lap(/*CountsSleep=*/true)) >
+                         ReadingLimit.count())
       return failure("LLVM did not finish reading the file in " +
                      Twine(ReadingLimit.count()) + " seconds");
     return std::nullopt;
   }
   if (Process.death().empty())
     return std::move(Result);
-  if (!IsReading)
-    return failure("regproof's worker died: " + Process.death());
+  if (!IsReading || Process.wasCutOff())
+    return failure("regproof's worker died: " + Process.death(),
+                   /*IsInternal=*/true);
   if (Process.signal() == SIGSEGV)
     return failure("LLVM's parser crashed: the file is nested too deeply, or "
                    "is corrupt");
@@ -72,9 +74,10 @@ std::optional<Report> RunningTask::poll(std::chrono::seconds ReadingLimit) {
 void runTaskStream(function_ref<std::optional<Task>()> Next,
                    const PoolOptions &Options,
                    function_ref<void(size_t, Report)> OnResult) {
+  host::Workspace Temporary;
   std::list<RunningTask> Running;
   size_t Started = 0, Functions = 0;
-  while (true) {
+  while (!host::Workspace::isInterrupted()) {
     while (Running.size() < Options.Jobs)
       if (std::optional<Task> Work = Next())
         Running.emplace_back(std::move(*Work), Started++);
@@ -86,6 +89,8 @@ void runTaskStream(function_ref<std::optional<Task>()> Next,
         map_to_vector(Running,
                       [](const RunningTask &T) { return &T.process(); }),
         200ms);
+    if (host::Workspace::isInterrupted())
+      return;
 
     size_t Underway = 0;
     Running.remove_if([&](RunningTask &T) {

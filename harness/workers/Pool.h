@@ -33,7 +33,8 @@ struct PoolOptions {
 };
 
 /// Starts what \p Next gives whenever a worker is free, until it gives nothing
-/// and no task runs. \p OnResult gets each task's number and its report.
+/// and no task runs. \p OnResult gets each task's number and its report. A
+/// signal ends the tasks, then their temporary files, and then this process.
 void runTaskStream(llvm::function_ref<std::optional<Task>()> Next,
                    const PoolOptions &Options,
                    llvm::function_ref<void(size_t, reports::Report)> OnResult);

@@ -19,13 +19,24 @@ struct Death {
   std::string Pass;
   /// Empty if it ran out of time.
   std::string Cause;
+  /// The function that crashed, if that is known.
+  std::string Frame;
+  /// By a kill or a full disk, say.
+  bool WasCutOff = false;
+
+  /// Whether LLVM had no part in it.
+  bool isInternal() const {
+    return WasCutOff ||
+           is_contained({Stage::Oracle, Stage::Prover, Stage::Output}, During);
+  }
 };
 
 class Supervisor {
 public:
   Supervisor(const Batch &All, double Timeout, std::atomic<unsigned> &Finished)
       : All(All), Timeout(Timeout), Finished(Finished),
-        Records(All.Functions.size()), Done(All.Functions.size()) {}
+        Records(All.Functions.size()), Done(All.Functions.size()),
+        Repeated(All.Functions.size()) {}
 
   Report run(std::vector<unsigned> Functions);
 
@@ -34,10 +45,13 @@ private:
   void receive(StringRef Line);
   void recover(const Share &Work, const Death &D);
   void blame(const Death &D);
+  void admit(const Death &D);
   std::optional<Drawing> drawInput(const Death &D);
   void finish(unsigned Function);
   /// Queues those of \p Functions that are not done, to be checked afresh.
   void retry(ArrayRef<unsigned> Functions, StringRef ProofsFail = "");
+  /// Queues the function of \p D to go on without proofs from where it was.
+  void resumeUnproved(const Death &D);
   std::string describe(const Death &D) const;
 
   const Batch &All;
@@ -45,6 +59,8 @@ private:
   std::atomic<unsigned> &Finished;
   std::vector<Record> Records;
   std::vector<bool> Done;
+  /// How many steps of each function its worker has yet to do a second time.
+  std::vector<unsigned> Repeated;
   std::vector<Share> Pending;
   Report Result;
 };
@@ -63,12 +79,15 @@ Report Supervisor::run(std::vector<unsigned> Functions) {
   for (auto [Index, From] : enumerate(All.Functions))
     if (Done[Index])
       Records[Index].moveTo(Result, From);
+    else
+      Records[Index].moveErrorsTo(Result, From);
   return std::move(Result);
 }
 
 std::optional<Death> Supervisor::runWorker(const Share &Work) {
   std::shared_ptr<Heartbeat> Beat = host::makeShared<Heartbeat>();
   host::Child Worker([&](raw_ostream &Lines) {
+    Beat->Crash.arm();
     Channel Out(*Beat, Lines);
     if (Error E = All.Work(Work, Out)) {
       Out.turnTo(NoFunction);
@@ -77,32 +96,34 @@ std::optional<Death> Supervisor::runWorker(const Share &Work) {
   });
 
   // Time is sampled, and put down to LLVM or to regproof by the stage.
-  using Clock = std::chrono::steady_clock;
-  std::chrono::duration<double> Spent[2] = {};
+  double Spent[2] = {};
   unsigned Timed = NoFunction;
   bool IsLate = false;
   auto Receive = [&](StringRef Line) { receive(Line); };
-  for (auto Last = Clock::now(); !IsLate && Worker.drain(Receive);) {
+  while (!IsLate && Worker.drain(Receive)) {
     host::Child::awaitAny(&Worker, 20ms);
-    // A longer wait means that this process was stopped, and the worker too.
-    auto Now = Clock::now();
-    auto Passed = std::min<Clock::duration>(Now - std::exchange(Last, Now), 1s);
     unsigned Function = Beat->Function;
     Stage During = Beat->Now;
+    // A pass has nothing to wait for, so one that sleeps is stuck.
+    double Passed = Worker.lap(/*CountsSleep=*/During == Stage::Pass);
     if (std::exchange(Timed, Function) != Function) {
       Spent[0] = Spent[1] = {};
       continue;
     }
     auto &Account = Spent[During == Stage::Oracle || During == Stage::Prover];
-    IsLate = (Account += Passed).count() >
+    IsLate = (Account += Passed) >
              Timeout * (Function == NoFunction ? All.Functions.size() + 1 : 1);
   }
   if (IsLate && Worker.drain(Receive))
     Worker.kill();
   if (Worker.death().empty())
     return std::nullopt;
-  return Death{Beat->Function, Beat->Now, Beat->Pass,
-               IsLate ? "" : Worker.death()};
+  if (IsLate)
+    return Death{Beat->Function, Beat->Now, Beat->Pass};
+  return Death{
+      Beat->Function,      Beat->Now,
+      Beat->Pass,          Worker.death(),
+      Beat->Crash.frame(), Worker.wasCutOff() || Beat->Crash.wasSent()};
 }
 
 void Supervisor::receive(StringRef Line) {
@@ -114,13 +135,20 @@ void Supervisor::receive(StringRef Line) {
     Result.Problems.push_back(cantFail(json::parse<Problem>(Rest)));
     return;
   }
-  Record &Of = Records.at(Function);
+  if (Repeated.at(Function)) {
+    Repeated[Function] -= Kind == Message::Decided;
+    return;
+  }
+  Record &Of = Records[Function];
   if (Kind == Message::Finding)
     Of.found(cantFail(json::parse<Finding>(Rest)));
   else if (Kind == Message::Drawing)
     Of.drew(cantFail(json::parse<Drawing>(Rest)));
-  else if (Kind == Message::Verdict)
-    Of.decided(Rest.drop_front(), Verdict(Rest.front() - '0'));
+  else if (Kind == Message::Passed)
+    Of.passed(Rest.drop_front(), Passage(Rest.front() - '0'));
+  else if (Kind == Message::Decided)
+    Of.decided(Rest.drop_front(2),
+               {StepResult::Outcome(Rest[0] - '0'), Rest[1] == '1'});
   else if (Kind == Message::LivenessOnly)
     Result.Targets[All.Functions[Function].Target].LivenessOnly.emplace(Rest);
   else
@@ -133,6 +161,8 @@ void Supervisor::finish(unsigned Function) {
 }
 
 std::string Supervisor::describe(const Death &D) const {
+  if (D.WasCutOff)
+    return "was cut off: " + D.Cause;
   return D.Cause.empty()
              ? formatv("did not finish within {0:F1} seconds", Timeout).str()
              : "crashed: " + D.Cause;
@@ -144,9 +174,18 @@ void Supervisor::retry(ArrayRef<unsigned> Functions, StringRef ProofsFail) {
     if (!Done[Function]) {
       Again.Functions.push_back(Function);
       Records[Function] = {};
+      Repeated[Function] = 0;
     }
   if (!Again.Functions.empty())
     Pending.push_back(std::move(Again));
+}
+
+void Supervisor::resumeUnproved(const Death &D) {
+  // What the prover has decided stands, a refutation above all.
+  Repeated[D.Function] = Records[D.Function].rewindToLastStep();
+  Pending.push_back({{D.Function},
+                     /*AfterDeath=*/true,
+                     "the prover " + describe(D) + " (at " + D.Pass + ")"});
 }
 
 void Supervisor::recover(const Share &Work, const Death &D) {
@@ -154,19 +193,26 @@ void Supervisor::recover(const Share &Work, const Death &D) {
   const std::string &File = All.Functions.front().File;
   if (D.During == Stage::Loading) {
     Result.Problems.push_back(
-        {File, 0, "setting up the passes " + describe(D)});
+        {File, 0, "setting up the passes " + describe(D), D.WasCutOff});
     return;
   }
 
   const unsigned *Guilty = find(Functions, D.Function);
   if (Guilty == Functions.end() || Done[D.Function]) {
+    if (D.WasCutOff) {
+      Result.Problems.push_back(
+          {File, 0, "regproof's worker " + describe(D), /*IsInternal=*/true});
+      return;
+    }
     // Halving finds the function that a pass over the whole module dies on.
     size_t Half = Functions.size() / 2;
     if (Half || !Work.AfterDeath) {
       retry(Functions.drop_front(Half), Work.ProofsFail);
       retry(Functions.take_front(Half), Work.ProofsFail);
     } else {
-      blame({Functions.front(), D.During, D.Pass, D.Cause});
+      Death OfOne = D;
+      OfOne.Function = Functions.front();
+      blame(OfOne);
     }
     return;
   }
@@ -175,27 +221,40 @@ void Supervisor::recover(const Share &Work, const Death &D) {
   // cannot meet the same death again.
   retry({Guilty + 1, Functions.end()});
   retry({Functions.begin(), Guilty});
-  if (D.During == Stage::Prover && Work.ProofsFail.empty())
-    retry(*Guilty, "the prover " + describe(D) + " (at " + D.Pass + ")");
-  else if (D.During == Stage::Oracle && D.Cause.empty())
-    Result.Problems.push_back({File, All.Functions[D.Function].Line,
-                               "judging '" +
-                                   All.Functions[D.Function].Function + "' " +
-                                   describe(D) + "; raise --timeout"});
+  if (D.During == Stage::Prover && D.Cause.empty() && Work.ProofsFail.empty())
+    resumeUnproved(D);
   else
     blame(D);
 }
 
+void Supervisor::admit(const Death &D) {
+  const Origin &From = All.Functions[D.Function];
+  StringRef Part = D.WasCutOff                 ? "worker"
+                   : D.During == Stage::Prover ? "prover"
+                                               : "judge";
+  Result.Problems.push_back(
+      {From.File, From.Line,
+       formatv("'{0}' was not checked: at {1}, regproof's {2} {3}{4}",
+               From.Function, D.Pass, Part, describe(D),
+               D.Cause.empty() ? "; raise --timeout" : ""),
+       /*IsInternal=*/true});
+}
+
 std::optional<Drawing> Supervisor::drawInput(const Death &D) {
   Record Kept = std::exchange(Records[D.Function], {});
+  Repeated[D.Function] = 0;
   runWorker(
       {.Functions = {D.Function}, .AfterDeath = true, .DrawBefore = D.Pass});
   return std::exchange(Records[D.Function], std::move(Kept)).lastDrawing();
 }
 
 void Supervisor::blame(const Death &D) {
+  if (D.isInternal())
+    return admit(D);
   Record &Of = Records[D.Function];
-  Finding F{.Is = D.Cause.empty() ? Kind::Hang : Kind::Crash, .Pass = D.Pass};
+  Finding F{.Is = D.Cause.empty() ? Kind::Hang : Kind::Crash,
+            .Pass = D.Pass,
+            .Cause = D.Frame};
   if (D.During == Stage::Pass) {
     F.Message = D.Pass + " " + describe(D);
     if (All.Illustrate)
@@ -208,14 +267,14 @@ void Supervisor::blame(const Death &D) {
     F.Is = Kind::Verifier;
     F.Message = "LLVM's verifier " + describe(D);
   } else {
-    F.Message = "reading the function and its analyses " + describe(D);
+    F.Message = "reading the analyses that it has left " + describe(D);
   }
   // The rest of LLVM's message may name a register or an address.
   F.Rule = StringRef(D.Cause).take_until(
       [](char C) { return isDigit(C) || C == '%' || C == '$'; });
   Of.found(std::move(F));
-  if (D.During != Stage::Prover && All.Proves(D.Pass))
-    Of.decided(D.Pass, Verdict::Unknown);
+  if (All.Proves(D.Pass))
+    Of.decided(D.Pass, {StepResult::Unknown});
   finish(D.Function);
 }
 

@@ -35,8 +35,9 @@ struct Batch {
   bool Illustrate = false;
 };
 
-/// \p Timeout is in seconds, for one function. LLVM has that long, and so has
-/// regproof's own judging. \p Finished counts the functions that are done.
+/// \p Timeout is in seconds of CPU time, for one function. LLVM has that long,
+/// and so has regproof's own judging. \p Finished counts the functions that are
+/// done.
 reports::Report supervise(const Batch &All, std::vector<unsigned> Functions,
                           double Timeout, std::atomic<unsigned> &Finished);
 

@@ -18,6 +18,8 @@ void writeHtml(const Report &R, raw_ostream &OS) {
   json::Value Data = toJSON(R);
   json::Object &Members = *Data.getAsObject();
   Members["headline"] = headline(R);
+  Members["verdict"] = R.verdict();
+  Members.erase("checked");
   for (auto [F, Out] : zip(R.Findings, *Members.getArray("findings")))
     (*Out.getAsObject())["diagnostic"] = jsonText(diagnostic(F));
   std::string Text;

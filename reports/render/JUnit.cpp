@@ -41,7 +41,8 @@ static std::vector<TestCase> casesOf(const Report &R) {
     for (const auto &[Pass, T] : Sum.Proofs)
       if (!T.Refuted)
         Cases.push_back({Target, Pass, "", "",
-                         formatv("{0} of {1} proved", T.Proved, T.total())});
+                         formatv("{0} of {1} changed steps proved",
+                                 T.changedAndProved(), T.changed())});
   }
   for (const Finding &F : R.Findings)
     if (F.isError())
@@ -50,6 +51,10 @@ static std::vector<TestCase> casesOf(const Report &R) {
                        F.isNewError() ? "failure" : "skipped",
                        F.isNewError() ? F.Message : "known: " + F.KnownAs,
                        diagnostic(F)});
+    else if (F.IsDemanded)
+      Cases.push_back({F.Target + "." + F.Pass,
+                       F.Function + " in " + F.File + " " + F.Fingerprint,
+                       "skipped", F.Message, diagnostic(F)});
   if (R.Compared)
     for (const RateChange &C : R.Compared->Rates)
       if (C.fell())

@@ -52,7 +52,7 @@ static void writeRates(const Report &R, raw_ostream &OS) {
   Totals Sum = R.totals();
   if (Sum.Proofs.empty())
     return;
-  OS << "## Proved\n\n| Pass |";
+  OS << "## Proved, of the changed steps\n\n| Pass |";
   for (StringRef Target : make_first_range(R.Targets))
     OS << ' ' << cell(Target) << " |";
   OS << "\n|---|";
@@ -70,17 +70,22 @@ static void writeRates(const Report &R, raw_ostream &OS) {
 }
 
 void writeMarkdown(const Report &R, raw_ostream &OS) {
-  std::vector<std::string> Problems, New, Known, Fixed, Rates;
+  std::vector<std::string> Problems, Remarks, Unproved, New, Known, Fixed,
+      Rates;
   auto Item = [](StringRef Key, StringRef Text) {
     return "- " + codeSpan(Key) + ": " + codeSpan(Text) + "\n";
   };
   for (const Problem &P : R.Problems)
     Problems.push_back(Item(P.File, P.Message));
+  for (const Problem &P : R.Remarks)
+    Remarks.push_back(Item(P.File, P.Message));
   for (const Finding &F : R.Findings)
     if (F.isNewError())
       New.push_back(codeBlock(diagnostic(F)));
     else if (F.isError())
       Known.push_back(Item(F.Fingerprint + " " + F.Pass, F.KnownAs));
+    else if (F.IsDemanded)
+      Unproved.push_back(Item(F.Pass + " in " + F.Function, F.Message));
   if (R.Compared) {
     for (const FixedFault &F : R.Compared->Fixed)
       Fixed.push_back(Item(F.Fingerprint, F.Description));
@@ -89,15 +94,11 @@ void writeMarkdown(const Report &R, raw_ostream &OS) {
                       "\n");
   }
 
-  bool IsIncomplete = !R.Problems.empty() || !R.totals().Functions;
-  OS << "# regproof: "
-     << (IsIncomplete ? "incomplete"
-         : R.fails()  ? "failed"
-                      : "passed")
-     << "\n\n"
-     << headline(R) << ".\n\n";
+  OS << "# regproof: " << R.verdict() << "\n\n" << headline(R) << ".\n\n";
   writeSection("Not checked", Problems, OS);
   writeSection(R.Compared ? "New errors" : "Errors", New, OS);
+  writeSection("Not proved", Unproved, OS);
+  writeSection("Passed over", Remarks, OS);
   writeSection("Changed proved rates", Rates, OS);
   writeSection("Fixed", Fixed, OS);
   writeSection("Known", Known, OS);

@@ -1,3 +1,4 @@
+#include "reports/Fingerprint.h"
 #include "reports/Json.h"
 #include "reports/Text.h"
 #include "reports/render/Render.h"
@@ -57,15 +58,18 @@ static Object resultOf(const Finding &F, bool IsCompared) {
   Where["logicalLocations"] =
       Array{Object{{"name", jsonText(F.Function)}, {"kind", "function"}}};
   std::string Details = StringRef(diagnostic(F)).split('\n').second.str();
-  Object Result{
-      {"ruleId", name(F.Is)},
-      {"ruleIndex", unsigned(F.Is)},
-      {"level", name(F.Level)},
-      {"message", messageOf(F.Message + "\n" + Details)},
-      {"locations", Array{std::move(Where)}},
-      {"partialFingerprints", Object{{"regproof/v1", jsonText(F.Fingerprint)}}},
-      {"properties",
-       Object{{"pass", jsonText(F.Pass)}, {"target", jsonText(F.Target)}}}};
+  // Code scanning matches results by the latest version that both runs have.
+  Object Fingerprints{{"regproof/v1", jsonText(coarseFingerprint(F))}};
+  if (!hasOnlyCoarseFingerprint(F))
+    Fingerprints["regproof/v2"] = jsonText(F.Fingerprint);
+  Object Result{{"ruleId", name(F.Is)},
+                {"ruleIndex", unsigned(F.Is)},
+                {"level", name(F.Level)},
+                {"message", messageOf(F.Message + "\n" + Details)},
+                {"locations", Array{std::move(Where)}},
+                {"partialFingerprints", std::move(Fingerprints)},
+                {"properties", Object{{"pass", jsonText(F.Pass)},
+                                      {"target", jsonText(F.Target)}}}};
   if (IsCompared && F.isError())
     Result["baselineState"] = F.isNewError() ? "new" : "unchanged";
   if (!F.KnownAs.empty())
@@ -81,19 +85,23 @@ void writeSarif(const Report &R, raw_ostream &OS) {
         {"id", Name}, {"shortDescription", Object{{"text", Description}}}});
   for (const Finding &F : R.Findings)
     Results.push_back(resultOf(F, R.Compared.has_value()));
-  for (const Problem &P : R.Problems) {
-    Object Notification{{"level", "error"}, {"message", messageOf(P.Message)}};
+  auto Notify = [&](const Problem &P, Severity Level) {
+    Object Notification{{"level", name(Level)},
+                        {"message", messageOf(P.Message)}};
     if (!P.File.empty())
       Notification["locations"] = Array{locationOf(P.File, P.Line)};
     Notifications.push_back(std::move(Notification));
-  }
+  };
+  for (const Problem &P : R.Problems)
+    Notify(P, Severity::Error);
+  for (const Problem &P : R.Remarks)
+    Notify(P, Severity::Warning);
 
   Object Driver{{"name", "regproof"},
                 {"version", REGPROOF_VERSION},
                 {"rules", std::move(Rules)}};
-  Object Invocation{
-      {"executionSuccessful", R.Problems.empty() && R.totals().Functions},
-      {"toolExecutionNotifications", std::move(Notifications)}};
+  Object Invocation{{"executionSuccessful", !R.isIncomplete()},
+                    {"toolExecutionNotifications", std::move(Notifications)}};
   Object Run{{"tool", Object{{"driver", std::move(Driver)}}},
              {"invocations", Array{std::move(Invocation)}},
              {"results", std::move(Results)}};

@@ -1,4 +1,5 @@
 #include "reports/Compare.h"
+#include "reports/Fingerprint.h"
 #include <gtest/gtest.h>
 
 using namespace llvm;
@@ -6,12 +7,29 @@ using namespace llvm;
 namespace regproof::reports {
 namespace {
 
-/// Errors as pairs of file and fingerprint, from a run that read \p Inputs.
-Report runWith(std::set<std::string> Inputs,
-               ArrayRef<std::pair<const char *, const char *>> Errors) {
-  Report R{.Inputs = std::move(Inputs)};
-  for (auto [File, Fingerprint] : Errors)
-    R.Findings.push_back({.File = File, .Fingerprint = Fingerprint});
+/// A miscompile of `f` by `greedy`.
+Finding fault(const char *File, const char *Digest = "code",
+              const char *Cause = "RET") {
+  Finding F{.Is = Kind::Miscompile,
+            .Pass = "greedy",
+            .Cause = Cause,
+            .File = File,
+            .Function = "f",
+            .Target = "arm",
+            .InputDigest = Digest};
+  assignFingerprints(F);
+  return F;
+}
+
+Report runWith(std::set<std::string> Inputs, std::vector<Finding> Errors) {
+  return {.Findings = std::move(Errors), .Inputs = std::move(Inputs)};
+}
+
+/// A run over `f` of \p File that proved the passes \p Proved.
+Report cleanRun(const char *File, std::vector<std::string> Proved,
+                const char *Digest = "code") {
+  Report R{.Inputs = {File}};
+  R.Checked[{"arm", {"greedy"}, std::move(Proved)}] = {{File, "f", Digest}};
   return R;
 }
 
@@ -19,37 +37,51 @@ Report runWith(uint64_t Functions, Tally Proofs) {
   return {.Targets = {{"arm", {Functions, {{"greedy", Proofs}}}}}};
 }
 
-TEST(Compare, TellsNewFromKnownFromFixed) {
-  Report Now = runWith({"a"}, {{"a", "old"}, {"a", "new"}, {"a", "listed"}});
-  compare(Now, runWith({"a"}, {{"a", "old"}, {"a", "gone"}}), true,
-          {{"listed", "why"}, {"cured", "was"}});
-  EXPECT_FALSE(Now.Findings[0].isNewError());
-  EXPECT_TRUE(Now.Findings[1].isNewError());
-  EXPECT_EQ(Now.Findings[2].KnownAs, "why");
-  ASSERT_EQ(Now.Compared->Fixed.size(), 2U);
-  EXPECT_EQ(Now.Compared->Fixed[0].Fingerprint, "gone");
-  EXPECT_EQ(Now.Compared->Fixed[1].Fingerprint, "cured");
+bool baselineExcuses(const Finding &Old, Report Now) {
+  compare(Now, runWith({Old.File}, {Old}), true, {});
+  return !Now.fails();
+}
+
+TEST(Compare, ExcusesOnlyTheSameFault) {
+  Finding Old = fault("old/a");
+  EXPECT_TRUE(baselineExcuses(Old, runWith({"old/a"}, {Old})));
+  EXPECT_TRUE(baselineExcuses(Old, runWith({"new/a"}, {fault("new/a")})));
+  EXPECT_TRUE(
+      baselineExcuses(Old, runWith({"old/a"}, {fault("old/a", "edited")})));
+  EXPECT_FALSE(baselineExcuses(
+      Old, runWith({"old/a"}, {fault("old/a", "code", "ADD")})));
+  EXPECT_FALSE(baselineExcuses(Old, runWith({"b"}, {fault("b", "other")})));
+  EXPECT_FALSE(baselineExcuses(Old, runWith({"old/a", "b"}, {fault("b")})));
+}
+
+TEST(Compare, AListedFaultExcusesOnlyItself) {
+  Report Now = runWith(
+      {"a", "b"}, {fault("a"), fault("b", "other"), fault("b", "code", "ADD")});
+  compare(Now, {}, false, {{fault("elsewhere").Fingerprint, "why"}});
+  EXPECT_EQ(Now.Findings[0].KnownAs, "why");
+  EXPECT_EQ(Now.newErrors(), 2U);
 }
 
 TEST(Compare, LastNightExcusesNothing) {
-  Report Now = runWith({"a"}, {{"a", "old"}});
-  compare(Now, runWith({"a"}, {{"a", "old"}}), false, {});
+  Report Now = runWith({"a"}, {fault("a")});
+  compare(Now, runWith({"a"}, {fault("a")}), false, {});
   EXPECT_TRUE(Now.fails());
   EXPECT_TRUE(Now.Compared->Fixed.empty());
 }
 
-TEST(Compare, FollowsAFileThatMoved) {
-  Report Now = runWith({"new/a"}, {{"new/a", "same"}});
-  compare(Now, runWith({"old/a"}, {{"old/a", "same"}}), true, {});
-  EXPECT_FALSE(Now.fails());
-  EXPECT_TRUE(Now.Compared->Fixed.empty());
-}
-
-TEST(Compare, OneFileDoesNotExcuseAnother) {
-  Report Now = runWith({"a", "b"}, {{"b", "same"}});
-  compare(Now, runWith({"a", "b"}, {{"a", "same"}}), true, {});
-  EXPECT_TRUE(Now.fails());
-  EXPECT_EQ(Now.Compared->Fixed.size(), 1U);
+TEST(Compare, FixedNeedsADefiniteResult) {
+  auto Fixes = [](Report Now) {
+    Report Listed = Now;
+    compare(Now, runWith({"a"}, {fault("a")}), true, {});
+    compare(Listed, {}, false, {{fault("a").Fingerprint, "why"}});
+    EXPECT_EQ(Now.Compared->Fixed.size(), Listed.Compared->Fixed.size());
+    return Now.Compared->Fixed.size() == 1;
+  };
+  EXPECT_TRUE(Fixes(cleanRun("a", {"greedy"})));
+  EXPECT_TRUE(Fixes(cleanRun("moved/a", {"greedy"})));
+  EXPECT_FALSE(Fixes(cleanRun("a", {"machine-cp"})));
+  EXPECT_FALSE(Fixes(cleanRun("b", {"greedy"}, "other")));
+  EXPECT_FALSE(Fixes(runWith({"a"}, {})));
 }
 
 TEST(Compare, FailsOnlyWhereMoreOfTheSameFunctionsAreUnknown) {

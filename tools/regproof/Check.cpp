@@ -4,6 +4,7 @@
 #include "harness/input/Source.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/pipeline/Plugins.h"
+#include "reports/Output.h"
 #include "tools/regproof/Console.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -11,13 +12,14 @@ using namespace llvm;
 
 namespace regproof::tool {
 
-static ExitStatus runCheck(Arguments All);
-static ExitStatus runProve(Arguments All);
+static ExitStatus runCheck(ArrayRef<Word> Words);
+static ExitStatus runProve(ArrayRef<Word> Words);
+static CommandFiles files();
 
 static Command Check("check", "Judge each function after each machine pass",
-                     runCheck);
+                     runCheck, files);
 static Command Prove("prove", "Prove that one MIR file refines another",
-                     runProve);
+                     runProve, files);
 static cl::SubCommandGroup Both{&Check, &Prove};
 
 static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
@@ -85,20 +87,33 @@ static cl::opt<SolverUse> Solver(
 /// With `-o -` the MIR has standard output to itself.
 static raw_ostream &diagnostics() { return Output == "-" ? errs() : outs(); }
 
-static Expected<harness::CheckOptions> checkOptions(Arguments All) {
+static CommandFiles files() {
+  reports::Report Unlisted;
+  CommandFiles Files{harness::findInputs(Inputs, Unlisted)};
+  append_range(Files.Inputs, Sides);
+  if (!Output.empty())
+    Files.Outputs.push_back(Output);
+  return Files;
+}
+
+static Expected<harness::CheckOptions> checkOptions(ArrayRef<Word> Words) {
   std::vector<std::string> Passes;
   transform(RunPasses, std::back_inserter(Passes), harness::localPassName);
   harness::CheckOptions Options{.Machine = machineChoice(),
-                                .Passes = Passes,
                                 .FollowRunLines = RunLines,
                                 .UseEngine = UseEngine,
                                 .OnlyFunctions = OnlyFunctions,
                                 .Timeout = timeout(),
                                 .Output = Output};
+  Options = harness::optionsFor({Passes}, std::move(Options));
+  Options.Spelled = replayOptions(Words);
   harness::JudgeOptions &Judging = Options.Judging;
-  Judging.OnlyPasses = OnlyPasses;
-  append_range(Judging.NamedPasses, concat<std::string>(Passes, OnlyPasses));
-  append_range(Judging.NamedPasses, harness::pluginPasses());
+  transform(OnlyPasses, std::back_inserter(Judging.OnlyPasses),
+            harness::localPassName);
+  append_range(Judging.NamedPasses, Judging.OnlyPasses);
+  if (Check)
+    append_range(Judging.NamedPasses, harness::pluginPasses(Passes));
+  Judging.DemandedPasses = Judging.NamedPasses;
   Judging.Prove = !NoProve;
   Judging.Illustrate = !reportPaths().empty();
   Judging.DrawChanges = Draw;
@@ -107,16 +122,9 @@ static Expected<harness::CheckOptions> checkOptions(Arguments All) {
   if (DumpLiveness)
     Judging.LivenessDump = &diagnostics();
 
-  std::vector<unsigned> Dropped{Output.getPosition()};
-  addPositions(Inputs, Dropped);
-  addPositions(Sides, Dropped);
-  addPositions(OnlyFunctions, Dropped);
-  Options.Spelled = replayOptions(All, std::move(Dropped));
-
-  erase_if(Judging.NamedPasses, [](StringRef Name) {
-    return Name == "none" || Name == reports::InputPass;
-  });
-  if (Error E = harness::checkPassNames(Judging.NamedPasses))
+  // --pass may name one that is not registered, which only the run can tell.
+  erase(Passes, "none");
+  if (Error E = harness::checkPassNames(Passes))
     return E;
   if (!RunPasses.empty() && harness::isBackendLimited())
     return createStringError(
@@ -126,23 +134,31 @@ static Expected<harness::CheckOptions> checkOptions(Arguments All) {
                              "no others can be named");
   if (Draw && reportPaths().empty())
     return createStringError("--draw needs --report=FILE.html");
-  if (!DumpQueries.empty())
-    if (std::error_code EC = sys::fs::create_directories(DumpQueries))
+  if (!DumpQueries.empty()) {
+    std::error_code EC = sys::fs::create_directories(DumpQueries);
+    if (EC ||
+        (EC = sys::fs::access(DumpQueries + "/", sys::fs::AccessMode::Write)))
       return createFileError(DumpQueries, EC);
+  }
   return Options;
 }
 
-static ExitStatus runCheck(Arguments All) {
-  Expected<harness::CheckOptions> Options = checkOptions(All);
+static ExitStatus runCheck(ArrayRef<Word> Words) {
+  Expected<harness::CheckOptions> Options = checkOptions(Words);
   if (!Options)
     return fail(Options.takeError());
   reports::Report Unlisted;
-  std::vector<std::string> Files =
-      harness::findInputs(Inputs, Unlisted.Problems);
+  std::vector<std::string> Files = harness::findInputs(Inputs, Unlisted);
   if (!Output.empty() && Files.size() > 1)
     return fail("-o needs a single input");
   if (!Output.empty() && shard())
     return fail("-o cannot be combined with --shard");
+  if (!Output.empty()) {
+    if (Error E = reports::checkWritable(Output))
+      return fail(std::move(E));
+    if (Error E = reports::discardOutput(Output))
+      return fail(std::move(E));
+  }
 
   Console Out(diagnostics());
   Out.add(std::move(Unlisted));
@@ -151,21 +167,18 @@ static ExitStatus runCheck(Arguments All) {
   return Out.finish();
 }
 
-static ExitStatus runProve(Arguments All) {
+static ExitStatus runProve(ArrayRef<Word> Words) {
   if (Sides.size() != 2)
     return fail("prove takes two files: before and after");
   if (shard())
     return fail("prove cannot be shared out; use -j");
-  Expected<harness::CheckOptions> Options = checkOptions(All);
+  Expected<harness::CheckOptions> Options = checkOptions(Words);
   if (!Options)
     return fail(Options.takeError());
 
   Console Out;
   Out.run(harness::proveTasks(Sides[0], Sides[1], *Options, jobs()));
-  ExitStatus Status = Out.finish();
-  return Status == Clean && Out.report().count(reports::Severity::Note)
-             ? Unproved
-             : Status;
+  return Out.finish();
 }
 
 } // namespace regproof::tool

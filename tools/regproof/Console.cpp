@@ -1,5 +1,4 @@
 #include "tools/regproof/Console.h"
-#include "reports/Formats.h"
 #include "reports/Text.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -24,6 +23,8 @@ void Console::run(ArrayRef<harness::Task> Tasks) {
 Console::Console(Report Whole) : OS(outs()), All(std::move(Whole)) {
   for (const Problem &P : All.Problems)
     printProblem(P, errs());
+  for (const Problem &P : All.Remarks)
+    printRemark(P, errs());
   showFindings(All);
 }
 
@@ -34,7 +35,9 @@ void Console::showFindings(const Report &Part) {
   for (const Finding &F : Part.Findings) {
     if (!F.KnownAs.empty())
       continue;
-    if (Shown[unsigned(F.Level)]++ < Most || F.isError())
+    // A missing proof that decides the exit status is not lost among others.
+    if ((F.IsDemanded ? ShownDemanded : Shown[unsigned(F.Level)])++ < Most ||
+        F.isError())
       printFinding(F, OS);
     else
       ++Hidden;
@@ -54,7 +57,14 @@ void Console::addQuietly(Report Part) {
   for (const Problem &P : Part.Problems)
     if (All.Problems.empty() || All.Problems.back() != P)
       printProblem(P, errs());
+  for (const Problem &P : Part.Remarks)
+    printRemark(P, errs());
   All.merge(std::move(Part));
+}
+
+void Console::say(StringRef Text) {
+  clearProgress();
+  OS << Text << '\n';
 }
 
 void Console::showProgress(const Twine &Line) {
@@ -73,20 +83,22 @@ ExitStatus Console::finish() {
   if (Hidden)
     OS << Hidden
        << " more warnings and notes are not shown; --report=FILE has all\n";
-  All.normalize();
-  if (shard())
+  if (shard()) {
     All.Shards = {*shard()};
+  } else if (All.Problems.empty()) {
+    All.addUnmetRequests();
+    for (const Problem &P : All.Problems)
+      printProblem(P, errs());
+  }
+  All.normalize();
   printSummary(All, OS);
   OS.flush();
 
-  ExitStatus Status = !All.Problems.empty()    ? Unusable
-                      : All.fails()            ? FoundError
-                      : All.totals().Functions ? Clean
-                                               : fail("nothing was checked");
-  for (const std::string &Path : reportPaths())
-    if (Error E = writeReport(All, Path))
-      Status = fail(std::move(E));
-  return Status;
+  if (Error E = writeReports(All))
+    return fail(std::move(E));
+  if (All.isIncomplete())
+    return All.Problems.empty() ? fail("nothing was checked") : Unusable;
+  return All.fails() ? FoundError : All.isInconclusive() ? Inconclusive : Clean;
 }
 
 } // namespace regproof::tool

@@ -24,13 +24,13 @@ public:
   /// Shows only its problems.
   void addQuietly(reports::Report Part);
 
+  void say(llvm::StringRef Text);
+
   /// Shows \p Line until the next output, if there is a terminal.
   void showProgress(const llvm::Twine &Line);
 
   /// Prints the summary and writes the reports.
   ExitStatus finish();
-
-  const reports::Report &report() const { return All; }
 
 private:
   void showFindings(const reports::Report &Part);
@@ -40,6 +40,7 @@ private:
   reports::Report All;
   /// By severity.
   unsigned Shown[3] = {};
+  unsigned ShownDemanded = 0;
   unsigned Hidden = 0;
   bool ShowsProgress = false;
 };

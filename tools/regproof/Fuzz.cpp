@@ -4,6 +4,7 @@
 #include "fuzz/campaign/Samples.h"
 #include "harness/input/Source.h"
 #include "harness/pipeline/Pipeline.h"
+#include "harness/pipeline/Plugins.h"
 #include "reports/Text.h"
 #include "targets/Dialects.h"
 #include "tools/regproof/Console.h"
@@ -14,13 +15,14 @@ using regproof::fuzz::Aim;
 
 namespace regproof::tool {
 
-static ExitStatus runFuzz(Arguments All);
-static ExitStatus runGenerate(Arguments All);
+static ExitStatus runFuzz(ArrayRef<Word> Words);
+static ExitStatus runGenerate(ArrayRef<Word> Words);
+static CommandFiles files();
 
 static Command Fuzz("fuzz", "Judge LLVM and the engine on generated functions",
-                    runFuzz);
+                    runFuzz, files);
 static Command Generate("generate", "Write generated functions as MIR files",
-                        runGenerate);
+                        runGenerate, files);
 static cl::SubCommandGroup Both{&Fuzz, &Generate};
 
 static cl::list<std::string> Seeds(cl::Positional,
@@ -75,6 +77,11 @@ static cl::opt<bool>
     Prune("prune", cl::desc("Drop the inputs that add nothing to the corpus"),
           cl::sub(Fuzz), cl::cat(category()));
 
+static CommandFiles files() {
+  reports::Report Unlisted;
+  return {harness::findInputs(Seeds, Unlisted)};
+}
+
 static std::vector<Aim> chosenAims() {
   if (!Aims.empty())
     return Aims;
@@ -93,20 +100,27 @@ static Error checkTarget() {
                            "'; use x86-64, i386, aarch64, arm, thumb2 or mve");
 }
 
-static ExitStatus runGenerate(Arguments) {
+static ExitStatus runGenerate(ArrayRef<Word>) {
+  if (!reportPaths().empty())
+    return fail("generate judges nothing, so it has no report");
   Error E = checkTarget();
   if (!E)
     E = fuzz::writeSamples(TargetName, Count, Seed, Out);
   return E ? fail(std::move(E)) : Clean;
 }
 
-static ExitStatus runFuzz(Arguments All) {
+static ExitStatus runFuzz(ArrayRef<Word> Words) {
   if (Error E = checkTarget())
     return fail(std::move(E));
   if (!(Seconds > 0))
     return fail("--seconds takes a positive number");
   if (Error E = harness::checkPassNames(Passes))
     return fail(std::move(E));
+  if (EngineOnly && !Passes.empty())
+    return fail("--engine and -run-pass each choose the passes; give one");
+  if (EngineOnly && is_contained(Aims, Aim::Allocate))
+    return fail("the engine has no allocator, so --engine has no pass for "
+                "--aim=allocate");
 
   Console Shown;
   reports::Report Unlisted;
@@ -116,7 +130,7 @@ static ExitStatus runFuzz(Arguments All) {
       .Aims = chosenAims(),
       .EngineOnly = EngineOnly,
       .Passes = Passes,
-      .Seeds = harness::findInputs(Seeds, Unlisted.Problems),
+      .Seeds = harness::findInputs(Seeds, Unlisted),
       .Seconds = Seconds,
       .Runs = Runs,
       .Seed =
@@ -124,10 +138,12 @@ static ExitStatus runFuzz(Arguments All) {
           104729 * shard().value_or(reports::Shard()).Index,
       .Jobs = jobs(),
       .Prune = Prune,
-      .Causes = {.Base = {.Timeout = timeout(), .Spelled = backendOptions(All)},
-                 .Loads = backendOptions(All),
-                 .EngineLoad =
-                     "-load=" + installedPath("lib/regproof-plugin.so")}};
+      .Causes = {
+          .Base = {.Judging = {.NamedPasses = harness::pluginPasses(Passes)},
+                   .Timeout = timeout(),
+                   .Spelled = backendOptions(Words)},
+          .Loads = backendOptions(Words),
+          .EngineLoad = "-load=" + installedPath("lib/regproof-plugin.so")}};
   Options.OnProgress = [&](uint64_t Cases, size_t Causes) {
     Shown.showProgress(reports::counted(Cases, "case") + ", " +
                        reports::counted(Causes, "cause"));

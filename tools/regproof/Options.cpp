@@ -1,9 +1,6 @@
 #include "tools/regproof/Options.h"
-#include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Plugins.h"
-#include "reports/Formats.h"
 #include "reports/Text.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
@@ -17,8 +14,9 @@ static std::vector<const Command *> &commands() {
   return All;
 }
 
-Command::Command(StringRef Name, StringRef Description, Runner Run)
-    : SubCommand(Name, Description), Run(Run) {
+Command::Command(StringRef Name, StringRef Description, Runner Run,
+                 Lister Files)
+    : SubCommand(Name, Description), Run(Run), Files(Files) {
   commands().push_back(this);
 }
 
@@ -41,8 +39,8 @@ static cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("N"),
 
 static cl::opt<double>
     Timeout("timeout", cl::init(60), cl::value_desc("seconds"),
-            cl::desc("Time allowed for one function (default: 60)"), Everywhere,
-            cl::cat(category()));
+            cl::desc("CPU time allowed for one function (default: 60)"),
+            Everywhere, cl::cat(category()));
 
 static cl::list<std::string>
     Reports("report", cl::value_desc("file"),
@@ -63,6 +61,8 @@ static cl::opt<char> OptLevel("O", cl::Prefix, cl::init('2'),
                               cl::desc("-O0, -O1, -O2 (default) or -O3"),
                               Everywhere, cl::cat(category()));
 
+static std::string LoadFailure;
+
 // Loads at once, so that the plugin's own options can follow. LLVM's -load only
 // warns if it cannot, which would let a run pass without the pass under test.
 static cl::list<std::string>
@@ -70,7 +70,7 @@ static cl::list<std::string>
             cl::desc("Load a plugin, and check the passes that it brings"),
             cl::callback([](const std::string &Path) {
               if (Error E = harness::loadPlugin(Path))
-                exit(fail(std::move(E)));
+                LoadFailure = toString(std::move(E));
             }),
             Everywhere, cl::cat(category()));
 
@@ -99,48 +99,21 @@ harness::MachineChoice machineChoice() {
 }
 
 Error checkCommonOptions() {
+  if (!LoadFailure.empty())
+    return createStringError(LoadFailure);
   if (!CodeGenOpt::parseLevel(OptLevel))
     return createStringError("-O takes a level from 0 to 3");
   if (!(Timeout > 0))
     return createStringError("--timeout takes a positive number of seconds");
   if (ShardText.getNumOccurrences() && !shard())
     return createStringError("--shard takes I/N, with I from 1 to N");
-  for (const std::string &Path : Reports)
-    if (Error E = reports::checkReportPath(Path))
-      return E;
   return Error::success();
-}
-
-std::vector<std::string> replayOptions(Arguments All,
-                                       std::vector<unsigned> Dropped) {
-  addPositions(Reports, Dropped);
-  Dropped.push_back(Jobs.getPosition());
-  Dropped.push_back(ShardText.getPosition());
-  std::vector<std::string> Kept;
-  for (unsigned Index : seq<unsigned>(2, All.size())) {
-    // A value may stand apart from its option, as in `-o out.mir`.
-    bool NamesNext = is_contained(Dropped, Index + 1) &&
-                     is_contained({"j", "o", "report", "shard", "function"},
-                                  StringRef(All[Index]).ltrim('-'));
-    if (!is_contained(Dropped, Index) && !NamesNext &&
-        StringRef(All[Index]) != "--")
-      Kept.emplace_back(All[Index]);
-  }
-  return Kept;
 }
 
 std::vector<std::string> loadOptions() {
   std::vector<std::string> Words;
   for (const std::string &Path : Plugins)
     Words.push_back("-load=" + Path);
-  return Words;
-}
-
-std::vector<std::string> backendOptions(Arguments All) {
-  std::vector<std::string> Words = loadOptions();
-  for (StringRef Word : All)
-    if (harness::isBackendOption(Word))
-      Words.push_back(Word.str());
   return Words;
 }
 
@@ -153,9 +126,15 @@ std::string installedPath(StringRef Relative) {
 
 ExitStatus fail(const Twine &Message) {
   reports::printProblem({"", 0, Message.str()}, errs());
+  // A report that cannot be written has been removed, which says as much.
+  consumeError(markUnfinished(Message));
   return Unusable;
 }
 
-ExitStatus fail(Error E) { return fail(toString(std::move(E))); }
+ExitStatus fail(Error E) {
+  handleAllErrors(std::move(E),
+                  [](const ErrorInfoBase &Each) { fail(Each.message()); });
+  return Unusable;
+}
 
 } // namespace regproof::tool

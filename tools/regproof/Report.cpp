@@ -4,6 +4,7 @@
 #include "reports/Formats.h"
 #include "reports/History.h"
 #include "reports/Merge.h"
+#include "reports/Text.h"
 #include "tools/regproof/Console.h"
 
 using namespace llvm;
@@ -11,10 +12,11 @@ using namespace regproof::reports;
 
 namespace regproof::tool {
 
-static ExitStatus runReport(Arguments All);
+static ExitStatus runReport(ArrayRef<Word> Words);
+static CommandFiles files();
 
 static Command Render("report", "Merge, compare and render JSON reports",
-                      runReport);
+                      runReport, files);
 
 static cl::list<std::string> Runs(cl::Positional, cl::OneOrMore,
                                   cl::desc("<run.json>..."), cl::sub(Render),
@@ -30,6 +32,11 @@ static cl::opt<std::string>
               cl::desc("Accept the fingerprints in this file"), cl::sub(Render),
               cl::cat(category()));
 
+static cl::opt<bool> UpgradeKnown(
+    "upgrade-known",
+    cl::desc("Rewrite the lines of --known that regproof 0.1 made"),
+    cl::sub(Render), cl::cat(category()));
+
 static cl::opt<std::string> HistoryPath(
     "history", cl::value_desc("folder"),
     cl::desc(
@@ -39,6 +46,16 @@ static cl::opt<std::string> HistoryPath(
 static cl::opt<bool>
     Record("record", cl::desc("Add this run to --history, if it is complete"),
            cl::sub(Render), cl::cat(category()));
+
+static CommandFiles files() {
+  CommandFiles Files{Runs};
+  append_range(Files.Inputs, Baselines);
+  if (!KnownPath.empty())
+    Files.Inputs.push_back(KnownPath);
+  if (auto Past = expectedToOptional(historyFiles(HistoryPath)))
+    append_range(Files.Inputs, *Past);
+  return Files;
+}
 
 static Expected<Report> judgeRuns() {
   Report Now, Baseline;
@@ -50,8 +67,15 @@ static Expected<Report> judgeRuns() {
     return E;
   if (!Baselines.empty() && !Baseline.totals().Functions)
     return createStringError("the baseline checked nothing");
+  if (UpgradeKnown) {
+    Expected<unsigned> Lines = upgradeKnownFaults(KnownPath, Now);
+    if (!Lines)
+      return Lines.takeError();
+    outs() << "upgraded " << counted(*Lines, "line") << " of "
+           << printable(KnownPath) << '\n';
+  }
   if (!KnownPath.empty())
-    if (Error E = readKnownFaults(KnownPath).moveInto(Known))
+    if (Error E = readKnownFaults(KnownPath, Now).moveInto(Known))
       return E;
   if (!HistoryPath.empty())
     if (Error E = readHistory(HistoryPath).moveInto(Past))
@@ -70,9 +94,11 @@ static Expected<Report> judgeRuns() {
   return Now;
 }
 
-static ExitStatus runReport(Arguments) {
+static ExitStatus runReport(ArrayRef<Word>) {
   if (Record && HistoryPath.empty())
     return fail("--record needs --history");
+  if (UpgradeKnown && KnownPath.empty())
+    return fail("--upgrade-known needs --known");
   Expected<Report> Result = judgeRuns();
   return Result ? Console(std::move(*Result)).finish()
                 : fail(Result.takeError());

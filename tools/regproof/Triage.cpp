@@ -3,27 +3,27 @@
 #include "triage/Triage.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Plugins.h"
-#include "host/Scratch.h"
 #include "tools/regproof/Console.h"
-#include "triage/Diagnosis.h"
+#include "triage/OutFolder.h"
 
 using namespace llvm;
 
 namespace regproof::tool {
 
-static ExitStatus runTriage(Arguments All);
+static ExitStatus runTriage(ArrayRef<Word> Words);
+static CommandFiles files();
 
 static Command Triage("triage",
                       "Name the guilty pass of a repro, and reduce it",
-                      runTriage);
+                      runTriage, files);
 
-static cl::list<std::string> Words(
+static cl::list<std::string> Positionals(
     cl::Positional, cl::OneOrMore,
     cl::desc("<.ll, .bc, .mir, C, C++ or clang's .sh> [-- clang flags...]"),
     cl::sub(Triage), cl::cat(category()));
 
 static cl::opt<std::string>
-    Out("out", cl::Required, cl::value_desc("folder"),
+    Out("out", cl::value_desc("folder"),
         cl::desc("Write the explanation, the test and the bug report here"),
         cl::sub(Triage), cl::cat(category()));
 
@@ -47,39 +47,53 @@ static cl::opt<double>
             cl::desc("Stop reducing after this long (default: 60)"),
             cl::sub(Triage), cl::cat(category()));
 
-static ExitStatus runTriage(Arguments All) {
-  Arguments Ours = All.take_until([](StringRef Word) { return Word == "--"; });
-  if (Words.size() > 1 && Words.getPosition(1) < Ours.size())
-    return fail("triage takes one repro; clang's flags go after --");
-  for (StringRef Word : Words)
-    if (triage::isInTheWay(Word, Out))
-      return fail(Word + " would be overwritten; give --out another folder");
-  if (std::error_code EC = sys::fs::create_directories(Out))
-    return fail(createFileError(Out, EC));
+static CommandFiles files() {
+  return {Positionals, Out.empty() ? std::vector<std::string>()
+                                   : triage::diagnosisPaths(Out)};
+}
 
-  harness::Command Spelled{{Ours.begin(), Ours.end()}};
+/// Without --out, so that it writes nothing.
+static std::vector<std::string> replayCommand(ArrayRef<Word> Words) {
+  std::vector<std::string> Replay{"triage"};
+  append_range(Replay, replayOptions(Words));
+  Replay.push_back(harness::pathArgument(Positionals.front()));
+  if (Positionals.size() > 1)
+    Replay.emplace_back("--");
+  append_range(Replay, drop_begin(Positionals));
+  return Replay;
+}
+
+static ExitStatus runTriage(ArrayRef<Word> Words) {
+  if (count_if(Words, [](const Word &W) {
+        return W.Option.empty() && !W.FollowsDashes;
+      }) > 1)
+    return fail("triage takes one repro; clang's flags go after --");
+  if (shard())
+    return fail("triage cannot be shared out");
+  if (!Out.empty())
+    if (Error E = triage::clearFolder(Out))
+      return fail(std::move(E));
+
+  Console Shown;
+  harness::Recipe Given = harness::recipeOf({replayOptions(Words)});
   triage::TriageOptions Options{
-      .Input = {.Path = Words.front(),
-                .Given = {machineChoice(), harness::recipeOf(Spelled)},
+      .Input = {.Path = Positionals.front(),
+                .Given = {machineChoice(), Given},
                 .Clang = Clang,
-                .ClangFlags = {Words.begin() + 1, Words.end()},
+                .ClangFlags = {Positionals.begin() + 1, Positionals.end()},
                 .Loads = loadOptions()},
       .Out = Out,
-      .Base = {.Judging = {.NamedPasses = harness::pluginPasses(),
+      .Base = {.Judging = {.NamedPasses = harness::pluginPasses(Given.Passes),
                            .ProveAll = true,
                            .Illustrate = !reportPaths().empty()},
                .OnlyFunctions = OnlyFunctions,
                .Timeout = timeout()},
-      .Replay = {All.begin() + 1, All.end()},
-      .Seconds = Seconds};
+      .Replay = replayCommand(Words),
+      .Seconds = Seconds,
+      .Show = [&](StringRef Explanation) { Shown.say(Explanation); }};
 
-  Console Shown;
   Shown.showProgress("checking and reducing");
-  reports::Report Result = harness::runTasks(triage::triageTask(Options));
-  bool IsExplained = !Result.Inputs.empty();
-  Shown.addQuietly(std::move(Result));
-  if (IsExplained)
-    outs() << host::contentsOf(Out + "/" + triage::ExplanationName) << '\n';
+  Shown.addQuietly(harness::runTasks(triage::triageTask(Options)));
   return Shown.finish();
 }
 

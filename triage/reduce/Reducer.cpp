@@ -15,7 +15,9 @@ using Clock = std::chrono::steady_clock;
 
 namespace regproof::triage {
 
-static std::optional<Finding> firstErrorOfPass(const reports::Report &R) {
+std::optional<Finding> firstErrorOfPass(const reports::Report &R) {
+  if (!R.Problems.empty())
+    return std::nullopt;
   for (const Finding &F : R.Findings)
     if (F.Pass == reports::InputPass && (F.isError() || F.Rule == "split-web"))
       return std::nullopt;

@@ -28,6 +28,9 @@ struct Reduced {
   bool IsSteady = true;
 };
 
+/// None if the input was not valid, or was not checked to its end.
+std::optional<reports::Finding> firstErrorOfPass(const reports::Report &R);
+
 /// The first error that the passes of \p Options make in \p From, or none if
 /// they make none or \p From is not valid.
 std::optional<reports::Finding>

@@ -59,7 +59,7 @@ std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
       break;
     trim(How, [&](const Recipe &Less) {
       std::optional<Finding> F = errorUnder(Small->Input, Less, Base);
-      return F && F->Fingerprint == Small->Shows.Fingerprint &&
+      return F && F->CoarseFingerprint == Small->Shows.CoarseFingerprint &&
              stopsLlc(*F) == stopsLlc(Small->Shows) &&
              (!MustDie || Stock.dies(Small->Input, Less));
     });

@@ -6,11 +6,21 @@ function standing(finding) {
   return finding.known ? 'known' : 'new';
 }
 
-/** Rounded down, so that only all of them make 100%. */
+function changedAndProved(tally) {
+  return Math.max(tally.proved - (tally.unchanged ?? 0), 0);
+}
+
+/** Of the changed steps. Rounded down, so that only all of them make 100%. */
 function percentProved(tallies) {
-  const sum = field => tallies.reduce((total, t) => total + t[field], 0);
-  const all = sum('proved') + sum('refuted') + sum('unknown');
-  return all ? Math.floor(sum('proved') * 10000 / all) / 100 : null;
+  const sum = count => tallies.reduce((total, t) => total + count(t), 0);
+  const proved = sum(changedAndProved);
+  const all = proved + sum(t => t.refuted + t.unknown);
+  return all ? Math.floor(proved * 10000 / all) / 100 : null;
+}
+
+function rate(tally) {
+  const percent = percentProved([tally]);
+  return percent === null ? '-' : `${percent}%`;
 }
 
 function section(title, items) {
@@ -27,13 +37,14 @@ function rateTable(report) {
       html('td', {}) :
       html(
           'td', {
-            title: `${tally.proved} proved, ${tally.refuted} refuted, ${
-                tally.unknown} unknown`,
+            title: `${changedAndProved(tally)} proved, ${
+                tally.refuted} refuted, ${tally.unknown} unknown, ${
+                tally.unchanged ?? '?'} unchanged`,
             class: tally.refuted ? 'error' :
                 tally.unknown    ? '' :
                                    'faint'
           },
-          `${percentProved([tally]) ?? 0}%`);
+          rate(tally));
   return html(
       'div', {class: 'scroll'},
       html(
@@ -79,10 +90,11 @@ function trendChart(title, runs, measure) {
 
 function trends(runs) {
   // Generated functions differ from run to run, so their rates show no trend.
-  const real = run =>
-      Object.entries(run.targets)
-          .filter(([name]) => !name.endsWith('(generated)'))
-          .flatMap(([, totals]) => Object.values(totals.proofs));
+  // Nor do those of runs that did not count the unchanged steps.
+  const real = run => Object.entries(run.targets)
+                          .filter(([name]) => !name.endsWith('(generated)'))
+                          .flatMap(([, totals]) => Object.values(totals.proofs))
+                          .filter(tally => 'unchanged' in tally);
   return html(
       'div', {class: 'row'}, trendChart('Errors', runs, run => run.errors),
       trendChart('New errors', runs, run => run.new_errors),
@@ -99,10 +111,7 @@ function summary(report) {
   const card = (name, number, title) => html(
       'div', {class: 'card'},
       html('b', {class: number ? name : 'faint'}, number), title);
-  const verdict = report.problems.length || !report.functions ? 'incomplete' :
-      count('new') || report.rate_changes?.some(change => change.fell) ?
-                                                                'failed' :
-                                                                'passed';
+  const {verdict} = report;
   const isCompared = 'fixed' in report;
   return [
     html('h1', {}, 'regproof: ', html('span', {class: verdict}, verdict)),
@@ -120,6 +129,8 @@ function summary(report) {
     ...section(
         'Not checked', report.problems.map(p => `${p.file}: ${p.message}`)),
     ...section(
+        'Passed over', report.remarks?.map(p => `${p.file}: ${p.message}`)),
+    ...section(
         'Fixed',
         report.fixed?.map(
             f => [html('code', {}, f.fingerprint), ' ', f.description])),
@@ -128,10 +139,12 @@ function summary(report) {
         report.rate_changes?.map(
             c => html(
                 'span', {class: c.fell ? 'error' : ''},
-                `${c.target} ${c.pass}: ${percentProved([c.before])}% → ${
-                    percentProved([c.after])}%`))),
+                `${c.target} ${c.pass}: ${rate(c.before)} → ${
+                    rate(c.after)}`))),
     ...(Object.keys(report.proofs).length ?
-            [html('h2', {}, 'Proved'), rateTable(report)] :
+            [
+              html('h2', {}, 'Proved, of the changed steps'), rateTable(report)
+            ] :
             []),
     ...(report.trend?.length > 1 ?
             [html('h2', {}, 'Trends'), trends(report.trend)] :
