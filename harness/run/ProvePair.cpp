@@ -64,8 +64,7 @@ static void provePair(const PairedFiles &Files, Pair Both,
                             " has no function of this name",
                         Options, Out);
   Out.enter(Stage::Prover, PairPass);
-  Judge.judgePair(Files.After.machineFunction(*Both.After),
-                  sideOf(Files.Before, *Both.Before, Options), PairPass);
+  Judge.judgePair(sideOf(Files.Before, *Both.Before, Options), PairPass);
 }
 
 static Expected<LoadedModule> loadMir(StringRef File,
