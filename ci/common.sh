@@ -15,9 +15,38 @@ fail() {
   exit 2
 }
 
-# judged COMMAND...: succeeds if regproof did its job, whether or not it found errors.
+# tethered COMMAND...: runs a program so that it, and all that it starts, ends with this script.
+# timeout gives it a process group, and passes on a signal to the whole of that.
+tethered() {
+  local signal status=0
+  for signal in HUP INT TERM; do
+    # shellcheck disable=SC2064 # $signal is meant now, and the rest later.
+    trap "kill \$! 2>/dev/null || true; wait; trap - $signal; kill -$signal \$BASHPID" "$signal"
+  done
+  setpriv --pdeathsig TERM timeout 0 "$@" &
+  wait $! || status=$?
+  trap - HUP INT TERM
+  return "$status"
+}
+
+# judged COMMAND...: succeeds if regproof did its job, whatever it found or could not prove.
 judged() {
-  "$@" || (($? == 1))
+  tethered "$@" || [[ $? == [13] ]]
+}
+
+# discard_reports FILE...: whatever stops this run, the last one's reports must not pass for its own.
+# A link, a pipe or a device is written through, so it stays. Fails on a file that is no report.
+discard_reports() {
+  local file
+  for file; do
+    [[ ! -f $file || ! -s $file ]] ||
+      grep -qE '^# regproof: |"schema": ?[0-9]|"name": "regproof"|<testsuites name="regproof"' "$file" ||
+      fail "$file is not a report of regproof's, and would be overwritten"
+  done
+  for file; do
+    [[ -f $file ]] || continue
+    if [[ -L $file ]]; then : >"$file"; else rm "$file"; fi
+  done
 }
 
 # llvm_major REGPROOF
