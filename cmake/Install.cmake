@@ -7,7 +7,7 @@ set_target_properties(regproof regproof-plugin ${fuzz_targets} PROPERTIES
 install(TARGETS regproof ${fuzz_targets} DESTINATION bin)
 install(TARGETS regproof-plugin DESTINATION lib)
 install(FILES docs/regproof.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.1 EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
