@@ -1,71 +1,37 @@
 #include "triage/Clang.h"
-#include "harness/input/LLVMOptions.h"
 #include "host/Child.h"
 #include "host/Programs.h"
 #include "host/Scratch.h"
+#include "triage/ClangFilter.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace regproof::harness;
 
 namespace regproof::triage {
 
-static bool isFrontendCommand(const Command &Clang) {
-  return is_contained(Clang.Words, "-cc1");
+/// \p Flags as the frontend gets those that the driver only hands on.
+static Command unwrapped(Command Flags) {
+  erase(Flags.Words, "-Xclang");
+  for (std::string &Word : Flags.Words)
+    if (StringRef Inner = Word; Inner.consume_front("-Xclang="))
+      Word = Inner.str();
+  return Flags;
 }
 
-Command safeFlags(const Command &Clang) {
-  // Only the listed options may have a value, and only D, U and I one that can
-  // name a file.
-  static const Regex Apart(
-      "^-(D|U|I|isystem|x|target|triple|target-(cpu|feature|abi)|tune-cpu|"
-      "mrelocation-model|pic-level|mfloat-abi|mfpmath|mthread-model|meabi|"
-      "stack-protector|stack-protector-buffer-size|mregparm|"
-      "ftemplate-depth|fconstexpr-(depth|steps)|fbracket-depth)$");
-  static const Regex Joined(
-      "^-([DUI].+|O[0-3sgz]?|Ofast|g[0-3]?|gline-tables-only|cc1|pic-is-pie|"
-      "vectorize-(loops|slp)|relaxed-aliasing|disable-(O0-optnone|red-zone)|"
-      "[fm][-+._a-zA-Z0-9]+|"
-      "(-target|std|m[-a-z]+|debug-info-kind|dwarf-version|exception-model|"
-      "f(fp-[-a-z]+|denormal-fp-math[-a-z0-9]*|visibility|sanitize(-recover|-"
-      "trap)?|"
-      "gnuc-version|cf-protection|unwind-tables|ms-compatibility-version|"
-      "complex-range|zero-call-used-regs|trivial-auto-var-init))"
-      "=[-+.,_a-zA-Z0-9]+)$");
-  static const Regex Harmful(
-      "plugin|module|pch|file|path|dir|dump|trace|record|report|stat|prof|"
-      "cover|crash|diagnos|lto|syntax|embed|usage|offload|openmp|integrated|"
-      "ixit|use-ld|mllvm|mmlir|mlink|main");
+std::vector<std::string> pluginsOf(const Command &Flags) {
+  std::vector<std::string> Paths = Flags.values("fplugin");
+  append_range(Paths, unwrapped(Flags).values("load"));
+  return Paths;
+}
 
-  Command Safe;
-  ArrayRef Words = Clang.Words;
-  for (size_t Index = 0; Index < Words.size(); ++Index) {
-    StringRef Word = Words[Index];
-    StringRef Next =
-        Index + 1 == Words.size() ? "" : StringRef(Words[Index + 1]);
-    // The frontend's only input comes last, so any other bare word is a value.
-    bool HasValue =
-        Word.starts_with("-X") ||
-        (isFrontendCommand(Clang) && Index + 2 < Words.size() &&
-         !Next.starts_with("-") && !Word.contains('=') && Word != "-cc1");
-    if (Word == "-mllvm"
-            ? isBackendOption(Next)
-            : Apart.match(Word) && !Next.empty() && !Next.starts_with("@")) {
-      Safe.Words.push_back(Word.str());
-      Safe.Words.push_back(Words[++Index]);
-    } else if (HasValue) {
-      ++Index;
-    } else if (Joined.match(Word) &&
-               (StringRef("DUI").contains(Word[1]) || !Harmful.match(Word))) {
-      Safe.Words.push_back(Word.str());
-    }
-  }
-  return Safe;
+Command llvmOptionsOf(const Command &Flags) {
+  return {unwrapped(Flags).values("mllvm")};
 }
 
 Command backendFlags(const Command &Flags) {
-  Command Llc{Flags.values("mllvm")};
+  Command Llc = llvmOptionsOf(Flags);
   auto Add = [&](StringRef Option, StringRef Value) {
     if (!Value.empty())
       Llc.Words.push_back((Option + Value).str());
@@ -91,6 +57,10 @@ Command backendFlags(const Command &Flags) {
 
 Expected<Source> compileToIR(StringRef Program, const Command &Flags,
                              StringRef Path) {
+  // The driver hands the bare name to the frontend.
+  if (sys::path::filename(Path).starts_with("@"))
+    return make_error<InputError>(
+        Path, 0, "clang would take this name for a response file; rename it");
   host::Scratch Work;
   std::vector<std::string> Words{Program.empty() ? host::llvmProgram("clang")
                                                  : Program.str()};

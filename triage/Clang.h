@@ -8,9 +8,11 @@
 
 namespace regproof::triage {
 
-/// The flags of a clang command that say what code to make. A stranger may have
-/// written it, so none is kept that loads, runs or writes anything.
-harness::Command safeFlags(const harness::Command &Clang);
+/// The libraries that \p Flags make clang load, which may bring machine passes.
+std::vector<std::string> pluginsOf(const harness::Command &Flags);
+
+/// What \p Flags hand to LLVM with -mllvm.
+harness::Command llvmOptionsOf(const harness::Command &Flags);
 
 /// The llc options that stand for what \p Flags ask of the backend.
 harness::Command backendFlags(const harness::Command &Flags);

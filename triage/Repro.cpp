@@ -1,7 +1,9 @@
 #include "triage/Repro.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/Load.h"
+#include "harness/pipeline/Plugins.h"
 #include "triage/Clang.h"
+#include "triage/ClangFilter.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -17,8 +19,21 @@ static bool namesPasses(const Recipe &How) {
   return !How.Passes.empty() || any_of(How.Options, isPipelineLimit);
 }
 
-static Attempt attemptFor(const Command &Llc, const Attempt &Given) {
-  Attempt Made{withCommand(Given.Machine, Llc), recipeOf(Llc)};
+static void addCaveat(Repro &Read, const Twine &Sentence) {
+  if (!is_contained(Read.Caveats, Sentence.str()))
+    Read.Caveats.push_back(Sentence.str());
+}
+
+static void noteDropped(Repro &Read, const Command &From,
+                        ArrayRef<std::string> Dropped) {
+  if (!Dropped.empty())
+    addCaveat(Read,
+              "Line " + Twine(From.Line) + " has " + describeDropped(Dropped));
+}
+
+static Attempt attemptFor(const Command &Llc, Recipe Stated,
+                          const Attempt &Given) {
+  Attempt Made{withCommand(Given.Machine, Llc), std::move(Stated)};
   if (namesPasses(Given.How)) {
     Made.How.Passes = Given.How.Passes;
     erase_if(Made.How.Options, isPipelineLimit);
@@ -69,7 +84,12 @@ static Expected<Repro> readCode(Source Code, const Attempt &Given) {
     Commands.emplace_back();
   Repro Read{std::move(Code)};
   for (const Command &Llc : Commands) {
-    Attempt Stated = attemptFor(Llc, Given);
+    if (Error E = checkFollowable(Llc))
+      addCaveat(Read, "On line " + Twine(Llc.Line) + ", " +
+                          toString(std::move(E)) +
+                          ". The rest of it is applied to this file.");
+    noteDropped(Read, Llc, droppedOptions(Llc));
+    Attempt Stated = attemptFor(Llc, recipeOf(Llc), Given);
     if (Read.Code.Is != Source::MIR || namesPasses(Stated.How)) {
       Read.Attempts.push_back(std::move(Stated));
       continue;
@@ -89,8 +109,8 @@ static Expected<Repro> readCode(Source Code, const Attempt &Given) {
 static Expected<Repro> compile(StringRef Path, const Command &Stated,
                                const ReproOptions &Options) {
   const MachineChoice &Machine = Options.Given.Machine;
-  Command Flags = safeFlags(Stated);
-  bool IsDriver = !is_contained(Flags.Words, "-cc1");
+  auto [Flags, Dropped] = filterClangFlags(Stated);
+  bool IsDriver = !isFrontendCommand(Flags);
   if (IsDriver) {
     if (!Machine.Triple.empty())
       Flags.Words.push_back("--target=" + Machine.Triple);
@@ -110,8 +130,32 @@ static Expected<Repro> compile(StringRef Path, const Command &Stated,
   Expected<Source> IR = compileToIR(Options.Clang, Flags, Path);
   if (!IR)
     return IR.takeError();
-  return Repro{std::move(*IR),
-               {attemptFor(backendFlags(Flags), Options.Given)}};
+  Command Llc = backendFlags(Flags);
+  Repro Read{std::move(*IR),
+             {attemptFor(Llc, trustedRecipeOf(Llc), Options.Given)}};
+  noteDropped(Read, Stated, Dropped);
+  for (const std::string &Plugin : pluginsOf({Options.ClangFlags}))
+    if (!is_contained(Options.Loads, "-load=" + Plugin))
+      addCaveat(Read, Plugin + " loads only into clang, so the backend runs "
+                               "without it.");
+  for (const std::string &Word : Llc.Words)
+    if (Word.starts_with('-') && !findOption(Word) && !isMachineOption(Word))
+      addCaveat(Read, "Only clang knows -mllvm " + Word +
+                          ", so the backend runs without it.");
+  return Read;
+}
+
+void adoptClangFlags(ReproOptions &Options) {
+  Command Flags{Options.ClangFlags};
+  // One that needs clang's own symbols fails, and gets a caveat.
+  for (const std::string &Plugin : pluginsOf(Flags))
+    if (!is_contained(Options.Loads, "-load=" + Plugin) &&
+        !errorToBool(loadPlugin(Plugin)))
+      Options.Loads.push_back("-load=" + Plugin);
+  // Clang will refuse a bad value in its turn.
+  for (StringRef Word : trustedRecipeOf(llvmOptionsOf(Flags)).Options)
+    if (!isPipelineLimit(Word))
+      setOption(Word);
 }
 
 /// Clang's script is comments and then one command, whose last word names the

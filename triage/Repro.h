@@ -20,6 +20,8 @@ struct Repro {
   harness::Source Code;
   /// In the order in which to try them. Never empty.
   std::vector<Attempt> Attempts;
+  /// Sentences on what the file or the user asked for, and will not happen.
+  std::vector<std::string> Caveats;
 };
 
 struct ReproOptions {
@@ -33,6 +35,11 @@ struct ReproOptions {
   /// name.
   std::vector<std::string> Loads;
 };
+
+/// The backend runs here and not in clang. So this loads the plugins that the
+/// user's clang flags name, adds them to the Loads, and sets their -mllvm
+/// options, as if all had been given to regproof.
+void adoptClangFlags(ReproOptions &Options);
 
 /// May parse the code, so run it in a worker.
 llvm::Expected<Repro> readRepro(const ReproOptions &Options);

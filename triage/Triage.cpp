@@ -285,6 +285,7 @@ static Expected<Report> triage(const TriageOptions &Options,
     All = std::move(R);
     break;
   }
+  append_range(Found.Verdict, Read->Caveats);
   Options.Show(Found.explanation());
   if (!Options.Out.empty())
     if (Error E = writeDiagnosis(Found, Options.Out))

@@ -20,10 +20,27 @@ private:
   llvm::SmallVector<llvm::cl::Option *> Set;
 };
 
-/// Whether \p Word is an option of LLVM or of a plugin that can change what the
-/// backend does. The target, the passes to run, and what is printed, written or
-/// loaded are not among those.
+/// The option of LLVM or of a plugin that \p Word names, if any.
+llvm::cl::Option *findOption(llvm::StringRef Word);
+
+/// Sets that option, which must exist. \returns whether it took the value.
+bool setOption(llvm::StringRef Word);
+
+/// Whether that option is set. Outside any ScopedOptions, the user has set it.
+bool isSet(llvm::StringRef Word);
+
+/// Whether \p Word is one of those that a MachineChoice holds.
+bool isMachineOption(llvm::StringRef Word);
+
+/// Whether \p Word is an option of LLVM or of a plugin, other than the choice
+/// of the machine and of the passes. It may do anything: see OptionFilter.h.
 bool isBackendOption(llvm::StringRef Word);
+
+/// Takes the options that exist now for LLVM's and the program's own.
+void noteBuiltInOptions();
+
+/// Whether \p Word is an option that has been registered since.
+bool isPluginOption(llvm::StringRef Word);
 
 /// Whether \p Word is an option whose value must be the next word.
 bool needsValue(llvm::StringRef Word);

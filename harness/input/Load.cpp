@@ -109,6 +109,9 @@ Error Loader::adoptModule() {
   if (!Out.IR || !Out.Machine)
     return From.error("the file holds no module");
   Out.IR->setTargetTriple(compat::asArgument(Out.Machine->getTargetTriple()));
+  if (std::optional<CodeModel::Model> Model = Out.IR->getCodeModel();
+      Model && !codegen::getExplicitCodeModel())
+    Out.Machine->setCodeModel(*Model);
   Out.MachineCode = std::make_unique<MachineModuleInfoWrapperPass>(
       &compat::forCodeGen(*Out.Machine));
   Out.Machine->getObjFileLowering()->Initialize(

@@ -43,10 +43,15 @@ MachineChoice withCommand(MachineChoice Given, const Command &Llc);
 std::vector<Command> commandsFor(const MachineChoice &Given,
                                  llvm::StringRef Text);
 
-/// \p Given with the target that the first of those names, but not its -O.
+/// \p Given with the target that the first of those names, but not its -O. What
+/// opt is told stands in where llc is not run, or reads opt's output.
 MachineChoice withRunLine(MachineChoice Given, llvm::StringRef Text);
 
-/// \p ModuleTriple counts only if \p Choice names none.
+/// Whether some target that regproof supports has the feature \p Name.
+bool isSubtargetFeature(llvm::StringRef Name);
+
+/// \p ModuleTriple counts only if \p Choice names none. A processor or feature
+/// that the target lacks is an error, where llc would only warn.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 createMachine(const MachineChoice &Choice, llvm::StringRef ModuleTriple = "");
 

@@ -4,6 +4,7 @@
 #define REGPROOF_HARNESS_INPUT_RECIPE_H
 
 #include "harness/input/RunLine.h"
+#include "llvm/Support/Error.h"
 
 namespace regproof::harness {
 
@@ -18,9 +19,22 @@ struct Recipe {
   bool operator==(const Recipe &) const = default;
 };
 
-/// What \p Llc asks of the backend, and nothing that it would load, print or
-/// write. -passes counts as -run-pass.
+/// What \p Llc, a command from a file, asks of the backend. Only options that
+/// do nothing but choose code are taken. -passes counts as -run-pass.
 Recipe recipeOf(const Command &Llc);
+
+/// The options of \p Llc that neither its recipe nor its machine holds, apart
+/// from those that ask for what regproof does anyway.
+std::vector<std::string> droppedOptions(const Command &Llc);
+
+/// Tells the user of \p Dropped, without a capital or a full stop.
+std::string describeDropped(llvm::ArrayRef<std::string> Dropped);
+
+/// Fails, with the cause, if the recipe of \p Llc would not do what llc does.
+llvm::Error checkFollowable(const Command &Llc);
+
+/// What the user's own command asks of the backend, with all LLVM's options.
+Recipe trustedRecipeOf(const Command &Typed);
 
 } // namespace regproof::harness
 

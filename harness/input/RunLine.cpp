@@ -3,6 +3,7 @@
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -28,24 +29,80 @@ std::string Command::value(StringRef Name) const {
   return Values.empty() ? "" : Values.back();
 }
 
-/// Each RUN line, with its continuations joined.
-static std::vector<std::string> runLines(StringRef Text) {
-  std::vector<std::string> Lines;
+bool isUnexpanded(StringRef Word) {
+  // The test's own paths are known well enough.
+  static const Regex Substitution("^@|[$`]|%([^stSTp/]|[stSTp][a-zA-Z]|$)");
+  return Substitution.match(Word);
+}
+
+namespace {
+
+/// A line of shell, with its continuations joined.
+struct ShellLine {
+  std::string Text;
+  unsigned Number;
+};
+
+/// One program of a line, with its arguments and redirections.
+struct Stage {
+  SmallVector<StringRef> Words;
+  bool ReadsPipe = false;
+};
+
+} // namespace
+
+/// \p Select gives the part of a line of \p Text that is shell, if any is.
+static std::vector<ShellLine>
+shellLines(StringRef Text,
+           function_ref<std::optional<StringRef>(StringRef)> Select) {
+  std::vector<ShellLine> Lines;
   bool Continues = false;
-  for (size_t At; (At = Text.find("RUN:")) != StringRef::npos;) {
-    StringRef Before = Text.take_front(At);
-    StringRef Lead = Before.substr(Before.rfind('\n') + 1).trim();
-    StringRef Line;
-    std::tie(Line, Text) = Text.drop_front(At + 4).split('\n');
-    if (Lead.empty() || !Lead.ltrim("#;/ \t").empty())
+  unsigned Number = 0;
+  for (StringRef Whole : split(Text, '\n')) {
+    ++Number;
+    std::optional<StringRef> Line = Select(Whole.trim());
+    if (!Line)
       continue;
     if (!Continues)
-      Lines.emplace_back();
-    Line = Line.rtrim();
-    Continues = Line.consume_back("\\");
-    Lines.back().append(" ").append(Line);
+      Lines.push_back({"", Number});
+    Continues = Line->consume_back("\\");
+    Lines.back().Text.append(" ").append(*Line);
   }
   return Lines;
+}
+
+/// Cuts \p Line at each `|`, `||`, `&&` and `;` outside quotes, and at the
+/// braces of lit's `%if`.
+static std::vector<Stage> stagesOf(StringRef Line, StringSaver &Saver) {
+  std::vector<Stage> Stages(1);
+  auto Close = [&](StringRef Text) {
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(Text, Saver, Words);
+    Stages.back().Words.assign(Words.begin(), Words.end());
+  };
+  char Quote = 0;
+  size_t Begin = 0;
+  for (size_t At = 0; At < Line.size(); ++At) {
+    StringRef Rest = Line.drop_front(At);
+    if (Rest[0] == '\\') {
+      ++At;
+    } else if (Quote) {
+      Quote = Rest[0] == Quote ? 0 : Quote;
+    } else if (Rest[0] == '"' || Rest[0] == '\'') {
+      Quote = Rest[0];
+    } else {
+      for (StringRef Cut : {"||", "|&", "|", "&&", ";", "%{ ", "%}"})
+        if (Rest.starts_with(Cut)) {
+          Close(Line.slice(Begin, At));
+          Stages.push_back({.ReadsPipe = Cut == "|" || Cut == "|&"});
+          Begin = At + Cut.size();
+          At = Begin - 1;
+          break;
+        }
+    }
+  }
+  Close(Line.substr(Begin));
+  return Stages;
 }
 
 /// Takes `%clang_cc1`, `clang++` and `/usr/bin/clang-22` for `clang`.
@@ -57,44 +114,103 @@ static bool names(StringRef Word, StringRef Program) {
           StringRef("-+_").contains(Name[0]));
 }
 
-static std::vector<Command> commandsIn(ArrayRef<std::string> Lines,
+/// The word that names the program, past `not --crash` and `env A=b`.
+static const StringRef *programOf(const Stage &S) {
+  return find_if(S.Words, [](StringRef Word) {
+    return !is_contained({"not", "env", "!"}, Word) && !Word.starts_with("-") &&
+           !Word.contains('=');
+  });
+}
+
+/// \p Words without redirections, but with the file that `<` reads.
+static std::vector<std::string> argumentsIn(ArrayRef<StringRef> Words) {
+  std::vector<std::string> Arguments;
+  for (size_t Index = 0; Index < Words.size(); ++Index) {
+    StringRef Word = Words[Index];
+    if (StringRef Target = Word.ltrim("12&"); Target.starts_with(">"))
+      Index += Target.ltrim('>').empty();
+    else if (Word != "<")
+      Arguments.push_back(Word.ltrim('<').str());
+  }
+  return Arguments;
+}
+
+/// The program whose output the last of \p Pipe reads, unless the test comes
+/// through as it is.
+static StringRef filterBefore(ArrayRef<Stage> Pipe) {
+  for (; Pipe.back().ReadsPipe; Pipe = Pipe.drop_back()) {
+    const Stage &Before = Pipe[Pipe.size() - 2];
+    const StringRef *Program = programOf(Before);
+    if (Program != Before.Words.end() &&
+        (!is_contained({"cat", "llvm-as", "llvm-dis"}, *Program) ||
+         !(Before.ReadsPipe || is_contained(argumentsIn(Before.Words), "%s"))))
+      return *Program;
+  }
+  return "";
+}
+
+static std::string obstacleTo(const Command &Run, ArrayRef<Stage> Pipe) {
+  if (auto It = find_if(Run.Words, isUnexpanded); It != Run.Words.end())
+    return "'" + *It + "' is not expanded";
+  if (is_contained(Run.Words, "%s"))
+    return "";
+  if (StringRef Filter = filterBefore(Pipe); !Filter.empty())
+    return ("its input comes from '" + Filter + "'").str();
+  for (auto [Index, Word] : enumerate(Run.Words))
+    if (Word.starts_with('%') && !(Index && Run.Words[Index - 1] == "-o"))
+      return "it reads '" + Word + "', and not this file";
+  return "";
+}
+
+static std::vector<Command> commandsIn(ArrayRef<ShellLine> Lines,
                                        StringRef Program) {
   BumpPtrAllocator Storage;
   StringSaver Saver(Storage);
   std::vector<Command> Commands;
-  for (const std::string &Line : Lines) {
-    SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Line, Saver, Words);
-    bool IsInside = false;
-    for (StringRef Word : Words) {
-      if (Word.starts_with("|") || Word == "&&" || Word == ";") {
-        IsInside = false;
-      } else if (IsInside) {
-        Commands.back().Words.push_back(Word.str());
-      } else if (names(Word, Program)) {
-        IsInside = true;
-        Commands.push_back(Word.ends_with("_cc1") ? Command{{"-cc1"}}
-                                                  : Command());
-      }
+  for (const ShellLine &Line : Lines) {
+    std::vector<Stage> Stages = stagesOf(Line.Text, Saver);
+    for (auto [Index, S] : enumerate(Stages)) {
+      const StringRef *End = S.Words.end();
+      const StringRef *Name =
+          find_if(S.Words, [&](StringRef W) { return names(W, Program); });
+      // What the test has defined for itself could be any program.
+      bool IsHidden = Name == End && !S.ReadsPipe && programOf(S) != End &&
+                      programOf(S)->starts_with("%{");
+      if (Name == End && !IsHidden)
+        continue;
+      if (IsHidden)
+        Name = programOf(S);
+      Command &Run = Commands.emplace_back(
+          Command{argumentsIn({Name + 1, End}), Line.Number});
+      if (IsHidden)
+        Run.Words.insert(Run.Words.begin(), Name->str());
+      else if (Name->ends_with("_cc1"))
+        Run.Words.insert(Run.Words.begin(), "-cc1");
+      Run.Obstacle = obstacleTo(Run, ArrayRef(Stages).take_front(Index + 1));
     }
   }
   return Commands;
 }
 
 std::vector<Command> runCommands(StringRef Text, StringRef Program) {
-  return commandsIn(runLines(Text), Program);
+  if (!Text.contains("RUN:"))
+    return {};
+  auto AfterRun = [](StringRef Line) -> std::optional<StringRef> {
+    StringRef Comment = Line.ltrim("#;/* \t");
+    if (Comment.size() == Line.size() || !Comment.consume_front("RUN:"))
+      return std::nullopt;
+    return Comment;
+  };
+  return commandsIn(shellLines(Text, AfterRun), Program);
 }
 
 std::vector<Command> scriptCommands(StringRef Text, StringRef Program) {
-  std::vector<std::string> Lines(1);
-  for (StringRef Line : split(Text, '\n'))
-    if (Line = Line.trim(); !Line.starts_with("#")) {
-      bool Continues = Line.consume_back("\\");
-      Lines.back().append(" ").append(Line);
-      if (!Continues)
-        Lines.emplace_back();
-    }
-  return commandsIn(Lines, Program);
+  auto Code = [](StringRef Line) -> std::optional<StringRef> {
+    if (Line.starts_with("#"))
+      return std::nullopt;
+    return Line;
+  };
+  return commandsIn(shellLines(Text, Code), Program);
 }
 
 } // namespace regproof::harness

@@ -3,6 +3,8 @@
 #include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/run/Parts.h"
+#include "reports/Text.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -14,10 +16,18 @@ static Expected<reports::Report> checkAsRun(const Source &From, Part Mine,
   std::vector<Command> Commands = commandsFor(Base.Machine, From.text());
   if (Commands.empty())
     return checkPart(From, Mine, Base, Progress);
-  Recipe How = recipeOf(Commands.front());
+  const Command &Llc = Commands.front();
+  if (Error E = checkFollowable(Llc))
+    return From.error(toString(std::move(E)), Llc.Line);
+  if (std::vector<std::string> Dropped = droppedOptions(Llc);
+      !Dropped.empty() && Mine.Index == 0)
+    errs() << reports::printable(From.Path + ":" + utostr(Llc.Line) +
+                                 ": note: " + describeDropped(Dropped)) +
+                  "\n";
+  Recipe How = recipeOf(Llc);
   ScopedOptions Set(How.Options);
   CheckOptions Options = optionsFor(How, Base);
-  Options.Machine = withCommand(Base.Machine, Commands.front());
+  Options.Machine = withCommand(Base.Machine, Llc);
   if (Error E = checkPassNames(How.Passes))
     return E;
   return checkPart(From, Mine, Options, Progress);

@@ -75,7 +75,7 @@ static ExitStatus runTriage(ArrayRef<Word> Words) {
       return fail(std::move(E));
 
   Console Shown;
-  harness::Recipe Given = harness::recipeOf({replayOptions(Words)});
+  harness::Recipe Given = harness::trustedRecipeOf({replayOptions(Words)});
   triage::TriageOptions Options{
       .Input = {.Path = Positionals.front(),
                 .Given = {machineChoice(), Given},
@@ -83,14 +83,15 @@ static ExitStatus runTriage(ArrayRef<Word> Words) {
                 .ClangFlags = {Positionals.begin() + 1, Positionals.end()},
                 .Loads = loadOptions()},
       .Out = Out,
-      .Base = {.Judging = {.NamedPasses = harness::pluginPasses(Given.Passes),
-                           .ProveAll = true,
+      .Base = {.Judging = {.ProveAll = true,
                            .Illustrate = !reportPaths().empty()},
                .OnlyFunctions = OnlyFunctions,
                .Timeout = timeout()},
       .Replay = replayCommand(Words),
       .Seconds = Seconds,
       .Show = [&](StringRef Explanation) { Shown.say(Explanation); }};
+  triage::adoptClangFlags(Options.Input);
+  Options.Base.Judging.NamedPasses = harness::pluginPasses(Given.Passes);
 
   Shown.showProgress("checking and reducing");
   Shown.addQuietly(harness::runTasks(triage::triageTask(Options)));

@@ -19,7 +19,8 @@ static std::optional<Finding> errorUnder(const Source &From, const Recipe &How,
 static void trim(Recipe &How, function_ref<bool(const Recipe &)> Suffices) {
   for (auto List : {&Recipe::Options, &Recipe::Passes})
     for (size_t Index = (How.*List).size(); Index--;) {
-      if (isPipelineLimit((How.*List)[Index]))
+      // The user's own options stay set, so no trial can do without them.
+      if (isPipelineLimit((How.*List)[Index]) || isSet((How.*List)[Index]))
         continue;
       Recipe Less = How;
       (Less.*List).erase((Less.*List).begin() + Index);
