@@ -25,9 +25,10 @@ LiveUnits::LiveUnits(const MachineFunction &MF)
     forEachUnit(TRI, *Reg, [&](unsigned Unit) { Pristine.set(Unit); });
   for (const CalleeSavedInfo &Saved : Frame.getCalleeSavedInfo())
     forEachUnit(TRI, Saved.getReg(), [&](unsigned Unit) {
-      Pristine.reset(Unit);
-      if (Saved.isRestored())
+      // What the prologue saves for its own ends is nothing to the caller.
+      if (Pristine.test(Unit) && Saved.isRestored())
         Restored.set(Unit);
+      Pristine.reset(Unit);
     });
 }
 

@@ -55,6 +55,7 @@ static Block captureBlock(const MachineBasicBlock &MBB, const Capture &C,
   Block B;
   B.Number = MBB.getNumber();
   B.IsLandingPad = MBB.isEHPad();
+  B.IsFuncletEntry = MBB.isEHFuncletEntry();
   B.IsAsmTarget = MBB.isInlineAsmBrIndirectTarget();
   for (const MachineBasicBlock *Succ : MBB.successors())
     if (BlockId Id = idOf(*Succ, C); Id != NoId)
@@ -94,6 +95,20 @@ static UnitSet reservedUnits(const MachineFunction &MF,
   return Units;
 }
 
+/// A register that is not restored must be in the class of a legal type. One
+/// that is need only be allocatable, as Thumb1's high registers are.
+static bool canHoldValues(const MachineFunction &MF,
+                          const CalleeSavedInfo &Saved) {
+  const TargetSubtargetInfo &STI = MF.getSubtarget();
+  if (Saved.isRestored())
+    return STI.getRegisterInfo()->isInAllocatableClass(Saved.getReg());
+  const TargetLowering &TLI = *STI.getTargetLowering();
+  return any_of(MVT::all_valuetypes(), [&](MVT Type) {
+    return TLI.isTypeLegal(Type) &&
+           TLI.getRegClassFor(Type)->contains(Saved.getReg());
+  });
+}
+
 static void captureConventions(const MachineFunction &MF, Snapshot &S) {
   S.Reserved = reservedUnits(MF, *S.Machine);
 
@@ -110,7 +125,31 @@ static void captureConventions(const MachineFunction &MF, Snapshot &S) {
   S.HasFrame = Frame.isCalleeSavedInfoValid();
   if (S.HasFrame)
     for (const CalleeSavedInfo &Info : Frame.getCalleeSavedInfo())
-      S.Saved.push_back({Reg(Register(Info.getReg()).id()), Info.isRestored()});
+      S.Saved.push_back({Reg(Register(Info.getReg()).id()), Info.isRestored(),
+                         canHoldValues(MF, Info)});
+}
+
+/// Whether \p MO is an implicit operand that says nothing of what its
+/// instruction does.
+static bool isNote(const MachineOperand &MO) {
+  if (!MO.isImplicit() || !MO.getReg().isPhysical())
+    return false;
+  const MachineInstr &MI = *MO.getParent();
+  const MCInstrDesc &Desc = MI.getDesc();
+  // No description can list what these hand to the code that they stand for.
+  if (Desc.isCall() || Desc.isReturn() || MI.isInlineAsm() ||
+      MI.getOpcode() == TargetOpcode::FAULTING_OP ||
+      is_contained(MO.isDef() ? Desc.implicit_defs() : Desc.implicit_uses(),
+                   MO.getReg().id()))
+    return false;
+  // In `MOV32rr undef $ecx, implicit $cx`, it names the part that is read.
+  const TargetRegisterInfo &TRI = *MI.getMF()->getSubtarget().getRegisterInfo();
+  return MO.isDef() ||
+         none_of(MI.explicit_uses(), [&](const MachineOperand &Wide) {
+           return Wide.isReg() && Wide.isUndef() &&
+                  Wide.getReg().isPhysical() &&
+                  TRI.isSubRegister(Wide.getReg(), MO.getReg());
+         });
 }
 
 static std::shared_ptr<const RegMask>
@@ -176,7 +215,8 @@ Operand Capturer::captureOperand(const MachineOperand &MO,
                .IsDead = MO.isDead(),
                .IsUndef = MO.isUndef(),
                .IsEarlyClobber = MO.isEarlyClobber(),
-               .IsInternalRead = MO.isInternalRead()};
+               .IsInternalRead = MO.isInternalRead(),
+               .IsNote = isNote(MO)};
     if (MO.isTied())
       Op.TiedTo = MO.getParent()->findTiedOperandIdx(MO.getOperandNo());
     return Op;
@@ -217,6 +257,7 @@ Capture Capturer::capture(const MachineFunction &MF,
   S.TracksLiveness = MRI.tracksLiveness();
   S.TracksLanes = MRI.subRegLivenessEnabled();
   S.IsSSA = MRI.isSSA();
+  S.IsSelecting = !MRI.reservedRegsFrozen();
   captureVirtRegs(MRI, S);
   captureConventions(MF, S);
 
@@ -251,7 +292,9 @@ Capture Capturer::capture(const MachineFunction &MF,
            .IsCall = Desc.isCall(),
            .IsReturn = Desc.isReturn(),
            .IsTerminator = Desc.isTerminator(),
-           .IsPredicated = Desc.isPredicable() && TII.isPredicated(MI)});
+           .IsPredicated = Desc.isPredicable() && TII.isPredicated(MI),
+           .IsFrameSetup = MI.getFlag(MachineInstr::FrameSetup),
+           .LeavesFunclet = MI.isEHScopeReturn(MachineInstr::IgnoreBundle)});
       InBundle = true;
       C.Instrs.push_back(&MI);
       for (const MachineOperand &MO : MI.operands())

@@ -2,6 +2,7 @@
 #include "compat/CodeGen.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 
@@ -49,8 +50,14 @@ runVerifier(const MachineFunction &MF, Pass *Analyses, bool AllowSplitWebs) {
           MachineFunctionProperties::Property::FailsVerification))
     return std::nullopt;
   std::string Log = compat::verifierLog(MF, Analyses);
+  // Until selection is finalized a def may be yet to come, and the oracle
+  // tells.
+  bool IsSelecting = !MF.getRegInfo().reservedRegsFrozen();
   for (StringRef Complaint : drop_begin(split(Log, "*** Bad machine code: ")))
-    if (!AllowSplitWebs || !Complaint.starts_with("Multiple connected"))
+    if (!(AllowSplitWebs && Complaint.starts_with("Multiple connected")) &&
+        !(IsSelecting &&
+          (Complaint.starts_with("Reading virtual register without") ||
+           Complaint.starts_with("Virtual register defs don't"))))
       return parseComplaint(Complaint);
   return std::nullopt;
 }

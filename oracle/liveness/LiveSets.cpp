@@ -14,11 +14,15 @@ UnitSet listedUnits(const Snapshot &S, BlockId B) {
   return Units;
 }
 
-UnitSet pristineUnits(const Snapshot &S) {
+UnitSet calleeSavedUnits(const Snapshot &S) {
   UnitSet Units;
-  if (S.HasFrame)
-    for (Reg R : S.CalleeSaved)
-      Units |= S.Machine->units(R);
+  for (Reg R : S.CalleeSaved)
+    Units |= S.Machine->units(R);
+  return Units;
+}
+
+UnitSet pristineUnits(const Snapshot &S) {
+  UnitSet Units = S.HasFrame ? calleeSavedUnits(S) : UnitSet();
   for (const SavedReg &Saved : S.Saved)
     Units -= S.Machine->units(Saved.Register);
   return Units;
@@ -29,7 +33,27 @@ UnitSet restoredUnits(const Snapshot &S) {
   for (const SavedReg &Saved : S.Saved)
     if (Saved.IsRestored)
       Units |= S.Machine->units(Saved.Register);
-  return Units;
+  return Units & calleeSavedUnits(S);
+}
+
+UnitSet funcletInputs(const Snapshot &S) {
+  UnitSet Inputs;
+  for (const Block &B : S.Blocks) {
+    if (!B.IsFuncletEntry)
+      continue;
+    UnitSet Read, Written;
+    for (InstrId I : B.instrs()) {
+      UnitSet Defs;
+      for (const Operand &Op : S.operands(I))
+        if (Op.reg().isPhysical())
+          (Op.IsDef ? Defs : Read) |= S.Machine->units(Op.reg()) - Written;
+      Written |= Defs;
+      // The prologue reaches to the last instruction that is marked as its own.
+      if (S.Instrs[I].IsFrameSetup)
+        Inputs |= Read;
+    }
+  }
+  return Inputs;
 }
 
 static bool endsInReturn(const Snapshot &S, const Block &B) {

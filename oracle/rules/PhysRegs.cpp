@@ -5,7 +5,8 @@
 // the lists, and asks at each read whether what they leave is enough:
 //
 //   - some unit of the register must be defined, on every path;
-//   - no flag may have ended one part of a value that the read takes whole.
+//   - no flag may have ended one part of a value that the read takes whole. A
+//     note takes no value, so this is not asked of it.
 //
 // A read that only the live-in list satisfies is asked again at the end of each
 // predecessor, and so on up to a def or to the entry.
@@ -43,6 +44,9 @@ struct State {
   UnitSet Ended;
   /// Those of Ended whose flag holds only under a predicate.
   UnitSet Conditional;
+  /// Ended by a flag, and in Defined only because notes have since passed a
+  /// wider register on. They still hold the ended value.
+  UnitSet Carried;
 
   void noteFlag(const UnitSet &Units, bool IsConditional) {
     if (IsConditional)
@@ -65,7 +69,9 @@ struct Need {
 class PhysRegJudge {
 public:
   PhysRegJudge(const Snapshot &S, FaultList &Faults)
-      : S(S), Faults(Faults), Pristine(pristineUnits(S)) {}
+      : S(S), Faults(Faults), Pristine(pristineUnits(S)),
+        Owed(calleeSavedUnits(S) - S.Reserved),
+        FuncletInputs(funcletInputs(S)) {}
 
   void judge();
 
@@ -73,6 +79,7 @@ private:
   void walk(BlockId B);
   void stepBundle(InstrId Head, InstrId End, State &Now);
   void judgeReads(InstrId I, bool Internal, const State &Now);
+  void applyNotes(InstrId I, State &Now) const;
   void applyKills(InstrId I, bool Internal, State &Now) const;
   void applyDefs(InstrId I, State &Now) const;
   void judgeExit(InstrId I, const State &Now);
@@ -85,7 +92,7 @@ private:
 
   OperandRef lastOperand(BlockId B, InstrId Before, const UnitSet &Units,
                          function_ref<bool(const Operand &)> Matches) const;
-  bool onlyEndsTheRest(OperandRef Read) const;
+  OperandRef flagBehindNotes(const Need &N, const State &Now) const;
   OperandRef flagThatSplits(const Need &N, const State &Now) const;
   void blameFlag(OperandRef Flag, const Need &N);
   void blameAbsence(const Need &N, const State &Now);
@@ -98,10 +105,16 @@ private:
   const Operand &operand(OperandRef Ref) const {
     return S.operands(Ref.Parent)[Ref.Index];
   }
+  bool isNote(OperandRef Read) const {
+    return Read.Index != NoId && operand(Read).IsNote;
+  }
 
   const Snapshot &S;
   FaultList &Faults;
   UnitSet Pristine;
+  /// To the caller.
+  UnitSet Owed;
+  UnitSet FuncletInputs;
   /// By block. The second holds where an edge to a landing pad or to the target
   /// of an INLINEASM_BR leaves.
   std::vector<State> AtEnd;
@@ -155,6 +168,8 @@ void PhysRegJudge::walk(BlockId B) {
   State Now{Code.Begin, listedUnits(S, B) | Pristine};
   // These come from the unwinder and from the caller, not from a predecessor.
   Now.Written = Code.IsLandingPad ? Pristine | S.ExceptionUnits : Pristine;
+  if (Code.IsFuncletEntry)
+    Now.Written |= FuncletInputs;
   Listed.push_back(Now.Defined - Now.Written - S.Reserved);
 
   auto Reaches = [&](bool Block::*Kind) {
@@ -181,10 +196,12 @@ void PhysRegJudge::walk(BlockId B) {
 void PhysRegJudge::stepBundle(InstrId Head, InstrId End, State &Now) {
   for (InstrId I = Head; I != End; ++I)
     judgeReads(I, /*Internal=*/false, Now);
+  bool HasHeader = S.Instrs[Head].Is == Role::Bundle && End - Head > 1;
+  for (InstrId I = Head + HasHeader; I != End; ++I)
+    applyNotes(I, Now);
   for (InstrId I = Head; I != End; ++I)
     applyKills(I, /*Internal=*/false, Now);
 
-  bool HasHeader = S.Instrs[Head].Is == Role::Bundle && End - Head > 1;
   for (InstrId I = Head + HasHeader; I != End; ++I) {
     Now.Next = I;
     if (I != Head) {
@@ -214,6 +231,20 @@ void PhysRegJudge::judgeReads(InstrId I, bool Internal, const State &Now) {
         !units(Op).empty())
       ask({units(Op), {I, unsigned(&Op - Ops.data())}, S.Instrs[I].Parent},
           Now);
+}
+
+/// A pair of notes, as in `implicit $q0, implicit-def $q0`, leaves in the parts
+/// that the instruction does not write whatever they held.
+void PhysRegJudge::applyNotes(InstrId I, State &Now) const {
+  UnitSet NotedIn, NotedOut, Written;
+  for (const Operand &Op : S.operands(I))
+    if (Op.IsNote)
+      (Op.IsDef ? NotedOut : NotedIn) |= units(Op);
+    else if (Op.IsDef && Op.reg().isPhysical())
+      Written |= units(Op);
+  UnitSet Kept = (NotedIn & NotedOut) - Written;
+  Now.Carried -= Written | (NotedOut - Kept);
+  Now.Carried |= (Now.Ended - Now.Defined) & Kept;
 }
 
 void PhysRegJudge::applyKills(InstrId I, bool Internal, State &Now) const {
@@ -262,26 +293,33 @@ void PhysRegJudge::applyDefs(InstrId I, State &Now) const {
   }
 }
 
-/// The caller reads what the epilogue restores. A register that the frame calls
-/// not restored is live at no exit, so each must be a return that pops it.
+/// The caller reads what the epilogue restores, and the runtime what a funclet
+/// has saved. A register that the frame calls not restored is live at no exit.
+/// So if a pass could take it for a value, each exit must pop its own target.
 void PhysRegJudge::judgeExit(InstrId I, const State &Now) {
   bool PopsOwnTarget = any_of(S.operands(I), [](const Operand &Op) {
     return Op.IsDef && !Op.IsImplicit;
   });
   for (const SavedReg &Saved : S.Saved) {
-    const UnitSet &Units = S.Machine->units(Saved.Register);
-    if (!(Units & S.Reserved).empty() ||
-        (PopsOwnTarget && Saved.Register == S.Machine->ReturnAddress))
+    Need N{S.Machine->units(Saved.Register), {I}, S.Instrs[I].Parent};
+    bool IsTarget = Saved.Register == S.Machine->ReturnAddress;
+    if (!(N.Units - Owed).empty() || (PopsOwnTarget && IsTarget) ||
+        (S.Instrs[I].LeavesFunclet && (N.Units & FuncletInputs).empty()))
       continue;
-    if (Saved.IsRestored)
-      ask({Units, {I}, S.Instrs[I].Parent}, Now);
-    else
+    if (!Saved.CanHoldValues) {
+      // No list need hold it, but this block must not have ended the target.
+      if (IsTarget && (N.Units - (Now.Ended - Now.Defined)).empty())
+        Unmet.emplace_back(N, Now);
+    } else if (Saved.IsRestored) {
+      ask(N, Now);
+    } else {
       Faults.add(NotRestored, [&] {
         return Fault{formatv("this exit needs {0}, but the frame marks it as "
                              "not restored, so it is not live out",
                              printReg(S, Saved.Register)),
                      {{I}}};
       });
+    }
   }
 }
 
@@ -291,9 +329,13 @@ void PhysRegJudge::ask(Need N, const State &Now) {
     Unmet.emplace_back(N, Now);
     return;
   }
-  if (!(N.Units & Now.Ended).empty())
-    if (OperandRef Flag = flagThatSplits(N, Now))
-      blameFlag(Flag, N);
+  OperandRef Flag;
+  if ((Left - Now.Carried).empty() && !isNote(N.Read))
+    Flag = flagBehindNotes(N, Now);
+  else if (!(N.Units & Now.Ended).empty())
+    Flag = flagThatSplits(N, Now);
+  if (Flag)
+    blameFlag(Flag, N);
   if ((Left & Now.Written).empty()) {
     N.Units = Left;
     Needs.push_back(N);
@@ -348,18 +390,22 @@ PhysRegJudge::lastOperand(BlockId B, InstrId Before, const UnitSet &Units,
   return {};
 }
 
-/// Whether \p Read is the `implicit killed $q8` on a copy of `$d16`, which ends
-/// what is left of the wider register and takes no value from it. On any other
-/// instruction it may be a real input, as `$ax` is to a division by `$al`.
-bool PhysRegJudge::onlyEndsTheRest(OperandRef Read) const {
-  if (S.Instrs[Read.Parent].Is != Role::Copy || !operand(Read).IsImplicit ||
-      !operand(Read).IsKill)
-    return false;
-  const UnitSet &Whole = units(operand(Read));
-  return any_of(S.operands(Read.Parent), [&](const Operand &Op) {
-    return Op.reg().isPhysical() && !Op.IsDef && !Op.IsImplicit &&
-           units(Op) != Whole && (units(Op) - Whole).empty();
-  });
+/// The flag that ended what \p N reads, before notes passed it on.
+OperandRef PhysRegJudge::flagBehindNotes(const Need &N,
+                                         const State &Now) const {
+  UnitSet Held = N.Units & Now.Defined;
+  auto IsPassedOn = [&](OperandRef Flag) {
+    return operand(Flag).IsNote &&
+           any_of(S.operands(Flag.Parent), [&](const Operand &Op) {
+             return Op.IsNote && Op.IsDef && !Op.IsDead &&
+                    !(units(Op) & Held).empty();
+           });
+  };
+  OperandRef Flag{Now.Next};
+  do
+    Flag = lastOperand(N.Block, Flag.Parent, Held, isFlagged);
+  while (Flag && IsPassedOn(Flag));
+  return Flag;
 }
 
 /// The flag that wrongly ended a part of what \p N reads, if one did.
@@ -374,7 +420,7 @@ OperandRef PhysRegJudge::flagThatSplits(const Need &N, const State &Now) const {
   if (!Unsure.empty() && !Reader.IsPredicated && Reader.Is != Role::Bundle)
     return Last(Now.Next, Unsure, isFlagged);
 
-  if (onlyEndsTheRest(N.Read))
+  if (isNote(N.Read))
     return {};
   UnitSet Gone = (N.Units & Now.Ended) - Now.Defined;
   OperandRef Flag = Last(Now.Next, Gone, isFlagged);

@@ -92,9 +92,19 @@ static Fault describeNoDef(const Reference &Truth, Reg R) {
           Shown};
 }
 
+/// Until selection is finalized, a later part of it may still define a register
+/// that has no def at all, as x86 does the base of position-independent code.
+static bool awaitsDef(const Reference &Truth, Reg R) {
+  const Snapshot &S = Truth.code();
+  return S.IsSelecting && S.VirtRegs[R.virtualIndex()].Class != NoId &&
+         none_of(Truth.mentions(R),
+                 [](const Mention &M) { return M.Op->IsDef; });
+}
+
 void judgeVirtRegs(Reference &Truth, FaultList &Faults) {
   for (Reg R : Truth.neededAtEntry())
-    Faults.add(NoDef, [&] { return describeNoDef(Truth, R); });
+    if (!awaitsDef(Truth, R))
+      Faults.add(NoDef, [&] { return describeNoDef(Truth, R); });
 
   for (Reg R : Truth.registers()) {
     for (const Mention &M : Truth.mentions(R))

@@ -44,6 +44,9 @@ struct Operand {
   bool IsInternalRead : 1 = false;
   /// Decides whether a predicated instruction runs.
   bool IsPredicate : 1 = false;
+  /// Implicit, and there only to keep liveness whole, as `implicit $q0` is on a
+  /// write of `$d0`. The instruction neither reads nor writes through it.
+  bool IsNote : 1 = false;
 
   bool isReg() const { return Kind == OperandKind::Register; }
   bool isTied() const { return TiedTo != NotTied; }
@@ -80,6 +83,9 @@ struct Instr {
   bool IsReturn : 1 = false;
   bool IsTerminator : 1 = false;
   bool IsPredicated : 1 = false;
+  bool IsFrameSetup : 1 = false;
+  /// A return to the runtime that called a funclet.
+  bool LeavesFunclet : 1 = false;
 };
 
 struct LiveIn {
@@ -99,6 +105,8 @@ struct Block {
   bool IsLandingPad = false;
   /// Entered from an INLINEASM_BR in the middle of a predecessor.
   bool IsAsmTarget = false;
+  /// A landing pad that the runtime calls, with a prologue of its own.
+  bool IsFuncletEntry = false;
 
   auto instrs() const { return llvm::seq(Begin, End); }
 };
@@ -128,6 +136,9 @@ struct SavedReg {
   /// False if the epilogue puts the saved value elsewhere, as ARM pops `$lr`
   /// into `$pc`.
   bool IsRestored = true;
+  /// Whether a pass that finds it free may put a value there. None goes into a
+  /// control register, nor into `$lr` on Thumb1.
+  bool CanHoldValues = true;
 };
 
 struct Snapshot {
@@ -162,6 +173,8 @@ struct Snapshot {
   /// Whether sub-register liveness is on.
   bool TracksLanes = false;
   bool IsSSA = false;
+  /// Whether instruction selection has yet to be finalized.
+  bool IsSelecting = false;
 
   auto blocks() const { return llvm::seq<BlockId>(0, Blocks.size()); }
 
