@@ -13,9 +13,14 @@ class VirtRegMap;
 
 namespace regproof::harness {
 
-/// Everything that bears on a function's behaviour or liveness, as raw words.
-/// They are compared and not hashed, since an unchanged function counts as
-/// proved.
+/// A machine function as raw words. They are compared and not hashed, since an
+/// unchanged function counts as proved. Only these are ignored:
+///   - what serves debuggers and listings: source locations, instruction
+///     numbers, call-site and variable tables, names and comment flags;
+///   - hints that any code may have: branch weights, hotness, allocation hints;
+///   - the IR, but for the function's attributes and convention;
+///   - what only the target can read, so no judge does: its MachineFunctionInfo
+///     and the inside of its own kinds of pool entry.
 class Outline {
 public:
   /// \returns whether \p MF differs from what the last call saw.
