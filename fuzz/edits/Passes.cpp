@@ -37,8 +37,9 @@ std::string firstMismatch(engine::Liveness &Live) {
 
 static bool areSound(const MachineFunction &MF, const LiveIntervals &LIS) {
   oracle::Capture C = Capturer().capture(MF);
+  std::vector<oracle::Lanes> Any(C.Code->VirtRegs.size(), oracle::Lanes::all());
   return firstError(C, claimIntervals(LIS, C),
-                    {.Name = "LLVM", .KnowsUndefinedLanes = true})
+                    {.Name = "LLVM", .OnceUndefined = Any})
       .empty();
 }
 

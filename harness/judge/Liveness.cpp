@@ -19,7 +19,7 @@ constexpr Claimant Engine{"the engine", /*MustBeExact=*/true};
 void LivenessJudge::judge(const Checkpoint &At, bool Changed) {
   Given = State;
   if (At.Pass.empty() && Options.TrustsInput) {
-    HadUndefinedLanes = Versions.current().Truth.mayReadUndefinedLanes();
+    Undefined.update(Versions.current().Captured, Versions.current().Truth);
     return;
   }
   if (At.Pass.empty())
@@ -62,7 +62,7 @@ void LivenessJudge::judgeText(const Checkpoint &At) {
   }
   judgeVirtRegs(Truth, Faults);
   judgePhysRegs(Truth.code(), Faults);
-  HadUndefinedLanes = HadUndefinedLanes || Truth.mayReadUndefinedLanes();
+  Undefined.update(Versions.current().Captured, Truth);
   if (At.Pass.empty())
     State.record(Health::Webs, !judgeWebs(Truth, Faults));
   conclude(Health::Text, At);
@@ -107,7 +107,7 @@ bool LivenessJudge::judgeAnalyses(const Checkpoint &At) {
   Now.Variables = std::move(Variables);
   if (Now.Intervals)
     judgeIntervals(Now.Truth, *Now.Intervals,
-                   {.Name = "LLVM", .KnowsUndefinedLanes = HadUndefinedLanes},
+                   {.Name = "LLVM", .OnceUndefined = Undefined.lanes()},
                    Faults);
   if (Now.Variables)
     judgeVariables(Now.Truth, *Now.Variables, Faults);

@@ -7,6 +7,7 @@
 #ifndef REGPROOF_HARNESS_JUDGE_LIVENESS_H
 #define REGPROOF_HARNESS_JUDGE_LIVENESS_H
 
+#include "harness/capture/UndefinedLanes.h"
 #include "harness/judge/Options.h"
 #include "harness/judge/Versions.h"
 #include "harness/pipeline/Pipeline.h"
@@ -84,7 +85,7 @@ private:
 
   Health Given, State;
   oracle::FaultList Faults;
-  bool HadUndefinedLanes = false;
+  UndefinedLanes Undefined;
 };
 
 } // namespace regproof::harness

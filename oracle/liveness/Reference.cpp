@@ -140,24 +140,19 @@ SmallVector<Lanes> Reference::splitByDefs(Reg R, Lanes L) const {
   return Parts;
 }
 
-bool Reference::mayReadUndefinedLanes() const {
-  // Copies can take what these define anywhere.
-  auto MakesUndefined = [&](const Mention &M) {
-    Role Is = S.Instrs[M.Ref.Parent].Is;
-    return Is == Role::ImplicitDef ||
-           (Is != Role::Other && M.Op->IsUndef && !M.Op->IsDef);
-  };
-  auto IsReadUndefined = [&](Reg R, Lanes Part) {
+Lanes Reference::lanesLeftUndefined(Reg R) const {
+  Lanes Undefined;
+  SmallVector<Lanes> Parts = splitByDefs(R, S.lanes(R));
+  if (Parts.size() == 1)
+    return Undefined;
+  for (Lanes Part : Parts) {
     Accesses All = laneAccesses(R, Part);
-    return any_of(All, [&](const Access &A) {
-      return A.Does == Access::Undefine && findRead(S, All, A.Block, A.At);
-    });
-  };
-  return S.TracksLanes &&
-         (any_of(Mentions, MakesUndefined) || any_of(Registers, [&](Reg R) {
-            return any_of(splitByDefs(R, S.lanes(R)),
-                          [&](Lanes Part) { return IsReadUndefined(R, Part); });
-          }));
+    if (any_of(All, [&](const Access &A) {
+          return A.Does == Access::Undefine && findRead(S, All, A.Block, A.At);
+        }))
+      Undefined |= Part;
+  }
+  return Undefined;
 }
 
 SmallVector<OperandRef> Reference::readsOfUndefinedLanes(Reg R) {

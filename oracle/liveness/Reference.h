@@ -50,9 +50,8 @@ public:
   /// \p L, split so that each def of \p R writes all of a part or none of it.
   llvm::SmallVector<Lanes> splitByDefs(Reg R, Lanes L) const;
 
-  /// Whether a register with tracked lanes may be read while some of those
-  /// lanes hold no defined value.
-  bool mayReadUndefinedLanes() const;
+  /// The lanes of \p R that an `undef` def of others leaves to be read.
+  Lanes lanesLeftUndefined(Reg R) const;
 
   /// The reads of \p R that some def of it reaches, but none of their lanes.
   llvm::SmallVector<OperandRef> readsOfUndefinedLanes(Reg R);

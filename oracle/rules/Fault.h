@@ -31,10 +31,10 @@ struct Claimant {
   llvm::StringRef Name;
   /// Whether imprecision is an error too.
   bool MustBeExact = false;
-  /// Whether it may remember that a lane was undefined where the text no longer
-  /// shows it, as after joining a partly defined register with a whole one. It
-  /// may then leave such a lane out of a read of several.
-  bool KnowsUndefinedLanes = false;
+  /// By virtual register, the lanes that it may remember as undefined where the
+  /// text no longer shows it, as after joining a partly defined register with a
+  /// whole one. It may leave those out of a read of several. May be empty.
+  llvm::ArrayRef<Lanes> OnceUndefined;
 };
 
 /// An operand, an instruction, or else some units of a block's live-in list.

@@ -165,12 +165,14 @@ bool RangeJudge::isNoLonger() const {
   return true;
 }
 
-/// \p All without the reads that some other sub-range of \p Claim serves too.
-static Accesses withoutSharedReads(const Snapshot &S, Accesses All,
-                                   const Interval &Claim, const SubRange &Sub) {
+/// \p All without the reads that name none of \p Defined and that some other
+/// sub-range of \p Claim serves too.
+static Accesses withoutExcusedReads(const Snapshot &S, Accesses All,
+                                    const Interval &Claim, const SubRange &Sub,
+                                    Lanes Defined) {
   erase_if(All, [&](const Access &A) {
     Lanes Read = S.lanes(S.operands(A.Source.Parent)[A.Source.Index]);
-    return A.Does == Access::Read &&
+    return A.Does == Access::Read && !(Read & Defined) &&
            any_of(Claim.Subs, [&](const SubRange &Other) {
              return &Other != &Sub && Other.Covers & Read &&
                     segmentBefore(Other.Segments, A.At);
@@ -184,6 +186,9 @@ static void judgeSubRange(Reference &Truth, const Interval &Claim,
                           FaultList &Faults) {
   const Snapshot &S = Truth.code();
   Reg R = Claim.Register;
+  Lanes Excused = R.virtualIndex() < Of.OnceUndefined.size()
+                      ? Of.OnceUndefined[R.virtualIndex()]
+                      : Lanes();
   SmallVector<Lanes> Parts = Truth.splitByDefs(R, Sub.Covers);
   for (Lanes Part : Parts) {
     Accesses All = Truth.laneAccesses(R, Part);
@@ -191,16 +196,18 @@ static void judgeSubRange(Reference &Truth, const Interval &Claim,
     auto AllAccesses = [&] { return All; };
     Range Live = Truth.solve(All);
     RangeJudge J{S, Of, Faults, Sub.Segments, Live, Name, AllAccesses};
-    if (Of.KnowsUndefinedLanes)
+    bool MayDrop = bool(Part & Excused);
+    if (MayDrop)
       J.Short = J.MissingDeadDef = &LaneDropped;
     // Where a def writes only part of it, each part has values of its own.
     if (Parts.size() == 1 ? J.judge() : J.isWellFormed() && J.coversTruth())
       continue;
-    if (!Of.KnowsUndefinedLanes)
+    if (!MayDrop)
       return;
 
-    // A read that needs this lane, having no other, must still find it.
-    All = withoutSharedReads(S, All, Claim, Sub);
+    // A read must still find a lane that was always defined, and one that it
+    // needs for want of any other.
+    All = withoutExcusedReads(S, All, Claim, Sub, Part & ~Excused);
     Live = Truth.solve(All);
     J.Truth = Live;
     J.Short = &TooShort;

@@ -116,7 +116,7 @@ TEST_F(Diamond, Variables) {
 
 /// All of %0 is defined, then lane a again, and then \p SubReg is read. The
 /// claim lets lane b die at its def.
-std::string judgeDroppedLane(uint16_t SubReg, bool KnowsUndefinedLanes) {
+std::string judgeDroppedLane(uint16_t SubReg, Lanes OnceUndefined) {
   Snapshot S = Builder(1)
                    .block()
                    .instr(def(0))
@@ -132,32 +132,47 @@ std::string judgeDroppedLane(uint16_t SubReg, bool KnowsUndefinedLanes) {
   Dropped.End = Dropped.Begin.with(Slot::Dead);
 
   FaultList Faults;
-  judgeIntervals(Truth, {{Claim}}, {"LLVM", false, KnowsUndefinedLanes},
-                 Faults);
+  judgeIntervals(Truth, {{Claim}}, {"LLVM", false, OnceUndefined}, Faults);
   return summarize(Faults);
 }
 
 TEST(SubRanges, LaneOfAWholeReadMayBeDroppedOnlyIfItMayBeUndefined) {
-  EXPECT_EQ(judgeDroppedLane(0, false), "range-too-short");
-  EXPECT_EQ(judgeDroppedLane(0, true), "warning range-drops-lane");
+  EXPECT_EQ(judgeDroppedLane(0, Lanes()), "range-too-short");
+  EXPECT_EQ(judgeDroppedLane(0, Lanes(5)), "range-too-short");
+  EXPECT_EQ(judgeDroppedLane(0, Lanes(2)), "warning range-drops-lane");
 }
 
 TEST(SubRanges, LaneThatIsReadAloneIsNeverDropped) {
-  EXPECT_EQ(judgeDroppedLane(2, true),
+  EXPECT_EQ(judgeDroppedLane(2, Lanes(2)),
             "warning range-drops-lane, range-too-short");
 }
 
 TEST(SubRanges, UndefinedLanesAreThoseThatAreRead) {
-  auto MayRead = [](uint16_t SubReg) {
+  auto Undefined = [](uint16_t SubReg) {
     Snapshot S = Builder(1)
                      .block()
                      .instr(def(0, 1, true))
                      .instr(use(0, SubReg))
                      .finish();
-    return Reference(S).mayReadUndefinedLanes();
+    return Reference(S).lanesLeftUndefined(Reg::virtualReg(0));
   };
-  EXPECT_FALSE(MayRead(1));
-  EXPECT_TRUE(MayRead(0));
+  EXPECT_EQ(Undefined(1), Lanes());
+  EXPECT_EQ(Undefined(0), Lanes(6));
+}
+
+TEST(VirtRegs, OnlySelectionMayLeaveARegisterWithoutAnyDef) {
+  auto Judge = [](Snapshot S, bool IsSelecting) {
+    S.IsSelecting = IsSelecting;
+    Reference Truth(S);
+    FaultList Faults;
+    judgeVirtRegs(Truth, Faults);
+    return summarize(Faults);
+  };
+  Snapshot Never = Builder(1).block().instr(use(0)).finish();
+  Snapshot Late = Builder(1).block().instr(use(0)).instr(def(0)).finish();
+  EXPECT_EQ(Judge(Never, true), "");
+  EXPECT_EQ(Judge(Never, false), "virtual-no-def");
+  EXPECT_EQ(Judge(Late, true), "virtual-no-def");
 }
 
 TEST(LiveSets, MissingUnitIsAnErrorAndExtraUnitAWarning) {
