@@ -71,17 +71,26 @@ shellLines(StringRef Text,
   return Lines;
 }
 
+/// A `<` or `>` needs no space before it, but `2>` and `>>` are one word.
+static bool startsRedirection(StringRef Before, StringRef Rest) {
+  StringRef Word = Before.substr(Before.find_last_of(" \t") + 1);
+  // Brackets in `-passes=require<x>` are taken as meant, quoted or not.
+  return (Rest[0] == '<' || Rest[0] == '>') && !Word.ltrim("12&>").empty() &&
+         !Word.ltrim('-').starts_with("passes=");
+}
+
 /// Cuts \p Line at each `|`, `||`, `&&` and `;` outside quotes, and at the
 /// braces of lit's `%if`.
 static std::vector<Stage> stagesOf(StringRef Line, StringSaver &Saver) {
   std::vector<Stage> Stages(1);
-  auto Close = [&](StringRef Text) {
+  size_t Begin = 0;
+  auto TakeWords = [&](size_t End) {
     SmallVector<const char *> Words;
-    cl::TokenizeGNUCommandLine(Text, Saver, Words);
-    Stages.back().Words.assign(Words.begin(), Words.end());
+    cl::TokenizeGNUCommandLine(Line.slice(Begin, End), Saver, Words);
+    append_range(Stages.back().Words, Words);
+    Begin = End;
   };
   char Quote = 0;
-  size_t Begin = 0;
   for (size_t At = 0; At < Line.size(); ++At) {
     StringRef Rest = Line.drop_front(At);
     if (Rest[0] == '\\') {
@@ -90,10 +99,12 @@ static std::vector<Stage> stagesOf(StringRef Line, StringSaver &Saver) {
       Quote = Rest[0] == Quote ? 0 : Quote;
     } else if (Rest[0] == '"' || Rest[0] == '\'') {
       Quote = Rest[0];
+    } else if (startsRedirection(Line.slice(Begin, At), Rest)) {
+      TakeWords(At);
     } else {
       for (StringRef Cut : {"||", "|&", "|", "&&", ";", "%{ ", "%}"})
         if (Rest.starts_with(Cut)) {
-          Close(Line.slice(Begin, At));
+          TakeWords(At);
           Stages.push_back({.ReadsPipe = Cut == "|" || Cut == "|&"});
           Begin = At + Cut.size();
           At = Begin - 1;
@@ -101,7 +112,7 @@ static std::vector<Stage> stagesOf(StringRef Line, StringSaver &Saver) {
         }
     }
   }
-  Close(Line.substr(Begin));
+  TakeWords(Line.size());
   return Stages;
 }
 
