@@ -1,5 +1,6 @@
 #include "harness/input/Load.h"
 #include "compat/CodeGen.h"
+#include "harness/input/Hints.h"
 #include "harness/input/MirText.h"
 #include "harness/input/RunLine.h"
 #include "targets/Registers.h"
@@ -11,7 +12,6 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 
@@ -40,21 +40,6 @@ std::string messageOf(const DiagnosticInfo &Info) {
   DiagnosticPrinterRawOStream Printer(OS);
   Info.print(Printer);
   return StringRef(Message).trim().str();
-}
-
-/// Names and keys come and go between releases; syntax errors have other
-/// causes.
-static std::string versionHint(StringRef Message) {
-  static const Regex Name(
-      "^(unknown (key|machine instruction name|register name|subregister index|"
-      "enumerated scalar)|use of (undefined|unknown) (register "
-      "class|subregister index|target flag)|"
-      "missing (required key|implicit register operand)|not a "
-      "sequence|expected sequence|unexpected scalar|"
-      "unterminated attribute group)|Producer: ");
-  return Name.match(Message) ? " (the likely cause is a file from another LLVM "
-                               "version; this is " LLVM_VERSION_STRING ")"
-                             : "";
 }
 
 namespace {
@@ -139,7 +124,7 @@ Error Loader::loadIR() {
   if (!Out.IR)
     noteError((From.Is == Source::Bitcode ? "cannot read the bitcode: " : "") +
                   Diagnostic.getMessage() +
-                  versionHint(Diagnostic.getMessage()),
+                  likelyCause(From, Diagnostic.getMessage()),
               std::max(Diagnostic.getLineNo(), 0));
   if (Error E = adoptModule())
     return E;
@@ -181,7 +166,7 @@ Error Loader::loadMir() {
                        ? " (read as " + Out.Machine->getTargetTriple().str() +
                              ", since the file names no target: use "
                              "-mtriple)"
-                       : versionHint(Where.getMessage())),
+                       : likelyCause(From, Where.getMessage())),
               Text.originalLine(std::max(Where.getLineNo(), 0)));
   });
   std::unique_ptr<MIRParser> Parser = createMIRParser(
