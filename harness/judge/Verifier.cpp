@@ -3,6 +3,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
@@ -44,20 +46,31 @@ static reports::Finding parseComplaint(StringRef Complaint) {
   return F;
 }
 
+/// Until selection is finalized, a def may be yet to come, which the oracle
+/// tells, and some instructions only stand in for others. llc waits until then.
+static bool isPremature(const MachineFunction &MF, StringRef Complaint) {
+  if (MF.getRegInfo().reservedRegsFrozen())
+    return false;
+  if (Complaint.starts_with("Reading virtual register without") ||
+      Complaint.starts_with("Virtual register defs don't"))
+    return true;
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  std::string Blamed = parseComplaint(Complaint).Cause;
+  return any_of(seq(TII.getNumOpcodes()), [&](unsigned Opcode) {
+    return TII.get(Opcode).usesCustomInsertionHook() &&
+           TII.getName(Opcode) == Blamed;
+  });
+}
+
 std::optional<reports::Finding>
 runVerifier(const MachineFunction &MF, Pass *Analyses, bool AllowSplitWebs) {
   if (MF.getProperties().hasProperty(
           MachineFunctionProperties::Property::FailsVerification))
     return std::nullopt;
   std::string Log = compat::verifierLog(MF, Analyses);
-  // Until selection is finalized a def may be yet to come, and the oracle
-  // tells.
-  bool IsSelecting = !MF.getRegInfo().reservedRegsFrozen();
   for (StringRef Complaint : drop_begin(split(Log, "*** Bad machine code: ")))
     if (!(AllowSplitWebs && Complaint.starts_with("Multiple connected")) &&
-        !(IsSelecting &&
-          (Complaint.starts_with("Reading virtual register without") ||
-           Complaint.starts_with("Virtual register defs don't"))))
+        !isPremature(MF, Complaint))
       return parseComplaint(Complaint);
   return std::nullopt;
 }

@@ -48,6 +48,9 @@ private:
   DenseMap<const Function *, Subject> Subjects;
   const Function *CurrentFunction = nullptr;
   Subject *Current = nullptr;
+  /// A judge's own question can make LLVM refuse the function, so it may still
+  /// be at work.
+  std::unique_ptr<FunctionJudge> Dismissed;
 };
 
 } // namespace
@@ -121,8 +124,10 @@ void ShareObserver::observe(MachineFunction &MF, const Checkpoint &At) {
   if (!Current || !Current->Judge)
     return;
   Current->Judge->judge(MF, At);
-  if (Options.AfterJudging)
+  if (Options.AfterJudging && Current->Judge)
     Options.AfterJudging(MF, At, *Current->Judge);
+  if (!Current->Judge)
+    return;
   if (OnlyAnalyses &&
       (Current->Judge->isBroken() || !canHaveIntervals(MF.getRegInfo())))
     keepFromMachinePasses(MF.getFunction());
@@ -142,7 +147,7 @@ void ShareObserver::refuse(const DiagnosticInfo &Info) {
     const LoadedFunction &F = Loaded.Functions[Current->Index];
     Why.Line = F.Line;
     Why.Message += "'" + F.Name + "'";
-    Current->Judge.reset();
+    Dismissed = std::move(Current->Judge);
   } else {
     Why.Message += "the module";
   }

@@ -9,11 +9,12 @@
 //     note takes no value, so this is not asked of it.
 //
 // A read that only the live-in list satisfies is asked again at the end of each
-// predecessor, and so on up to a def or to the entry.
+// predecessor that can run, and so on up to a def or to the entry.
 
 #include "oracle/liveness/LiveSets.h"
 #include "oracle/rules/Rules.h"
 #include "oracle/snapshot/Printer.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -357,7 +358,19 @@ SmallVector<const State *, 2> PhysRegJudge::statesOnEdge(BlockId Pred,
   return {&AtEnd[Pred]};
 }
 
+static BitVector reachableBlocks(const Snapshot &S) {
+  BitVector Reached(S.Blocks.size());
+  SmallVector<BlockId> Work{0};
+  while (!Work.empty())
+    if (BlockId B = Work.pop_back_val(); !Reached.test(B)) {
+      Reached.set(B);
+      append_range(Work, S.Blocks[B].Succs);
+    }
+  return Reached;
+}
+
 void PhysRegJudge::askPredecessors() {
+  BitVector CanRun = reachableBlocks(S);
   std::vector<SmallVector<UnitSet, 0>> Asked(S.Blocks.size());
   // Needs grows as it is read.
   for (unsigned Index = 0; Index != Needs.size(); ++Index) {
@@ -366,8 +379,9 @@ void PhysRegJudge::askPredecessors() {
       continue;
     Asked[N.Block].push_back(N.Units);
     for (BlockId Pred : S.Blocks[N.Block].Preds)
-      for (const State *Left : statesOnEdge(Pred, N.Block))
-        ask({N.Units, N.Read, Pred, Index}, *Left);
+      if (CanRun.test(Pred))
+        for (const State *Left : statesOnEdge(Pred, N.Block))
+          ask({N.Units, N.Read, Pred, Index}, *Left);
   }
 }
 
