@@ -4,7 +4,6 @@
 #include "host/Scratch.h"
 #include "reports/Output.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 using namespace regproof::harness;
@@ -56,16 +55,14 @@ bool Llc::dies(const Source &Input, const Recipe &How) const {
   constexpr unsigned Seconds = 20;
   host::Scratch Work;
   std::string Path = Work / (Input.Is == Source::MIR ? "in.mir" : "in.ll");
-  if (errorToBool(reports::writeFile(Path, Input.Bytes)))
-    return false;
-  std::string Program = host::llvmProgram("llc");
-  std::vector<std::string> Own = arguments(How);
-  SmallVector<StringRef> Words{Program, "-disable-symbolication", Path, "-o",
-                               "-"};
-  append_range(Words, Own);
-  // LLVM gives this status for a program that a signal has ended.
-  return sys::ExecuteAndWait(Program, Words, std::nullopt, {"", "", ""},
-                             Seconds) == -2;
+  if (Error E = reports::writeFile(Path, Input.Bytes))
+    host::giveUp(toString(std::move(E)));
+  std::vector<std::string> Words{host::llvmProgram("llc"),
+                                 "-disable-symbolication", Path, "-o", "-"};
+  append_range(Words, arguments(How));
+  std::string Death =
+      host::runProgram(Words, Work / "log", {.Seconds = Seconds});
+  return !Death.empty() && !StringRef(Death).starts_with("exit status");
 }
 
 } // namespace regproof::triage
