@@ -37,7 +37,7 @@ struct Drawing {
     std::map<std::string, std::vector<Span>> Live;
   };
 
-  struct Block {
+  struct FlowNode {
     std::string Name;
     std::vector<std::string> Successors;
   };
@@ -47,7 +47,7 @@ struct Drawing {
   std::vector<Line> Before;
   std::vector<Line> After;
   /// These and Tracks are those of After.
-  std::vector<Block> Blocks;
+  std::vector<FlowNode> Blocks;
   std::vector<Track> Tracks;
 };
 

@@ -79,7 +79,7 @@ static bool fromJSON(const Value &V, Drawing::Track &T, Path P) {
   return O && O.map("name", T.Name) && O.map("live", T.Live);
 }
 
-static bool fromJSON(const Value &V, Drawing::Block &B, Path P) {
+static bool fromJSON(const Value &V, Drawing::FlowNode &B, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("name", B.Name) && O.map("successors", B.Successors);
 }

@@ -53,7 +53,7 @@ static Value toJSON(const Drawing::Track &T) {
   return Object{{"name", jsonText(T.Name)}, {"live", jsonMap(T.Live)}};
 }
 
-static Value toJSON(const Drawing::Block &B) {
+static Value toJSON(const Drawing::FlowNode &B) {
   return Object{{"name", B.Name}, {"successors", B.Successors}};
 }
 

@@ -15,7 +15,7 @@ using Places = std::vector<std::function<void()>>;
 static void addVirtualFlags(MachineInstr &MI, LiveIntervals &LIS, Places &All) {
   for (MachineOperand &MO : MI.operands()) {
     if (!MO.isReg() || !MO.getReg().isVirtual() ||
-        MO.isDef() != (Next.Is == Fault::Dead))
+        MO.isDef() != (Next.Is == InjectedFault::Dead))
       continue;
     const LiveInterval &Interval = LIS.getInterval(MO.getReg());
     SlotIndex At = LIS.getInstructionIndex(MI);
@@ -76,7 +76,7 @@ static void addPhysicalFlags(MachineBasicBlock &MBB, Places &All) {
       if (!MO.isReg() || !MO.getReg() || MRI.isReserved(MO.getReg()) ||
           Live.available(MO.getReg()))
         continue;
-      if (Next.Is == Fault::PhysicalDead
+      if (Next.Is == InjectedFault::PhysicalDead
               ? MO.isDef()
               : MO.readsReg() && !MI.modifiesRegister(MO.getReg(), &TRI))
         All.emplace_back([&] {
@@ -92,15 +92,15 @@ static void addIntervalFaults(LiveInterval &Interval, LiveIntervals &LIS,
                               Places &All) {
   for (LiveRange::Segment &Seg : Interval) {
     SlotIndex Cut = Seg.start.isBlock() ? Seg.start : Seg.start.getDeadSlot();
-    if (Next.Is == Fault::Short && Cut < Seg.end)
+    if (Next.Is == InjectedFault::Short && Cut < Seg.end)
       All.emplace_back([&Interval, Cut, End = Seg.end] {
         Interval.removeSegment(Cut, End);
       });
-    if (Next.Is == Fault::Value)
+    if (Next.Is == InjectedFault::Value)
       for (VNInfo *Other : Interval.valnos)
         if (Other != Seg.valno && !Other->isUnused())
           All.emplace_back([&Seg, Other] { Seg.valno = Other; });
-    if (Next.Is == Fault::Long && Seg.end.isRegister())
+    if (Next.Is == InjectedFault::Long && Seg.end.isRegister())
       if (SlotIndex End =
               LIS.getSlotIndexes()->getNextNonNullIndex(Seg.end).getRegSlot();
           End < LIS.getMBBEndIdx(LIS.getMBBFromIndex(Seg.end)) &&
@@ -112,15 +112,15 @@ static void addIntervalFaults(LiveInterval &Interval, LiveIntervals &LIS,
 static void addCodeFaults(MachineInstr &MI, Places &All) {
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-  if (Next.Is == Fault::Copy && MI.isCopy())
+  if (Next.Is == InjectedFault::Copy && MI.isCopy())
     All.emplace_back([&MI] { MI.eraseFromParent(); });
   for (MachineOperand &MO : MI.all_uses()) {
     if (!MO.getReg().isVirtual() || !MO.readsReg() || MO.isTied())
       continue;
-    if (Next.Is == Fault::Undef)
+    if (Next.Is == InjectedFault::Undef)
       All.emplace_back([&MO] { MO.setIsUndef(); });
     const TargetRegisterClass *RC = MRI.getRegClass(MO.getReg());
-    if (unsigned Own = MO.getSubReg(); Own && Next.Is == Fault::Lane)
+    if (unsigned Own = MO.getSubReg(); Own && Next.Is == InjectedFault::Lane)
       for (unsigned Other : seq(1U, TRI.getNumSubRegIndices()))
         if (Other != Own && TRI.getSubClassWithSubReg(RC, Other) == RC &&
             TRI.getSubRegisterClass(RC, Other) &&
@@ -132,7 +132,7 @@ static void addCodeFaults(MachineInstr &MI, Places &All) {
 static Places placesIn(MachineFunction &MF, LiveIntervals *LIS) {
   Places All;
   for (MachineBasicBlock &MBB : MF) {
-    if (Next.Is == Fault::LiveIn)
+    if (Next.Is == InjectedFault::LiveIn)
       for (const MachineBasicBlock::RegisterMaskPair &In : MBB.liveins())
         All.emplace_back([&MBB, Reg = In.PhysReg] {
           MBB.removeLiveIn(Reg);
@@ -149,7 +149,7 @@ static Places placesIn(MachineFunction &MF, LiveIntervals *LIS) {
     for (MachineInstr &MI : instructionsWithoutDebug(MBB.begin(), MBB.end()))
       if (isInCode(Next.Is))
         addCodeFaults(MI, All);
-      else if (Next.Is <= Fault::Dead)
+      else if (Next.Is <= InjectedFault::Dead)
         addVirtualFlags(MI, *LIS, All);
   }
   if (LIS)
@@ -188,7 +188,7 @@ static const RegisterPass<Injector<true>>
     Beside("inject-beside", "Injects a fault, and keeps intervals");
 static const RegisterPass<Injector<false>> Alone("inject", "Injects a fault");
 
-StringRef injectorFor(Fault F) {
+StringRef injectorFor(InjectedFault F) {
   return isInCode(F) || isAfterAllocation(F) ? Alone.getPassArgument()
                                              : Beside.getPassArgument();
 }

@@ -8,7 +8,7 @@
 
 namespace regproof::bench {
 
-enum class Fault {
+enum class InjectedFault {
   Kill,
   Dead,
   PhysicalKill,
@@ -22,7 +22,7 @@ enum class Fault {
   Undef
 };
 
-/// Indexed by Fault.
+/// Indexed by InjectedFault.
 constexpr llvm::StringLiteral FaultNames[] = {
     "wrong kill, virtual",  "wrong dead, virtual",
     "wrong kill, physical", "wrong dead, physical",
@@ -31,15 +31,15 @@ constexpr llvm::StringLiteral FaultNames[] = {
     "wrong lane",           "lost copy",
     "false undef"};
 
-constexpr bool isAfterAllocation(Fault F) {
-  return F >= Fault::PhysicalKill && F <= Fault::LiveIn;
+constexpr bool isAfterAllocation(InjectedFault F) {
+  return F >= InjectedFault::PhysicalKill && F <= InjectedFault::LiveIn;
 }
 /// Whether it changes the code itself, which may then still do the same.
-constexpr bool isInCode(Fault F) { return F >= Fault::Lane; }
+constexpr bool isInCode(InjectedFault F) { return F >= InjectedFault::Lane; }
 
 /// What the next run of the pass is to do.
 struct Injection {
-  Fault Is = Fault::Kill;
+  InjectedFault Is = InjectedFault::Kill;
   uint64_t Seed = 0;
   /// Set by the pass, if the function had a place for it.
   bool IsDone = false;
@@ -50,7 +50,7 @@ inline Injection Next;
 
 /// The name of the pass for \p F. One that changes the code keeps no intervals,
 /// since a real pass would have kept them true to its wrong code.
-llvm::StringRef injectorFor(Fault F);
+llvm::StringRef injectorFor(InjectedFault F);
 
 } // namespace regproof::bench
 

@@ -7,7 +7,7 @@
 
 using namespace llvm;
 using namespace regproof;
-using bench::Fault;
+using bench::InjectedFault;
 using reports::Finding;
 
 static cl::opt<unsigned>
@@ -34,12 +34,13 @@ struct Score {
 } // namespace
 
 /// \returns whether the fault was missed.
-static bool tally(const reports::Report &R, Fault Is, StringRef Pass,
+static bool tally(const reports::Report &R, InjectedFault Is, StringRef Pass,
                   MutableArrayRef<Score *> Scores) {
   bool Ours = any_of(R.Findings, [&](const Finding &F) {
     return F.Pass == Pass && F.Is != reports::Kind::Verifier &&
            F.Is != reports::Kind::Crash &&
-           (F.isError() || (Is == Fault::Long && F.Rule == "range-too-long"));
+           (F.isError() ||
+            (Is == InjectedFault::Long && F.Rule == "range-too-long"));
   });
   bool Verifier = any_of(R.Findings, [](const Finding &F) {
     return F.VerifierAgrees || F.Is == reports::Kind::Verifier;
@@ -75,15 +76,15 @@ static void measure(const targets::Dialect &Target,
              .Found.Findings.empty())
       continue;
     for (auto [Index, Of] : enumerate(ByFault)) {
-      bench::Next = {Fault(Index), Seed};
-      bool IsLate = isAfterAllocation(Fault(Index));
-      fuzz::Recipe How{{injectorFor(Fault(Index)).str()}};
+      bench::Next = {InjectedFault(Index), Seed};
+      bool IsLate = isAfterAllocation(InjectedFault(Index));
+      fuzz::Recipe How{{injectorFor(InjectedFault(Index)).str()}};
       if (!IsLate)
         How = {{"register-coalescer", How.Passes.back()}, Lanes};
       reports::Report R = Run.run(IsLate ? Physical : Virtual, How).Found;
       Score *Both[] = {&Of, &Sum};
       if (bench::Next.IsDone &&
-          tally(R, Fault(Index), How.Passes.back(), Both) && ShowMissed)
+          tally(R, InjectedFault(Index), How.Passes.back(), Both) && ShowMissed)
         outs() << "# missed: " << bench::FaultNames[Index] << ": "
                << (R.Findings.empty() ? "" : R.Findings.back().Message)
                << "\n# before\n"

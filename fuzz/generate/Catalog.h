@@ -13,7 +13,7 @@ namespace regproof::fuzz {
 using RegClass = const llvm::TargetRegisterClass *;
 
 /// A part of a register, and the class of the values that fit it.
-struct Piece {
+struct ClassPart {
   unsigned SubReg;
   RegClass Holds;
 };
@@ -77,7 +77,7 @@ public:
   /// Whether \p RC has enough of them to leave an allocator room.
   bool isRoomy(RegClass RC) const { return RC && registers(RC).size() >= 4; }
   /// For a member of Classes: the whole register, then its sub-registers.
-  llvm::ArrayRef<Piece> pieces(RegClass RC) const {
+  llvm::ArrayRef<ClassPart> pieces(RegClass RC) const {
     return Pieces[RC->getID()];
   }
   /// The opcodes whose first result is in \p RC, a member of Classes.
@@ -108,7 +108,7 @@ private:
   /// Each by class ID.
   std::vector<RegClass> Widest;
   std::vector<std::vector<llvm::MCPhysReg>> Registers;
-  std::vector<std::vector<Piece>> Pieces;
+  std::vector<std::vector<ClassPart>> Pieces;
   std::vector<std::array<std::vector<unsigned>, NumUses>> Opcodes;
 };
 

@@ -66,15 +66,16 @@ bool isWellFormed(const MachineInstr &MI) {
 namespace {
 
 /// Each block's successors, as indexes. The last block has none.
-class Graph {
+class FlowShape {
 public:
-  Graph(Random &Dice, triage::Traits Allowed);
+  FlowShape(Random &Dice, triage::Traits Allowed);
   SmallVector<SmallVector<unsigned, 2>> Succs;
 };
 
 } // namespace
 
-Graph::Graph(Random &Dice, triage::Traits Allowed) : Succs(Dice.between(1, 7)) {
+FlowShape::FlowShape(Random &Dice, triage::Traits Allowed)
+    : Succs(Dice.between(1, 7)) {
   unsigned Last = Succs.size() - 1;
   // One bit for each block that dominates it, while all edges lead forward.
   SmallVector<unsigned> Dominators(Succs.size(), ~0U);
@@ -134,7 +135,7 @@ static void addLandingPad(InstrMaker &Maker, Random &Dice,
 std::string Generator::generate(uint64_t Seed) {
   Random Dice(Seed);
   triage::Traits Allowed = randomTraits(Dice);
-  Graph Shape(Dice, Allowed);
+  FlowShape Shape(Dice, Allowed);
   std::unique_ptr<MachineFunction> MF = Known.Box.blank();
   SmallVector<MachineBasicBlock *> Blocks;
   while (Blocks.size() != Shape.Succs.size())

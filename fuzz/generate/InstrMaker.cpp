@@ -55,10 +55,10 @@ void InstrMaker::addOpcode(unsigned Opcode) {
     } else if (Tied >= 0) {
       // As two-address lowering leaves it: often on a copy, for the coalescer.
       RC = Known.TRI.getCommonSubClass(RC, Known.operandClass(Desc, Tied));
-      Value V = input(RC);
+      RegisterPart V = input(RC);
       if (Dice.percent(50) ||
           (V.SubReg && !Allowed[triage::trait::PartialDef])) {
-        Value Source = std::exchange(V, output(RC));
+        RegisterPart Source = std::exchange(V, output(RC));
         addCopy(def(V), use(Source));
       }
       Ops[Index] = use(V);
@@ -126,7 +126,8 @@ accessibleParts(const Catalog &Known, MachineRegisterInfo &MRI, Register R,
   SmallVector<std::pair<unsigned, const MemorySample *>> Parts;
   LaneBitmask Taken;
   for (const MemorySample &Sample : reverse(Samples))
-    for (const Piece &Part : Known.pieces(Known.widest(MRI.getRegClass(R)))) {
+    for (const ClassPart &Part :
+         Known.pieces(Known.widest(MRI.getRegClass(R)))) {
       LaneBitmask Lanes = Part.SubReg
                               ? Known.TRI.getSubRegIndexLaneMask(Part.SubReg)
                               : LaneBitmask::getAll();
@@ -210,7 +211,7 @@ void InstrMaker::addReserved() {
 /// SUBREG_TO_REG may rely only on what a real instruction has just zeroed.
 void InstrMaker::addZeroExtension() {
   RegClass Wide = anyClass();
-  for (const Piece &Part : Known.pieces(Wide))
+  for (const ClassPart &Part : Known.pieces(Wide))
     for (const MemorySample &Sample : Known.Loads)
       if (Part.SubReg && Part.SubReg == Known.ZeroingSubReg &&
           Sample.Holds == Part.Holds) {
@@ -227,7 +228,7 @@ void InstrMaker::addZeroExtension() {
 void InstrMaker::addDebugValue() {
   DISubprogram *Function = MF.getFunction().getSubprogram();
   LLVMContext &Context = Function->getContext();
-  if (std::optional<Value> V = find(anyClass()))
+  if (std::optional<RegisterPart> V = find(anyClass()))
     BuildMI(*Block, Before, DILocation::get(Context, 1, 1, Function),
             Known.TII.get(TargetOpcode::DBG_VALUE), /*IsIndirect=*/false,
             V->Reg, Function->getRetainedNodes()[0],

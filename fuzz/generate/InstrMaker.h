@@ -12,7 +12,7 @@
 namespace regproof::fuzz {
 
 /// A virtual register, or a part of one.
-struct Value {
+struct RegisterPart {
   llvm::Register Reg;
   unsigned SubReg = 0;
 };
@@ -54,12 +54,12 @@ private:
   /// The class of a random part of a register in scope.
   RegClass anyClass();
   /// A value in scope that fits \p RC, its register constrained to do so.
-  std::optional<Value> find(RegClass RC);
-  Value input(RegClass RC);
-  Value output(RegClass RC);
-  Value fresh(RegClass RC);
-  llvm::MachineOperand use(Value V);
-  llvm::MachineOperand def(Value V);
+  std::optional<RegisterPart> find(RegClass RC);
+  RegisterPart input(RegClass RC);
+  RegisterPart output(RegClass RC);
+  RegisterPart fresh(RegClass RC);
+  llvm::MachineOperand use(RegisterPart V);
+  llvm::MachineOperand def(RegisterPart V);
   llvm::Register pointer(RegClass RC);
   llvm::Register physical(RegClass RC);
 

@@ -42,16 +42,16 @@ RegClass InstrMaker::anyClass() {
              : Whole;
 }
 
-std::optional<Value> InstrMaker::find(RegClass RC) {
-  SmallVector<Value, 32> Candidates;
+std::optional<RegisterPart> InstrMaker::find(RegClass RC) {
+  SmallVector<RegisterPart, 32> Candidates;
   RegClass Wanted = Known.widest(RC);
   for (Register R : Scope)
-    for (const Piece &Part : Known.pieces(Known.widest(MRI.getRegClass(R))))
+    for (const ClassPart &Part : Known.pieces(Known.widest(MRI.getRegClass(R))))
       if (Part.Holds == Wanted &&
           (!Part.SubReg || Allowed[triage::trait::SubRegister]))
         Candidates.push_back({R, Part.SubReg});
   Dice.shuffle(Candidates);
-  for (Value V : Candidates) {
+  for (RegisterPart V : Candidates) {
     RegClass Now = MRI.getRegClass(V.Reg);
     RegClass Narrowed =
         V.SubReg ? Known.TRI.getMatchingSuperRegClass(Now, RC, V.SubReg)
@@ -64,39 +64,39 @@ std::optional<Value> InstrMaker::find(RegClass RC) {
   return std::nullopt;
 }
 
-Value InstrMaker::fresh(RegClass RC) {
+RegisterPart InstrMaker::fresh(RegClass RC) {
   Scope.push_back(MRI.createVirtualRegister(
       Known.TRI.getCommonSubClass(RC, Known.widest(RC))));
   return {Scope.back()};
 }
 
-Value InstrMaker::input(RegClass RC) {
-  if (std::optional<Value> V = find(RC))
+RegisterPart InstrMaker::input(RegClass RC) {
+  if (std::optional<RegisterPart> V = find(RC))
     return *V;
   Register Source = addDefined(Known.widest(RC));
   if (MRI.constrainRegClass(Source, RC, 4))
     return {Source};
-  Value Copy = fresh(RC);
+  RegisterPart Copy = fresh(RC);
   addCopy(def(Copy), use({Source}));
   return Copy;
 }
 
-Value InstrMaker::output(RegClass RC) {
+RegisterPart InstrMaker::output(RegClass RC) {
   if (Dice.percent(70))
-    if (std::optional<Value> V = find(RC);
+    if (std::optional<RegisterPart> V = find(RC);
         V && (!V->SubReg || Allowed[triage::trait::PartialDef]))
       return *V;
   return fresh(RC);
 }
 
-MachineOperand InstrMaker::use(Value V) {
+MachineOperand InstrMaker::use(RegisterPart V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/false);
   MO.setSubReg(V.SubReg);
   MO.setIsUndef(may(triage::trait::Undef, 5));
   return MO;
 }
 
-MachineOperand InstrMaker::def(Value V) {
+MachineOperand InstrMaker::def(RegisterPart V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/true);
   MO.setSubReg(V.SubReg);
   MO.setIsUndef(V.SubReg && may(triage::trait::Undef, 15));
@@ -129,10 +129,10 @@ void InstrMaker::rewire(MachineOperand &MO) {
   MachineInstr &MI = *MO.getParent();
   RegClass Wanted =
       MI.getRegClassConstraint(MO.getOperandNo(), &Known.TII, &Known.TRI);
-  for (const Piece &Part : Known.pieces(Known.widest(Now)))
+  for (const ClassPart &Part : Known.pieces(Known.widest(Now)))
     if (!Wanted && MI.isCopy() && Part.SubReg == MO.getSubReg())
       Wanted = Part.Holds;
-  std::optional<Value> V = Wanted ? find(Wanted) : std::nullopt;
+  std::optional<RegisterPart> V = Wanted ? find(Wanted) : std::nullopt;
   if (!V)
     return;
   for (MachineOperand *Each :

@@ -37,7 +37,7 @@ static void saveTally() {
     Check(reports::writeReport(Instance->tally(), Tally));
 }
 
-static void handle(const fuzz::Candidate &Found) {
+static void handle(const fuzz::FailedCase &Found) {
   if (Candidates.empty()) {
     errs() << Found.File;
     reports::printFinding(Found.Seen, errs());
@@ -83,7 +83,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     Counters[0] = 1;
     return 0;
   }
-  std::vector<fuzz::Candidate> Found = Instance->test(text(Data, Size));
+  std::vector<fuzz::FailedCase> Found = Instance->test(text(Data, Size));
   for_each(Found, handle);
   if (static unsigned Tests; ++Tests % 500 == 0)
     saveTally();

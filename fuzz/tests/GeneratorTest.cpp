@@ -25,7 +25,7 @@ protected:
   /// LLVM's verifier sees webs and lanes only with intervals.
   void expectValid(const std::string &Input, Aim At) {
     std::string Body = makePlan(Known, Input, {At})->Body;
-    Runner::Outcome Result =
+    Runner::TrialResult Result =
         Run.run(Body, {{"liveintervals"}, {"-enable-subreg-liveness"}});
     for (const reports::Finding &F : Result.Found.Findings)
       ASSERT_FALSE(F.isError()) << F.Message << '\n'

@@ -41,7 +41,7 @@ std::vector<std::string> Fuzzer::files(StringRef Input) const {
   return Files;
 }
 
-std::vector<Candidate> Fuzzer::test(StringRef Input) {
+std::vector<FailedCase> Fuzzer::test(StringRef Input) {
   ++Counts.Fuzzed->Executions;
   IsNewCase = true;
   std::optional<Plan> Made = makePlan(Known, Input, Options);
@@ -49,9 +49,9 @@ std::vector<Candidate> Fuzzer::test(StringRef Input) {
   if (!Made)
     return {};
 
-  std::vector<Candidate> Found;
+  std::vector<FailedCase> Found;
   for (const Recipe &How : Made->Recipes) {
-    Runner::Outcome Result = Run.run(Made->Body, How);
+    Runner::TrialResult Result = Run.run(Made->Body, How);
     if (!Result.IsValid) {
       ++Counts.Fuzzed->Invalid;
       break;

@@ -11,7 +11,7 @@
 namespace regproof::fuzz {
 
 /// An error, and a MIR file whose RUN line should show it again.
-struct Candidate {
+struct FailedCase {
   reports::Finding Seen;
   std::string File;
 };
@@ -28,7 +28,7 @@ public:
   Generator &generator() { return Maker; }
 
   /// Judges \p Input for LLVM and for the engine.
-  std::vector<Candidate> test(llvm::StringRef Input);
+  std::vector<FailedCase> test(llvm::StringRef Input);
 
   /// The files that test() would run, without running them.
   std::vector<std::string> files(llvm::StringRef Input) const;

@@ -72,7 +72,7 @@ static bool armCrashRecovery() {
   return sigaction(SIGSEGV, &Action, nullptr) == 0;
 }
 
-Runner::Outcome Runner::run(StringRef Text, const Recipe &How) {
+Runner::TrialResult Runner::run(StringRef Text, const Recipe &How) {
   ScopedOptions Options(How.Options);
   // Validity depends on whether lanes are tracked.
   std::pair Input(Text.str(),
@@ -100,7 +100,7 @@ Runner::Outcome Runner::run(StringRef Text, const Recipe &How) {
 
   if (IsValid)
     LastValid = std::move(Input);
-  Outcome Result{IsValid};
+  TrialResult Result{IsValid};
   Found.moveTo(Result.Found, {.Target = Box.dialect().Name.str()});
   return Result;
 }

@@ -12,7 +12,7 @@ namespace regproof::fuzz {
 
 class Runner final : private harness::Observer {
 public:
-  struct Outcome {
+  struct TrialResult {
     /// Whether the function could be read and was free of errors as it stood.
     bool IsValid = false;
     reports::Report Found;
@@ -26,7 +26,7 @@ public:
 
   /// A crash in a pass is an error finding. The process goes on, though its
   /// memory may be damaged, so a finding counts only once a worker repeats it.
-  Outcome run(llvm::StringRef Body, const Recipe &How);
+  TrialResult run(llvm::StringRef Body, const Recipe &How);
 
 private:
   struct Stack {

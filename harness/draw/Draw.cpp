@@ -46,7 +46,7 @@ public:
 
   std::vector<Drawing::Line> lines() const;
   /// Those that are shown, and their neighbours while there are few.
-  std::vector<Drawing::Block> blocks() const;
+  std::vector<Drawing::FlowNode> blocks() const;
 
   const Snapshot &S;
   std::set<unsigned> Shown;
@@ -68,7 +68,7 @@ std::vector<Drawing::Line> View::lines() const {
   return Lines;
 }
 
-std::vector<Drawing::Block> View::blocks() const {
+std::vector<Drawing::FlowNode> View::blocks() const {
   constexpr size_t Few = 16;
   std::set<BlockId> Ids;
   for (unsigned Position : Shown)
@@ -79,7 +79,7 @@ std::vector<Drawing::Block> View::blocks() const {
       if (Ids.size() < Few)
         Ids.insert(Next);
 
-  std::vector<Drawing::Block> Blocks;
+  std::vector<Drawing::FlowNode> Blocks;
   for (BlockId B : Ids) {
     Blocks.push_back({printBlock(S, B)});
     for (BlockId Next : S.Blocks[B].Succs)

@@ -60,7 +60,7 @@ Fate Record::fateOf(const std::string &Pass) const {
                              : Fate::Skipped;
 }
 
-Clearance Record::clearance(const Origin &From) const {
+Clearance Record::clearance(const FunctionOrigin &From) const {
   Clearance Cleared{From.Target};
   for (const auto &[Pass, Seen] : Passes)
     if (Seen.AllJudged)
@@ -74,7 +74,7 @@ Clearance Record::clearance(const Origin &From) const {
   return Cleared;
 }
 
-void Record::moveFindingsTo(Report &Into, const Origin &From) {
+void Record::moveFindingsTo(Report &Into, const FunctionOrigin &From) {
   // A replay must not fail for want of a pass that only other functions met.
   bool AsksTooMuch = none_of(Findings, std::mem_fn(&Finding::isDeath)) &&
                      any_of(From.AskedPasses, [&](const std::string &Pass) {
@@ -99,7 +99,7 @@ void Record::moveFindingsTo(Report &Into, const Origin &From) {
   move(std::exchange(Findings, {}), std::back_inserter(Into.Findings));
 }
 
-void Record::moveTo(Report &Into, const Origin &From) {
+void Record::moveTo(Report &Into, const FunctionOrigin &From) {
   // A generated function has no file, and is never checked again.
   if (!From.File.empty())
     Into.Checked[clearance(From)].insert(
@@ -113,7 +113,7 @@ void Record::moveTo(Report &Into, const Origin &From) {
   moveFindingsTo(Into, From);
 }
 
-void Record::moveErrorsTo(Report &Into, const Origin &From) {
+void Record::moveErrorsTo(Report &Into, const FunctionOrigin &From) {
   erase_if(Findings, [](const Finding &F) { return !F.isError(); });
   moveFindingsTo(Into, From);
 }

@@ -8,7 +8,7 @@
 namespace regproof::harness {
 
 /// What a finding says of where it was made.
-struct Origin {
+struct FunctionOrigin {
   std::string File;
   std::string Target;
   std::string Function;
@@ -40,9 +40,9 @@ public:
   unsigned rewindToLastStep();
 
   /// Moves it all into \p Into, as one more function checked.
-  void moveTo(reports::Report &Into, const Origin &From);
+  void moveTo(reports::Report &Into, const FunctionOrigin &From);
   /// For a function that was not checked to its end: an error stands even so.
-  void moveErrorsTo(reports::Report &Into, const Origin &From);
+  void moveErrorsTo(reports::Report &Into, const FunctionOrigin &From);
 
 private:
   struct Passages {
@@ -51,8 +51,8 @@ private:
   };
 
   reports::Fate fateOf(const std::string &Pass) const;
-  reports::Clearance clearance(const Origin &From) const;
-  void moveFindingsTo(reports::Report &Into, const Origin &From);
+  reports::Clearance clearance(const FunctionOrigin &From) const;
+  void moveFindingsTo(reports::Report &Into, const FunctionOrigin &From);
 
   std::vector<reports::Finding> Findings;
   std::vector<reports::Drawing> Drawings;

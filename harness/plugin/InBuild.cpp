@@ -45,7 +45,7 @@ public:
     Record::found(std::move(F));
   }
 
-  const Origin From;
+  const FunctionOrigin From;
   FunctionJudge Judge;
 };
 

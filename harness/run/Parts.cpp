@@ -35,17 +35,17 @@ std::string functionOption(StringRef Name) {
   return "--function=" + escapedName(Name);
 }
 
-Origin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
-                StringRef Command, ArrayRef<std::string> Files,
-                const CheckOptions &Options) {
-  Origin From{Files.back(),
-              Loaded.Target,
-              F.Name,
-              Loaded.IsMir ? digestOf(Loaded.machineFunction(F))
-                           : digestOf(*F.Definition),
-              F.Line,
-              {Command.str()},
-              Options.Judging.askedPasses()};
+FunctionOrigin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
+                        StringRef Command, ArrayRef<std::string> Files,
+                        const CheckOptions &Options) {
+  FunctionOrigin From{Files.back(),
+                      Loaded.Target,
+                      F.Name,
+                      Loaded.IsMir ? digestOf(Loaded.machineFunction(F))
+                                   : digestOf(*F.Definition),
+                      F.Line,
+                      {Command.str()},
+                      Options.Judging.askedPasses()};
   transform(Files, std::back_inserter(From.Replay), pathArgument);
   append_range(From.Replay, Options.Spelled);
   if (Loaded.Functions.size() > 1)

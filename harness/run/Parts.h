@@ -20,9 +20,10 @@ std::vector<Part> partsOf(llvm::StringRef File, unsigned Jobs);
 
 /// Where findings about \p F come from. \p Command is `check` or `prove`, and
 /// \p Files are its inputs, of which the last holds \p F.
-Origin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
-                llvm::StringRef Command, llvm::ArrayRef<std::string> Files,
-                const CheckOptions &Options);
+FunctionOrigin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
+                        llvm::StringRef Command,
+                        llvm::ArrayRef<std::string> Files,
+                        const CheckOptions &Options);
 
 /// Supervises the functions of \p All that fall to \p Mine and that \p Options
 /// ask for. The input has been read by now.

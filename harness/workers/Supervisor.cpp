@@ -148,7 +148,7 @@ void Supervisor::receive(StringRef Line) {
     Of.passed(Rest.drop_front(), Passage(Rest.front() - '0'));
   else if (Kind == Message::Decided)
     Of.decided(Rest.drop_front(2),
-               {StepResult::Outcome(Rest[0] - '0'), Rest[1] == '1'});
+               {StepResult::Ending(Rest[0] - '0'), Rest[1] == '1'});
   else if (Kind == Message::LivenessOnly)
     Result.Targets[All.Functions[Function].Target].LivenessOnly.emplace(Rest);
   else
@@ -228,7 +228,7 @@ void Supervisor::recover(const Share &Work, const Death &D) {
 }
 
 void Supervisor::admit(const Death &D) {
-  const Origin &From = All.Functions[D.Function];
+  const FunctionOrigin &From = All.Functions[D.Function];
   StringRef Part = D.WasCutOff                 ? "worker"
                    : D.During == Stage::Prover ? "prover"
                                                : "judge";

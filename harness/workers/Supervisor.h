@@ -26,7 +26,7 @@ struct Share {
 
 struct Batch {
   /// By function index.
-  std::vector<Origin> Functions;
+  std::vector<FunctionOrigin> Functions;
   /// Runs in the worker. It calls Channel::finish for each function.
   std::function<llvm::Error(const Share &, Channel &)> Work;
   /// Whether a pass counts as unproved when it dies.

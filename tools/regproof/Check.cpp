@@ -12,14 +12,14 @@ using namespace llvm;
 
 namespace regproof::tool {
 
-static ExitStatus runCheck(ArrayRef<Word> Words);
-static ExitStatus runProve(ArrayRef<Word> Words);
+static ExitStatus runCheck(ArrayRef<TypedWord> Words);
+static ExitStatus runProve(ArrayRef<TypedWord> Words);
 static CommandFiles files();
 
-static Command Check("check", "Judge each function after each machine pass",
-                     runCheck, files);
-static Command Prove("prove", "Prove that one MIR file refines another",
-                     runProve, files);
+static ToolCommand Check("check", "Judge each function after each machine pass",
+                         runCheck, files);
+static ToolCommand Prove("prove", "Prove that one MIR file refines another",
+                         runProve, files);
 static cl::SubCommandGroup Both{&Check, &Prove};
 
 static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
@@ -96,7 +96,7 @@ static CommandFiles files() {
   return Files;
 }
 
-static Expected<harness::CheckOptions> checkOptions(ArrayRef<Word> Words) {
+static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
   std::vector<std::string> Passes;
   transform(RunPasses, std::back_inserter(Passes), harness::localPassName);
   harness::CheckOptions Options{.Machine = machineChoice(),
@@ -143,7 +143,7 @@ static Expected<harness::CheckOptions> checkOptions(ArrayRef<Word> Words) {
   return Options;
 }
 
-static ExitStatus runCheck(ArrayRef<Word> Words) {
+static ExitStatus runCheck(ArrayRef<TypedWord> Words) {
   Expected<harness::CheckOptions> Options = checkOptions(Words);
   if (!Options)
     return fail(Options.takeError());
@@ -167,7 +167,7 @@ static ExitStatus runCheck(ArrayRef<Word> Words) {
   return Out.finish();
 }
 
-static ExitStatus runProve(ArrayRef<Word> Words) {
+static ExitStatus runProve(ArrayRef<TypedWord> Words) {
   if (Sides.size() != 2)
     return fail("prove takes two files: before and after");
   if (shard())

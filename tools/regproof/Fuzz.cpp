@@ -15,14 +15,16 @@ using regproof::fuzz::Aim;
 
 namespace regproof::tool {
 
-static ExitStatus runFuzz(ArrayRef<Word> Words);
-static ExitStatus runGenerate(ArrayRef<Word> Words);
+static ExitStatus runFuzz(ArrayRef<TypedWord> Words);
+static ExitStatus runGenerate(ArrayRef<TypedWord> Words);
 static CommandFiles files();
 
-static Command Fuzz("fuzz", "Judge LLVM and the engine on generated functions",
-                    runFuzz, files);
-static Command Generate("generate", "Write generated functions as MIR files",
-                        runGenerate, files);
+static ToolCommand Fuzz("fuzz",
+                        "Judge LLVM and the engine on generated functions",
+                        runFuzz, files);
+static ToolCommand Generate("generate",
+                            "Write generated functions as MIR files",
+                            runGenerate, files);
 static cl::SubCommandGroup Both{&Fuzz, &Generate};
 
 static cl::list<std::string> Seeds(cl::Positional,
@@ -100,7 +102,7 @@ static Error checkTarget() {
                            "'; use x86-64, i386, aarch64, arm, thumb2 or mve");
 }
 
-static ExitStatus runGenerate(ArrayRef<Word>) {
+static ExitStatus runGenerate(ArrayRef<TypedWord>) {
   if (!reportPaths().empty())
     return fail("generate judges nothing, so it has no report");
   Error E = checkTarget();
@@ -109,7 +111,7 @@ static ExitStatus runGenerate(ArrayRef<Word>) {
   return E ? fail(std::move(E)) : Clean;
 }
 
-static ExitStatus runFuzz(ArrayRef<Word> Words) {
+static ExitStatus runFuzz(ArrayRef<TypedWord> Words) {
   if (Error E = checkTarget())
     return fail(std::move(E));
   if (!(Seconds > 0))

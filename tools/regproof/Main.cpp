@@ -23,13 +23,13 @@ static tool::ExitStatus run(tool::Arguments All) {
       "checks that LLVM's machine passes keep liveness true and behaviour "
       "unchanged\n",
       &errs());
-  const tool::Command *Chosen = tool::Command::chosen();
-  std::vector<tool::Word> Words =
+  const tool::ToolCommand *Chosen = tool::ToolCommand::chosen();
+  std::vector<tool::TypedWord> Words =
       tool::wordsOf(All, *(Chosen ? Chosen : &cl::SubCommand::getTopLevel()));
 
   tool::CommandFiles Files = Chosen ? Chosen->Files() : tool::CommandFiles();
   // What could not be parsed may have been meant to name an input.
-  for (const tool::Word &W : Words)
+  for (const tool::TypedWord &W : Words)
     if (W.Option == "load" ||
         (!IsParsed && W.Option != "report" && W.Option != "o"))
       Files.Inputs.push_back(W.Value.str());

@@ -9,19 +9,19 @@ using namespace llvm;
 
 namespace regproof::tool {
 
-static std::vector<const Command *> &commands() {
-  static std::vector<const Command *> All;
+static std::vector<const ToolCommand *> &commands() {
+  static std::vector<const ToolCommand *> All;
   return All;
 }
 
-Command::Command(StringRef Name, StringRef Description, Runner Run,
-                 Lister Files)
+ToolCommand::ToolCommand(StringRef Name, StringRef Description, Runner Run,
+                         Lister Files)
     : SubCommand(Name, Description), Run(Run), Files(Files) {
   commands().push_back(this);
 }
 
-const Command *Command::chosen() {
-  auto It = find_if(commands(), [](const Command *C) { return bool(*C); });
+const ToolCommand *ToolCommand::chosen() {
+  auto It = find_if(commands(), [](const ToolCommand *C) { return bool(*C); });
   return It == commands().end() ? nullptr : *It;
 }
 

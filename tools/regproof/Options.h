@@ -20,15 +20,15 @@ enum ExitStatus {
 
 /// A subcommand and the function that runs it once options are parsed. Each is
 /// a static object, beside its own options.
-class Command : public llvm::cl::SubCommand {
+class ToolCommand : public llvm::cl::SubCommand {
 public:
-  using Runner = ExitStatus (*)(llvm::ArrayRef<Word> Words);
+  using Runner = ExitStatus (*)(llvm::ArrayRef<TypedWord> Words);
   using Lister = CommandFiles (*)();
-  Command(llvm::StringRef Name, llvm::StringRef Description, Runner Run,
-          Lister Files);
+  ToolCommand(llvm::StringRef Name, llvm::StringRef Description, Runner Run,
+              Lister Files);
 
   /// The one named on the command line, if any.
-  static const Command *chosen();
+  static const ToolCommand *chosen();
   const Runner Run;
   const Lister Files;
 };

@@ -12,11 +12,11 @@ using namespace regproof::reports;
 
 namespace regproof::tool {
 
-static ExitStatus runReport(ArrayRef<Word> Words);
+static ExitStatus runReport(ArrayRef<TypedWord> Words);
 static CommandFiles files();
 
-static Command Render("report", "Merge, compare and render JSON reports",
-                      runReport, files);
+static ToolCommand Render("report", "Merge, compare and render JSON reports",
+                          runReport, files);
 
 static cl::list<std::string> Runs(cl::Positional, cl::OneOrMore,
                                   cl::desc("<run.json>..."), cl::sub(Render),
@@ -94,7 +94,7 @@ static Expected<Report> judgeRuns() {
   return Now;
 }
 
-static ExitStatus runReport(ArrayRef<Word>) {
+static ExitStatus runReport(ArrayRef<TypedWord>) {
   if (Record && HistoryPath.empty())
     return fail("--record needs --history");
   if (UpgradeKnown && KnownPath.empty())

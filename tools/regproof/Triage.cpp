@@ -10,12 +10,12 @@ using namespace llvm;
 
 namespace regproof::tool {
 
-static ExitStatus runTriage(ArrayRef<Word> Words);
+static ExitStatus runTriage(ArrayRef<TypedWord> Words);
 static CommandFiles files();
 
-static Command Triage("triage",
-                      "Name the guilty pass of a repro, and reduce it",
-                      runTriage, files);
+static ToolCommand Triage("triage",
+                          "Name the guilty pass of a repro, and reduce it",
+                          runTriage, files);
 
 static cl::list<std::string> Positionals(
     cl::Positional, cl::OneOrMore,
@@ -53,7 +53,7 @@ static CommandFiles files() {
 }
 
 /// Without --out, so that it writes nothing.
-static std::vector<std::string> replayCommand(ArrayRef<Word> Words) {
+static std::vector<std::string> replayCommand(ArrayRef<TypedWord> Words) {
   std::vector<std::string> Replay{"triage"};
   append_range(Replay, replayOptions(Words));
   Replay.push_back(harness::pathArgument(Positionals.front()));
@@ -63,8 +63,8 @@ static std::vector<std::string> replayCommand(ArrayRef<Word> Words) {
   return Replay;
 }
 
-static ExitStatus runTriage(ArrayRef<Word> Words) {
-  if (count_if(Words, [](const Word &W) {
+static ExitStatus runTriage(ArrayRef<TypedWord> Words) {
+  if (count_if(Words, [](const TypedWord &W) {
         return W.Option.empty() && !W.FollowsDashes;
       }) > 1)
     return fail("triage takes one repro; clang's flags go after --");

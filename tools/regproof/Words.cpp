@@ -5,8 +5,8 @@ using namespace llvm;
 
 namespace regproof::tool {
 
-std::vector<Word> wordsOf(Arguments All, const cl::SubCommand &Command) {
-  std::vector<Word> Words;
+std::vector<TypedWord> wordsOf(Arguments All, const cl::SubCommand &Command) {
+  std::vector<TypedWord> Words;
   bool TakesOptions = true;
   for (size_t Index = Command.getName().empty() ? 1 : 2; Index < All.size();
        ++Index) {
@@ -38,9 +38,9 @@ std::vector<Word> wordsOf(Arguments All, const cl::SubCommand &Command) {
   return Words;
 }
 
-std::vector<std::string> replayOptions(ArrayRef<Word> Words) {
+std::vector<std::string> replayOptions(ArrayRef<TypedWord> Words) {
   std::vector<std::string> Kept;
-  for (const Word &W : Words)
+  for (const TypedWord &W : Words)
     if (!is_contained({"", "o", "out", "report", "draw", "dump-smt",
                        "dump-liveness", "j", "shard", "function"},
                       W.Option))
@@ -48,12 +48,12 @@ std::vector<std::string> replayOptions(ArrayRef<Word> Words) {
   return Kept;
 }
 
-std::vector<std::string> backendOptions(ArrayRef<Word> Words) {
+std::vector<std::string> backendOptions(ArrayRef<TypedWord> Words) {
   std::vector<std::string> Kept;
-  for (const Word &W : Words)
+  for (const TypedWord &W : Words)
     if (W.Option == "load")
       Kept.push_back(("-load=" + W.Value).str());
-  for (const Word &W : Words)
+  for (const TypedWord &W : Words)
     if (!W.Option.empty() && harness::isBackendOption(W.Text))
       Kept.push_back(W.Text);
   return Kept;

@@ -12,7 +12,7 @@ namespace regproof::tool {
 
 using Arguments = llvm::ArrayRef<const char *>;
 
-struct Word {
+struct TypedWord {
   /// Without dashes; empty for a positional argument.
   llvm::StringRef Option;
   llvm::StringRef Value;
@@ -23,14 +23,15 @@ struct Word {
 };
 
 /// \p All without the program and the command.
-std::vector<Word> wordsOf(Arguments All, const llvm::cl::SubCommand &Command);
+std::vector<TypedWord> wordsOf(Arguments All,
+                               const llvm::cl::SubCommand &Command);
 
 /// The options that bear on what is found: none that names an output, shares
 /// out the work or picks functions.
-std::vector<std::string> replayOptions(llvm::ArrayRef<Word> Words);
+std::vector<std::string> replayOptions(llvm::ArrayRef<TypedWord> Words);
 
 /// The -load options, and then those that are LLVM's or a plugin's.
-std::vector<std::string> backendOptions(llvm::ArrayRef<Word> Words);
+std::vector<std::string> backendOptions(llvm::ArrayRef<TypedWord> Words);
 
 } // namespace regproof::tool
 

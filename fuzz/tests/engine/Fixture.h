@@ -25,7 +25,7 @@ protected:
   void expectNoError(Aim At, const harness::Recipe &How, unsigned Count) {
     for (unsigned Seed = 0; Seed != Count; ++Seed) {
       std::string Body = makePlan(Known, Maker.generate(Seed), {At})->Body;
-      Runner::Outcome Result = Run.run(Body, How);
+      Runner::TrialResult Result = Run.run(Body, How);
       ASSERT_TRUE(Result.IsValid) << Body;
       for (const reports::Finding &F : Result.Found.Findings)
         ASSERT_FALSE(F.isError() && F.Pass.starts_with("regproof-"))

@@ -14,19 +14,20 @@ using namespace llvm;
 
 namespace {
 
-enum class Fault { None, Crash, Early, Abort, Hang, Kill, Swap, Erase };
+enum class Misdeed { None, Crash, Early, Abort, Hang, Kill, Swap, Erase };
 
-cl::opt<Fault> Chosen(
-    "fault", cl::init(Fault::Swap),
-    cl::values(clEnumValN(Fault::None, "none", "Do nothing"),
-               clEnumValN(Fault::Crash, "crash", "Raise a segmentation fault"),
-               clEnumValN(Fault::Early, "early",
-                          "Crash, unless the code was read as MIR"),
-               clEnumValN(Fault::Abort, "abort", "Report a fatal error"),
-               clEnumValN(Fault::Hang, "hang", "Never return"),
-               clEnumValN(Fault::Kill, "kill", "Mark every read as the last"),
-               clEnumValN(Fault::Swap, "swap", "Commute what does not commute"),
-               clEnumValN(Fault::Erase, "erase", "Erase a def that is read")));
+cl::opt<Misdeed> Chosen(
+    "fault", cl::init(Misdeed::Swap),
+    cl::values(
+        clEnumValN(Misdeed::None, "none", "Do nothing"),
+        clEnumValN(Misdeed::Crash, "crash", "Raise a segmentation fault"),
+        clEnumValN(Misdeed::Early, "early",
+                   "Crash, unless the code was read as MIR"),
+        clEnumValN(Misdeed::Abort, "abort", "Report a fatal error"),
+        clEnumValN(Misdeed::Hang, "hang", "Never return"),
+        clEnumValN(Misdeed::Kill, "kill", "Mark every read as the last"),
+        clEnumValN(Misdeed::Swap, "swap", "Commute what does not commute"),
+        clEnumValN(Misdeed::Erase, "erase", "Erase a def that is read")));
 
 cl::opt<std::string> Victims("fault-in",
                              cl::desc("Only where the name holds this"));
@@ -44,14 +45,14 @@ bool isOrderedBinary(const MachineInstr &MI, const MachineRegisterInfo &MRI) {
 }
 
 void corrupt(MachineInstr &MI, MachineRegisterInfo &MRI) {
-  if (Chosen == Fault::Kill)
+  if (Chosen == Misdeed::Kill)
     for (MachineOperand &MO : MI.all_uses())
       MO.setIsKill(MO.getReg().isVirtual() && !MI.isPHI());
   if (!isOrderedBinary(MI, MRI))
     return;
-  if (Chosen == Fault::Erase)
+  if (Chosen == Misdeed::Erase)
     return MI.eraseFromParent();
-  if (Chosen == Fault::Swap) {
+  if (Chosen == Misdeed::Swap) {
     Register First = MI.getOperand(1).getReg();
     MI.getOperand(1).setReg(MI.getOperand(2).getReg());
     MI.getOperand(2).setReg(First);
@@ -70,12 +71,12 @@ struct FaultyPass : MachineFunctionPass {
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!MF.getName().contains(Victims))
       return false;
-    if (Chosen == Fault::Crash ||
-        (Chosen == Fault::Early && followsSelection()))
+    if (Chosen == Misdeed::Crash ||
+        (Chosen == Misdeed::Early && followsSelection()))
       raise(SIGSEGV);
-    if (Chosen == Fault::Abort)
+    if (Chosen == Misdeed::Abort)
       report_fatal_error("the faulty pass gives up");
-    while (Chosen == Fault::Hang)
+    while (Chosen == Misdeed::Hang)
       std::this_thread::sleep_for(std::chrono::seconds(1));
     for (MachineBasicBlock &MBB : MF)
       for (MachineInstr &MI : make_early_inc_range(MBB))
