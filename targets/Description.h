@@ -45,9 +45,14 @@ public:
   /// once.
   virtual void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                               OpcodeFacts &Facts) const;
-  /// An instruction that would not do what its operands say, or null.
-  virtual const llvm::MachineInstr *
-  findMisencoding(const llvm::MachineFunction &MF) const;
+
+  /// Whether the code of \p MF meets \p Need, which is spelled as in
+  /// FeatureRow.
+  virtual bool provides(const llvm::MachineFunction &MF,
+                        llvm::StringRef Need) const;
+  /// Raises a concern that says in which way \p MO addresses its symbol.
+  virtual void inspectSymbol(Inspection &In,
+                             const llvm::MachineOperand &MO) const;
 
   /// Nothing if the target's code cannot be run.
   virtual std::optional<RunDriver> driver(const llvm::Triple &TT) const;

@@ -9,6 +9,19 @@ using namespace llvm;
 
 namespace regproof::targets {
 
+void OpcodeFacts::addNeeds(StringRef Name, ArrayRef<FeatureRow> Rows) {
+  for (const FeatureRow &Row : Rows)
+    if (matches(Name, Row.Patterns))
+      Needs.push_back(Row.Need);
+}
+
+void OpcodeFacts::findAccess(StringRef Name, ArrayRef<AccessRow> Rows) {
+  const auto *Row = find_if(
+      Rows, [&](const AccessRow &R) { return matches(Name, R.Patterns); });
+  if (Row != Rows.end())
+    Access = Row->Shape;
+}
+
 OpcodeTable::OpcodeTable(const MachineFunction &MF)
     : Target(Description::of(MF)), TII(*MF.getSubtarget().getInstrInfo()) {
   static thread_local SmallDenseMap<const llvm::Target *,
@@ -25,6 +38,7 @@ const OpcodeFacts &OpcodeTable::describe(unsigned Opcode) const {
   if (auto It = Entries.find(TII.getName(Opcode)); It != Entries.end())
     Facts->Exact = &It->second;
   Target.describeOpcode(TII, Opcode, *Facts);
+  Facts->NeedsAreKnown |= !isTargetSpecificOpcode(Opcode);
   Known[Opcode] = std::move(Facts);
   return *Known[Opcode];
 }

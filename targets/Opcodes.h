@@ -5,23 +5,28 @@
 #define REGPROOF_TARGETS_OPCODES_H
 
 #include "targets/Meaning.h"
+#include "targets/Patterns.h"
 #include <memory>
 #include <vector>
 
 namespace llvm {
 class MachineFunction;
+class MachineInstr;
 class TargetInstrInfo;
 } // namespace llvm
 
 namespace regproof::targets {
 
 class Description;
+class Inspection;
 
 /// An instruction with a register in place of another's memory operand.
 struct RegisterForm {
   unsigned Opcode = 0;
   /// Where the memory operand starts, and how many operands it takes.
   unsigned First = 0, Length = 0;
+  /// How many operands after its base the displacement stands.
+  unsigned OffsetAfterBase = 0;
   /// The address in the memory operand that starts at \p First.
   MemoryRef (*AddressAt)(SymbolicInstr &, unsigned First) = nullptr;
   bool Loads = false, Stores = false;
@@ -33,6 +38,34 @@ struct RegisterForm {
 
 /// Whether the encoding has room for \p Number in operand \p Index.
 using ImmediateTest = bool (*)(unsigned Index, int64_t Number);
+
+/// Which bytes a plain load or store touches, from its base upwards.
+struct AccessShape {
+  /// For each register of its list, if it is variadic.
+  unsigned Bytes = 0;
+  /// How many operands after the base the offset stands, 0 if there is none,
+  /// and the bytes in its unit.
+  unsigned OffsetAfterBase = 0, Scale = 1;
+  /// What the address must be a multiple of.
+  unsigned Alignment = 1;
+  /// Whether the operand after the base promises an alignment, which the
+  /// processor checks.
+  bool NamesAlignment = false;
+  /// Whether size and offset grow with the vector length.
+  bool IsScalable = false;
+};
+
+struct AccessRow {
+  llvm::StringLiteral Patterns;
+  AccessShape Shape;
+};
+
+/// How an instruction bounds a stretch of code in which the processor is in a
+/// special state.
+enum class RegionEdge : uint8_t { None, Opens, Closes, Abandons };
+
+using InstrCheck = void (*)(Inspection &, const llvm::MachineInstr &);
+using FunctionCheck = void (*)(Inspection &);
 
 struct OpcodeFacts {
   const Meaning *Exact = nullptr;
@@ -67,6 +100,30 @@ struct OpcodeFacts {
   /// Numbers the format that such a spill has in its slot, 0 for the register's
   /// own.
   unsigned SpillFormat = 0;
+
+  /// What the subtarget must have, as FeatureRow spells it, and whether that is
+  /// known to be all.
+  llvm::SmallVector<llvm::StringRef, 2> Needs;
+  bool NeedsAreKnown = false;
+  std::optional<AccessShape> Access;
+  /// Whether two of its results may go to one register, and whether one may go
+  /// to that of an input though LLVM calls it early-clobber.
+  bool MayShareResults = false, MayShareInput = false;
+  /// Whether a function may have it twice, though LLVM does not duplicate it.
+  bool MayRepeat = false;
+  /// Its part in a pair of exclusive accesses.
+  RegionEdge Exclusive = RegionEdge::None;
+  /// Checks of legality for each such instruction, and for each function that
+  /// has one.
+  llvm::SmallVector<InstrCheck, 2> Checks;
+  llvm::SmallVector<FunctionCheck, 1> FunctionChecks;
+  /// Bits for the target's own checks.
+  unsigned Traits = 0;
+
+  /// Adds the need of each row that matches \p Name.
+  void addNeeds(llvm::StringRef Name, llvm::ArrayRef<FeatureRow> Rows);
+  /// Takes the shape of the first row that matches \p Name.
+  void findAccess(llvm::StringRef Name, llvm::ArrayRef<AccessRow> Rows);
 
   /// How many bytes an access of \p Width bits must be aligned to.
   unsigned neededAlignment(unsigned Width) const {

@@ -4,7 +4,7 @@
 #ifndef REGPROOF_TARGETS_REGISTERFACTS_H
 #define REGPROOF_TARGETS_REGISTERFACTS_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "targets/Patterns.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -49,6 +49,9 @@ struct RegisterFacts {
   bool HasNarrowClasses = false;
   /// Classes of which an instruction reads fewer bits than a value takes.
   llvm::SmallVector<NamedWidth, 0> NarrowOperands;
+  /// The registers that only some subtargets have. A register needs what its
+  /// sub-registers do.
+  llvm::ArrayRef<FeatureRow> Needs;
 };
 
 } // namespace regproof::targets

@@ -92,7 +92,19 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
     if (Parts[Id].empty())
       addTuple(TRI, Id);
   noteSpecialCells(TRI, Facts);
+  noteNeeds(TRI, Facts);
   narrowClasses(TRI, Facts);
+}
+
+void RegisterLayout::noteNeeds(const TargetRegisterInfo &TRI,
+                               const RegisterFacts &Facts) {
+  Needs.resize(TRI.getNumRegs());
+  for (const FeatureRow &Row : Facts.Needs)
+    for (unsigned Id : seq(1U, TRI.getNumRegs()))
+      if (matches(TRI.getName(Id), Row.Patterns))
+        for (MCRegister Super : TRI.superregs_inclusive(Id))
+          if (!is_contained(Needs[Super.id()], Row.Need))
+            Needs[Super.id()].push_back(Row.Need);
 }
 
 void RegisterLayout::noteSpecialCells(const TargetRegisterInfo &TRI,

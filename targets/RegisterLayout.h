@@ -63,6 +63,10 @@ public:
   /// Whether a reserved cell only records what the last instruction did, so
   /// that no callee reads it.
   bool isStatusCell(unsigned Cell) const { return Cell == StatusCell; }
+  /// What code must have in order to name \p R, as FeatureRow spells it.
+  llvm::ArrayRef<llvm::StringRef> needs(llvm::MCRegister R) const {
+    return Needs[R.id()];
+  }
 
   /// The condition flags, and where the hardware keeps each FlagBit.
   llvm::MCRegister Flags;
@@ -76,12 +80,15 @@ private:
   void addTuple(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister R);
   void noteSpecialCells(const llvm::TargetRegisterInfo &TRI,
                         const RegisterFacts &Facts);
+  void noteNeeds(const llvm::TargetRegisterInfo &TRI,
+                 const RegisterFacts &Facts);
   void narrowClasses(const llvm::TargetRegisterInfo &TRI,
                      const RegisterFacts &Facts);
 
   std::vector<uint16_t> Widths, Encodings, Narrow, Asked;
   std::vector<llvm::SmallVector<llvm::MCRegister, 4>> Members;
   std::vector<RegisterParts> Parts;
+  std::vector<llvm::SmallVector<llvm::StringRef, 1>> Needs;
   /// By class and sub-register index.
   std::vector<std::vector<std::optional<RegisterParts>>> VirtualParts;
   unsigned ZeroCell = ~0U, StatusCell = ~0U;

@@ -1,6 +1,7 @@
 #include "harness/proof/Confirm.h"
 #include "harness/proof/Explain.h"
 #include "prover/Decide.h"
+#include "prover/legal/Objection.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -78,8 +79,9 @@ static std::optional<ProofResult> findObstacle(const ProofSubject &Before,
   return std::nullopt;
 }
 
-ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
-                  const ProofOptions &Options) {
+static ProofResult proveModels(const ProofSubject &Before,
+                               const ProofSubject &After,
+                               const ProofOptions &Options) {
   if (std::optional<ProofResult> Result =
           findLostMask(*Before.Code, *After.Code))
     return *Result;
@@ -103,6 +105,25 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
   if (V.Is == Verdict::Refuted && Options.Confirm)
     confirm(V, Before, After, Result);
   return Result;
+}
+
+ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
+                  const ProofOptions &Options) {
+  std::optional<Objection> Why = findObjection(Before.Legality, After.Legality);
+  if (!Why || Why->Is != Objection::VoidsModel) {
+    // A witness says more than an objection, and so does the reason for a
+    // failed proof, unless the code is illegal.
+    ProofResult Result = proveModels(Before, After, Options);
+    if (!Why || Result.Verdict == ProofResult::Refuted ||
+        (Result.Verdict == ProofResult::Unknown && Why->Is == Objection::Doubt))
+      return Result;
+  }
+  return {Why->Is == Objection::Error ? ProofResult::Refuted
+                                      : ProofResult::Unknown,
+          Why->Message,
+          Why->Rule.str(),
+          {Why->Before},
+          {Why->After}};
 }
 
 /// The coalescer and the allocators drop the defs of undefined values, which

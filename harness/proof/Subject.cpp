@@ -10,16 +10,6 @@ namespace regproof::harness {
 /// Keeps the memory for one function below about a gigabyte.
 constexpr unsigned MaxInstructions = 1'000'000;
 
-static Obstacle misencoded(const MachineInstr &MI,
-                           const oracle::Capture &Captured) {
-  auto At = find(Captured.Instrs, &MI);
-  return {"misencoded",
-          "the operands of an instruction say what its encoding cannot",
-          At == Captured.Instrs.end()
-              ? oracle::NoId
-              : oracle::InstrId(At - Captured.Instrs.begin())};
-}
-
 static std::unique_ptr<Model> buildModel(const MachineFunction &MF,
                                          const oracle::Capture &Captured,
                                          const VirtRegMap *Assignment) {
@@ -31,8 +21,6 @@ static std::unique_ptr<Model> buildModel(const MachineFunction &MF,
     C.giveUp("big-endian", "the target is big-endian");
   else if (MF.exposesReturnsTwice())
     C.giveUp("returns-twice", "a call may return twice, which no edge shows");
-  else if (const auto *MI = targets::Description::of(MF).findMisencoding(MF))
-    C.Failure = misencoded(*MI, Captured);
   else
     lowerSegments(C);
   M->Failure = C.Failure;
@@ -56,6 +44,7 @@ captureForProof(const MachineFunction &MF, const oracle::Capture &C,
   auto Subject = std::make_shared<ProofSubject>(
       ProofSubject{C.Code, &targets::RegisterLayout::of(MF),
                    execute::Surroundings(MF, Assignment)});
+  Subject->Legality = prover::collectConcerns(MF, C, Assignment);
   Subject->Written = buildModel(MF, C, nullptr);
   Subject->Written->Code.MayAlias = prover::captureAliases(MF, C);
   if (Assignment) {

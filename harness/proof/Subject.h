@@ -5,6 +5,7 @@
 
 #include "execute/Rebuild.h"
 #include "harness/proof/Prove.h"
+#include "prover/legal/Concerns.h"
 #include "prover/lower/Context.h"
 #include "prover/model/Flow.h"
 
@@ -25,6 +26,8 @@ struct ProofSubject {
   std::shared_ptr<const oracle::Snapshot> Code;
   const targets::RegisterLayout *Bits = nullptr;
   execute::Surroundings Around;
+  /// What the model cannot see.
+  prover::Concerns Legality;
   /// The function as its text stands.
   std::unique_ptr<Model> Written;
   /// With the allocator's registers in place of virtual ones, if it chose any.

@@ -16,6 +16,8 @@ StringRef AArch64Description::name(const MCSubtargetInfo &) const {
 }
 
 RegisterFacts AArch64Description::registers(const MCSubtargetInfo &STI) const {
+  static constexpr FeatureRow Needs[] = {
+      {"Z[0-9] Z[1-3][0-9] P[0-9] P1[0-5] PN*", "+sve"}};
   // The top half of a scalable register stands for all that lies above 128.
   bool IsScalable = STI.checkFeatures("+sve") || STI.checkFeatures("+sme");
   return {.Cells = {{"GPR64all", 64, Bank::General, 32},
@@ -23,7 +25,8 @@ RegisterFacts AArch64Description::registers(const MCSubtargetInfo &STI) const {
                     {"CCR", std::size(arm::FlagPositions), Bank::Other}},
           .FlagsClass = "CCR",
           .FlagPositions = arm::FlagPositions,
-          .Zero = "XZR"};
+          .Zero = "XZR",
+          .Needs = Needs};
 }
 
 /// Every write zeroes the rest of its register, and no pass keeps the

@@ -4,6 +4,7 @@
 #define REGPROOF_TARGETS_AARCH64_AARCH64_H
 
 #include "targets/Description.h"
+#include "llvm/MC/MCInstrDesc.h"
 
 namespace regproof::targets::aarch64 {
 
@@ -17,9 +18,18 @@ public:
                       OpcodeFacts &Facts) const override;
   bool holdsState(const llvm::MCRegisterInfo &MRI,
                   llvm::MCRegister Root) const override;
+  bool provides(const llvm::MachineFunction &MF,
+                llvm::StringRef Need) const override;
   std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
 };
+
+/// Parts of describeOpcode: what the subtarget must have, which bytes a plain
+/// access touches, and the checks of legality.
+void describeNeeds(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeAccess(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeChecks(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
+                    OpcodeFacts &Facts);
 
 } // namespace regproof::targets::aarch64
 

@@ -9,15 +9,59 @@ using namespace llvm;
 
 namespace regproof::targets::aarch64 {
 
-static ImmediateTest immediateTest(StringRef Name) {
-  if (Name.starts_with("MOV") && !Name.ends_with("imm"))
-    return [](unsigned, int64_t N) { return isUInt<16>(N); };
-  if (Name.starts_with("LDUR") || Name.starts_with("STUR"))
-    return [](unsigned At, int64_t N) { return At != 2 || isInt<9>(N); };
-  if (Name.ends_with("ui") || Name.starts_with("ADD") ||
-      Name.starts_with("SUB"))
-    return [](unsigned At, int64_t N) { return At != 2 || isUInt<12>(N); };
+/// A run of ones that does not fill its period, which in turn fits the
+/// register.
+template <unsigned W> static bool isMask(int64_t N) {
+  unsigned Period = bit_floor(unsigned((N >> 6 & 64) | (~N & 63)));
+  return isUInt<13>(N) && Period > 1 && Period <= W &&
+         unsigned(N & 63) % Period != Period - 1;
+}
+
+/// The kind of a shift stands above six bits of its amount.
+template <unsigned W, ShiftKind Last> static bool isShift(int64_t N) {
+  return N >= 0 && N >> 6 <= int64_t(Last) && (N & 63) < W;
+}
+
+template <unsigned W, unsigned ShiftAt>
+static bool fitsHalfword(unsigned At, int64_t N) {
+  return At == ShiftAt ? 0 <= N && N < W && N % 16 == 0 : isUInt<16>(N);
+}
+
+/// For the opcodes that exist for registers of either width \p W.
+template <unsigned W> static ImmediateTest sizedTest(StringRef Name) {
+  if (matches(Name, "MOV[ZNK]?i"))
+    // The shift is last, and MOVK has one operand more.
+    return Name[3] == 'K' ? fitsHalfword<W, 3> : fitsHalfword<W, 2>;
+  if (matches(Name, "ADD*ri SUB*ri"))
+    return [](unsigned At, int64_t N) {
+      return At == 2 ? isUInt<12>(N) : N == 0 || N == 12;
+    };
+  if (matches(Name, "ADD*rs SUB*rs"))
+    return [](unsigned, int64_t N) {
+      return isShift<W, ShiftKind::RightSigned>(N);
+    };
+  if (matches(Name, "AND*rs ORR?rs EOR?rs"))
+    return [](unsigned, int64_t N) { return isShift<W, ShiftKind::Rotate>(N); };
+  if (matches(Name, "AND*ri ORR?ri EOR?ri"))
+    return [](unsigned, int64_t N) { return isMask<W>(N); };
+  if (matches(Name, "[SU]BFM?ri"))
+    return [](unsigned, int64_t N) { return 0 <= N && N < W; };
+  // The top bit of the number says which register is tested.
+  if (matches(Name, "TBZ? TBNZ?"))
+    return [](unsigned, int64_t N) { return W - 32 <= N && N < W; };
   return nullptr;
+}
+
+static ImmediateTest immediateTest(StringRef Name) {
+  if (matches(Name, "LDUR* STUR*"))
+    return [](unsigned, int64_t N) { return isInt<9>(N); };
+  if (Name.ends_with("ui"))
+    return [](unsigned, int64_t N) { return isUInt<12>(N); };
+  if (matches(Name, "*ro[WX]"))
+    return [](unsigned, int64_t N) { return isUInt<1>(N); };
+  if (matches(Name, "Bcc CSEL?r CSINC?r"))
+    return [](unsigned, int64_t N) { return isUInt<4>(N); };
+  return Name.contains('W') ? sizedTest<32>(Name) : sizedTest<64>(Name);
 }
 
 static bool namesScalableSlot(const OperandView &I) {
@@ -33,6 +77,9 @@ void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
   Facts.Fits = immediateTest(Name);
   if (Name == "LDR_ZXI" || Name == "STR_ZXI")
     Facts.IsSpill = namesScalableSlot;
+  describeNeeds(Name, Facts);
+  describeAccess(Name, Facts);
+  describeChecks(Name, TII.get(Opcode), Facts);
 }
 
 } // namespace regproof::targets::aarch64

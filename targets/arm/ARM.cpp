@@ -17,6 +17,7 @@ StringRef ARMDescription::name(const MCSubtargetInfo &STI) const {
 }
 
 RegisterFacts ARMDescription::registers(const MCSubtargetInfo &) const {
+  static constexpr FeatureRow Needs[] = {{"D1[6-9] D[23][0-9]", "+d32"}};
   return {.Cells = {{"GPR", 32, Bank::General},
                     {"DPR", 64, Bank::Vector},
                     {"CCR", std::size(FlagPositions), Bank::Other}},
@@ -25,7 +26,8 @@ RegisterFacts ARMDescription::registers(const MCSubtargetInfo &) const {
           .Zero = "ZR",
           .Compound = "FPSCR",
           // MVE's predicate is all that code sees of its register.
-          .NarrowRegisters = {{"VPR", 16}}};
+          .NarrowRegisters = {{"VPR", 16}},
+          .Needs = Needs};
 }
 
 constexpr StringRef Assembly =

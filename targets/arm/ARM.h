@@ -4,6 +4,7 @@
 #define REGPROOF_TARGETS_ARM_ARM_H
 
 #include "targets/Description.h"
+#include "llvm/MC/MCInstrDesc.h"
 
 namespace regproof::targets::arm {
 
@@ -15,11 +16,34 @@ public:
   const MeaningTable &meanings() const override;
   void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts) const override;
-  const llvm::MachineInstr *
-  findMisencoding(const llvm::MachineFunction &MF) const override;
   std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
 };
+
+/// The bits of OpcodeFacts::Traits.
+enum ARMTrait : uint16_t {
+  IsVector = 1 << 0, ///< Of MVE, and so under a VPT block's predicate.
+  OpensIT = 1 << 1,
+  OpensVPT = 1 << 2,
+  IsSelfPredicated = 1 << 3, ///< Its encoding has a condition, even in Thumb.
+  SetsFlagsOutsideIT = 1 << 4,
+  StartsTailLoop = 1 << 5,
+  EndsTailLoop = 1 << 6,
+  MayCopyVector = 1 << 7,
+};
+
+/// Parts of describeOpcode: what the subtarget must have, which bytes a plain
+/// access touches, and the checks of legality.
+void describeNeeds(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeAccess(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeChecks(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
+                    OpcodeFacts &Facts);
+/// Parts of describeChecks.
+void describeEncoding(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
+                      OpcodeFacts &Facts);
+void describePredication(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
+                         OpcodeFacts &Facts);
+void describeTailPredication(llvm::StringRef Name, OpcodeFacts &Facts);
 
 } // namespace regproof::targets::arm
 

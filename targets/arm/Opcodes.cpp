@@ -29,7 +29,7 @@ static bool isThumbByte(unsigned, int64_t Wide) {
          Number == Second * 0x00010001 || Number >> countr_zero(Number) < 256;
 }
 
-/// Each test admits any byte, and so the operands of a predicate.
+/// Each test also admits the operands of a predicate.
 static ImmediateTest immediateTest(StringRef Name) {
   bool IsThumb = Name.consume_front("t2");
   if (Name.ends_with("i16"))
@@ -42,6 +42,10 @@ static ImmediateTest immediateTest(StringRef Name) {
     return [](unsigned, int64_t N) { return -256 < N && N < 256; };
   if (Name.ends_with("i8"))
     return [](unsigned, int64_t N) { return isUInt<8>(N); };
+  if (matches(Name, "VLDR[SD] VSTR[SD]"))
+    return [](unsigned, int64_t N) { return isUInt<9>(N); };
+  if (Name.ends_with("Bcc"))
+    return [](unsigned, int64_t N) { return 0 <= N && N < 15; };
   if (!Name.ends_with("i") || Name == "MOVsi")
     return nullptr;
   return IsThumb ? isThumbByte : isRotatedByte;
@@ -70,6 +74,9 @@ void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   if (Name.starts_with("MVE_"))
     Facts.Ignores = isUnusedInactive;
   describeList(Name, Facts);
+  describeNeeds(Name, Facts);
+  describeAccess(Name, Facts);
+  describeChecks(Name, TII.get(Opcode), Facts);
 }
 
 } // namespace regproof::targets::arm

@@ -2,6 +2,7 @@
 // of its own, every instruction is uninterpreted, and no code is run.
 
 #include "targets/Description.h"
+#include "targets/generic/Checks.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
 using namespace llvm;
@@ -30,9 +31,22 @@ const MeaningTable &Description::meanings() const {
 void Description::describeOpcode(const TargetInstrInfo &, unsigned,
                                  OpcodeFacts &) const {}
 
-const MachineInstr *
-Description::findMisencoding(const MachineFunction &) const {
-  return nullptr;
+bool Description::provides(const MachineFunction &MF, StringRef Need) const {
+  assert((Need.starts_with("+") || Need.starts_with("-")) &&
+         "a need has a sign");
+  const MCSubtargetInfo &STI = MF.getSubtarget();
+  ArrayRef<SubtargetFeatureKV> All = STI.getAllProcessorFeatures();
+  const auto *It = lower_bound(All, Need.drop_front());
+  bool IsOn = It != All.end() && It->Key == Need.drop_front() &&
+              STI.hasFeature(It->Value);
+  return IsOn == Need.starts_with("+");
+}
+
+/// Each opcode takes relocations of its own.
+void Description::inspectSymbol(Inspection &In,
+                                const MachineOperand &MO) const {
+  const MachineInstr *MI = MO.getParent();
+  In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), MI->getOpcode())});
 }
 
 std::optional<RunDriver> Description::driver(const Triple &) const {

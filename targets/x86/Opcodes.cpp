@@ -81,6 +81,9 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   describeAlignment(Name, Facts);
   describeCommuting(Name, Facts);
   describeSpill(Name, Facts);
+  describeNeeds(Name, Facts);
+  describeAccess(Name, Facts);
+  describeChecks(Name, TII.get(Opcode), Facts);
 }
 
 } // namespace regproof::targets::x86

@@ -58,6 +58,7 @@ std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
     return std::nullopt;
 
   Form.Length = MemoryParts;
+  Form.OffsetAfterBase = Displacement;
   Form.AddressAt = addressAt;
   Form.IsMasked = TII.getName(Opcode).contains('k');
   const MCInstrDesc &Plain = TII.get(Form.Opcode);

@@ -13,6 +13,11 @@ StringRef X86Description::name(const MCSubtargetInfo &STI) const {
 
 RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
   static constexpr unsigned FlagPositions[] = {7, 6, 0, 11, 2};
+  static constexpr FeatureRow Needs[] = {
+      {"R[A-D]X R[SD]I R[SBI]P R[89]B R1[0-5]B XMM[89] XMM1[0-5]",
+       "+64bit-mode"},
+      {"R1[6-9]B R[23][0-9]B", "+egpr"},
+      {"XMM1[6-9] XMM[23][0-9] ZMM* K[0-7]", "+avx512f"}};
   unsigned GeneralWidth = STI.getTargetTriple().isArch64Bit() ? 64 : 32;
   unsigned VectorWidth = STI.checkFeatures("+avx512f") ? 512
                          : STI.checkFeatures("+avx")   ? 256
@@ -28,8 +33,11 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
           .Unnumbered = "RIP",
           .HasNarrowClasses = true,
           // Of a write mask, only the bits that select lanes.
-          .NarrowOperands = {
-              {"VK1WM", 1}, {"VK2WM", 2}, {"VK4WM", 4}, {"VK8WM", 8}}};
+          .NarrowOperands = {{"VK1WM", 1},
+                             {"VK2WM", 2},
+                             {"VK4WM", 4},
+                             {"VK8WM", 8}},
+          .Needs = Needs};
 }
 
 constexpr StringRef Driver64 =

@@ -4,6 +4,7 @@
 #define REGPROOF_TARGETS_X86_X86_H
 
 #include "targets/Description.h"
+#include "llvm/MC/MCInstrDesc.h"
 
 namespace regproof::targets::x86 {
 
@@ -15,6 +16,8 @@ public:
   const MeaningTable &meanings() const override;
   void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts) const override;
+  void inspectSymbol(Inspection &In,
+                     const llvm::MachineOperand &MO) const override;
   std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
 };
@@ -34,6 +37,13 @@ MemoryRef addressAt(SymbolicInstr &I, unsigned First);
 
 std::optional<RegisterForm> findRegisterForm(const llvm::TargetInstrInfo &TII,
                                              unsigned Opcode);
+
+/// Parts of describeOpcode: what the subtarget must have, which bytes a plain
+/// access touches, and the checks of legality.
+void describeNeeds(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeAccess(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeChecks(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
+                    OpcodeFacts &Facts);
 
 } // namespace regproof::targets::x86
 

@@ -23,7 +23,7 @@ TEST(Hardware, AnAccessMayNotNeedMoreAlignment) {
 
   Original F(X86, "MOVUPSmr %stack.0, 1, $noreg, 0, $noreg, $xmm0; RET 0",
              "stack: [{id: 0, type: spill-slot, size: 16, alignment: 4}]");
-  EXPECT_EQ(F({{"MOVUPS", "MOVAPS"}}), "unknown: spill-slot-misaligned");
+  EXPECT_EQ(F({{"MOVUPS", "MOVAPS"}}), "refuted");
 }
 
 TEST(Hardware, ALoadMayNotGrow) {
@@ -62,7 +62,7 @@ TEST(Hardware, ARegisterListHasNoOrder) {
                   "$r4; BX_RET 14, $noreg");
   EXPECT_EQ(F({{"$r2, $r4", "$r3, $r5"}}), "proved");
   EXPECT_EQ(F({{"$r2 = COPY", "$r6 = COPY"}, {"$r2, $r4", "$r6, $r4"}}),
-            "unknown: misencoded");
+            "refuted");
 }
 
 TEST(Hardware, ANeonListNamesOnlyItsFirstRegister) {
@@ -92,10 +92,8 @@ TEST(Hardware, ABlockPredicatesWhateverComesNext) {
       "$r0 = t2MOVi 2, 1, $cpsr, $noreg, implicit $r0, implicit $itstate;"
       "tBX_RET 14, $noreg, implicit $r0, implicit $r1");
   EXPECT_EQ(F({{Plain, ""}, {"tBX_RET", (Plain + "tBX_RET").str()}}), "proved");
-  EXPECT_EQ(F({{Plain, ""}, {"$r0 =", (Plain + "$r0 =").str()}}),
-            "unknown: misencoded");
-  EXPECT_EQ(F({{Plain, "$r1, $noreg = tMOVi8 7, 14, $noreg;"}}),
-            "unknown: misencoded");
+  EXPECT_EQ(F({{Plain, ""}, {"$r0 =", (Plain + "$r0 =").str()}}), "refuted");
+  EXPECT_EQ(F({{Plain, "$r1, $noreg = tMOVi8 7, 14, $noreg;"}}), "refuted");
 }
 
 TEST(Hardware, APredicatedInstructionKeepsTheInputThatItIsTiedTo) {

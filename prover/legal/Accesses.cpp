@@ -1,0 +1,226 @@
+// Whether an access suits its spill slot or pool entry, and its memory operands
+// tell the truth about it.
+
+#include "prover/legal/Checks.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+constexpr LegalityRule Overrun{"spill-slot-overrun", Policy::Illegal,
+                               "a store reaches beyond its spill slot"};
+constexpr LegalityRule Overread{"spill-slot-overrun", Policy::Doubtful,
+                                "a load reaches beyond its spill slot"};
+constexpr LegalityRule Misaligned{
+    "spill-slot-misaligned", Policy::Illegal,
+    "an access needs more alignment than its spill slot has"};
+constexpr LegalityRule MisalignedConstant{
+    "pool-misaligned", Policy::Illegal,
+    "a load needs more alignment than its pool entry has", true};
+constexpr LegalityRule WrongStack{
+    "spill-slot-kind", Policy::Illegal,
+    "a spill slot is not on the stack that its access needs"};
+constexpr LegalityRule WrongSlot{
+    "untrue-memory-operand", Policy::Illegal,
+    "a memory operand names another slot than its instruction does"};
+constexpr LegalityRule TooSmall{
+    "untrue-memory-operand", Policy::Illegal,
+    "an instruction touches more than its memory operands say", true};
+constexpr LegalityRule NewDescription{
+    "new-memory-operand", Policy::Doubtful,
+    "a memory operand gives a place, size or alignment that none gave before",
+    true};
+
+namespace {
+/// The bytes that an instruction touches, from its stack object or pool entry
+/// if it names one.
+struct Footprint {
+  int64_t Offset = 0;
+  /// 0 if unknown.
+  int64_t Bytes = 0;
+  uint64_t Alignment = 1;
+  bool IsScalable = false;
+};
+} // namespace
+
+static int64_t immediateAt(const MachineInstr &MI, unsigned At) {
+  return At < MI.getNumOperands() && MI.getOperand(At).isImm()
+             ? MI.getOperand(At).getImm()
+             : 0;
+}
+
+/// A folded operand is as wide as the register that it stands for.
+static std::optional<targets::AccessShape>
+shapeOf(const Inspection &In, const targets::OpcodeFacts &Facts) {
+  const std::optional<targets::RegisterForm> &Form = Facts.Unfolded;
+  if (Facts.Access || !Form || Form->MayBeNarrower || Form->IsMasked)
+    return Facts.Access;
+  const MCInstrDesc &Plain = In.TII.get(Form->Opcode);
+  if (Plain.isCall() || Plain.isBranch())
+    return std::nullopt;
+  int Class =
+      Plain.operands()[Form->First + Form->Loads + Form->Stores - 1].RegClass;
+  unsigned Width = In.TRI.getRegSizeInBits(*In.TRI.getRegClass(Class));
+  return targets::AccessShape{Width / 8, Form->OffsetAfterBase};
+}
+
+static Footprint footprintOf(const Inspection &In, const MachineInstr &MI,
+                             const MachineOperand *Object) {
+  const targets::OpcodeFacts &Facts = In.factsOf(MI);
+  std::optional<targets::AccessShape> Shape = shapeOf(In, Facts);
+  if (!Shape)
+    return {};
+  Footprint Result{.Bytes = Shape->Bytes, .IsScalable = Shape->IsScalable};
+  if (MI.getDesc().isVariadic())
+    Result.Bytes *=
+        MI.getNumExplicitOperands() - MI.getDesc().getNumOperands() + 1;
+  Result.Alignment =
+      std::max(Shape->Alignment, Facts.neededAlignment(8 * Result.Bytes));
+  if (!Object)
+    return Result;
+  unsigned Base = Object->getOperandNo();
+  if (Shape->OffsetAfterBase)
+    Result.Offset =
+        immediateAt(MI, Base + Shape->OffsetAfterBase) * Shape->Scale;
+  if (Shape->NamesAlignment)
+    Result.Alignment = std::max<int64_t>(immediateAt(MI, Base + 1), 1);
+  return Result;
+}
+
+static std::optional<int> objectOf(const MachineMemOperand &Access) {
+  const auto *Place =
+      dyn_cast_or_null<FixedStackPseudoSourceValue>(Access.getPseudoValue());
+  return Place ? std::optional(Place->getFrameIndex()) : std::nullopt;
+}
+
+/// One that does not may alias anything, whatever its size.
+static bool namesPlace(const MachineMemOperand &Access) {
+  return Access.getValue() || Access.getPseudoValue();
+}
+
+/// 0 if unknown.
+static int64_t sizeOf(const MachineMemOperand &Access) {
+  return Access.getSize().hasValue()
+             ? Access.getSize().getValue().getKnownMinValue()
+             : 0;
+}
+
+static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
+                      Footprint Touched) {
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  auto Stack = TargetStackID::Value(Frame.getStackID(Slot));
+  if (Stack == TargetStackID::NoAlloc ||
+      !In.MF.getSubtarget().getFrameLowering()->isSupportedStackID(Stack) ||
+      (Touched.IsScalable && Stack == TargetStackID::Default))
+    In.raise({WrongStack, &MI});
+  if (commonAlignment(Frame.getObjectAlign(Slot), Touched.Offset) <
+      Touched.Alignment)
+    In.raise({Misaligned, &MI});
+
+  // Where the opcode's size is not known, the memory operands have to do.
+  if (!Touched.Bytes)
+    for (const MachineMemOperand *Access : MI.memoperands())
+      if (objectOf(*Access) == Slot && Access->isStore())
+        Touched = {Access->getOffset(), sizeOf(*Access)};
+  if (Touched.Bytes && (Touched.Offset < 0 || Touched.Offset + Touched.Bytes >
+                                                  Frame.getObjectSize(Slot)))
+    In.raise({MI.getDesc().mayStore() ? Overrun : Overread, &MI});
+}
+
+/// Later passes reorder accesses on the word of their memory operands.
+static void checkSlotDescribed(Inspection &In, const MachineInstr &MI, int Slot,
+                               Footprint Touched) {
+  int64_t Begin = INT64_MAX, End = INT64_MIN;
+  for (const MachineMemOperand *Access : MI.memoperands()) {
+    if (!namesPlace(*Access))
+      return;
+    if (objectOf(*Access) != Slot)
+      continue;
+    if (!sizeOf(*Access))
+      return;
+    Begin = std::min(Begin, Access->getOffset());
+    End = std::max(End, Access->getOffset() + sizeOf(*Access));
+  }
+  if (Begin > End)
+    In.raise({WrongSlot, &MI});
+  else if (Touched.Bytes &&
+           (Touched.Offset < Begin || Touched.Offset + Touched.Bytes > End))
+    In.raise({TooSmall, &MI});
+}
+
+/// MIR text does not keep the numbers of fixed objects.
+static hash_code objectKey(const MachineFrameInfo &Frame, int Index) {
+  bool IsFixed =
+      Frame.isFixedObjectIndex(Index) && !Frame.isDeadObjectIndex(Index);
+  return hash_combine(IsFixed, IsFixed ? Frame.getObjectOffset(Index) : Index);
+}
+
+static hash_code placeKey(const MachineFrameInfo &Frame,
+                          const MachineMemOperand &Access) {
+  if (std::optional<int> Index = objectOf(Access))
+    return objectKey(Frame, *Index);
+  if (const PseudoSourceValue *Place = Access.getPseudoValue())
+    return hash_value(Place->kind());
+  return Access.getValue() ? hash_value(Access.getValue()->getName())
+                           : hash_code(0);
+}
+
+/// A pass makes up memory operands only for spill slots, and passes the others
+/// on.
+static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
+                             const MachineOperand *Object, Footprint Touched) {
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  for (const MachineMemOperand *Access : MI.memoperands()) {
+    if (std::optional<int> Slot = objectOf(*Access);
+        Slot && Frame.isSpillSlotObjectIndex(*Slot)) {
+      bool IsNamed = any_of(MI.operands(), [&](const MachineOperand &MO) {
+        return MO.isFI() && MO.getIndex() == *Slot;
+      });
+      if (Object && !IsNamed)
+        In.raise({WrongSlot, &MI});
+      continue;
+    }
+    int64_t Size = sizeOf(*Access);
+    hash_code Key = hash_combine(placeKey(Frame, *Access), Access->getOffset(),
+                                 Size, Access->getAlign().value());
+    // Nothing aliases the pool, wherever in it an access lies.
+    if (!Access->getPseudoValue() ||
+        !Access->getPseudoValue()->isConstantPool())
+      In.raise({NewDescription, &MI, Key});
+    if (MI.hasOneMemOperand() && namesPlace(*Access) && Size &&
+        Size < Touched.Bytes)
+      In.raise({TooSmall, &MI, Key});
+  }
+}
+
+void inspectAccess(Inspection &In, const MachineInstr &MI) {
+  if (!MI.mayLoadOrStore(MachineInstr::IgnoreBundle))
+    return;
+  const auto *Object = find_if(
+      MI.operands(), [](const MachineOperand &MO) { return MO.isFI(); });
+  if (Object == MI.operands_end())
+    Object = nullptr;
+  Footprint Touched = footprintOf(In, MI, Object);
+  checkOtherMemory(In, MI, Object, Touched);
+
+  for (const MachineOperand &MO : MI.operands()) {
+    if (MO.isCPI() &&
+        commonAlignment(
+            In.MF.getConstantPool()->getConstants()[MO.getIndex()].getAlign(),
+            MO.getOffset()) < Touched.Alignment)
+      In.raise({MisalignedConstant, &MI});
+    if (!MO.isFI() ||
+        !In.MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex()))
+      continue;
+    checkSlot(In, MI, MO.getIndex(), Touched);
+    if (!MI.memoperands_empty())
+      checkSlotDescribed(In, MI, MO.getIndex(), Touched);
+  }
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,38 @@
+// Whether the subtarget has the opcodes and registers that a function names.
+
+#include "prover/legal/Checks.h"
+#include "targets/Description.h"
+#include "targets/generic/Checks.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+constexpr LegalityRule UnknownNeeds{
+    "new-opcode", Policy::Doubtful,
+    "it is not known whether the subtarget has an opcode that is new", true};
+
+static void checkNeeds(Inspection &In, const MachineInstr &MI,
+                       ArrayRef<StringRef> Needs) {
+  for (StringRef Need : Needs)
+    if (!In.Target.provides(In.MF, Need))
+      In.raise({targets::MissingFeature, &MI, hash_value(Need), 1, Need});
+}
+
+void inspectOpcodeNeeds(Inspection &In, const MachineInstr &MI) {
+  const targets::OpcodeFacts &Facts = In.factsOf(MI);
+  checkNeeds(In, MI, Facts.Needs);
+  // Unless a target says otherwise, both forms of an instruction exist
+  // together.
+  unsigned Plain = Facts.Unfolded ? Facts.Unfolded->Opcode : MI.getOpcode();
+  if (!Facts.NeedsAreKnown && !In.Opcodes[Plain].NeedsAreKnown)
+    In.raise({UnknownNeeds, &MI, Plain, 1, In.TII.getName(MI.getOpcode())});
+}
+
+void inspectRegisterNeeds(Inspection &In, const MachineInstr &MI,
+                          MCRegister R) {
+  checkNeeds(In, MI, In.Registers.needs(R));
+}
+
+} // namespace regproof::prover

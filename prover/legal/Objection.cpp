@@ -1,0 +1,42 @@
+#include "prover/legal/Objection.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+using targets::LegalityRule, targets::Policy;
+
+std::optional<Objection> findObjection(const Concerns &Before,
+                                       const Concerns &After) {
+  std::optional<Objection> Gravest;
+  auto Object = [&](Objection::Gravity Is, const LegalityRule &Rule,
+                    const ConcernTally &Tally,
+                    oracle::InstrId Objection::*Side) {
+    if (Gravest && Gravest->Is >= Is)
+      return;
+    Gravest = {Is, Rule.Name, Rule.Clause.str()};
+    if (!Tally.Detail.empty())
+      Gravest->Message += (": " + Tally.Detail).str();
+    (*Gravest).*Side = Tally.At;
+  };
+
+  for (const auto &[Id, Now] : After) {
+    const LegalityRule &Rule = *Id.first;
+    bool IsForbidden =
+        Rule.Is == Policy::Illegal || Rule.Is == Policy::Misencoded;
+    if (Rule.Is != Policy::Kept && Now.Count > Before.lookup(Id).Count)
+      Object(IsForbidden ? Objection::Error : Objection::Doubt, Rule, Now,
+             &Objection::After);
+  }
+  for (const auto &[Id, Then] : Before) {
+    const LegalityRule &Rule = *Id.first;
+    bool MustStay = Rule.Is == Policy::Kept || Rule.Is == Policy::Fixed;
+    if (Rule.Is == Policy::Misencoded)
+      Object(Objection::VoidsModel, Rule, Then, &Objection::Before);
+    else if (MustStay && After.lookup(Id).Count < Then.Count)
+      Object(Objection::Doubt, Rule, Then, &Objection::Before);
+  }
+  return Gravest;
+}
+
+} // namespace regproof::prover

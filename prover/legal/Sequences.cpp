@@ -1,0 +1,62 @@
+// Code that must stay together, first, or single, on any target.
+
+#include "prover/legal/Checks.h"
+#include "targets/generic/Checks.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+constexpr LegalityRule Duplicated{
+    "not-duplicable", Policy::Illegal,
+    "an instruction that must exist only once is repeated"};
+constexpr LegalityRule BundleChanged{"sequence-changed", Policy::Kept,
+                                     "a bundle no longer holds what it held"};
+
+/// Whether a second \p MI would define a label again. CFI may be repeated on
+/// ELF.
+static bool isUnique(const MachineInstr &MI) {
+  return MI.isNotDuplicable(MachineInstr::IgnoreBundle) &&
+         !MI.isCFIInstruction() && !MI.isDebugInstr();
+}
+
+/// Instructions whose labels differ are no copies of each other.
+static hash_code labelsOf(const MachineInstr &MI) {
+  hash_code Hash = hash_combine(MI.getOpcode(), MI.getPreInstrSymbol(),
+                                MI.getPostInstrSymbol());
+  for (const MachineOperand &MO : MI.explicit_operands())
+    if (!MO.isReg())
+      Hash = hash_combine(Hash, MO);
+  return Hash;
+}
+
+/// The copies that splitting bundles are parallel, and the model has them so.
+static void checkBundle(Inspection &In, const MachineInstr &First) {
+  if (First.isCopy() || First.isKill())
+    return;
+  hash_code Hash = 0;
+  for (const MachineInstr *MI = &First; MI;
+       MI = MI->isBundledWithSucc() ? MI->getNextNode() : nullptr)
+    if (!MI->isMetaInstruction() && !MI->isBundle())
+      Hash = hash_combine(Hash, MI->getOpcode());
+  In.raise({BundleChanged, &First, Hash});
+}
+
+void inspectSequences(Inspection &In) {
+  SmallDenseSet<hash_code> Labels;
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB.instrs()) {
+      if (isUnique(MI) && !In.factsOf(MI).MayRepeat &&
+          !Labels.insert(labelsOf(MI)).second)
+        In.raise({Duplicated, &MI, MI.getOpcode()});
+      if (MI.isBundledWithSucc() && !MI.isBundledWithPred())
+        checkBundle(In, MI);
+      if (is_contained({TargetOpcode::FENTRY_CALL, TargetOpcode::PATCHABLE_OP,
+                        TargetOpcode::PATCHABLE_FUNCTION_ENTER},
+                       MI.getOpcode()))
+        targets::checkStaysFirst(In, MI);
+    }
+}
+
+} // namespace regproof::prover

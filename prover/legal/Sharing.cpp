@@ -1,0 +1,105 @@
+// Which operands of an instruction must share a register, and which must not.
+// That holds also where their bits are undefined or dead.
+
+#include "prover/legal/Checks.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+constexpr LegalityRule BrokenTie{
+    "tied-operands", Policy::Illegal,
+    "two operands that are tied have different registers"};
+constexpr LegalityRule EarlyOverlap{
+    "early-clobber", Policy::Illegal,
+    "an early-clobber result shares its register with an input"};
+constexpr LegalityRule ResultOverlap{
+    "overlapping-results", Policy::Illegal,
+    "two results of an instruction share a register"};
+
+/// The constraint of inline assembly that stands behind operand \p At, and the
+/// operand that holds it.
+static std::optional<std::pair<InlineAsm::Flag, unsigned>>
+constraintOf(const MachineInstr &MI, unsigned At) {
+  int FlagAt = MI.isInlineAsm() ? MI.findInlineAsmFlagIdx(At) : -1;
+  if (FlagAt < 0)
+    return std::nullopt;
+  return std::pair(InlineAsm::Flag(MI.getOperand(FlagAt).getImm()), FlagAt);
+}
+
+/// The result to which use \p At is tied, by its own flag or by a constraint.
+static const MachineOperand *tiedResult(const MachineInstr &MI, unsigned At) {
+  if (MI.getOperand(At).isTied())
+    return &MI.getOperand(MI.findTiedOperandIdx(At));
+  auto Own = constraintOf(MI, At);
+  unsigned Wanted = 0;
+  if (!Own || !Own->first.isRegUseKind() ||
+      !Own->first.isUseOperandTiedToDef(Wanted))
+    return nullptr;
+  for (unsigned Def : seq<unsigned>(InlineAsm::MIOp_FirstOperand, At))
+    if (unsigned Group = 0;
+        MI.findInlineAsmFlagIdx(Def, &Group) >= 0 && Group == Wanted)
+      return &MI.getOperand(Def + At - Own->second);
+  return nullptr;
+}
+
+static bool clobbersEarly(const MachineInstr &MI, unsigned At) {
+  if (auto Own = constraintOf(MI, At))
+    return Own->first.isRegDefEarlyClobberKind() || Own->first.isClobberKind();
+  return MI.getOperand(At).isEarlyClobber() ||
+         MI.getDesc().getOperandConstraint(At, MCOI::EARLY_CLOBBER) >= 0;
+}
+
+static void checkTie(Inspection &In, const MachineInstr &MI, unsigned At) {
+  const MachineOperand &Use = MI.getOperand(At), *Def = tiedResult(MI, At);
+  if (!Def || In.coincide(*Def, Use))
+    return;
+  // Until two-address lowering, a tie between virtual registers is only a wish.
+  if ((In.physical(*Def) && In.physical(Use)) ||
+      In.MF.getProperties().hasProperty(
+          MachineFunctionProperties::Property::TiedOpsRewritten))
+    In.raise({BrokenTie, &MI});
+}
+
+/// Any other implicit operand is a note on liveness.
+static bool isReal(const MachineInstr &MI, const MachineOperand &MO) {
+  const MCInstrDesc &Desc = MI.getDesc();
+  return !MO.isImplicit() || constraintOf(MI, MO.getOperandNo()) ||
+         is_contained(MO.isDef() ? Desc.implicit_defs() : Desc.implicit_uses(),
+                      MO.getReg().id());
+}
+
+static void checkEarlyClobber(Inspection &In, const MachineInstr &MI,
+                              const MachineOperand &Def) {
+  for (const MachineOperand &Use : MI.all_uses())
+    if (In.overlap(Def, Use) && isReal(MI, Use) &&
+        tiedResult(MI, Use.getOperandNo()) != &Def)
+      In.raise({EarlyOverlap, &MI});
+}
+
+static void checkResult(Inspection &In, const MachineInstr &MI,
+                        const MachineOperand &Def) {
+  for (const MachineOperand &Other : MI.all_defs())
+    if ((Other.isImplicit() || &Other > &Def) && isReal(MI, Other) &&
+        In.overlap(Def, Other))
+      In.raise({ResultOverlap, &MI});
+}
+
+void inspectSharing(Inspection &In, const MachineInstr &MI) {
+  for (unsigned At : seq(MI.getNumOperands())) {
+    const MachineOperand &MO = MI.getOperand(At);
+    if (!MO.isReg() || !MO.getReg())
+      continue;
+    if (MO.isUse()) {
+      checkTie(In, MI, At);
+      continue;
+    }
+    if (!MI.isCopy() && clobbersEarly(MI, At) && !In.factsOf(MI).MayShareInput)
+      checkEarlyClobber(In, MI, MO);
+    if (!MO.isImplicit() && !In.factsOf(MI).MayShareResults)
+      checkResult(In, MI, MO);
+  }
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,55 @@
+#include "targets/Inspection.h"
+#include "targets/Description.h"
+#include "llvm/CodeGen/VirtRegMap.h"
+
+using namespace llvm;
+
+namespace regproof::targets {
+
+Inspection::Inspection(const MachineFunction &MF, const VirtRegMap *Assignment)
+    : MF(MF), MRI(MF.getRegInfo()), TII(*MF.getSubtarget().getInstrInfo()),
+      TRI(*MF.getSubtarget().getRegisterInfo()), Target(Description::of(MF)),
+      Registers(RegisterLayout::of(MF)), Opcodes(MF), Assignment(Assignment) {}
+
+MCRegister Inspection::physical(const MachineOperand &MO) const {
+  if (!MO.isReg())
+    return {};
+  Register R = MO.getReg();
+  MCRegister Whole = !R.isVirtual() ? R.asMCReg()
+                     : Assignment   ? Assignment->getPhys(R)
+                                    : MCRegister();
+  return Whole && MO.getSubReg() ? TRI.getSubReg(Whole, MO.getSubReg()) : Whole;
+}
+
+bool Inspection::overlap(const MachineOperand &A,
+                         const MachineOperand &B) const {
+  if (MCRegister X = physical(A), Y = physical(B); X && Y)
+    return TRI.regsOverlap(X, Y);
+  return A.isReg() && B.isReg() && A.getReg() && A.getReg() == B.getReg() &&
+         (TRI.getSubRegIndexLaneMask(A.getSubReg()) &
+          TRI.getSubRegIndexLaneMask(B.getSubReg()))
+             .any();
+}
+
+bool Inspection::coincide(const MachineOperand &A,
+                          const MachineOperand &B) const {
+  if (MCRegister X = physical(A), Y = physical(B); X && Y)
+    return X == Y;
+  return A.isReg() && B.isReg() && A.getReg() == B.getReg() &&
+         A.getSubReg() == B.getSubReg();
+}
+
+bool isSymbolic(const MachineOperand &MO) {
+  return MO.isGlobal() || MO.isSymbol() || MO.isMCSymbol() || MO.isCPI() ||
+         MO.isJTI() || MO.isBlockAddress();
+}
+
+uint64_t symbolKey(const MachineOperand &MO) {
+  assert(isSymbolic(MO) && "the operand names no symbol");
+  StringRef Name = MO.isGlobal()   ? MO.getGlobal()->getName()
+                   : MO.isSymbol() ? MO.getSymbolName()
+                                   : "";
+  return hash_combine(MO.getType(), MO.getTargetFlags(), Name);
+}
+
+} // namespace regproof::targets

@@ -1,0 +1,111 @@
+// AArch64's fixed sequences, and the registers that branch protection demands.
+
+#include "targets/aarch64/AArch64.h"
+#include "targets/generic/Checks.h"
+
+using namespace llvm;
+
+namespace regproof::targets::aarch64 {
+
+constexpr LegalityRule BrokenPrefix{
+    "broken-sequence", Policy::Illegal,
+    "what follows a MOVPRFX is no instruction that it may prefix"};
+constexpr LegalityRule TailCallRegister{
+    "tail-call-register", Policy::Illegal,
+    "under BTI, a tail call through a register other than $x16 or $x17 faults"};
+constexpr LegalityRule LostMarker{"sequence-changed", Policy::Kept,
+                                  "a call is no longer followed by its marker"};
+
+/// The bits of OpcodeFacts::Traits.
+enum AArch64Trait : uint8_t { IsScalableOperation = 1 };
+
+/// The predicate register of \p MI, if it has one.
+static const MachineOperand *governor(const Inspection &In,
+                                      const MachineInstr &MI) {
+  for (const MachineOperand &MO : MI.explicit_uses())
+    if (MCRegister R = In.physical(MO); R && In.TRI.getName(R)[0] == 'P')
+      return &MO;
+  return nullptr;
+}
+
+/// The partner must overwrite the prefix's result, read it nowhere else, and
+/// obey the prefix's predicate if there is one.
+static bool mayPrefix(const Inspection &In, const MachineInstr &Prefix,
+                      const MachineInstr &Partner) {
+  const MachineOperand &Result = Prefix.getOperand(0);
+  if (!(In.factsOf(Partner).Traits & IsScalableOperation) ||
+      !Partner.getNumOperands() ||
+      !In.coincide(Result, Partner.getOperand(0)) ||
+      !Partner.getOperand(0).isTied())
+    return false;
+  if (any_of(Partner.explicit_uses(), [&](const MachineOperand &MO) {
+        return In.overlap(Result, MO) && !MO.isTied();
+      }))
+    return false;
+  const MachineOperand *Given = governor(In, Prefix),
+                       *Obeyed = governor(In, Partner);
+  return !Given || (Obeyed && In.coincide(*Given, *Obeyed));
+}
+
+static void checkPrefix(Inspection &In, const MachineInstr &MI) {
+  const MachineInstr *Partner = nextEmitted(MI);
+  if (!Partner || !mayPrefix(In, MI, *Partner))
+    In.raise({BrokenPrefix, &MI});
+  checkGluedToNext(In, MI);
+}
+
+/// A callee's `bti c` accepts a jump through these two alone.
+static void checkTailCall(Inspection &In, const MachineInstr &MI) {
+  Attribute Enforced =
+      In.MF.getFunction().getFnAttribute("branch-target-enforcement");
+  MCRegister R = In.physical(MI.getOperand(0));
+  if (R && Enforced.isValid() && Enforced.getValueAsString() != "false" &&
+      !is_contained({16, 17}, In.TRI.getEncodingValue(R)))
+    In.raise({TailCallRegister, &MI});
+}
+
+/// The four kinds of BTI are the even hints from 32 to 38.
+static void checkHint(Inspection &In, const MachineInstr &MI) {
+  if (MI.getOperand(0).isImm() && (MI.getOperand(0).getImm() & ~6) == 32)
+    checkLandingMark(In, MI);
+}
+
+/// Objective-C's runtime looks for `mov x29, x29` after a call.
+static void checkMarker(Inspection &In, const MachineInstr &MI) {
+  MCRegister R = In.physical(MI.getOperand(0));
+  if (!R || In.TRI.getEncodingValue(R) != 29 ||
+      !In.coincide(MI.getOperand(0), MI.getOperand(2)))
+    return;
+  if (const MachineInstr *Call = previousEmitted(MI);
+      Call && Call->getDesc().isCall())
+    In.raise({LostMarker, &MI});
+}
+
+void describeChecks(StringRef Name, const MCInstrDesc &, OpcodeFacts &Facts) {
+  if (matches(Name, "*_Z* !MOVPRFX*"))
+    Facts.Traits |= IsScalableOperation;
+  // A store of tags may take them from the base that it updates.
+  Facts.MayShareInput = matches(Name, "STG* STZG* ST2G* STZ2G*");
+
+  if (Name.starts_with("MOVPRFX"))
+    Facts.Checks.push_back(checkPrefix);
+  else if (matches(Name, "TCRETURNri* AUTH_TCRETURN*"))
+    Facts.Checks.push_back(checkTailCall);
+  else if (Name == "HINT")
+    Facts.Checks.push_back(checkHint);
+  else if (Name == "ORRXrs")
+    Facts.Checks.push_back(checkMarker);
+  // These serve as a function's BTI.
+  else if (matches(Name, "PACI[AB]SP"))
+    Facts.Checks.push_back(checkStaysFirst);
+  else if (matches(Name, "TLSDESCCALL KCFI_CHECK"))
+    Facts.Checks.push_back(checkGluedToNext);
+  else if (matches(Name, "LDX[RP]? LDAX[RP]?"))
+    describeExclusive(RegionEdge::Opens, Facts);
+  else if (matches(Name, "STX[RP]? STLX[RP]?"))
+    describeExclusive(RegionEdge::Closes, Facts);
+  else if (Name == "CLREX")
+    describeExclusive(RegionEdge::Abandons, Facts);
+}
+
+} // namespace regproof::targets::aarch64

@@ -1,0 +1,115 @@
+// IT and VPT predicate whatever comes next, so that must agree with them.
+
+#include "targets/Inspection.h"
+#include "targets/arm/ARM.h"
+
+using namespace llvm;
+
+namespace regproof::targets::arm {
+
+constexpr LegalityRule WrongPredicate{
+    "misencoded", Policy::Misencoded,
+    "an instruction does not run under the condition that its operands give"};
+constexpr LegalityRule HiddenFlags{"misencoded", Policy::Misencoded,
+                                   "outside an IT block, a narrow instruction "
+                                   "sets the flags without saying so"};
+constexpr LegalityRule LostBlocks{"sequence-changed", Policy::Kept,
+                                  "the function has lost its IT or VPT blocks",
+                                  true};
+
+/// ARM's condition code for "always", and the numbers of MVE's predicates.
+constexpr int64_t Always = 14, VectorThen = 16, VectorElse = 17;
+
+static bool deniesFlags(const MachineInstr &MI) {
+  return any_of(zip(MI.getDesc().operands(), MI.operands()), [](auto Both) {
+    auto &[Info, MO] = Both;
+    return Info.isOptionalDef() && MO.isReg() && !MO.getReg();
+  });
+}
+
+/// The condition under which \p MI says that it runs.
+static int64_t predicateOf(const Inspection &In, const MachineInstr &MI) {
+  if (In.factsOf(MI).Traits & IsVector)
+    for (auto [Code, Mask] :
+         zip(MI.explicit_operands(), drop_begin(MI.explicit_operands())))
+      if (MCRegister R = In.physical(Mask);
+          R && Code.isImm() && Code.getImm() &&
+          In.TRI.getName(R) == StringRef("VPR"))
+        return Code.getImm() == 1 ? VectorThen : VectorElse;
+  int At = MI.findFirstPredOperandIdx();
+  return At >= 0 && unsigned(At) < MI.getNumOperands() &&
+                 MI.getOperand(At).isImm()
+             ? MI.getOperand(At).getImm()
+             : Always;
+}
+
+/// The conditions that \p MI imposes on what follows, the last one first.
+static SmallVector<int64_t, 4> blockOpenedBy(const MachineInstr &MI,
+                                             unsigned Traits) {
+  bool IsIT = Traits & OpensIT;
+  if (!(Traits & (OpensIT | OpensVPT)) || MI.getNumOperands() <= IsIT ||
+      !MI.getOperand(0).isImm() || !MI.getOperand(IsIT).isImm())
+    return {};
+  int64_t First = IsIT ? MI.getOperand(0).getImm() : VectorThen;
+  SmallVector<int64_t, 4> Conditions{First};
+  // Each bit above the lowest that is set says "else".
+  for (uint64_t Mask = MI.getOperand(IsIT).getImm(); Mask & 7; Mask <<= 1)
+    Conditions.insert(Conditions.begin(), First ^ int64_t(Mask >> 3 & 1));
+  return Conditions;
+}
+
+static void checkBlocks(Inspection &In) {
+  // For IT and for VPT: whether the pass that forms such blocks has run, and
+  // the predicated instructions outside them.
+  std::array<bool, 2> HasBlocks{};
+  std::array<SmallVector<const MachineInstr *>, 2> Strays;
+  for (const MachineBasicBlock &MBB : In.MF) {
+    SmallVector<int64_t, 4> Pending;
+    for (const MachineInstr &MI : MBB.instrs()) {
+      if (MI.isMetaInstruction() || MI.isBundle())
+        continue;
+      unsigned Traits = In.factsOf(MI).Traits;
+      int64_t Predicate = predicateOf(In, MI);
+      if (!Pending.empty()) {
+        if (Pending.pop_back_val() != Predicate)
+          In.raise({WrongPredicate, &MI});
+        continue;
+      }
+      Pending = blockOpenedBy(MI, Traits);
+      if (!Pending.empty())
+        HasBlocks[Pending.back() == VectorThen] = true;
+      else if (Predicate != Always && !(Traits & IsSelfPredicated))
+        Strays[Predicate >= VectorThen].push_back(&MI);
+      else if (Predicate == Always && (Traits & SetsFlagsOutsideIT) &&
+               deniesFlags(MI))
+        In.raise({HiddenFlags, &MI});
+    }
+    if (!Pending.empty())
+      In.raise({WrongPredicate, &MBB.instr_back()});
+  }
+  for (unsigned Kind : seq(2U)) {
+    if (!HasBlocks[Kind])
+      continue;
+    In.raise({LostBlocks, nullptr, Kind});
+    for (const MachineInstr *MI : Strays[Kind])
+      In.raise({WrongPredicate, MI});
+  }
+}
+
+void describePredication(StringRef Name, const MCInstrDesc &Desc,
+                         OpcodeFacts &Facts) {
+  if (Name.starts_with("MVE_"))
+    Facts.Traits |= IsVector;
+  if (Name == "t2IT")
+    Facts.Traits |= OpensIT;
+  if (matches(Name, "MVE_VPT* MVE_VPST"))
+    Facts.Traits |= OpensVPT;
+  if (Name.ends_with("Bcc") || Desc.isPseudo())
+    Facts.Traits |= IsSelfPredicated;
+  if (matches(Name, "t* !t2*") && !Desc.isPseudo() && Desc.hasOptionalDef())
+    Facts.Traits |= SetsFlagsOutsideIT;
+  if (Facts.Traits & (OpensIT | OpensVPT | SetsFlagsOutsideIT))
+    Facts.FunctionChecks.push_back(checkBlocks);
+}
+
+} // namespace regproof::targets::arm

@@ -1,0 +1,38 @@
+// Rules and checks of legality that several targets have a use for.
+
+#ifndef REGPROOF_TARGETS_GENERIC_CHECKS_H
+#define REGPROOF_TARGETS_GENERIC_CHECKS_H
+
+#include "targets/Inspection.h"
+
+namespace regproof::targets {
+
+inline constexpr LegalityRule MissingFeature{
+    "missing-feature", Policy::Illegal,
+    "an instruction needs what the subtarget does not provide", true};
+inline constexpr LegalityRule BadImmediate{
+    "bad-immediate", Policy::Illegal,
+    "an immediate does not fit its instruction", true};
+inline constexpr LegalityRule SymbolForm{"symbol-form", Policy::Doubtful,
+                                         "a symbol is addressed in a new way",
+                                         true};
+
+/// The nearest instruction in the block of \p MI that emits code; null if none
+/// does.
+const llvm::MachineInstr *nextEmitted(const llvm::MachineInstr &MI);
+const llvm::MachineInstr *previousEmitted(const llvm::MachineInstr &MI);
+
+/// For an instruction that acts on the next one, as a prefix does.
+void checkGluedToNext(Inspection &In, const llvm::MachineInstr &MI);
+/// For one that must stay first in its block, if it is.
+void checkStaysFirst(Inspection &In, const llvm::MachineInstr &MI);
+/// For one that marks where an indirect branch, or a second return, may land.
+void checkLandingMark(Inspection &In, const llvm::MachineInstr &MI);
+
+/// Gives an opcode its part in a pair of exclusive accesses, and the check that
+/// goes with it.
+void describeExclusive(RegionEdge Part, OpcodeFacts &Facts);
+
+} // namespace regproof::targets
+
+#endif

@@ -1,0 +1,55 @@
+// Which subtargets have which opcodes. The rows are all that an opcode needs if
+// it has an exact meaning or is a jump or spill. Of any other they tell only a
+// part. LLVM's assembler is no help: it accepts any x86 instruction, whatever
+// the features.
+
+#include "targets/x86/X86.h"
+
+using namespace llvm;
+
+namespace regproof::targets::x86 {
+
+constexpr FeatureRow Rows[] = {
+    {"MOV64* MOV[SZ]X64* LEA64* ADD64* SUB64* AND64* OR64* XOR64* CMP64* "
+     "TEST64* IMUL64* INC64* DEC64* NEG64* NOT64* S[HA][LR]64* SH[LR]D64* "
+     "ROR64*",
+     "+64bit-mode"},
+    {"CMOV16* CMOV32*", "+cmov"},
+    {"*_ND", "+ndd"},
+    {"*_NF *_NF_ND", "+nf"},
+    {"KMOV*_EVEX", "+egpr"},
+    {"POPCNT*", "+popcnt"},
+    {"LZCNT*", "+lzcnt"},
+    {"ANDN[36]* BEXTR[36]* BLSI[36]* BLSMSK* BLSR*", "+bmi"},
+    {"BZHI* MULX* PDEP* PEXT[36]* RORX* SARX* SH[LR]X*", "+bmi2"},
+    {"MOVBE*", "+movbe"},
+    {"MMX_MOVQ64*", "+mmx"},
+    {"MOV[AU]PS* MOVSS[rm]* MOVHLPS* MOVLHPS* XORPS* V_SET0 FsFLD0SS", "+sse"},
+    {"MOV[AU]PD* MOVDQ[AU]* MOVSD[rm]* MOV?I2* MOVSS2DI* MOVP?I2* MOV64to* "
+     "MOV*to64* MOVZPQI* PXOR* PCMPEQD* SHUFPD* UNPCK?PD* V_SETALLONES "
+     "FsFLD0SD",
+     "+sse2"},
+    {"BLENDP[SD]* PBLENDW* INSERTPS* EXTRACTPS* PEXTRWm*", "+sse4.1"},
+    {"V[A-Z]* AVX_SET0 !VAARG* !VAST* !VER* !VM[CFLMPRSWX]*", "+avx"},
+    {"VPBLENDD* VPBLENDWY* VPXORY* VPCMPEQDY* AVX2_*", "+avx2"},
+    {"VF*MADD[123]* VF*MSUB[123]*", "+fma"},
+    {"V*Z[rm12]* KMOVW* AVX512_*", "+avx512f"},
+    {"V*Z128* V*Z256* !*_NOVLX", "+avx512vl"},
+    {"KMOV[DQ]* VMOVDQU8* VMOVDQU16*", "+avx512bw"},
+    {"KMOVB* VXORP[SD]Z*", "+avx512dq"},
+    {"VMOVSHZ*", "+avx512fp16"},
+    {"TILELOADD* TILESTORED*", "+amx-tile"},
+};
+
+/// The jumps and spills, which passes add though they have no exact meaning.
+constexpr StringLiteral Added =
+    "JMP_1 KMOV?km* KMOV?mk* MASKPAIR16* VMOVSHZrm* VMOVSHZmr VMOV*_NOVLX "
+    "MMX_MOVQ64* LD_Fp??m ST_Fp??m ST_FpP80m TILELOADD TILESTORED "
+    "TILELOADD_EVEX TILESTORED_EVEX";
+
+void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
+  Facts.addNeeds(Name, Rows);
+  Facts.NeedsAreKnown = Facts.Exact || matches(Name, Added);
+}
+
+} // namespace regproof::targets::x86
