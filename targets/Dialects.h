@@ -29,6 +29,9 @@ struct Dialect {
   bool ConditionNamesFlags;
   /// The target's own passes that use or update live physical registers.
   llvm::StringLiteral LatePasses;
+  /// A sub-register index that is legal only beside registers of special
+  /// classes, and so is left out.
+  llvm::StringLiteral AvoidedSubReg = "";
 };
 
 llvm::ArrayRef<Dialect> dialects();

@@ -77,7 +77,8 @@ void Catalog::findClasses() {
   auto PieceOf = [&](RegClass RC, unsigned SubReg) -> RegClass {
     // An index with gaps has no offset, and no size that LLVM's verifier
     // accepts.
-    if (TRI.getSubRegIdxOffset(SubReg) == UINT16_MAX)
+    if (TRI.getSubRegIdxOffset(SubReg) == UINT16_MAX ||
+        Box.dialect().AvoidedSubReg == TRI.getSubRegIndexName(SubReg))
       return nullptr;
     for (RegClass Holds : Classes)
       if (TRI.getRegSizeInBits(*Holds) == TRI.getSubRegIdxSize(SubReg) &&

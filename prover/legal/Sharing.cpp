@@ -44,11 +44,12 @@ static const MachineOperand *tiedResult(const MachineInstr &MI, unsigned At) {
   return nullptr;
 }
 
-static bool clobbersEarly(const MachineInstr &MI, unsigned At) {
+/// Whether the instruction itself asks that result \p At be apart from its
+/// inputs, whatever the operand's flag says.
+static bool demandsEarlyClobber(const MachineInstr &MI, unsigned At) {
   if (auto Own = constraintOf(MI, At))
     return Own->first.isRegDefEarlyClobberKind() || Own->first.isClobberKind();
-  return MI.getOperand(At).isEarlyClobber() ||
-         MI.getDesc().getOperandConstraint(At, MCOI::EARLY_CLOBBER) >= 0;
+  return MI.getDesc().getOperandConstraint(At, MCOI::EARLY_CLOBBER) >= 0;
 }
 
 static void checkTie(Inspection &In, const MachineInstr &MI, unsigned At) {
@@ -71,10 +72,15 @@ static bool isReal(const MachineInstr &MI, const MachineOperand &MO) {
 }
 
 static void checkEarlyClobber(Inspection &In, const MachineInstr &MI,
-                              const MachineOperand &Def) {
+                              unsigned At) {
+  const MachineOperand &Def = MI.getOperand(At);
+  bool IsDemanded = demandsEarlyClobber(MI, At);
+  if ((!IsDemanded && !Def.isEarlyClobber()) || In.factsOf(MI).MayShareInput)
+    return;
+  // A mere flag protects values, and an undefined input has none.
   for (const MachineOperand &Use : MI.all_uses())
-    if (In.overlap(Def, Use) && isReal(MI, Use) &&
-        tiedResult(MI, Use.getOperandNo()) != &Def)
+    if ((IsDemanded || !Use.isUndef()) && In.overlap(Def, Use) &&
+        isReal(MI, Use) && tiedResult(MI, Use.getOperandNo()) != &Def)
       In.raise({EarlyOverlap, &MI});
 }
 
@@ -95,8 +101,8 @@ void inspectSharing(Inspection &In, const MachineInstr &MI) {
       checkTie(In, MI, At);
       continue;
     }
-    if (!MI.isCopy() && clobbersEarly(MI, At) && !In.factsOf(MI).MayShareInput)
-      checkEarlyClobber(In, MI, MO);
+    if (!MI.isCopy())
+      checkEarlyClobber(In, MI, At);
     if (!MO.isImplicit() && !In.factsOf(MI).MayShareResults)
       checkResult(In, MI, MO);
   }

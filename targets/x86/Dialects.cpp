@@ -44,7 +44,7 @@ constexpr StringLiteral Foreign = "^V|_(ND|NF|EVEX)",
 ArrayRef<Dialect> X86Description::dialects() const {
   static constexpr Dialect All[] = {{"x86-64", "x86_64-unknown-linux-gnu", "",
                                      Foreign, Samples64, 3, "sub_32bit", false,
-                                     Late},
+                                     Late, "sub_8bit_hi"},
                                     {"i386", "i686-unknown-linux-gnu", "+sse2",
                                      Foreign, Samples32, 3, "", false, Late}};
   return All;
