@@ -15,6 +15,7 @@
 #include "oracle/rules/Rules.h"
 #include "oracle/snapshot/Printer.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -301,11 +302,19 @@ void PhysRegJudge::judgeExit(InstrId I, const State &Now) {
   bool PopsOwnTarget = any_of(S.operands(I), [](const Operand &Op) {
     return Op.IsDef && !Op.IsImplicit;
   });
+  // The exit has been asked for these itself, and no code follows its flag.
+  UnitSet Handed;
+  for (const Operand &Op : S.operands(I))
+    if (Op.IsKill && !Op.IsUndef && Op.reg().isPhysical())
+      Handed |= units(Op);
   for (const SavedReg &Saved : S.Saved) {
     Need N{S.Machine->units(Saved.Register), {I}, S.Instrs[I].Parent};
     bool IsTarget = Saved.Register == S.Machine->ReturnAddress;
     if (!(N.Units - Owed).empty() || (PopsOwnTarget && IsTarget) ||
         (S.Instrs[I].LeavesFunclet && (N.Units & FuncletInputs).empty()))
+      continue;
+    N.Units -= Handed;
+    if (N.Units.empty())
       continue;
     if (!Saved.CanHoldValues) {
       // No list need hold it, but this block must not have ended the target.
