@@ -176,22 +176,29 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
                              const MachineOperand *Object, Footprint Touched) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
   for (const MachineMemOperand *Access : MI.memoperands()) {
-    if (std::optional<int> Slot = objectOf(*Access);
-        Slot && Frame.isSpillSlotObjectIndex(*Slot)) {
+    // Fixed objects may lie side by side on purpose, so one may reach into the
+    // next.
+    if (std::optional<int> Said = objectOf(*Access)) {
+      bool IsSlot = Frame.isSpillSlotObjectIndex(*Said);
       bool IsNamed = any_of(MI.operands(), [&](const MachineOperand &MO) {
-        return MO.isFI() && MO.getIndex() == *Slot;
+        return MO.isFI() && MO.getIndex() == *Said;
       });
-      if (Object && !IsNamed)
+      if (Object && !IsNamed && (IsSlot || !Frame.isFixedObjectIndex(*Said)))
         In.raise({WrongSlot, &MI});
-      continue;
+      if (IsSlot)
+        continue;
     }
     int64_t Size = sizeOf(*Access);
     hash_code Key = hash_combine(placeKey(Frame, *Access), Access->getOffset(),
                                  Size, Access->getAlign().value());
+    // A push has a memory operand for the stack, whichever object it reads.
+    bool DescribesObject = Object && (Access->getValue() || objectOf(*Access));
+    hash_code Named =
+        DescribesObject ? objectKey(Frame, Object->getIndex()) : hash_code(0);
     // Nothing aliases the pool, wherever in it an access lies.
     if (!Access->getPseudoValue() ||
         !Access->getPseudoValue()->isConstantPool())
-      In.raise({NewDescription, &MI, Key});
+      In.raise({NewDescription, &MI, hash_combine(Key, Named)});
     if (MI.hasOneMemOperand() && namesPlace(*Access) && Size &&
         Size < Touched.Bytes)
       In.raise({TooSmall, &MI, Key});

@@ -77,6 +77,11 @@ static void checkEarlyClobber(Inspection &In, const MachineInstr &MI,
   bool IsDemanded = demandsEarlyClobber(MI, At);
   if ((!IsDemanded && !Def.isEarlyClobber()) || In.factsOf(MI).MayShareInput)
     return;
+  // Assembly may claim the stack pointer, which addresses its operands all the
+  // same.
+  if (MI.isInlineAsm() && Def.isImplicit() && Def.getReg().isPhysical() &&
+      In.MRI.reservedRegsFrozen() && In.MRI.isReserved(Def.getReg()))
+    return;
   // A mere flag protects values, and an undefined input has none.
   for (const MachineOperand &Use : MI.all_uses())
     if ((IsDemanded || !Use.isUndef()) && In.overlap(Def, Use) &&

@@ -18,12 +18,17 @@ constexpr LegalityRule OpenPair{
     "register-pair", Policy::Doubtful,
     "an LDRD or STRD needs a later pass to mend its pair of registers"};
 
+constexpr unsigned LinkRegister = 14, ProgramCounter = 15;
+
+static auto listOf(const MachineInstr &MI) {
+  return drop_begin(MI.explicit_operands(), MI.getDesc().getNumOperands() - 1);
+}
+
 /// A list of general registers is a set, and one of vector registers a range.
 template <bool IsRange>
 static void checkList(Inspection &In, const MachineInstr &MI) {
   std::optional<unsigned> Last;
-  for (const MachineOperand &MO :
-       drop_begin(MI.explicit_operands(), MI.getDesc().getNumOperands() - 1)) {
+  for (const MachineOperand &MO : listOf(MI)) {
     MCRegister R = In.physical(MO);
     if (!R)
       continue;
@@ -32,6 +37,16 @@ static void checkList(Inspection &In, const MachineInstr &MI) {
       return In.raise({MisencodedList, &MI});
     Last = Number;
   }
+}
+
+/// Thumb's narrow lists have a bit for each of `$r0` to `$r7`, and some one for
+/// \p Extra.
+template <unsigned Extra>
+static void checkNarrowList(Inspection &In, const MachineInstr &MI) {
+  for (const MachineOperand &MO : listOf(MI))
+    if (MCRegister R = In.physical(MO); R && In.TRI.getEncodingValue(R) >= 8 &&
+                                        In.TRI.getEncodingValue(R) != Extra)
+      return In.raise({MisencodedList, &MI});
 }
 
 /// Only the first of the vector registers with \p Width bits is encoded, and
@@ -68,7 +83,7 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
     return;
   }
   unsigned Number = In.TRI.getEncodingValue(First);
-  if (Number % 2 == 0 && Number < 14 &&
+  if (Number % 2 == 0 && Number < LinkRegister &&
       In.TRI.getEncodingValue(Second) == Number + 1)
     return;
   bool IsMended = In.MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
@@ -104,6 +119,13 @@ void describeEncoding(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkPair);
   else if (Name == "tMOVr")
     Facts.Checks.push_back(checkLowMove);
+
+  if (Name == "tPUSH")
+    Facts.Checks.push_back(checkNarrowList<LinkRegister>);
+  else if (Name.starts_with("tPOP"))
+    Facts.Checks.push_back(checkNarrowList<ProgramCounter>);
+  else if (matches(Name, "tLDMIA* tSTMIA*"))
+    Facts.Checks.push_back(checkNarrowList<0>);
 }
 
 } // namespace regproof::targets::arm

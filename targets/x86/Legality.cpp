@@ -111,6 +111,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Traits |= IsFarReaching;
   if (matches(Name, "MOV32rm MOV64rm ADD32rm ADD64rm* ADD64mr_*ND"))
     Facts.Traits |= IsRelaxable;
+  // Each funclet has a prologue of its own.
+  Facts.MayRepeat = Name.starts_with("SEH_");
   Facts.MayShareResults = Name.starts_with("MULX");
 
   if (matches(Name, "COPY *[A-Z]8[rm]* *X*rr8* CRC32r*r8* SETCCr"))

@@ -202,6 +202,13 @@ TEST(Legality, PairsThatLLVMMendsLate) {
   EXPECT_EQ(Open({{"%0:gpr, %1:gpr", "$r3, $r1"}, {"%1", "$r1"}}), "proved");
 }
 
+TEST(Legality, NarrowLists) {
+  Unedited F(Thumb2, "$r4 = COPY $r2; $r0 = tSTMIA_UPD $r0, 14, $noreg, $r1, "
+                     "$r4; tBX_RET 14, $noreg");
+  EXPECT_EQ(F({{"$r4", "$r8"}}), "error: misencoded");
+  EXPECT_EQ(F({{"$r4", "$r5"}}), "proved");
+}
+
 TEST(Legality, CodeThatWasMisencodedAlready) {
   Unedited F(ARM, "STMIA $r0, 14, $noreg, $r2, $r1; $r0 = COPY $r3; BX_RET 14, "
                   "$noreg, implicit $r0");
@@ -267,6 +274,40 @@ TEST(Legality, MemoryOperands) {
   EXPECT_EQ(F({{"(s32) into %ir", "(s8) into %ir"}}),
             "error: untrue-memory-operand");
   EXPECT_EQ(F({{"%ir.p", "%ir.q"}}), "unknown: new-memory-operand");
+}
+
+TEST(Legality, MemoryOperandsOfObjects) {
+  Unedited F(AArch64,
+             "STRWui $w0, %stack.0, 0 :: (store (s32) into %stack.0); STRWui "
+             "$w1, %stack.1, 0 :: (store (s32) into %stack.1); RET_ReallyLR",
+             "stack: [{id: 0, size: 4}, {id: 1, size: 4}]");
+  EXPECT_EQ(F({{"into %stack.1", "into %stack.0"}}),
+            "error: untrue-memory-operand");
+  EXPECT_EQ(F({{"STRWui", "STURWi"}}), "proved");
+}
+
+TEST(Legality, AnArgumentThatIsFoldedIntoAPush) {
+  Unedited F(I386,
+             "%0:gr32 = MOV32rm %fixed-stack.0, 1, $noreg, 0, $noreg :: (load "
+             "(s32) from %fixed-stack.0);"
+             "PUSH32r %0, implicit-def $esp, implicit $esp :: (store (s32) "
+             "into stack); RET 0",
+             "fixedStack: [{id: 0, size: 4, alignment: 4, isImmutable: true}]");
+  EXPECT_EQ(
+      F({{"PUSH32r %0", "PUSH32rmm %fixed-stack.0, 1, $noreg, 0, $noreg"},
+         {"into stack)", "into stack), (load (s32) from %fixed-stack.0)"}}),
+      "proved");
+}
+
+TEST(Legality, JumpTables) {
+  Unedited F(X86,
+             "bb.0:; successors: %bb.1; JMP64m $noreg, 8, $rdi, %jump-table.0, "
+             "$noreg; bb.1:; RET 0",
+             "jumpTable: {kind: block-address, entries: [{id: 0, blocks: "
+             "['%bb.1']}]}");
+  EXPECT_EQ(F({{"block-address", "label-difference32"}}),
+            "unknown: function-changed");
+  EXPECT_EQ(F({{"RET 0", "$eax = COPY $esi; RET 0"}}), "proved");
 }
 
 TEST(Legality, WhatMayNotBeDuplicated) {
