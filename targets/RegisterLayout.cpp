@@ -145,15 +145,15 @@ void RegisterLayout::narrowClasses(const TargetRegisterInfo &TRI,
 }
 
 RegisterLayout &RegisterLayout::of(const MachineFunction &MF) {
-  struct Entry {
+  struct KnownLayout {
     const Target *Backend;
     FeatureBitset Features;
     RegisterLayout Bits;
   };
-  static thread_local std::list<Entry> Known;
+  static thread_local std::list<KnownLayout> Known;
   const Target *Backend = &MF.getTarget().getTarget();
   const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
-  for (Entry &E : Known)
+  for (KnownLayout &E : Known)
     if (E.Backend == Backend && E.Features == Features)
       return E.Bits;
   Known.push_back({Backend, Features, RegisterLayout(MF)});

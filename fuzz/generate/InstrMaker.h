@@ -12,7 +12,7 @@
 namespace regproof::fuzz {
 
 /// A virtual register, or a part of one.
-struct RegisterPart {
+struct VirtualPart {
   llvm::Register Reg;
   unsigned SubReg = 0;
 };
@@ -54,12 +54,12 @@ private:
   /// The class of a random part of a register in scope.
   RegClass anyClass();
   /// A value in scope that fits \p RC, its register constrained to do so.
-  std::optional<RegisterPart> find(RegClass RC);
-  RegisterPart input(RegClass RC);
-  RegisterPart output(RegClass RC);
-  RegisterPart fresh(RegClass RC);
-  llvm::MachineOperand use(RegisterPart V);
-  llvm::MachineOperand def(RegisterPart V);
+  std::optional<VirtualPart> find(RegClass RC);
+  VirtualPart input(RegClass RC);
+  VirtualPart output(RegClass RC);
+  VirtualPart fresh(RegClass RC);
+  llvm::MachineOperand use(VirtualPart V);
+  llvm::MachineOperand def(VirtualPart V);
   llvm::Register pointer(RegClass RC);
   llvm::Register physical(RegClass RC);
 

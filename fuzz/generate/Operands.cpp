@@ -42,8 +42,8 @@ RegClass InstrMaker::anyClass() {
              : Whole;
 }
 
-std::optional<RegisterPart> InstrMaker::find(RegClass RC) {
-  SmallVector<RegisterPart, 32> Candidates;
+std::optional<VirtualPart> InstrMaker::find(RegClass RC) {
+  SmallVector<VirtualPart, 32> Candidates;
   RegClass Wanted = Known.widest(RC);
   for (Register R : Scope)
     for (const ClassPart &Part : Known.pieces(Known.widest(MRI.getRegClass(R))))
@@ -51,7 +51,7 @@ std::optional<RegisterPart> InstrMaker::find(RegClass RC) {
           (!Part.SubReg || Allowed[triage::trait::SubRegister]))
         Candidates.push_back({R, Part.SubReg});
   Dice.shuffle(Candidates);
-  for (RegisterPart V : Candidates) {
+  for (VirtualPart V : Candidates) {
     RegClass Now = MRI.getRegClass(V.Reg);
     RegClass Narrowed =
         V.SubReg ? Known.TRI.getMatchingSuperRegClass(Now, RC, V.SubReg)
@@ -64,39 +64,39 @@ std::optional<RegisterPart> InstrMaker::find(RegClass RC) {
   return std::nullopt;
 }
 
-RegisterPart InstrMaker::fresh(RegClass RC) {
+VirtualPart InstrMaker::fresh(RegClass RC) {
   Scope.push_back(MRI.createVirtualRegister(
       Known.TRI.getCommonSubClass(RC, Known.widest(RC))));
   return {Scope.back()};
 }
 
-RegisterPart InstrMaker::input(RegClass RC) {
-  if (std::optional<RegisterPart> V = find(RC))
+VirtualPart InstrMaker::input(RegClass RC) {
+  if (std::optional<VirtualPart> V = find(RC))
     return *V;
   Register Source = addDefined(Known.widest(RC));
   if (MRI.constrainRegClass(Source, RC, 4))
     return {Source};
-  RegisterPart Copy = fresh(RC);
+  VirtualPart Copy = fresh(RC);
   addCopy(def(Copy), use({Source}));
   return Copy;
 }
 
-RegisterPart InstrMaker::output(RegClass RC) {
+VirtualPart InstrMaker::output(RegClass RC) {
   if (Dice.percent(70))
-    if (std::optional<RegisterPart> V = find(RC);
+    if (std::optional<VirtualPart> V = find(RC);
         V && (!V->SubReg || Allowed[triage::trait::PartialDef]))
       return *V;
   return fresh(RC);
 }
 
-MachineOperand InstrMaker::use(RegisterPart V) {
+MachineOperand InstrMaker::use(VirtualPart V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/false);
   MO.setSubReg(V.SubReg);
   MO.setIsUndef(may(triage::trait::Undef, 5));
   return MO;
 }
 
-MachineOperand InstrMaker::def(RegisterPart V) {
+MachineOperand InstrMaker::def(VirtualPart V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/true);
   MO.setSubReg(V.SubReg);
   MO.setIsUndef(V.SubReg && may(triage::trait::Undef, 15));
@@ -132,7 +132,7 @@ void InstrMaker::rewire(MachineOperand &MO) {
   for (const ClassPart &Part : Known.pieces(Known.widest(Now)))
     if (!Wanted && MI.isCopy() && Part.SubReg == MO.getSubReg())
       Wanted = Part.Holds;
-  std::optional<RegisterPart> V = Wanted ? find(Wanted) : std::nullopt;
+  std::optional<VirtualPart> V = Wanted ? find(Wanted) : std::nullopt;
   if (!V)
     return;
   for (MachineOperand *Each :
