@@ -20,6 +20,9 @@ namespace regproof::compat {
 
 inline llvm::TargetMachine &forCodeGen(llvm::TargetMachine &M) { return M; }
 
+/// The flag on the copies that splitting a live range makes.
+constexpr uint32_t SplitCopyFlag = llvm::MachineInstr::LRSplit;
+
 /// A function outside any pass manager.
 inline auto newFunction(llvm::Function &F, llvm::TargetMachine &M,
                         llvm::MachineModuleInfo &Info) {
@@ -88,6 +91,8 @@ template <typename Analysis> Analysis typeBasedAliasAnalysis() {
 }
 
 #else
+
+constexpr uint32_t SplitCopyFlag = 0;
 
 inline llvm::LLVMTargetMachine &forCodeGen(llvm::TargetMachine &M) {
   return static_cast<llvm::LLVMTargetMachine &>(M);

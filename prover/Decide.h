@@ -1,10 +1,6 @@
 // Decides whether one program refines another: whether, for all inputs and any
 // number of iterations, After has the same events as Before, on every bit that
-// Before defines.
-//
-// It cannot prove a change of the control-flow graph beyond split edges and
-// inverted branches, an event that moved to another segment, or the equality of
-// two different uninterpreted instructions.
+// Before defines. The search proposes a certificate, and the checker decides.
 
 #ifndef REGPROOF_PROVER_DECIDE_H
 #define REGPROOF_PROVER_DECIDE_H
@@ -15,13 +11,15 @@
 namespace regproof::prover {
 
 struct ProverOptions {
-  /// Has Z3 check the steps that the rules settle alone, too.
+  /// A proof also needs Z3 to accept the certificate's conditions.
   bool Audit = false;
   /// Whether to look for a counterexample when the proof fails.
   bool Refute = true;
   /// Queries are written to files that start with this, unless it is empty.
   std::string DumpPrefix;
   MemoryWindow Window;
+  /// If set, gets both programs and the certificate as text.
+  llvm::raw_ostream *Log = nullptr;
 };
 
 /// Both programs must be for one target.

@@ -42,7 +42,7 @@ struct Culprit {
 };
 
 struct Verdict {
-  enum Kind : uint8_t { Proved, Refuted, Unknown } Is = Unknown;
+  enum : uint8_t { Proved, Refuted, Unknown } Is = Unknown;
   /// A short stable tag.
   llvm::StringRef Rule;
   /// What went wrong, as a clause.
@@ -54,6 +54,10 @@ struct Verdict {
   /// The cell that differs, if the event observes it without naming it.
   CellId ObservedCell = NoId;
   std::optional<Counterexample> Witness;
+  /// Whether Z3 was asked, other than for an audit.
+  bool NeededZ3 = false;
+  /// Whether the search met values in After where Before has undefined bits.
+  bool FillsUndefined = false;
 };
 
 } // namespace regproof::prover

@@ -1,4 +1,5 @@
 #include "targets/Inspection.h"
+#include "compat/Assert.h"
 #include "targets/Description.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 
@@ -45,7 +46,7 @@ bool isSymbolic(const MachineOperand &MO) {
 }
 
 uint64_t symbolKey(const MachineOperand &MO) {
-  assert(isSymbolic(MO) && "the operand names no symbol");
+  REGPROOF_ASSERT(isSymbolic(MO) && "the operand names no symbol");
   StringRef Name = MO.isGlobal()   ? MO.getGlobal()->getName()
                    : MO.isSymbol() ? MO.getSymbolName()
                                    : "";

@@ -1,4 +1,5 @@
 #include "targets/Meaning.h"
+#include "compat/Assert.h"
 
 using namespace llvm;
 
@@ -19,7 +20,7 @@ Bits SymbolicInstr::signExtend(Bits V, unsigned Width) {
 }
 
 Bits SymbolicInstr::shift(ShiftKind Kind, Bits V, unsigned By) {
-  assert(By < V.Width && "the shift leaves no bit");
+  REGPROOF_ASSERT(By < V.Width && "the shift leaves no bit");
   if (!By)
     return V;
   if (Kind == ShiftKind::Left)

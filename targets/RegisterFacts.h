@@ -47,6 +47,8 @@ struct RegisterFacts {
   /// Whether a class may take only the low bits of its vector or mask
   /// registers.
   bool HasNarrowClasses = false;
+  /// Classes whose values take fewer bits than LLVM gives as their size.
+  llvm::SmallVector<NamedWidth, 0> NarrowValues;
   /// Classes of which an instruction reads fewer bits than a value takes.
   llvm::SmallVector<NamedWidth, 0> NarrowOperands;
   /// The registers that only some subtargets have. A register needs what its

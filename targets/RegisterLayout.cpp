@@ -135,7 +135,8 @@ void RegisterLayout::narrowClasses(const TargetRegisterInfo &TRI,
     const RegisterParts &Of = elements(*RC);
     if (!Facts.HasNarrowClasses || Of.size() != 1 || Of[0].In < Bank::Vector)
       continue;
-    unsigned Width = TRI.getRegSizeInBits(*RC);
+    unsigned Width = widthOf(TRI.getRegClassName(RC), Facts.NarrowValues,
+                             TRI.getRegSizeInBits(*RC));
     if (Width >= Of[0].Width)
       continue;
     Narrow[RC->getID()] = Width;
@@ -145,15 +146,15 @@ void RegisterLayout::narrowClasses(const TargetRegisterInfo &TRI,
 }
 
 RegisterLayout &RegisterLayout::of(const MachineFunction &MF) {
-  struct KnownLayout {
+  struct Entry {
     const Target *Backend;
     FeatureBitset Features;
     RegisterLayout Bits;
   };
-  static thread_local std::list<KnownLayout> Known;
+  static thread_local std::list<Entry> Known;
   const Target *Backend = &MF.getTarget().getTarget();
   const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
-  for (KnownLayout &E : Known)
+  for (Entry &E : Known)
     if (E.Backend == Backend && E.Features == Features)
       return E.Bits;
   Known.push_back({Backend, Features, RegisterLayout(MF)});

@@ -14,11 +14,11 @@ namespace regproof::engine {
 /// that it merges, and a def to the value that its instruction ends.
 static IntEqClasses classify(Range Main, const Numbering &Slots) {
   IntEqClasses Classes(Main.size());
-  auto Connect = [&](const Segment &A, const Segment *B) {
+  auto Connect = [&](const LiveSegment &A, const LiveSegment *B) {
     if (B)
       Classes.join(&A - Main.begin(), B - Main.begin());
   };
-  for (const Segment &Seg : Main)
+  for (const LiveSegment &Seg : Main)
     // A PHI value's segment can begin in a block that is laid out above its
     // own.
     if (Seg.Value < Seg.Begin || Seg.Value >= Seg.End)
@@ -33,7 +33,7 @@ static IntEqClasses classify(Range Main, const Numbering &Slots) {
 }
 
 /// The segment that decides which register \p M gets, if any does.
-static const Segment *segmentOf(const Mention &M, Range Main) {
+static const LiveSegment *segmentOf(const RegMention &M, Range Main) {
   if (M.Op->isDef() || (M.Op->isUndef() && M.Op->isTied()))
     return Main.at(M.At);
   return M.Op->isUndef() ? nullptr : Main.before(M.At);
@@ -45,13 +45,13 @@ SmallVector<Register> splitComponents(Editor &E, Register Reg) {
   if (Classes.getNumClasses() < 2)
     return {};
   Mentions All = E.live().mentions(Reg);
-  if (any_of(All, [](Mention &M) { return M.Op->getParent()->isBundled(); }))
+  if (any_of(All, [](RegMention &M) { return M.Op->getParent()->isBundled(); }))
     return {};
 
   SmallVector<Register> Regs{Reg};
   while (Regs.size() != Classes.getNumClasses())
     Regs.push_back(E.MRI.cloneVirtualRegister(Reg));
-  auto RegOf = [&](const Segment *Seg) {
+  auto RegOf = [&](const LiveSegment *Seg) {
     return Seg ? Regs[Classes[Seg - Main.begin()]] : Reg;
   };
   for (const DebugUse &Use : debugUses(E.live(), Reg))
@@ -62,7 +62,7 @@ SmallVector<Register> splitComponents(Editor &E, Register Reg) {
   for (auto &[Number, Phi] : E.MF.DebugPHIPositions)
     if (Phi.Reg == Reg)
       Phi.Reg = RegOf(Main.at(E.slots().begin(*Phi.MBB)));
-  for (const Mention &M : All)
+  for (const RegMention &M : All)
     M.Op->setReg(RegOf(segmentOf(M, Main)));
 
   E.live().changed(Reg);

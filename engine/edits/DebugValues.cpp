@@ -11,10 +11,10 @@ SmallVector<DebugUse, 4> debugUses(Liveness &Live, Register Reg) {
     if (!MI.isDebugInstr())
       continue;
     const MachineBasicBlock &MBB = *MI.getParent();
-    Slot At = Live.slots().slotBefore(MBB, MI.getIterator());
+    CodeSlot At = Live.slots().slotBefore(MBB, MI.getIterator());
     Range Main = Live.range(Reg);
-    const Segment *Next =
-        partition_point(Main, [&](const Segment &S) { return S.Begin < At; });
+    const LiveSegment *Next = partition_point(
+        Main, [&](const LiveSegment &S) { return S.Begin < At; });
     bool IsHeld =
         Next != Main.begin() && Next[-1].End > Live.slots().begin(MBB);
     Uses.push_back({&MO, At, IsHeld ? Next - 1 : nullptr});

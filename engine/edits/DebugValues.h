@@ -12,10 +12,10 @@ namespace regproof::engine {
 struct DebugUse {
   llvm::MachineOperand *Op;
   /// A read here sees what the debug instruction sees.
-  Slot At;
+  CodeSlot At;
   /// The segment that is live there, or else the last that ended above it in
   /// its block. Null if there is neither.
-  const Segment *Held;
+  const LiveSegment *Held;
 
   bool isLive() const { return Held && At <= Held->End; }
 

@@ -112,21 +112,21 @@ unsigned replaceDominatedUses(Editor &E, MachineInstr &Copy) {
   // The two are equal wherever a variable that only the copy writes, and that
   // each other def undefines, is live without a PHI value.
   Mentions OfOld = E.live().mentions(Old), OfNew = E.live().mentions(New);
-  SmallVector<Event, 32> Events;
-  for (const Mention &M : concat<const Mention>(OfOld, OfNew))
+  SmallVector<RangeEvent, 32> Events;
+  for (const RegMention &M : concat<const RegMention>(OfOld, OfNew))
     if (M.Op->isDef())
-      Events.push_back(
-          {M.At, M.Block,
-           M.Op->getParent() == &Copy ? Event::Write : Event::Undefine});
+      Events.push_back({M.At, M.Block,
+                        M.Op->getParent() == &Copy ? RangeEvent::Write
+                                                   : RangeEvent::Undefine});
     else if (M.Op->getReg() == Old)
-      Events.push_back({M.At, M.Block, Event::Read});
+      Events.push_back({M.At, M.Block, RangeEvent::Read});
   sort(Events);
   Range Equal = E.live().solve(Events);
 
   dropDeadDebugUses(E.live(), New);
   unsigned Count = 0;
-  for (const Mention &M : OfOld)
-    if (const Segment *Seen = Equal.before(M.At);
+  for (const RegMention &M : OfOld)
+    if (const LiveSegment *Seen = Equal.before(M.At);
         Seen && !Seen->isPhiValue() && isPlainRead(*M.Op)) {
       M.Op->setReg(New);
       ++Count;
@@ -144,7 +144,7 @@ unsigned replaceDominatedUses(Editor &E, MachineInstr &Copy) {
 //   use %0          use %1
 MachineInstr *splitRange(Editor &E, Register Reg, MachineInstr &Pos) {
   if (!admitsPredecessor(Pos) ||
-      !E.live().range(Reg).before(E.slots().slot(Pos).with(Slot::Block)))
+      !E.live().range(Reg).before(E.slots().slot(Pos).with(CodeSlot::Block)))
     return nullptr;
   MachineInstr *Copy =
       BuildMI(*Pos.getParent(), Pos, DebugLoc(), E.TII.get(TargetOpcode::COPY),
@@ -171,7 +171,7 @@ static void accessSlot(Editor &E, bool IsStore, MachineBasicBlock &MBB,
 //   use %0          %2 = reload; use %2
 bool spillAroundUses(Editor &E, Register Reg) {
   SetVector<MachineInstr *> Users;
-  for (const Mention &M : E.live().mentions(Reg)) {
+  for (const RegMention &M : E.live().mentions(Reg)) {
     MachineInstr &MI = *M.Op->getParent();
     if (!admitsPredecessor(MI) ||
         (M.Op->isDef() && (MI.isTerminator() || MI.isInlineAsm())))

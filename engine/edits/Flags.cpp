@@ -4,18 +4,18 @@ using namespace llvm;
 
 namespace regproof::engine {
 
-bool isLiveAcross(ArrayRef<LaneRange> Parts, LaneBitmask Lanes, Slot At) {
+bool isLiveAcross(ArrayRef<LaneRange> Parts, LaneBitmask Lanes, CodeSlot At) {
   return any_of(Parts, [&](const LaneRange &Part) {
-    const Segment *Seg =
+    const LiveSegment *Seg =
         (Part.Lanes & Lanes).any() ? Part.Live.at(At) : nullptr;
     return Seg && Seg->Value.position() != At.position();
   });
 }
 
-bool isLiveInto(ArrayRef<LaneRange> Parts, LaneBitmask Lanes, Slot At) {
+bool isLiveInto(ArrayRef<LaneRange> Parts, LaneBitmask Lanes, CodeSlot At) {
   return any_of(Parts, [&](const LaneRange &Part) {
     return (Part.Lanes & Lanes).any() &&
-           Part.Live.before(std::min(At, At.with(Slot::EarlyClobber)));
+           Part.Live.before(std::min(At, At.with(CodeSlot::EarlyClobber)));
   });
 }
 
@@ -25,7 +25,7 @@ void markUndefinedReads(Liveness &Live, Register Reg) {
   ArrayRef<LaneRange> Parts =
       All.hasSubRegDefs() ? Live.laneRanges(All) : ArrayRef(Whole);
   bool Changed = false;
-  for (const Mention &M : All) {
+  for (const RegMention &M : All) {
     if (!M.Op->readsReg() || M.Op->getParent()->isBundled())
       continue;
     // What a sub-register def keeps may have no lane, so it asks the main
@@ -58,11 +58,11 @@ void markKills(Liveness &Live, Register Reg) {
   Mentions All = Live.mentions(Reg);
   Range Main = Live.range(All);
   const MachineInstr *Killer = nullptr;
-  for (const Mention &M : All) {
+  for (const RegMention &M : All) {
     if (M.Op->isDef())
       continue;
     const MachineInstr *MI = M.Op->getParent();
-    const Segment *Seen = Main.before(M.At);
+    const LiveSegment *Seen = Main.before(M.At);
     M.Op->setIsKill(M.Op->readsReg() && Seen && Seen->End == M.At &&
                     MI != Killer && !MI->isPHI() && !MI->isBundled());
     if (M.Op->isKill())

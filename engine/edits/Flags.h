@@ -10,12 +10,12 @@ namespace regproof::engine {
 /// Whether any of \p Lanes holds a value both before and after the instruction
 /// that takes effect at \p At.
 bool isLiveAcross(llvm::ArrayRef<LaneRange> Parts, llvm::LaneBitmask Lanes,
-                  Slot At);
+                  CodeSlot At);
 
 /// Whether any of \p Lanes holds a value that an earlier instruction wrote, for
 /// a read at \p At to see.
 bool isLiveInto(llvm::ArrayRef<LaneRange> Parts, llvm::LaneBitmask Lanes,
-                Slot At);
+                CodeSlot At);
 
 /// Sets `undef` on each read that no def of its lanes reaches, and on each
 /// sub-register def that has nothing to keep. Never clears the flag.

@@ -34,7 +34,7 @@ MachineInstr *findRepeatableDef(Editor &E, const MachineOperand &Read) {
   MachineInstr *Def = nullptr;
   if (MachineOperand *Only = E.MRI.getOneDef(Reg))
     Def = Only->getParent();
-  else if (const Segment *Seen =
+  else if (const LiveSegment *Seen =
                E.live().range(Reg).before(E.slots().slot(*Read.getParent())))
     Def = E.slots().instrAt(Seen->Value);
   return Def && isRepeatableDefOf(*Def, Reg, E.TII) ? Def : nullptr;
@@ -49,8 +49,9 @@ bool areInputsAvailable(Editor &E, const MachineInstr &Def,
     if (Reg.isPhysical())
       return E.MRI.isConstantPhysReg(Reg);
     Range Live = E.live().range(Reg);
-    const Segment *Then = Live.before(E.slots().slot(Def));
-    const Segment *Now = Live.before(E.slots().slot(Pos).with(Slot::Block));
+    const LiveSegment *Then = Live.before(E.slots().slot(Def));
+    const LiveSegment *Now =
+        Live.before(E.slots().slot(Pos).with(CodeSlot::Block));
     return Then && Now && Then->Value == Now->Value;
   });
 }

@@ -8,7 +8,7 @@ namespace regproof::engine {
 Liveness::Liveness(const MachineFunction &MF)
     : MF(MF), MRI(MF.getRegInfo()), Slots(MF), Solver(Slots) {}
 
-Liveness::Interval &Liveness::interval(Register Reg) {
+Liveness::RegInterval &Liveness::interval(Register Reg) {
   if (Reg.virtRegIndex() >= Intervals.size())
     Intervals.resize(MRI.getNumVirtRegs());
   return Intervals[Reg.virtRegIndex()];
@@ -22,7 +22,7 @@ Range Liveness::range(Register Reg) {
 Range Liveness::range(const Mentions &All) {
   std::optional<Range> &Main = interval(All.reg()).Main;
   if (!Main) {
-    SmallVector<Event, 32> Events;
+    SmallVector<RangeEvent, 32> Events;
     All.wholeEvents(Events);
     Main = solve(Events);
   }
@@ -34,7 +34,7 @@ ArrayRef<LaneRange> Liveness::laneRanges(const Mentions &All) {
   if (!Known.empty())
     return Known;
   SmallVector<LaneRange> Parts;
-  SmallVector<Event, 32> Events;
+  SmallVector<RangeEvent, 32> Events;
   for (LaneBitmask Part : All.parts()) {
     Events.clear();
     All.laneEvents(Part, Events);
@@ -45,26 +45,26 @@ ArrayRef<LaneRange> Liveness::laneRanges(const Mentions &All) {
 
 void Liveness::solvePhysical() {
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-  std::vector<SmallVector<Event, 0>> Events(TRI.getNumRegUnits());
+  std::vector<SmallVector<RangeEvent, 0>> Events(TRI.getNumRegUnits());
   Masks.clear();
   for (const MachineBasicBlock &MBB : MF) {
     BlockId B = Slots.graph().id(MBB);
     if (MRI.tracksLiveness() && (B == 0 || MBB.isEHPad()))
       for (const auto &In : MBB.liveins())
         forEachUnit(TRI, In.PhysReg, In.LaneMask, [&](unsigned Unit) {
-          Events[Unit].push_back({Slots.begin(B), B, Event::Write});
+          Events[Unit].push_back({Slots.begin(B), B, RangeEvent::Write});
         });
     for (const MachineInstr &MI : MBB.instrs()) {
       if (MI.isDebugOrPseudoInstr())
         continue;
-      Slot At = Slots.slot(MI);
+      CodeSlot At = Slots.slot(MI);
       for (const MachineOperand &MO : MI.operands()) {
         if (MO.isRegMask())
           Masks.push_back({At, MO.getRegMask()});
         if (!isPhysical(MO) || !(MO.isDef() || MO.readsReg()))
           continue;
-        Event E{At.with(phaseOf(MO)), B,
-                MO.isDef() ? Event::Write : Event::Read};
+        RangeEvent E{At.with(phaseOf(MO)), B,
+                     MO.isDef() ? RangeEvent::Write : RangeEvent::Read};
         forEachUnit(TRI, MO.getReg(),
                     [&](unsigned Unit) { addEvent(Events[Unit], E); });
       }
@@ -93,7 +93,7 @@ ArrayRef<MaskSite> Liveness::masks() {
 BitVector Liveness::preservedAcross(Range Live) {
   BitVector Preserved(MRI.getTargetRegisterInfo()->getNumRegs(), true);
   ArrayRef<MaskSite> Sites = masks();
-  for (const Segment &Seg : Live) {
+  for (const LiveSegment &Seg : Live) {
     // A call's own results begin after its mask, and its arguments end before.
     const MaskSite *Site = partition_point(Sites, [&](const MaskSite &Site) {
       return Seg.beginsAtDef() ? Site.At <= Seg.Begin : Site.At < Seg.Begin;
@@ -122,9 +122,9 @@ void Liveness::inserted(MachineBasicBlock &MBB) {
     return renumber();
   // The new block took the tail of the one before it, and with it every value
   // that left that block by any edge.
-  Slot Label = Slots.begin(MBB);
+  CodeSlot Label = Slots.begin(MBB);
   auto Crosses = [&](const LaneRange &Part) { return Part.Live.at(Label); };
-  for (Interval &I : Intervals)
+  for (RegInterval &I : Intervals)
     if ((I.Main && I.Main->at(Label)) || any_of(I.Lanes, Crosses))
       I = {};
   Units.clear();

@@ -16,7 +16,7 @@ namespace regproof::engine {
 
 /// A call's register mask.
 struct MaskSite {
-  Slot At;
+  CodeSlot At;
   const uint32_t *Mask;
 };
 
@@ -56,7 +56,7 @@ public:
   llvm::BitVector preservedAcross(Range Live);
 
   /// The range that the sorted \p Events give.
-  Range solve(llvm::ArrayRef<Event> Events) {
+  Range solve(llvm::ArrayRef<RangeEvent> Events) {
     return keep(Solver.solve(Events));
   }
 
@@ -86,13 +86,13 @@ public:
   /// @}
 
 private:
-  struct Interval {
+  struct RegInterval {
     std::optional<Range> Main;
     /// Empty until solved.
     llvm::ArrayRef<LaneRange> Lanes;
   };
 
-  Interval &interval(llvm::Register Reg);
+  RegInterval &interval(llvm::Register Reg);
   void solvePhysical();
   void renumber();
 
@@ -103,7 +103,7 @@ private:
   unsigned Generation = 0;
   llvm::BumpPtrAllocator Arena;
   /// By virtual register index.
-  std::vector<Interval> Intervals;
+  std::vector<RegInterval> Intervals;
   /// Empty until solved, which also fills Masks.
   std::vector<Range> Units;
   std::vector<MaskSite> Masks;

@@ -14,7 +14,7 @@ static const MachineBasicBlock *incomingBlock(const MachineOperand &MO) {
                                                          : nullptr;
 }
 
-Mention mentionOf(MachineOperand &MO, const Numbering &Slots) {
+RegMention mentionOf(MachineOperand &MO, const Numbering &Slots) {
   if (const MachineBasicBlock *Pred = incomingBlock(MO))
     return {&MO, Slots.end(*Pred), Slots.graph().id(*Pred)};
   const MachineInstr &MI = *MO.getParent();
@@ -33,7 +33,7 @@ Mentions::Mentions(Register Reg, const MachineRegisterInfo &MRI,
       HasSubRegs |= MO.getSubReg() != 0;
       HasSubRegDefs |= MO.getSubReg() && MO.isDef();
     }
-  auto Precedes = [](const Mention &A, const Mention &B) {
+  auto Precedes = [](const RegMention &A, const RegMention &B) {
     return A.At != B.At ? A.At < B.At : A.Op->isDef() < B.Op->isDef();
   };
   if (!std::is_sorted(begin(), end(), Precedes))
@@ -42,7 +42,7 @@ Mentions::Mentions(Register Reg, const MachineRegisterInfo &MRI,
 
 SmallVector<LaneBitmask> Mentions::parts() const {
   SmallVector<LaneBitmask> Parts{AllLanes};
-  for (const Mention &M : *this) {
+  for (const RegMention &M : *this) {
     if (!M.Op->getSubReg())
       continue;
     LaneBitmask Named = lanes(*M.Op);
@@ -56,25 +56,25 @@ SmallVector<LaneBitmask> Mentions::parts() const {
   return Parts;
 }
 
-void Mentions::wholeEvents(SmallVectorImpl<Event> &Events) const {
-  for (const Mention &M : *this) {
+void Mentions::wholeEvents(SmallVectorImpl<RangeEvent> &Events) const {
+  for (const RegMention &M : *this) {
     if (M.Op->readsReg())
-      addEvent(Events, {M.At, M.Block, Event::Read});
+      addEvent(Events, {M.At, M.Block, RangeEvent::Read});
     if (M.Op->isDef())
-      Events.push_back({M.At, M.Block, Event::Write});
+      Events.push_back({M.At, M.Block, RangeEvent::Write});
   }
 }
 
 void Mentions::laneEvents(LaneBitmask Part,
-                          SmallVectorImpl<Event> &Events) const {
-  for (const Mention &M : *this) {
+                          SmallVectorImpl<RangeEvent> &Events) const {
+  for (const RegMention &M : *this) {
     if ((lanes(*M.Op) & Part).none()) {
       if (M.Op->isDef() && M.Op->isUndef())
-        addEvent(Events, {M.At, M.Block, Event::Undefine});
+        addEvent(Events, {M.At, M.Block, RangeEvent::Undefine});
     } else if (M.Op->isDef()) {
-      Events.push_back({M.At, M.Block, Event::Write});
+      Events.push_back({M.At, M.Block, RangeEvent::Write});
     } else if (M.Op->readsReg()) {
-      Events.push_back({M.At, M.Block, Event::Read});
+      Events.push_back({M.At, M.Block, RangeEvent::Read});
     }
   }
 }

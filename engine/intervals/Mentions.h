@@ -10,29 +10,29 @@ namespace regproof::engine {
 
 /// The phase at which \p MO is read or written. A read that is tied to an
 /// early-clobber def ends where that begins.
-inline Slot::Phase phaseOf(const llvm::MachineOperand &MO) {
+inline CodeSlot::SlotPhase phaseOf(const llvm::MachineOperand &MO) {
   const llvm::MachineOperand *Def = &MO;
   if (MO.isUse() && MO.isTied()) {
     const llvm::MachineInstr &MI = *MO.getParent();
     Def = &MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo()));
   }
-  return Def->isEarlyClobber() ? Slot::EarlyClobber : Slot::Register;
+  return Def->isEarlyClobber() ? CodeSlot::EarlyClobber : CodeSlot::Register;
 }
 
 /// An operand, and where it takes effect. For an input of a PHI that is the end
 /// of the predecessor.
-struct Mention {
+struct RegMention {
   llvm::MachineOperand *Op;
-  Slot At;
+  CodeSlot At;
   BlockId Block;
 };
 
 /// \p MO must not belong to a debug instruction.
-Mention mentionOf(llvm::MachineOperand &MO, const Numbering &Slots);
+RegMention mentionOf(llvm::MachineOperand &MO, const Numbering &Slots);
 
 /// The operands of one virtual register outside debug instructions, in layout
 /// order, with reads before defs. Changing them does not disturb iteration.
-class Mentions : public llvm::SmallVector<Mention, 16> {
+class Mentions : public llvm::SmallVector<RegMention, 16> {
 public:
   Mentions(llvm::Register Reg, const llvm::MachineRegisterInfo &MRI,
            const Numbering &Slots);
@@ -54,12 +54,12 @@ public:
 
   /// Appends the events of the whole register: each def writes it, and a
   /// sub-register def without `undef` first reads it.
-  void wholeEvents(llvm::SmallVectorImpl<Event> &Events) const;
+  void wholeEvents(llvm::SmallVectorImpl<RangeEvent> &Events) const;
 
   /// Appends the events of \p Part, one of parts(). An `undef` def of other
   /// lanes undefines it.
   void laneEvents(llvm::LaneBitmask Part,
-                  llvm::SmallVectorImpl<Event> &Events) const;
+                  llvm::SmallVectorImpl<RangeEvent> &Events) const;
 
 private:
   const llvm::TargetRegisterInfo &TRI;
@@ -70,9 +70,10 @@ private:
 
 /// Appends \p E and keeps \p Events sorted, if it is at most a few out of
 /// place.
-inline void addEvent(llvm::SmallVectorImpl<Event> &Events, Event E) {
+inline void addEvent(llvm::SmallVectorImpl<RangeEvent> &Events, RangeEvent E) {
   Events.push_back(E);
-  for (Event *It = &Events.back(); It != Events.begin() && *It < It[-1]; --It)
+  for (RangeEvent *It = &Events.back(); It != Events.begin() && *It < It[-1];
+       --It)
     std::swap(*It, It[-1]);
 }
 

@@ -22,31 +22,31 @@ Numbering::Numbering(const MachineFunction &MF) : Graph(MF) {
   LabelOrdinals.push_back(Original.size());
   Original.push_back(nullptr);
 
-  Shift = Slot::PositionBits - Log2_32_Ceil(Original.size());
+  Shift = CodeSlot::PositionBits - Log2_32_Ceil(Original.size());
   Labels.reserve(LabelOrdinals.size());
   for (unsigned Ordinal : LabelOrdinals)
-    Labels.emplace_back(Ordinal << Shift, Slot::Block);
+    Labels.emplace_back(Ordinal << Shift, CodeSlot::Block);
 
   Slots.reserve(Original.size());
   const MachineInstr *Bundle = nullptr;
-  Slot At;
+  CodeSlot At;
   for (auto [Ordinal, MI] : enumerate(Original)) {
     if (!MI)
       continue;
     const MachineInstr *Head =
         HasBundles ? &*getBundleStart(MI->getIterator()) : MI;
     if (std::exchange(Bundle, Head) != Head)
-      At = Slot(Ordinal << Shift, Slot::Register);
+      At = CodeSlot(Ordinal << Shift, CodeSlot::Register);
     Slots.try_emplace(MI, At);
   }
 }
 
-BlockId Numbering::blockAt(Slot S) const {
+BlockId Numbering::blockAt(CodeSlot S) const {
   return upper_bound(Labels, S) - Labels.begin() - 1;
 }
 
 template <typename Range>
-Slot Numbering::firstNumbered(const Range &Instrs, Slot Label) const {
+CodeSlot Numbering::firstNumbered(const Range &Instrs, CodeSlot Label) const {
   for (const MachineInstr &MI : Instrs)
     if (!MI.isDebugOrPseudoInstr())
       if (auto It = Slots.find(&MI); It != Slots.end())
@@ -54,17 +54,18 @@ Slot Numbering::firstNumbered(const Range &Instrs, Slot Label) const {
   return Label;
 }
 
-Slot Numbering::slotBefore(const MachineBasicBlock &MBB,
-                           MachineBasicBlock::const_instr_iterator Pos) const {
+CodeSlot
+Numbering::slotBefore(const MachineBasicBlock &MBB,
+                      MachineBasicBlock::const_instr_iterator Pos) const {
   return firstNumbered(make_range(Pos, MBB.instr_end()), end(MBB))
-      .with(Slot::Block);
+      .with(CodeSlot::Block);
 }
 
-void Numbering::setInstrAt(Slot S, MachineInstr *MI) {
+void Numbering::setInstrAt(CodeSlot S, MachineInstr *MI) {
   (isOriginal(S) ? Original[ordinal(S)] : Added[S.position()]) = MI;
 }
 
-static std::optional<uint32_t> positionBetween(Slot Low, Slot High) {
+static std::optional<uint32_t> positionBetween(CodeSlot Low, CodeSlot High) {
   uint32_t Gap = High.position() - Low.position();
   return Gap < 2 ? std::nullopt : std::optional(Low.position() + Gap / 2);
 }
@@ -77,7 +78,7 @@ bool Numbering::insert(MachineInstr &MI) {
       firstNumbered(Above, begin(MBB)), slotBefore(MBB, MI.getIterator()));
   if (!Position)
     return false;
-  Slot At(*Position, Slot::Register);
+  CodeSlot At(*Position, CodeSlot::Register);
   Slots[&MI] = At;
   setInstrAt(At, &MI);
   return true;
@@ -92,7 +93,7 @@ bool Numbering::insert(const MachineBasicBlock &MBB) {
   std::optional<uint32_t> Position =
       positionBetween(firstNumbered(Above, Labels[B - 1]), Labels[B]);
   if (Position)
-    Labels.insert(&Labels[B], Slot(*Position, Slot::Block));
+    Labels.insert(&Labels[B], CodeSlot(*Position, CodeSlot::Block));
   return Position.has_value();
 }
 
@@ -103,7 +104,7 @@ void Numbering::remove(const MachineInstr &MI) {
 }
 
 void Numbering::replace(const MachineInstr &Old, MachineInstr &New) {
-  Slot At = slot(Old);
+  CodeSlot At = slot(Old);
   Slots.erase(&Old);
   Slots[&New] = At;
   setInstrAt(At, &New);

@@ -22,21 +22,21 @@ public:
   /// Whether the function had any when it was numbered. They get no position.
   bool hasDebugInstrs() const { return HasDebugInstrs; }
 
-  Slot begin(BlockId B) const { return Labels[B]; }
-  Slot end(BlockId B) const { return Labels[B + 1]; }
-  Slot begin(const llvm::MachineBasicBlock &MBB) const {
+  CodeSlot begin(BlockId B) const { return Labels[B]; }
+  CodeSlot end(BlockId B) const { return Labels[B + 1]; }
+  CodeSlot begin(const llvm::MachineBasicBlock &MBB) const {
     return begin(Graph.id(MBB));
   }
-  Slot end(const llvm::MachineBasicBlock &MBB) const {
+  CodeSlot end(const llvm::MachineBasicBlock &MBB) const {
     return end(Graph.id(MBB));
   }
 
   /// The block that holds \p S.
-  BlockId blockAt(Slot S) const;
+  BlockId blockAt(CodeSlot S) const;
 
   /// The register slot of \p MI, which must not be a debug instruction. The
   /// members of a bundle share one.
-  Slot slot(const llvm::MachineInstr &MI) const {
+  CodeSlot slot(const llvm::MachineInstr &MI) const {
     return Slots.find(&MI)->second;
   }
 
@@ -45,17 +45,17 @@ public:
   }
 
   /// A slot at which a read sees what is live just before \p Pos in \p MBB.
-  Slot slotBefore(const llvm::MachineBasicBlock &MBB,
-                  llvm::MachineBasicBlock::const_instr_iterator Pos) const;
+  CodeSlot slotBefore(const llvm::MachineBasicBlock &MBB,
+                      llvm::MachineBasicBlock::const_instr_iterator Pos) const;
 
   /// The instruction or bundle at \p S; null at a label or a freed position.
-  llvm::MachineInstr *instrAt(Slot S) const {
+  llvm::MachineInstr *instrAt(CodeSlot S) const {
     return isOriginal(S) ? Original[ordinal(S)] : Added.lookup(S.position());
   }
 
   /// How many labels and instructions stood before \p S when the function was
   /// numbered.
-  unsigned ordinal(Slot S) const { return S.position() >> Shift; }
+  unsigned ordinal(CodeSlot S) const { return S.position() >> Shift; }
 
   /// Numbers \p MI, which is new in its block and in no bundle.
   /// \returns false, and does nothing, if no position is free there.
@@ -73,20 +73,22 @@ public:
   void replace(const llvm::MachineInstr &Old, llvm::MachineInstr &New);
 
 private:
-  bool isOriginal(Slot S) const { return !(S.position() & ((1 << Shift) - 1)); }
-  void setInstrAt(Slot S, llvm::MachineInstr *MI);
+  bool isOriginal(CodeSlot S) const {
+    return !(S.position() & ((1 << Shift) - 1));
+  }
+  void setInstrAt(CodeSlot S, llvm::MachineInstr *MI);
   /// The slot of the first numbered instruction in \p Instrs, or else
   /// \p Label.
   template <typename Range>
-  Slot firstNumbered(const Range &Instrs, Slot Label) const;
+  CodeSlot firstNumbered(const Range &Instrs, CodeSlot Label) const;
 
   BlockGraph Graph;
   /// Original positions are multiples of two to this power.
   unsigned Shift;
   bool HasDebugInstrs = false;
   /// By block, then the end of the function.
-  llvm::SmallVector<Slot, 32> Labels;
-  llvm::DenseMap<const llvm::MachineInstr *, Slot> Slots;
+  llvm::SmallVector<CodeSlot, 32> Labels;
+  llvm::DenseMap<const llvm::MachineInstr *, CodeSlot> Slots;
   /// By ordinal.
   llvm::SmallVector<llvm::MachineInstr *, 128> Original;
   /// By position.

@@ -11,56 +11,56 @@
 namespace regproof::engine {
 
 /// One value is live in [Begin, End).
-struct Segment {
-  Slot Begin;
-  Slot End;
+struct LiveSegment {
+  CodeSlot Begin;
+  CodeSlot End;
   /// The value number: the slot of the def, or for a PHI value the label at
   /// which it is merged. It dominates the segment.
-  Slot Value;
+  CodeSlot Value;
 
-  bool isPhiValue() const { return Value.phase() == Slot::Block; }
+  bool isPhiValue() const { return Value.phase() == CodeSlot::Block; }
   /// Whether an instruction writes the value at Begin.
   bool beginsAtDef() const { return Begin == Value && !isPhiValue(); }
-  bool isDeadDef() const { return End.phase() == Slot::Dead; }
-  bool operator==(const Segment &) const = default;
+  bool isDeadDef() const { return End.phase() == CodeSlot::Dead; }
+  bool operator==(const LiveSegment &) const = default;
 };
 
 /// An immutable view of sorted, disjoint segments.
-class Range : public llvm::ArrayRef<Segment> {
+class Range : public llvm::ArrayRef<LiveSegment> {
 public:
   using ArrayRef::ArrayRef;
   Range(ArrayRef Segments) : ArrayRef(Segments) {}
 
   /// The segments that end after \p S.
-  Range after(Slot S) const {
+  Range after(CodeSlot S) const {
     return {llvm::partition_point(
-                *this, [S](const Segment &Seg) { return Seg.End <= S; }),
+                *this, [S](const LiveSegment &Seg) { return Seg.End <= S; }),
             end()};
   }
 
   /// The segment that holds \p S, if any. A def at \p S has taken effect.
-  const Segment *at(Slot S) const {
+  const LiveSegment *at(CodeSlot S) const {
     Range Rest = after(S);
     return !Rest.empty() && Rest.front().Begin <= S ? Rest.begin() : nullptr;
   }
 
   /// The segment whose value a read at \p S sees, if any. At the end of a block
   /// that is the value which leaves it.
-  const Segment *before(Slot S) const {
-    const Segment *Seg = llvm::partition_point(
-        *this, [S](const Segment &Seg) { return Seg.End < S; });
+  const LiveSegment *before(CodeSlot S) const {
+    const LiveSegment *Seg = llvm::partition_point(
+        *this, [S](const LiveSegment &Seg) { return Seg.End < S; });
     return Seg != end() && Seg->Begin < S ? Seg : nullptr;
   }
 
   /// Whether anything is live in [Begin, End).
-  bool overlaps(Slot Begin, Slot End) const {
+  bool overlaps(CodeSlot Begin, CodeSlot End) const {
     Range Rest = after(Begin);
     return !Rest.empty() && Rest.front().Begin < End;
   }
 
   /// Whether an instruction strictly between \p Low and \p High writes a value.
-  bool hasDefBetween(Slot Low, Slot High) const {
-    for (const Segment &Seg : after(Low)) {
+  bool hasDefBetween(CodeSlot Low, CodeSlot High) const {
+    for (const LiveSegment &Seg : after(Low)) {
       if (Seg.Begin >= High)
         break;
       if (Seg.Begin > Low && Seg.beginsAtDef())
@@ -73,7 +73,7 @@ public:
   /// \p Other that overlap. The cost follows the shorter of the two.
   template <typename Fn> bool allOverlaps(Range Other, Fn Test) const {
     for (Range Own = *this; !Own.empty() && !Other.empty();) {
-      const Segment &A = Own.front(), &B = Other.front();
+      const LiveSegment &A = Own.front(), &B = Other.front();
       if (A.End <= B.Begin)
         Own = Own.skipTo(B.Begin);
       else if (B.End <= A.Begin)
@@ -94,7 +94,7 @@ public:
 
 private:
   /// As after(), if the first segment is not wanted and the second often is.
-  Range skipTo(Slot S) const {
+  Range skipTo(CodeSlot S) const {
     Range Rest = drop_front();
     return Rest.empty() || Rest.front().End > S ? Rest : Rest.after(S);
   }

@@ -4,12 +4,12 @@ using namespace llvm;
 
 namespace regproof::engine {
 
-Range RangeSolver::solve(ArrayRef<Event> Events) {
+Range RangeSolver::solve(ArrayRef<RangeEvent> Events) {
   Result.clear();
   if (Events.empty())
     return {};
   if (Events.front().Block == Events.back().Block &&
-      Events.front().Does != Event::Read) {
+      Events.front().Does != RangeEvent::Read) {
     emitEvents(Events.front().Block, Events, /*IsOpen=*/false);
     return Range(Result);
   }
@@ -28,18 +28,18 @@ Range RangeSolver::solve(ArrayRef<Event> Events) {
   return Range(Result);
 }
 
-void RangeSolver::recordEvents(ArrayRef<Event> Events) {
+void RangeSolver::recordEvents(ArrayRef<RangeEvent> Events) {
   Needing.clear();
   Giving.clear();
-  for (const Event &E : Events) {
+  for (const RangeEvent &E : Events) {
     BlockState &State = States[E.Block];
     touch(E.Block);
-    if (E.Does == Event::Read) {
+    if (E.Does == RangeEvent::Read) {
       if (!State.Stops && !std::exchange(State.NeededIn, true))
         Needing.push_back(E.Block);
     } else if (!State.Gives || State.LastWrite.position() != E.At.position()) {
       State.Stops = true;
-      State.Gives = E.Does == Event::Write;
+      State.Gives = E.Does == RangeEvent::Write;
       State.LastWrite = E.At;
     }
   }
@@ -118,7 +118,7 @@ void RangeSolver::dropTrivialPhis() {
     erase_if(Needing, IsDropped);
 }
 
-void RangeSolver::emitBlocks(ArrayRef<Event> Events) {
+void RangeSolver::emitBlocks(ArrayRef<RangeEvent> Events) {
   auto ForEachTouched = [&](auto Visit) {
     for (auto [Index, Word] : enumerate(Touched))
       for (uint64_t Rest = Word; Rest; Rest &= Rest - 1)
@@ -128,8 +128,8 @@ void RangeSolver::emitBlocks(ArrayRef<Event> Events) {
     Source In = resolve(States[B].In);
     bool IsOpen = In != Nothing;
     if (IsOpen) {
-      Slot Label = Slots.begin(B);
-      Slot Value = In % 2 ? States[In / 2].LastWrite : Slots.begin(In / 2);
+      CodeSlot Label = Slots.begin(B);
+      CodeSlot Value = In % 2 ? States[In / 2].LastWrite : Slots.begin(In / 2);
       if (Result.empty() || Result.back().End != Label ||
           Result.back().Value != Value)
         Result.push_back({Label, Label, Value});
@@ -141,17 +141,18 @@ void RangeSolver::emitBlocks(ArrayRef<Event> Events) {
   std::fill(Touched.begin(), Touched.end(), 0);
 }
 
-bool RangeSolver::emitEvents(BlockId B, ArrayRef<Event> &Events, bool IsOpen) {
+bool RangeSolver::emitEvents(BlockId B, ArrayRef<RangeEvent> &Events,
+                             bool IsOpen) {
   for (; !Events.empty() && Events.front().Block == B;
        Events = Events.drop_front()) {
-    const Event &E = Events.front();
-    Slot Dead = E.At.with(Slot::Dead);
-    if (E.Does == Event::Read) {
+    const RangeEvent &E = Events.front();
+    CodeSlot Dead = E.At.with(CodeSlot::Dead);
+    if (E.Does == RangeEvent::Read) {
       if (IsOpen)
         Result.back().End = std::max(Result.back().End, E.At);
     } else if (!IsOpen || Result.back().End != Dead) {
       // Later defs of the same instruction add to the value of its first.
-      IsOpen = E.Does == Event::Write;
+      IsOpen = E.Does == RangeEvent::Write;
       if (IsOpen)
         Result.push_back({E.At, Dead, E.At});
     }

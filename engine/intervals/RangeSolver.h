@@ -15,15 +15,15 @@
 
 namespace regproof::engine {
 
-struct Event {
+struct RangeEvent {
   /// In the order in which they take effect at one slot.
-  enum Kind : uint8_t { Read, Undefine, Write };
+  enum LaneAccess : uint8_t { Read, Undefine, Write };
 
-  Slot At;
+  CodeSlot At;
   BlockId Block;
-  Kind Does;
+  LaneAccess Does;
 
-  bool operator<(const Event &Other) const {
+  bool operator<(const RangeEvent &Other) const {
     return At != Other.At ? At < Other.At : Does < Other.Does;
   }
 };
@@ -34,7 +34,7 @@ public:
 
   /// The points that lie between a write and a read of \p Events, which must be
   /// sorted, and each write. The result holds until the next call.
-  Range solve(llvm::ArrayRef<Event> Events);
+  Range solve(llvm::ArrayRef<RangeEvent> Events);
 
 private:
   /// A value at a block boundary: twice the block that it comes from, plus one
@@ -44,7 +44,7 @@ private:
 
   struct BlockState {
     Source In = Nothing;
-    Slot LastWrite;
+    CodeSlot LastWrite;
     bool Stops = false; ///< Has a write or an undefine.
     bool Gives = false; ///< The last of those is a write.
     bool NeededIn = false;
@@ -52,16 +52,16 @@ private:
   };
 
   void touch(BlockId B) { Touched[B / 64] |= uint64_t(1) << B % 64; }
-  void recordEvents(llvm::ArrayRef<Event> Events);
+  void recordEvents(llvm::ArrayRef<RangeEvent> Events);
   /// \returns whether a write lies on each path to each read.
   bool findNeeded();
   void findReached();
   void dropTrivialPhis();
   Source resolve(Source S);
   Source leaving(BlockId B);
-  void emitBlocks(llvm::ArrayRef<Event> Events);
+  void emitBlocks(llvm::ArrayRef<RangeEvent> Events);
   /// Consumes the events of \p B. \returns whether the last segment is open.
-  bool emitEvents(BlockId B, llvm::ArrayRef<Event> &Events, bool IsOpen);
+  bool emitEvents(BlockId B, llvm::ArrayRef<RangeEvent> &Events, bool IsOpen);
 
   const Numbering &Slots;
   /// Both are clear between calls.
@@ -69,7 +69,7 @@ private:
   llvm::SmallVector<uint64_t, 4> Touched;
   /// The blocks that need the variable on entry, and those that give it.
   llvm::SmallVector<BlockId, 32> Needing, Giving;
-  llvm::SmallVector<Segment, 32> Result;
+  llvm::SmallVector<LiveSegment, 32> Result;
 };
 
 } // namespace regproof::engine

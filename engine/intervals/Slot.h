@@ -10,9 +10,9 @@ namespace regproof::engine {
 
 /// Each block label and each instruction has a position, and each position has
 /// four phases. A block ends at the label of the next.
-class Slot {
+class CodeSlot {
 public:
-  enum Phase : uint32_t {
+  enum SlotPhase : uint32_t {
     Block,        ///< At a label, where merged values begin.
     EarlyClobber, ///< Early-clobber defs, and the reads that they replace.
     Register,     ///< Other reads, then other defs.
@@ -20,13 +20,14 @@ public:
   };
   static constexpr unsigned PositionBits = 30;
 
-  constexpr Slot() = default;
-  constexpr Slot(uint32_t Position, Phase P) : Value(Position << 2 | P) {}
+  constexpr CodeSlot() = default;
+  constexpr CodeSlot(uint32_t Position, SlotPhase P)
+      : Value(Position << 2 | P) {}
 
   constexpr uint32_t position() const { return Value >> 2; }
-  constexpr Phase phase() const { return Phase(Value & 3); }
-  constexpr Slot with(Phase P) const { return Slot(position(), P); }
-  constexpr auto operator<=>(const Slot &) const = default;
+  constexpr SlotPhase phase() const { return SlotPhase(Value & 3); }
+  constexpr CodeSlot with(SlotPhase P) const { return CodeSlot(position(), P); }
+  constexpr auto operator<=>(const CodeSlot &) const = default;
 
 private:
   uint32_t Value = 0;

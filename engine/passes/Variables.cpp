@@ -11,7 +11,7 @@ void updateVariable(LiveVariables &Variables, engine::Liveness &Live,
   Info.AliveBlocks.clear();
   Info.Kills.clear();
   const engine::Numbering &Slots = Live.slots();
-  for (const engine::Segment &Seg : Live.range(Reg)) {
+  for (const engine::LiveSegment &Seg : Live.range(Reg)) {
     for (engine::BlockId B = Slots.blockAt(Seg.Begin);
          B != Slots.graph().size() && Slots.end(B) <= Seg.End; ++B)
       if (Seg.Begin <= Slots.begin(B))

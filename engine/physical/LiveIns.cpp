@@ -13,7 +13,7 @@ namespace regproof::engine {
 namespace {
 
 /// What holds at the top of a block.
-struct Entry {
+struct BlockEntry {
   BitVector Needed, Provided;
   /// The registers of the reads behind Needed.
   BitVector Names;
@@ -32,7 +32,7 @@ public:
 private:
   using Worklist = SetVector<MachineBasicBlock *>;
 
-  Entry &entry(const MachineBasicBlock &MBB) {
+  BlockEntry &entry(const MachineBasicBlock &MBB) {
     return Entries[MBB.getNumber()];
   }
   void findNeeded(const MachineBasicBlock &MBB, Worklist &Work);
@@ -47,7 +47,7 @@ private:
   LiveUnits Live;
   BitVector Reserved;
   /// By block number.
-  std::vector<Entry> Entries;
+  std::vector<BlockEntry> Entries;
 };
 
 } // namespace

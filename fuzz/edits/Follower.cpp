@@ -17,9 +17,9 @@ void Follower::gainedReads(Register Reg) {
       return;
     }
     if (MO.readsReg())
-      Reads.push_back(
-          LIS.getInstructionIndex(*MO.getParent())
-              .getRegSlot(engine::phaseOf(MO) == engine::Slot::EarlyClobber));
+      Reads.push_back(LIS.getInstructionIndex(*MO.getParent())
+                          .getRegSlot(engine::phaseOf(MO) ==
+                                      engine::CodeSlot::EarlyClobber));
   }
   LIS.extendToIndices(LIS.getInterval(Reg), Reads);
 }

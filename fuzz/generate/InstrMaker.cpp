@@ -55,10 +55,10 @@ void InstrMaker::addOpcode(unsigned Opcode) {
     } else if (Tied >= 0) {
       // As two-address lowering leaves it: often on a copy, for the coalescer.
       RC = Known.TRI.getCommonSubClass(RC, Known.operandClass(Desc, Tied));
-      VirtualPart V = input(RC);
+      SubRegister V = input(RC);
       if (Dice.percent(50) ||
           (V.SubReg && !Allowed[triage::trait::PartialDef])) {
-        VirtualPart Source = std::exchange(V, output(RC));
+        SubRegister Source = std::exchange(V, output(RC));
         addCopy(def(V), use(Source));
       }
       Ops[Index] = use(V);
@@ -228,7 +228,7 @@ void InstrMaker::addZeroExtension() {
 void InstrMaker::addDebugValue() {
   DISubprogram *Function = MF.getFunction().getSubprogram();
   LLVMContext &Context = Function->getContext();
-  if (std::optional<VirtualPart> V = find(anyClass()))
+  if (std::optional<SubRegister> V = find(anyClass()))
     BuildMI(*Block, Before, DILocation::get(Context, 1, 1, Function),
             Known.TII.get(TargetOpcode::DBG_VALUE), /*IsIndirect=*/false,
             V->Reg, Function->getRetainedNodes()[0],

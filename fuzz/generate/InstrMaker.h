@@ -12,7 +12,7 @@
 namespace regproof::fuzz {
 
 /// A virtual register, or a part of one.
-struct VirtualPart {
+struct SubRegister {
   llvm::Register Reg;
   unsigned SubReg = 0;
 };
@@ -54,12 +54,12 @@ private:
   /// The class of a random part of a register in scope.
   RegClass anyClass();
   /// A value in scope that fits \p RC, its register constrained to do so.
-  std::optional<VirtualPart> find(RegClass RC);
-  VirtualPart input(RegClass RC);
-  VirtualPart output(RegClass RC);
-  VirtualPart fresh(RegClass RC);
-  llvm::MachineOperand use(VirtualPart V);
-  llvm::MachineOperand def(VirtualPart V);
+  std::optional<SubRegister> find(RegClass RC);
+  SubRegister input(RegClass RC);
+  SubRegister output(RegClass RC);
+  SubRegister fresh(RegClass RC);
+  llvm::MachineOperand use(SubRegister V);
+  llvm::MachineOperand def(SubRegister V);
   llvm::Register pointer(RegClass RC);
   llvm::Register physical(RegClass RC);
 

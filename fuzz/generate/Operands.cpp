@@ -42,8 +42,8 @@ RegClass InstrMaker::anyClass() {
              : Whole;
 }
 
-std::optional<VirtualPart> InstrMaker::find(RegClass RC) {
-  SmallVector<VirtualPart, 32> Candidates;
+std::optional<SubRegister> InstrMaker::find(RegClass RC) {
+  SmallVector<SubRegister, 32> Candidates;
   RegClass Wanted = Known.widest(RC);
   for (Register R : Scope)
     for (const ClassPart &Part : Known.pieces(Known.widest(MRI.getRegClass(R))))
@@ -51,7 +51,7 @@ std::optional<VirtualPart> InstrMaker::find(RegClass RC) {
           (!Part.SubReg || Allowed[triage::trait::SubRegister]))
         Candidates.push_back({R, Part.SubReg});
   Dice.shuffle(Candidates);
-  for (VirtualPart V : Candidates) {
+  for (SubRegister V : Candidates) {
     RegClass Now = MRI.getRegClass(V.Reg);
     RegClass Narrowed =
         V.SubReg ? Known.TRI.getMatchingSuperRegClass(Now, RC, V.SubReg)
@@ -64,39 +64,39 @@ std::optional<VirtualPart> InstrMaker::find(RegClass RC) {
   return std::nullopt;
 }
 
-VirtualPart InstrMaker::fresh(RegClass RC) {
+SubRegister InstrMaker::fresh(RegClass RC) {
   Scope.push_back(MRI.createVirtualRegister(
       Known.TRI.getCommonSubClass(RC, Known.widest(RC))));
   return {Scope.back()};
 }
 
-VirtualPart InstrMaker::input(RegClass RC) {
-  if (std::optional<VirtualPart> V = find(RC))
+SubRegister InstrMaker::input(RegClass RC) {
+  if (std::optional<SubRegister> V = find(RC))
     return *V;
   Register Source = addDefined(Known.widest(RC));
   if (MRI.constrainRegClass(Source, RC, 4))
     return {Source};
-  VirtualPart Copy = fresh(RC);
+  SubRegister Copy = fresh(RC);
   addCopy(def(Copy), use({Source}));
   return Copy;
 }
 
-VirtualPart InstrMaker::output(RegClass RC) {
+SubRegister InstrMaker::output(RegClass RC) {
   if (Dice.percent(70))
-    if (std::optional<VirtualPart> V = find(RC);
+    if (std::optional<SubRegister> V = find(RC);
         V && (!V->SubReg || Allowed[triage::trait::PartialDef]))
       return *V;
   return fresh(RC);
 }
 
-MachineOperand InstrMaker::use(VirtualPart V) {
+MachineOperand InstrMaker::use(SubRegister V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/false);
   MO.setSubReg(V.SubReg);
   MO.setIsUndef(may(triage::trait::Undef, 5));
   return MO;
 }
 
-MachineOperand InstrMaker::def(VirtualPart V) {
+MachineOperand InstrMaker::def(SubRegister V) {
   MachineOperand MO = MachineOperand::CreateReg(V.Reg, /*isDef=*/true);
   MO.setSubReg(V.SubReg);
   MO.setIsUndef(V.SubReg && may(triage::trait::Undef, 15));
@@ -132,7 +132,7 @@ void InstrMaker::rewire(MachineOperand &MO) {
   for (const ClassPart &Part : Known.pieces(Known.widest(Now)))
     if (!Wanted && MI.isCopy() && Part.SubReg == MO.getSubReg())
       Wanted = Part.Holds;
-  std::optional<VirtualPart> V = Wanted ? find(Wanted) : std::nullopt;
+  std::optional<SubRegister> V = Wanted ? find(Wanted) : std::nullopt;
   if (!V)
     return;
   for (MachineOperand *Each :

@@ -13,7 +13,7 @@ claimIntervals(engine::Liveness &Live, const oracle::Capture &C, Fn Neutral) {
   const oracle::Snapshot &S = *C.Code;
   auto Convert = [&](engine::Range From, oracle::Range &To) {
     To.reserve(From.size());
-    for (const engine::Segment &Seg : From)
+    for (const engine::LiveSegment &Seg : From)
       To.push_back({Neutral(Seg.Begin), Neutral(Seg.End), Neutral(Seg.Value)});
   };
 
@@ -62,9 +62,10 @@ static std::vector<oracle::Slot> neutralPositions(const oracle::Snapshot &S) {
   return Positions;
 }
 
-static oracle::Slot::Phase neutralPhase(engine::Slot S) {
-  static_assert(unsigned(engine::Slot::Register) == oracle::Slot::Register &&
-                unsigned(engine::Slot::Dead) == oracle::Slot::Dead);
+static oracle::Slot::Phase neutralPhase(engine::CodeSlot S) {
+  static_assert(unsigned(engine::CodeSlot::Register) ==
+                    oracle::Slot::Register &&
+                unsigned(engine::CodeSlot::Dead) == oracle::Slot::Dead);
   return oracle::Slot::Phase(S.phase());
 }
 
@@ -72,7 +73,7 @@ oracle::IntervalClaim claimEngineIntervals(const MachineFunction &MF,
                                            const oracle::Capture &C) {
   engine::Liveness Live(MF);
   std::vector<oracle::Slot> Neutral = neutralPositions(*C.Code);
-  return claimIntervals(Live, C, [&](engine::Slot S) {
+  return claimIntervals(Live, C, [&](engine::CodeSlot S) {
     return Neutral[Live.slots().ordinal(S)].with(neutralPhase(S));
   });
 }
@@ -88,7 +89,7 @@ oracle::IntervalClaim claimEngineIntervals(engine::Liveness &Live,
   }
   Positions.push_back(Slots.begin(C.Blocks.size()).position());
   std::vector<oracle::Slot> Neutral = neutralPositions(*C.Code);
-  return claimIntervals(Live, C, [&](engine::Slot S) {
+  return claimIntervals(Live, C, [&](engine::CodeSlot S) {
     auto It = lower_bound(Positions, S.position());
     unsigned Position = It - Positions.begin();
     return *It == S.position() ? Neutral[Position].with(neutralPhase(S))

@@ -9,12 +9,12 @@ using regproof::reports::Drawing;
 
 namespace regproof::harness {
 
-static std::vector<Drawing::Span> spansOf(ArrayRef<Segment> Live) {
+static std::vector<Drawing::Span> spansOf(ArrayRef<ValueSegment> Live) {
   auto Number = [](Slot At) {
     return At.position() * Drawing::SlotsPerLine + At.phase();
   };
   std::vector<Drawing::Span> Spans;
-  for (const Segment &Seg : Live)
+  for (const ValueSegment &Seg : Live)
     // Claimants differ in where they merge values, which is no disagreement.
     if (!Spans.empty() && Spans.back().End == Number(Seg.Begin) &&
         Seg.Begin.phase() == Slot::Base)
@@ -26,11 +26,11 @@ static std::vector<Drawing::Span> spansOf(ArrayRef<Segment> Live) {
 
 /// \p Truth, cut short wherever a flag or a live-in list denies it. A missing
 /// flag claims nothing, so nothing is made longer.
-static Range asFlagsHaveIt(const Snapshot &S, ArrayRef<Segment> Truth,
+static Range asFlagsHaveIt(const Snapshot &S, ArrayRef<ValueSegment> Truth,
                            ArrayRef<Access> All,
                            function_ref<bool(BlockId)> IsListed) {
   Range Said;
-  for (Segment Seg : Truth) {
+  for (ValueSegment Seg : Truth) {
     if (Seg.Begin.phase() == Slot::Base && !IsListed(blockAt(S, Seg.Begin)))
       continue;
     for (const Access &A : make_range(

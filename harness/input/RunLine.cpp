@@ -44,7 +44,7 @@ struct ShellLine {
 };
 
 /// One program of a line, with its arguments and redirections.
-struct Stage {
+struct PipeStage {
   SmallVector<StringRef> Words;
   bool ReadsPipe = false;
 };
@@ -81,8 +81,8 @@ static bool startsRedirection(StringRef Before, StringRef Rest) {
 
 /// Cuts \p Line at each `|`, `||`, `&&` and `;` outside quotes, and at the
 /// braces of lit's `%if`.
-static std::vector<Stage> stagesOf(StringRef Line, StringSaver &Saver) {
-  std::vector<Stage> Stages(1);
+static std::vector<PipeStage> stagesOf(StringRef Line, StringSaver &Saver) {
+  std::vector<PipeStage> Stages(1);
   size_t Begin = 0;
   auto TakeWords = [&](size_t End) {
     SmallVector<const char *> Words;
@@ -126,7 +126,7 @@ static bool names(StringRef Word, StringRef Program) {
 }
 
 /// The word that names the program, past `not --crash` and `env A=b`.
-static const StringRef *programOf(const Stage &S) {
+static const StringRef *programOf(const PipeStage &S) {
   return find_if(S.Words, [](StringRef Word) {
     return !is_contained({"not", "env", "!"}, Word) && !Word.starts_with("-") &&
            !Word.contains('=');
@@ -148,9 +148,9 @@ static std::vector<std::string> argumentsIn(ArrayRef<StringRef> Words) {
 
 /// The program whose output the last of \p Pipe reads, unless the test comes
 /// through as it is.
-static StringRef filterBefore(ArrayRef<Stage> Pipe) {
+static StringRef filterBefore(ArrayRef<PipeStage> Pipe) {
   for (; Pipe.back().ReadsPipe; Pipe = Pipe.drop_back()) {
-    const Stage &Before = Pipe[Pipe.size() - 2];
+    const PipeStage &Before = Pipe[Pipe.size() - 2];
     const StringRef *Program = programOf(Before);
     if (Program != Before.Words.end() &&
         (!is_contained({"cat", "llvm-as", "llvm-dis"}, *Program) ||
@@ -160,7 +160,7 @@ static StringRef filterBefore(ArrayRef<Stage> Pipe) {
   return "";
 }
 
-static std::string obstacleTo(const Command &Run, ArrayRef<Stage> Pipe) {
+static std::string obstacleTo(const Command &Run, ArrayRef<PipeStage> Pipe) {
   if (auto It = find_if(Run.Words, isUnexpanded); It != Run.Words.end())
     return "'" + *It + "' is not expanded";
   if (is_contained(Run.Words, "%s"))
@@ -179,7 +179,7 @@ static std::vector<Command> commandsIn(ArrayRef<ShellLine> Lines,
   StringSaver Saver(Storage);
   std::vector<Command> Commands;
   for (const ShellLine &Line : Lines) {
-    std::vector<Stage> Stages = stagesOf(Line.Text, Saver);
+    std::vector<PipeStage> Stages = stagesOf(Line.Text, Saver);
     for (auto [Index, S] : enumerate(Stages)) {
       const StringRef *End = S.Words.end();
       const StringRef *Name =

@@ -63,7 +63,7 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
                         Reporter);
 
   ProofResult Result =
-      proveStep(Pass, Before.Subject, *After.Subject, Options.Proofs);
+      proveStep(Before.Subject, *After.Subject, Options.Proofs);
   if (Result.Verdict == ProofResult::Proved)
     return Reporter.decided(Pass, {StepResult::Proved, Result.NeededZ3});
   if (Result.Verdict == ProofResult::Refuted && BeforeIsBroken)

@@ -2,6 +2,7 @@
 #include "harness/proof/Explain.h"
 #include "prover/Decide.h"
 #include "prover/legal/Objection.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -9,6 +10,10 @@ using namespace regproof::oracle;
 using namespace regproof::prover;
 
 namespace regproof::harness {
+
+static cl::opt<bool> PrintProofs(
+    "print-proofs", cl::Hidden,
+    cl::desc("Print the prover's model of both sides, and each certificate"));
 
 /// A call that loses its register mask still clobbers, whatever it says, so no
 /// model of the second side means anything. Calls are told apart by callee.
@@ -91,7 +96,8 @@ static ProofResult proveModels(const ProofSubject &Before,
   ProverOptions Settings{.Audit = Options.AllToZ3,
                          .Refute = !Before.Assigned,
                          .DumpPrefix = dumpPrefix(Options, After.Code->Name),
-                         .Window = confirmationWindow()};
+                         .Window = confirmationWindow(),
+                         .Log = PrintProofs ? &errs() : nullptr};
   Flow &New = *After.effective().Connected;
   Verdict V = prover::prove(*Before.effective().Connected, New, Settings);
   // An assignment gives stale values to lanes that the text leaves undefined,
@@ -102,6 +108,8 @@ static ProofResult proveModels(const ProofSubject &Before,
     V = prover::prove(*Before.Written->Connected, New, Settings);
   }
   ProofResult Result = explain(V, Before, After);
+  Result.NeededZ3 = V.NeededZ3;
+  Result.FillsUndefined = V.FillsUndefined;
   if (V.Is == Verdict::Refuted && Options.Confirm)
     confirm(V, Before, After, Result);
   return Result;
@@ -128,28 +136,30 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
 
 /// The coalescer and the allocators drop the defs of undefined values, which
 /// leaves old values in their place. Only the intervals say that those mean
-/// nothing, and the passes that inherit the intervals may rely on that.
-ProofResult proveStep(StringRef Pass,
-                      const std::shared_ptr<const ProofSubject> &Before,
+/// nothing, and later passes may rely on that. A difference is in those lanes
+/// alone if the result still refines the function that had them undefined.
+ProofResult proveStep(const std::shared_ptr<const ProofSubject> &Before,
                       const ProofSubject &After, const ProofOptions &Options) {
-  static constexpr StringRef Sharing[] = {
-      "register-coalescer", "rename-independent-subregs",
-      "machine-scheduler",  "greedy",
-      "regallocbasic",      "virtregrewriter",
-      "stack-slot-coloring"};
+  constexpr unsigned MaxEarlier = 3;
   ProofResult Result = prove(*Before, After, Options);
-  std::shared_ptr<const ProofSubject> Origin = std::move(Before->Origin);
-  if (!is_contained(Sharing, Pass))
-    return Result;
-  if (Origin && Result.Verdict == ProofResult::Refuted &&
-      prove(*Origin, After, {.Confirm = false}).Verdict == ProofResult::Proved)
+  auto Earlier = std::exchange(Before->Earlier, {});
+  if (Result.Verdict == ProofResult::Refuted &&
+      any_of(reverse(Earlier), [&](const auto &State) {
+        return prove(*State, After, {.Confirm = false}).Verdict ==
+               ProofResult::Proved;
+      }))
     Result = {
         ProofResult::Unknown,
         "the sides differ, but only in bits that were undefined before an "
         "earlier pass left old values in them",
         "stale-value", Result.Before, Result.After};
-  if (Result.Verdict != ProofResult::Refuted)
-    After.Origin = Origin ? Origin : Before;
+  if (Result.Verdict == ProofResult::Refuted)
+    return Result;
+  if (Result.FillsUndefined)
+    Earlier.push_back(Before);
+  if (Earlier.size() > MaxEarlier)
+    Earlier.erase(Earlier.begin());
+  After.Earlier = std::move(Earlier);
   return Result;
 }
 

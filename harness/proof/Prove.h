@@ -24,7 +24,7 @@ captureForProof(const llvm::MachineFunction &MF, const oracle::Capture &C,
                 const llvm::VirtRegMap *Assignment);
 
 struct ProofOptions {
-  /// Sends every obligation to Z3, also those whose sides are the same term.
+  /// A proof also needs Z3 to accept all conditions of its certificate.
   bool AllToZ3 = false;
   /// Where to write each query as SMT-LIB; empty for nowhere.
   std::string QueryDumpDir;
@@ -51,6 +51,8 @@ struct ProofResult {
   bool MustReproduce = false;
   /// Whether the verdict took a query to Z3.
   bool NeededZ3 = false;
+  /// Whether the second side has values in bits that the first left undefined.
+  bool FillsUndefined = false;
 };
 
 /// Decides whether \p After refines \p Before. The two may come from different
@@ -59,8 +61,7 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
                   const ProofOptions &Options);
 
 /// As prove, for one pass of a pipeline. Call it for the passes in their order.
-ProofResult proveStep(llvm::StringRef Pass,
-                      const std::shared_ptr<const ProofSubject> &Before,
+ProofResult proveStep(const std::shared_ptr<const ProofSubject> &Before,
                       const ProofSubject &After, const ProofOptions &Options);
 
 } // namespace regproof::harness

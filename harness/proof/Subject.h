@@ -6,8 +6,9 @@
 #include "execute/Rebuild.h"
 #include "harness/proof/Prove.h"
 #include "prover/legal/Concerns.h"
-#include "prover/lower/Context.h"
+#include "prover/lower/Lower.h"
 #include "prover/model/Flow.h"
+#include "targets/RegisterLayout.h"
 
 namespace regproof::harness {
 
@@ -33,9 +34,9 @@ struct ProofSubject {
   /// With the allocator's registers in place of virtual ones, if it chose any.
   std::unique_ptr<Model> Assigned;
 
-  /// The function before the first of a run of passes that share intervals, if
-  /// this is the result of one of them. Set by proveStep.
-  mutable std::shared_ptr<const ProofSubject> Origin;
+  /// The latest earlier states of the function that had undefined bits where
+  /// the next had old values. Set by proveStep.
+  mutable std::vector<std::shared_ptr<const ProofSubject>> Earlier;
 
   /// What will run.
   Model &effective() const { return Assigned ? *Assigned : *Written; }

@@ -44,17 +44,17 @@ private:
 };
 
 /// One value is live in [Begin, End).
-struct Segment {
+struct ValueSegment {
   Slot Begin;
   Slot End;
   /// Names the value: the slot of its def, or the label at which it is merged.
   Slot Def;
 
-  bool operator==(const Segment &) const = default;
+  bool operator==(const ValueSegment &) const = default;
 };
 
 /// Sorted, disjoint segments.
-using Range = llvm::SmallVector<Segment, 2>;
+using Range = llvm::SmallVector<ValueSegment, 2>;
 
 struct SubRange {
   Lanes Covers;

@@ -8,9 +8,10 @@ using namespace llvm;
 
 namespace regproof::oracle {
 
-static void dumpRange(StringRef Name, ArrayRef<Segment> Live, raw_ostream &OS) {
+static void dumpRange(StringRef Name, ArrayRef<ValueSegment> Live,
+                      raw_ostream &OS) {
   OS << Name << ':';
-  for (const Segment &Seg : Live)
+  for (const ValueSegment &Seg : Live)
     OS << formatv(" [{0}{1},{2}{3})", Seg.Begin.position(),
                   "Berd"[Seg.Begin.phase()], Seg.End.position(),
                   "Berd"[Seg.End.phase()]);

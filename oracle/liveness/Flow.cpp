@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace regproof::oracle {
 
-bool Flow::mark(BlockId B, Mark M) {
+bool ValueFlow::mark(BlockId B, Mark M) {
   if (!Marks[B])
     Marked.push_back(B);
   bool IsNew = !(Marks[B] & M);
@@ -15,7 +15,7 @@ bool Flow::mark(BlockId B, Mark M) {
   return IsNew;
 }
 
-void Flow::markAccesses(ArrayRef<Access> All) {
+void ValueFlow::markAccesses(ArrayRef<Access> All) {
   for (const Access &A : All) {
     if (A.Does == Access::Read) {
       if (!(Marks[A.Block] & Stops) && mark(A.Block, NeededIn))
@@ -29,7 +29,7 @@ void Flow::markAccesses(ArrayRef<Access> All) {
   }
 }
 
-void Flow::spreadNeeded() {
+void ValueFlow::spreadNeeded() {
   while (!Worklist.empty()) {
     BlockId B = Worklist.back();
     Worklist.pop_back();
@@ -41,7 +41,7 @@ void Flow::spreadNeeded() {
   }
 }
 
-void Flow::spreadDefined() {
+void ValueFlow::spreadDefined() {
   for (BlockId B : Marked)
     if (Marks[B] & Gives && Marks[B] & NeededOut)
       Worklist.push_back(B);
@@ -55,8 +55,8 @@ void Flow::spreadDefined() {
   }
 }
 
-void Flow::emitBlock(BlockId B, ArrayRef<Access> Local,
-                     SmallVectorImpl<Segment> &Live) const {
+void ValueFlow::emitBlock(BlockId B, ArrayRef<Access> Local,
+                          SmallVectorImpl<ValueSegment> &Live) const {
   // While the variable is defined, its segment is the last one in Live.
   bool IsDefined = Marks[B] & DefinedIn;
   if (Slot Begin = Slot::blockBegin(S, B); IsDefined)
@@ -79,7 +79,8 @@ void Flow::emitBlock(BlockId B, ArrayRef<Access> Local,
     Live.back().End = Slot::blockEnd(S, B);
 }
 
-bool Flow::solve(ArrayRef<Access> All, SmallVectorImpl<Segment> &Live) {
+bool ValueFlow::solve(ArrayRef<Access> All,
+                      SmallVectorImpl<ValueSegment> &Live) {
   markAccesses(All);
   spreadNeeded();
   spreadDefined();
@@ -130,15 +131,15 @@ std::optional<Witness> findRead(const Snapshot &S, ArrayRef<Access> All,
   return std::nullopt;
 }
 
-const Segment *segmentAt(ArrayRef<Segment> Segments, Slot At) {
-  const Segment *It = partition_point(
-      Segments, [&](const Segment &Seg) { return Seg.End <= At; });
+const ValueSegment *segmentAt(ArrayRef<ValueSegment> Segments, Slot At) {
+  const ValueSegment *It = partition_point(
+      Segments, [&](const ValueSegment &Seg) { return Seg.End <= At; });
   return It != Segments.end() && It->Begin <= At ? It : nullptr;
 }
 
-const Segment *segmentBefore(ArrayRef<Segment> Segments, Slot At) {
-  const Segment *It = partition_point(
-      Segments, [&](const Segment &Seg) { return Seg.End < At; });
+const ValueSegment *segmentBefore(ArrayRef<ValueSegment> Segments, Slot At) {
+  const ValueSegment *It = partition_point(
+      Segments, [&](const ValueSegment &Seg) { return Seg.End < At; });
   return It != Segments.end() && It->Begin < At ? It : nullptr;
 }
 

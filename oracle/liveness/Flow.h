@@ -19,11 +19,11 @@ namespace regproof::oracle {
 
 struct Access {
   /// In the order in which they take effect at one slot.
-  enum Effect : uint8_t { Read, Undefine, Write };
+  enum Transfer : uint8_t { Read, Undefine, Write };
 
   BlockId Block;
   Slot At;
-  Effect Does;
+  Transfer Does;
   /// None for a write by a live-in list.
   OperandRef Source;
 
@@ -42,14 +42,15 @@ struct Witness {
   llvm::SmallVector<BlockId> Path;
 };
 
-class Flow {
+class ValueFlow {
 public:
-  explicit Flow(const Snapshot &S) : S(S), Marks(S.Blocks.size()) {}
+  explicit ValueFlow(const Snapshot &S) : S(S), Marks(S.Blocks.size()) {}
 
   /// Appends to \p Live where the variable is live. No segment spans two
   /// blocks, each write begins one, and Def is always Begin.
   /// \returns whether the variable is needed at the function's entry.
-  bool solve(llvm::ArrayRef<Access> All, llvm::SmallVectorImpl<Segment> &Live);
+  bool solve(llvm::ArrayRef<Access> All,
+             llvm::SmallVectorImpl<ValueSegment> &Live);
 
 private:
   enum Mark : uint8_t {
@@ -67,7 +68,7 @@ private:
   void spreadNeeded();
   void spreadDefined();
   void emitBlock(BlockId B, llvm::ArrayRef<Access> Local,
-                 llvm::SmallVectorImpl<Segment> &Live) const;
+                 llvm::SmallVectorImpl<ValueSegment> &Live) const;
 
   const Snapshot &S;
   /// Zero between calls.
@@ -82,10 +83,11 @@ std::optional<Witness> findRead(const Snapshot &S, llvm::ArrayRef<Access> All,
                                 BlockId From, Slot After);
 
 /// The segment that holds \p At, if any.
-const Segment *segmentAt(llvm::ArrayRef<Segment> Segments, Slot At);
+const ValueSegment *segmentAt(llvm::ArrayRef<ValueSegment> Segments, Slot At);
 
 /// The segment whose value a read at \p At sees, if any.
-const Segment *segmentBefore(llvm::ArrayRef<Segment> Segments, Slot At);
+const ValueSegment *segmentBefore(llvm::ArrayRef<ValueSegment> Segments,
+                                  Slot At);
 
 /// The block that holds \p At.
 BlockId blockAt(const Snapshot &S, Slot At);

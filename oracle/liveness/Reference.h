@@ -35,8 +35,8 @@ public:
     return slice<Mention>(Mentions, FirstMention, R);
   }
 
-  llvm::ArrayRef<Segment> mainRange(Reg R) const {
-    return slice<Segment>(MainRanges, FirstSegment, R);
+  llvm::ArrayRef<ValueSegment> mainRange(Reg R) const {
+    return slice<ValueSegment>(MainRanges, FirstSegment, R);
   }
 
   /// The registers that some path from the entry reads before any def.
@@ -70,12 +70,12 @@ private:
   void collectUnitAccesses();
 
   const Snapshot &S;
-  Flow Solver;
+  ValueFlow Solver;
   std::vector<Reg> Registers;
   std::vector<Reg> NeededAtEntry;
   std::vector<Mention> Mentions;
   std::vector<unsigned> FirstMention;
-  llvm::SmallVector<Segment, 0> MainRanges;
+  llvm::SmallVector<ValueSegment, 0> MainRanges;
   std::vector<unsigned> FirstSegment;
   /// By unit, filled on first use.
   std::vector<llvm::SmallVector<Access, 0>> UnitAccesses;

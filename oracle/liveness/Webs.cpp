@@ -5,11 +5,11 @@ using namespace llvm;
 
 namespace regproof::oracle {
 
-IntEqClasses findWebs(const Snapshot &S, ArrayRef<Segment> Live) {
+IntEqClasses findWebs(const Snapshot &S, ArrayRef<ValueSegment> Live) {
   IntEqClasses Webs(Live.size());
-  for (const Segment &Seg : Live) {
+  for (const ValueSegment &Seg : Live) {
     auto Join = [&](Slot From) {
-      if (const Segment *Source = segmentBefore(Live, From))
+      if (const ValueSegment *Source = segmentBefore(Live, From))
         Webs.join(&Seg - Live.data(), Source - Live.data());
     };
     if (Seg.Begin.phase() != Slot::Base)

@@ -10,7 +10,8 @@
 namespace regproof::oracle {
 
 /// The web of each segment of a reference main range, numbered from 0.
-llvm::IntEqClasses findWebs(const Snapshot &S, llvm::ArrayRef<Segment> Live);
+llvm::IntEqClasses findWebs(const Snapshot &S,
+                            llvm::ArrayRef<ValueSegment> Live);
 
 } // namespace regproof::oracle
 

@@ -30,8 +30,8 @@ struct RangeJudge {
   const Snapshot &S;
   const Claimant &Of;
   FaultList &Faults;
-  ArrayRef<Segment> Claim;
-  ArrayRef<Segment> Truth;
+  ArrayRef<ValueSegment> Claim;
+  ArrayRef<ValueSegment> Truth;
   /// Called only to describe a fault.
   function_ref<std::string()> Name;
   function_ref<Accesses()> AllAccesses;
@@ -77,7 +77,7 @@ bool RangeJudge::fail(const Rule &Broken, Slot At, StringRef Problem) const {
 
 bool RangeJudge::isWellFormed() const {
   Slot Previous;
-  for (const Segment &Seg : Claim) {
+  for (const ValueSegment &Seg : Claim) {
     if (Seg.Begin < Previous)
       return fail(Malformed, Seg.Begin, "holds two values at once here");
     if (Seg.End < Seg.Begin)
@@ -95,8 +95,8 @@ bool RangeJudge::isWellFormed() const {
 }
 
 bool RangeJudge::coversTruth() const {
-  const Segment *Held = Claim.begin();
-  for (const Segment &Live : Truth) {
+  const ValueSegment *Held = Claim.begin();
+  for (const ValueSegment &Live : Truth) {
     while (Held != Claim.end() && Held->End <= Live.Begin)
       ++Held;
     bool IsLabel = Live.Begin.phase() == Slot::Base;
@@ -117,7 +117,7 @@ bool RangeJudge::coversTruth() const {
       return fail(WrongValue, Live.Begin, "starts no new value at this def");
 
     for (; Held->End < Live.End; ++Held) {
-      const Segment *Next = Held + 1;
+      const ValueSegment *Next = Held + 1;
       if (Next == Claim.end() || Next->Begin != Held->End)
         return fail(*Short, Held->End,
                     "ends here, but the value is read later");
@@ -133,17 +133,17 @@ bool RangeJudge::entersWithRightValue(Slot Label, Slot Def) const {
   return Def == Label ||
          all_of(S.Blocks[blockAt(S, Label)].Preds, [&](BlockId Pred) {
            Slot End = Slot::blockEnd(S, Pred);
-           const Segment *Left = segmentBefore(Claim, End);
+           const ValueSegment *Left = segmentBefore(Claim, End);
            // A value that does not leave is the predecessor's fault.
            return !Left || Left->Def == Def || !segmentBefore(Truth, End);
          });
 }
 
 bool RangeJudge::valuesHaveDefs() const {
-  for (const Segment &Seg : Claim) {
+  for (const ValueSegment &Seg : Claim) {
     if (Seg.Def.phase() == Slot::Base && instrAt(S, Seg.Def) == NoId)
       continue;
-    const Segment *Live = segmentAt(Truth, Seg.Def);
+    const ValueSegment *Live = segmentAt(Truth, Seg.Def);
     if (!Live || Live->Begin != Seg.Def)
       return fail(ValueWithoutDef, Seg.Def,
                   Seg.Def.phase() == Slot::Gap
@@ -154,8 +154,8 @@ bool RangeJudge::valuesHaveDefs() const {
 }
 
 bool RangeJudge::isNoLonger() const {
-  const Segment *Live = Truth.begin();
-  for (const Segment &Seg : Claim)
+  const ValueSegment *Live = Truth.begin();
+  for (const ValueSegment &Seg : Claim)
     for (Slot At = Seg.Begin; At < Seg.End; At = Live->End) {
       while (Live != Truth.end() && Live->End <= At)
         ++Live;

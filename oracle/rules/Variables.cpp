@@ -19,7 +19,7 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
                           FaultList &Faults) {
   const Snapshot &S = Truth.code();
   Reg R = Claim.Register;
-  ArrayRef<Segment> Live = Truth.mainRange(R);
+  ArrayRef<ValueSegment> Live = Truth.mainRange(R);
   auto Fail = [&](const Rule &Broken, Slot At, const char *Problem) {
     Faults.add(Broken, [&] {
       BlockId B = blockAt(S, At);
@@ -29,7 +29,7 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
     });
   };
 
-  for (const Segment &Seg : Live) {
+  for (const ValueSegment &Seg : Live) {
     if (Seg.Begin.phase() != Slot::Base)
       continue;
     BlockId B = blockAt(S, Seg.Begin);
@@ -48,7 +48,7 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
   }
 
   for (BlockId B : Claim.AliveBlocks)
-    if (const Segment *Seg = segmentAt(Live, Slot::blockBegin(S, B));
+    if (const ValueSegment *Seg = segmentAt(Live, Slot::blockBegin(S, B));
         !Seg || Seg->End != Slot::blockEnd(S, B))
       Fail(StaleBlock, Slot::blockBegin(S, B),
            "LiveVariables lists this block for {0}, which is not live through "
@@ -56,7 +56,7 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
 
   for (InstrId I : Claim.Kills) {
     Slot At = Slot::at(S, I, Slot::Dead);
-    if (const Segment *Seg = segmentAt(Live, At);
+    if (const ValueSegment *Seg = segmentAt(Live, At);
         Seg && (Seg->Begin.position() != At.position() ||
                 !segmentBefore(Live, Seg->Begin)))
       Fail(EarlyKill, At,

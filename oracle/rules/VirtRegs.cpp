@@ -16,7 +16,7 @@ constexpr Rule NoLaneDef{FaultKind::UndefinedRead, "virtual-no-lane-def"};
 
 /// Whether the value that is live just after the operands of \p M is read.
 /// \p Seen is that value's segment.
-static bool outlives(const Segment *Seen, const Mention &M) {
+static bool outlives(const ValueSegment *Seen, const Mention &M) {
   return Seen && Seen->End > M.At.with(Slot::Dead);
 }
 
@@ -33,7 +33,7 @@ static Fault describeFlag(const Snapshot &S, const Mention &M,
 /// true if the same instruction starts a new value.
 static void judgeKill(Reference &Truth, const Mention &M, FaultList &Faults) {
   Reg R = M.Op->reg();
-  const Segment *Seen = segmentBefore(Truth.mainRange(R), M.At);
+  const ValueSegment *Seen = segmentBefore(Truth.mainRange(R), M.At);
   if (outlives(Seen, M) && Seen->Begin.position() != M.At.position())
     Faults.add(WrongKill, [&] {
       return describeFlag(Truth.code(), M, Truth.mainAccesses(R));

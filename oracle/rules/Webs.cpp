@@ -12,11 +12,12 @@ namespace regproof::oracle {
 constexpr Rule SplitWeb{FaultKind::Interval, "split-web", true};
 
 /// A segment that is not connected to the first, if there is one.
-static const Segment *findStray(const Snapshot &S, ArrayRef<Segment> Live) {
+static const ValueSegment *findStray(const Snapshot &S,
+                                     ArrayRef<ValueSegment> Live) {
   if (Live.size() < 2)
     return nullptr;
   IntEqClasses Webs = findWebs(S, Live);
-  for (const Segment &Seg : Live)
+  for (const ValueSegment &Seg : Live)
     if (Seg.Begin.phase() != Slot::Base && Webs[&Seg - Live.data()])
       return &Seg;
   return nullptr;
@@ -25,7 +26,7 @@ static const Segment *findStray(const Snapshot &S, ArrayRef<Segment> Live) {
 bool judgeWebs(const Reference &Truth, FaultList &Faults) {
   const Snapshot &S = Truth.code();
   for (Reg R : Truth.registers())
-    if (const Segment *Stray = findStray(S, Truth.mainRange(R))) {
+    if (const ValueSegment *Stray = findStray(S, Truth.mainRange(R))) {
       Faults.add(SplitWeb, [&] {
         return Fault{printReg(S, R) +
                          " starts a value here that is unconnected to its "

@@ -21,9 +21,9 @@ inline Operand def(unsigned Index, uint16_t SubReg = 0, bool IsUndef = false) {
   return Op;
 }
 
-class Builder {
+class SnapshotBuilder {
 public:
-  explicit Builder(unsigned Registers) {
+  explicit SnapshotBuilder(unsigned Registers) {
     auto T = std::make_shared<Target>();
     T->PhysRegs.resize(1);
     T->SubRegs = {
@@ -36,7 +36,7 @@ public:
   }
 
   /// Starts the next block.
-  Builder &block(llvm::ArrayRef<BlockId> Succs = {}) {
+  SnapshotBuilder &block(llvm::ArrayRef<BlockId> Succs = {}) {
     Block &B = S.Blocks.emplace_back();
     B.Number = S.Blocks.size() - 1;
     B.Begin = B.End = S.Instrs.size();
@@ -44,7 +44,7 @@ public:
     return *this;
   }
 
-  Builder &instr(llvm::ArrayRef<Operand> Ops) {
+  SnapshotBuilder &instr(llvm::ArrayRef<Operand> Ops) {
     S.Instrs.push_back({.Parent = BlockId(S.Blocks.size() - 1),
                         .FirstOperand = unsigned(S.Operands.size()),
                         .NumOperands = unsigned(Ops.size())});

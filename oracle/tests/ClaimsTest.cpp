@@ -20,7 +20,7 @@ std::string summarize(FaultList &Faults) {
 /// block 3, where the two values meet.
 class Diamond : public testing::Test {
 protected:
-  Snapshot S = Builder(1)
+  Snapshot S = SnapshotBuilder(1)
                    .block({1, 2})
                    .instr(def(0))
                    .block(3)
@@ -117,7 +117,7 @@ TEST_F(Diamond, Variables) {
 /// All of %0 is defined, then lane a again, and then \p SubReg is read. The
 /// claim lets lane b die at its def.
 std::string judgeDroppedLane(uint16_t SubReg, Lanes OnceUndefined) {
-  Snapshot S = Builder(1)
+  Snapshot S = SnapshotBuilder(1)
                    .block()
                    .instr(def(0))
                    .instr(def(0, 1))
@@ -128,7 +128,7 @@ std::string judgeDroppedLane(uint16_t SubReg, Lanes OnceUndefined) {
   Interval Claim{R, Range(Truth.mainRange(R))};
   for (Lanes L : {Lanes(1), Lanes(2), Lanes(4)})
     Claim.Subs.push_back({L, Truth.solve(Truth.laneAccesses(R, L))});
-  Segment &Dropped = Claim.Subs[1].Segments.front();
+  ValueSegment &Dropped = Claim.Subs[1].Segments.front();
   Dropped.End = Dropped.Begin.with(Slot::Dead);
 
   FaultList Faults;
@@ -149,7 +149,7 @@ TEST(SubRanges, LaneThatIsReadAloneIsNeverDropped) {
 
 TEST(SubRanges, UndefinedLanesAreThoseThatAreRead) {
   auto Undefined = [](uint16_t SubReg) {
-    Snapshot S = Builder(1)
+    Snapshot S = SnapshotBuilder(1)
                      .block()
                      .instr(def(0, 1, true))
                      .instr(use(0, SubReg))
@@ -168,15 +168,16 @@ TEST(VirtRegs, OnlySelectionMayLeaveARegisterWithoutAnyDef) {
     judgeVirtRegs(Truth, Faults);
     return summarize(Faults);
   };
-  Snapshot Never = Builder(1).block().instr(use(0)).finish();
-  Snapshot Late = Builder(1).block().instr(use(0)).instr(def(0)).finish();
+  Snapshot Never = SnapshotBuilder(1).block().instr(use(0)).finish();
+  Snapshot Late =
+      SnapshotBuilder(1).block().instr(use(0)).instr(def(0)).finish();
   EXPECT_EQ(Judge(Never, true), "");
   EXPECT_EQ(Judge(Never, false), "virtual-no-def");
   EXPECT_EQ(Judge(Late, true), "virtual-no-def");
 }
 
 TEST(LiveSets, MissingUnitIsAnErrorAndExtraUnitAWarning) {
-  Snapshot S = Builder(0).block().instr({}).finish();
+  Snapshot S = SnapshotBuilder(0).block().instr({}).finish();
   LiveSetClaim Empty{{UnitSet()}, {UnitSet()}}, Holding = Empty;
   Holding.Before[0].insert(Unit(0));
   FaultList Faults;

@@ -14,7 +14,7 @@ namespace {
 constexpr unsigned NumRegs = 2;
 
 Snapshot randomFunction(std::mt19937 &Random) {
-  Builder Build(NumRegs);
+  SnapshotBuilder Build(NumRegs);
   unsigned Blocks = 1 + Random() % 6;
   for (unsigned B = 0; B != Blocks; ++B) {
     SmallVector<BlockId> Succs;

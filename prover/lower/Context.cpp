@@ -3,8 +3,10 @@
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalAlias.h"
+#include "llvm/MC/MCContext.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
@@ -27,8 +29,22 @@ Context::Context(const MachineFunction &MF, const Capture &Captured,
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Captured(Captured),
       Code(*Captured.Code), Bits(RegisterLayout::of(MF)), Opcodes(MF),
+      StackPointer(MF.getSubtarget()
+                       .getTargetLowering()
+                       ->getStackPointerRegisterToSaveRestore()),
       Out(P, Bits.cellWidths()), Registers(MF, Code, Bits, Assignment, Out),
-      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)) {}
+      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  P.Frame.resize(Frame.getObjectIndexEnd());
+  for (auto [Index, Object] : enumerate(P.Frame))
+    if (Frame.isDeadObjectIndex(Index) || Frame.isSpillSlotObjectIndex(Index))
+      Object.Kind = NoId;
+    else
+      Object = {uint64_t(Frame.getObjectSize(Index)),
+                Frame.getObjectAlign(Index).value(),
+                uint32_t(Frame.getStackID(Index) << 1 |
+                         Frame.isVariableSizedObjectIndex(Index))};
+}
 
 const MachineInstr &Context::turnTo(InstrId Id) {
   Current = Id;
@@ -38,8 +54,7 @@ const MachineInstr &Context::turnTo(InstrId Id) {
   for (const MachineMemOperand *Access : MI.memoperands())
     if (Access->isStore())
       Identity = Access;
-  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Identity),
-                MI.getFlag(MachineInstr::NoSWrap));
+  Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Identity));
   return MI;
 }
 
@@ -74,24 +89,47 @@ static void describe(const MachineConstantPoolEntry &Entry, raw_ostream &OS) {
     OS << *Entry.Val.ConstVal;
 }
 
+/// Likewise, the common directives give their numbers.
+static void describeCFI(const MachineOperand &MO, const MachineFunction &MF,
+                        raw_ostream &OS) {
+  const MCCFIInstruction &CFI = MF.getFrameInstructions()[MO.getCFIIndex()];
+  OS << "cfi " << unsigned(CFI.getOperation()) << ' ';
+  switch (CFI.getOperation()) {
+  case MCCFIInstruction::OpOffset:
+  case MCCFIInstruction::OpDefCfa:
+    OS << CFI.getRegister() << ' ';
+    [[fallthrough]];
+  case MCCFIInstruction::OpDefCfaOffset:
+  case MCCFIInstruction::OpAdjustCfaOffset:
+  case MCCFIInstruction::OpGnuArgsSize:
+    OS << CFI.getOffset();
+    break;
+  default:
+    OS << MO;
+  }
+}
+
+/// A label that LLVM has made up has no name, and no other module has it.
+static bool isAnonymous(const MachineOperand &MO, const MachineFunction &MF) {
+  return MO.isMCSymbol() && MO.getMCSymbol()->getName().empty() &&
+         MF.getContext().lookupSymbol("") != MO.getMCSymbol();
+}
+
 uint64_t Context::symbolLabel(unsigned Index) {
   const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
   const Operand &Op = Code.operands(Current)[Index];
   SmallString<64> Text;
   raw_svector_ostream OS(Text);
   if (MO.isFI()) {
-    const MachineFrameInfo &Frame = MF.getFrameInfo();
-    if (isSpillSlot(MO))
-      giveUp("spill-slot-escapes", "the address of a spill slot is taken");
     // MIR text does not keep the numbers of fixed objects.
-    if (Frame.isFixedObjectIndex(MO.getIndex()))
-      OS << "%fixed-stack " << Frame.getObjectOffset(MO.getIndex());
-    else
-      OS << "%stack " << MO.getIndex() << ' '
-         << Frame.getObjectSize(MO.getIndex());
+    OS << "%fixed-stack " << MF.getFrameInfo().getObjectOffset(MO.getIndex());
   } else if (MO.isCPI()) {
     OS << "%const " << MO.getTargetFlags() << ' ' << MO.getOffset() << ' ';
     describe(MF.getConstantPool()->getConstants()[MO.getIndex()], OS);
+  } else if (MO.isCFIIndex()) {
+    describeCFI(MO, MF, OS);
+  } else if (isAnonymous(MO, MF)) {
+    OS << "label " << static_cast<const void *>(MO.getMCSymbol());
   } else if (Op.Kind == OperandKind::Symbol) {
     return internLabel(Code.Symbols[Op.Value]);
   } else if (MO.isRegMask()) {
@@ -106,6 +144,13 @@ uint64_t Context::symbolLabel(unsigned Index) {
 
 prover::Value Context::symbol(unsigned Index, unsigned Width) {
   const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
+  if (isSpillSlot(MO))
+    giveUp("spill-slot-escapes", "the address of a spill slot is taken");
+  if (MO.isFI() && MO.getIndex() >= 0) {
+    Out.program().Frame[MO.getIndex()].IsUsed = true;
+    NodeId N = Out.add({.Kind = Op::Local, .Payload = uint64_t(MO.getIndex())});
+    return Out.terms().value({N, 0, uint16_t(Width)});
+  }
   bool IsPlain = MO.isGlobal() && !isa<GlobalAlias>(MO.getGlobal()) &&
                  !MO.getOffset() && !MO.getTargetFlags();
   NodeId N = Out.add({.Kind = Op::Symbol,

@@ -3,7 +3,7 @@
 #ifndef REGPROOF_PROVER_LOWER_CONTEXT_H
 #define REGPROOF_PROVER_LOWER_CONTEXT_H
 
-#include "oracle/snapshot/Capture.h"
+#include "prover/lower/Lower.h"
 #include "prover/lower/Registers.h"
 #include "targets/Description.h"
 
@@ -24,13 +24,6 @@ struct Condition {
   bool Negated = false;
 };
 
-/// Why a function has no model.
-struct Obstacle {
-  /// A short stable tag, and a clause.
-  llvm::StringRef Rule, Reason;
-  oracle::InstrId At = oracle::NoId;
-};
-
 class Context {
 public:
   Context(const llvm::MachineFunction &MF, const oracle::Capture &Captured,
@@ -45,7 +38,8 @@ public:
 
   /// The address that operand \p Index of the current instruction stands for.
   prover::Value symbol(unsigned Index, unsigned Width);
-  /// Likewise as a label that means the same in any module.
+  /// Likewise as a label that means the same in any module, for any operand
+  /// but a local object.
   uint64_t symbolLabel(unsigned Index);
   bool isSpillSlot(const llvm::MachineOperand &MO) const;
   /// The bits of a spill slot. Gives up if they lie outside it.
@@ -59,6 +53,7 @@ public:
   const oracle::Snapshot &Code;
   RegisterLayout &Bits;
   const targets::OpcodeTable Opcodes;
+  const llvm::MCRegister StackPointer;
   prover::Builder Out;
   RegisterFile Registers;
   /// Whether an implicit def of a super-register makes its other lanes

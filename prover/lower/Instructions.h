@@ -23,10 +23,6 @@ namespace regproof::prover {
 /// branch.
 std::optional<Condition> lowerInstruction(Context &C);
 
-/// The bits that uninterpreted node \p N leaves in physical \p Parts.
-prover::Value implicitResult(Context &C, prover::NodeId N,
-                             llvm::ArrayRef<RegisterPart> Parts);
-
 } // namespace regproof::prover
 
 #endif

@@ -107,6 +107,9 @@ static void lowerSequence(Context &C, const MachineInstr &MI, unsigned First) {
 bool lowerMove(Context &C) {
   const MachineInstr &MI = *C.Captured.Instrs[C.Current];
   Role Is = C.Code.Instrs[C.Current].Is;
+  // A fence only keeps passes from looking through it.
+  if (MI.getOpcode() == TargetOpcode::ARITH_FENCE)
+    Is = Role::Copy;
   if (Is == Role::Other || MI.isInlineAsm())
     return false;
   // A header only sums its bundle up, and a PHI acts on the edges.

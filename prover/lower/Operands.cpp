@@ -4,7 +4,6 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -64,7 +63,10 @@ bool Operands::unfold() {
   const std::optional<RegisterForm> &Form = C.Opcodes[MI.getOpcode()].Unfolded;
   if (!Form || readsPartOfRegisterForm(*Form))
     return false;
+  // The instruction's flags do not speak of its address.
+  uint32_t Promised = C.Out.promise(0);
   Folded = foldedAddress(*this, *Form);
+  C.Out.promise(Promised);
   Desc = &C.TII.get(Form->Opcode);
   LastAsked = NoId;
   unsigned StandIns = Form->Loads + Form->Stores;
@@ -207,6 +209,8 @@ void Operands::setFlags(Value V) {
 
 void Operands::narrowImplicitResults(unsigned Width) {
   ImplicitResultsSet = Desc->implicit_defs().size();
+  // The low bits are left alone, not read.
+  C.Out.freezeReads(false);
   for (MCRegister R : Desc->implicit_defs()) {
     Value Old = C.Registers.read(C.parts(R));
     write(nullptr, C.parts(R),
@@ -216,23 +220,39 @@ void Operands::narrowImplicitResults(unsigned Width) {
 }
 
 bool Operands::mayBeSpill() const {
-  Register Top = C.MF.getSubtarget()
-                     .getTargetLowering()
-                     ->getStackPointerRegisterToSaveRestore();
   return MI.getFlag(MachineInstr::FrameSetup) ||
          any_of(MI.operands(),
                 [&](const MachineOperand &MO) {
-                  return MO.isFI() || (MO.isReg() && MO.getReg() == Top &&
-                                       MI.memoperands_empty());
+                  return MO.isFI() ||
+                         (MO.isReg() && MO.getReg() == C.StackPointer &&
+                          MI.memoperands_empty());
                 }) ||
          any_of(MI.memoperands(),
                 [](auto *Access) { return Access->getPseudoValue(); });
 }
 
-bool Operands::mayFault() const {
-  return any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
-    return !Access->isDereferenceable() && !Access->getPseudoValue();
+uint32_t Operands::memoryPromises() const {
+  if (MI.memoperands_empty())
+    return namesPool(MI) ? Dereferenceable | Invariant : 0;
+  uint32_t Kept = Dereferenceable | Invariant;
+  for (const MachineMemOperand *Access : MI.memoperands()) {
+    const PseudoSourceValue *Place = Access->getPseudoValue();
+    if (!Access->isLoad())
+      continue;
+    if (!Access->isDereferenceable() && !Place)
+      Kept &= ~Dereferenceable;
+    if (!Access->isInvariant() &&
+        !(Place && Place->isConstant(&C.MF.getFrameInfo())))
+      Kept &= ~Invariant;
+  }
+  bool SpeaksOfLoad = any_of(MI.memoperands(), [&](auto *Access) {
+    const auto *Slot =
+        dyn_cast_or_null<FixedStackPseudoSourceValue>(Access->getPseudoValue());
+    return Access->isLoad() &&
+           !(Slot &&
+             C.MF.getFrameInfo().isSpillSlotObjectIndex(Slot->getFrameIndex()));
   });
+  return SpeaksOfLoad || namesPool(MI) ? Kept : 0;
 }
 
 /// The node for a load or store, of which a spill slot needs only the checks.
@@ -255,18 +275,16 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
   return N;
 }
 
+/// Memory that is invariant but not dereferenceable may yet be freed.
 Effect Operands::accessEffect(bool Stores) const {
-  bool IsConstant = namesPool(MI) || any_of(MI.memoperands(), [](auto *Access) {
-                      return Access->isLoad();
-                    });
-  for (const MachineMemOperand *Access : MI.memoperands()) {
-    if (Access->isVolatile() || Access->isAtomic())
-      return Effect::Volatile;
-    const PseudoSourceValue *Place = Access->getPseudoValue();
-    IsConstant &= !Access->isLoad() || Access->isInvariant() ||
-                  (Place && Place->isConstant(&C.MF.getFrameInfo()));
-  }
-  return Stores ? Effect::Stores : IsConstant ? Effect::None : Effect::Reads;
+  if (any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+        return Access->isVolatile() || Access->isAtomic();
+      }))
+    return Effect::Volatile;
+  if (Stores)
+    return Effect::Stores;
+  return memoryPromises() == (Dereferenceable | Invariant) ? Effect::None
+                                                           : Effect::Reads;
 }
 
 /// The \p Width bits that the instruction loads from the pool, if they are all
@@ -305,7 +323,8 @@ Value Operands::load(const Address &From, unsigned Width) {
     if (std::optional<bool> Ones = uniformConstant(MI, Width))
       return *Ones ? allOnes(Terms, Width) : Terms.constant(0, Width);
   Load.IsOpaque = MI.memoperands_empty();
-  Load.MayFault = mayFault();
+  Load.Loads = true;
+  Load.Promises = memoryPromises();
   Load.Payload = isEvent(Load.Does) ? Width : 0;
   return Terms.value({C.Out.add(Load, From.Pointer), 0, uint16_t(Width)});
 }

@@ -45,8 +45,8 @@ public:
   /// What reading or writing memory amounts to for this instruction.
   prover::Effect accessEffect(bool Stores) const;
 
-  /// Whether nothing promises that the memory it loads is there.
-  bool mayFault() const;
+  /// The set of Promise that holds for all that it loads.
+  uint32_t memoryPromises() const;
   /// Whether what it stores may be nobody else's business.
   bool mayBeSpill() const;
 

@@ -8,10 +8,6 @@ using namespace regproof::prover;
 
 namespace regproof::prover {
 
-/// An instruction's undefined reads and writes take their bits from one node,
-/// in fields that the cell picks.
-constexpr unsigned UndefinedFields = 1 << 15;
-
 RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
                            RegisterLayout &Bits, const VirtRegMap *Assignment,
                            Builder &Out)
@@ -21,7 +17,7 @@ RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
 }
 
 void RegisterFile::findUsedCells(const Snapshot &Code) {
-  enum : uint8_t { Named = 1, Written = 2, Reserved = 4 };
+  enum : uint8_t { Named = 1, Written = 2, Reserved = 4, InAssembly = 8 };
   SmallVector<uint8_t, 256> Use(Bits.cellWidths().size());
   for (const Operand &Op : Code.Operands) {
     Register R = Op.reg().id();
@@ -37,9 +33,22 @@ void RegisterFile::findUsedCells(const Snapshot &Code) {
           Named | (Op.IsDef ? Written : 0) | (IsReserved ? Reserved : 0);
   }
 
+  // Assembly that asks for a reserved register gives it to the compiler.
+  for (auto [Id, I] : enumerate(Code.Instrs))
+    if (I.Is == Role::InlineAsm || I.Is == Role::InlineAsmBranch)
+      for (const Operand &Op : Code.operands(Id))
+        if (Op.reg().isPhysical() && !Op.IsImplicit && !Op.IsDef)
+          for (RegisterPart P : Bits.parts(Op.reg().id()))
+            Use[P.Cell] |= InAssembly;
+
   for (auto [Cell, How] : enumerate(Use)) {
     if (How && !(How & Reserved))
       Clobberable.push_back(Cell);
+    if (MCRegister Widest = Bits.registersIn(Cell).front();
+        How & Reserved && Bits.parts(Widest)[0].In == Bank::General &&
+        !Bits.isZeroCell(Cell) &&
+        !is_contained(Bits.registersIn(Cell), TRI.getProgramCounter()))
+      ReservedGeneral.push_back(Cell);
     if (How == (Named | Written | Reserved) && !Bits.isStatusCell(Cell) &&
         !Bits.isZeroCell(Cell))
       SeenByCalls.push_back({CellId(Cell), 0, Bits.cellWidths()[Cell]});
@@ -122,18 +131,12 @@ RegisterParts RegisterFile::withHidden(RegisterParts Parts) const {
   return Parts;
 }
 
-prover::Value RegisterFile::undefined(unsigned Cell, unsigned Offset,
-                                      unsigned Width) {
-  return Out.undefined(UndefinedFields + Cell % UndefinedFields, Offset, Width);
-}
-
 prover::Value RegisterFile::read(ArrayRef<RegisterPart> Parts, bool IsUndef) {
   SmallVector<Value, 4> Values;
   for (RegisterPart P : Parts)
-    Values.push_back(
-        Bits.isZeroCell(P.Cell) ? Out.terms().zero(P.Width)
-        : IsUndef ? Out.undefined(P.Cell % UndefinedFields, P.Offset, P.Width)
-                  : Out.read(P.Cell, P.Offset, P.Width));
+    Values.push_back(Bits.isZeroCell(P.Cell) ? Out.terms().zero(P.Width)
+                     : IsUndef ? Out.readUndefined(P.Cell, P.Offset, P.Width)
+                               : Out.read(P.Cell, P.Offset, P.Width));
   return Out.terms().concat(Values);
 }
 
@@ -157,7 +160,7 @@ void RegisterFile::writePart(RegisterPart P, Value V, Value Hidden) {
   unsigned Width = P.Rest == Above::Kept ? P.Width : Out.width(P.Cell);
   if (unsigned Rest = Width - V.Width) {
     if (P.Rest != Above::Cleared || V.Width != P.Width || Hidden.Width != Rest)
-      Hidden = undefined(P.Cell, P.Offset + V.Width, Rest);
+      Hidden = Out.undefined(Rest);
     V = Out.terms().concat({V, Hidden});
   }
   Out.write(P.Cell, P.Offset, V);
@@ -196,7 +199,7 @@ void RegisterFile::copy(ArrayRef<RegisterPart> Parts, const Carried &From) {
       if (Source != P.In && Source != Bank::Other)
         Hidden = Out.terms().zero(Out.width(P.Cell) - P.Width);
       else
-        Hidden = Out.terms().fade(Bits);
+        Hidden = Out.terms().keepZeros(Bits);
     }
     writePart(P, shareOf(Out.terms(), From.Bits, At, P), Hidden);
     At += P.Width;
@@ -210,7 +213,7 @@ void RegisterFile::forget(ArrayRef<RegisterPart> Parts,
         find_if(Spared, [&](RegisterPart S) { return S.overlaps(P); });
     if (Cut == Spared.end()) {
       if (!Bits.isZeroCell(P.Cell))
-        Out.write(P.Cell, P.Offset, undefined(P.Cell, P.Offset, P.Width));
+        Out.write(P.Cell, P.Offset, Out.undefined(P.Width));
       continue;
     }
     uint16_t End = P.Offset + P.Width, CutEnd = Cut->Offset + Cut->Width;

@@ -2,7 +2,7 @@
 //
 // A virtual register has cells of its own, as wide as the hardware's, so the
 // bits that a narrow write leaves above itself are state like any other: a real
-// instruction clears them, and a copy fades those of its source.
+// instruction clears them, and a copy keeps only the zeros of its source's.
 
 #ifndef REGPROOF_PROVER_LOWER_REGISTERS_H
 #define REGPROOF_PROVER_LOWER_REGISTERS_H
@@ -59,6 +59,10 @@ public:
   /// \p Parts with the bits that a write of them would clear.
   RegisterParts withHidden(RegisterParts Parts) const;
 
+  /// The reserved general registers that the function names, such as the stack
+  /// and frame pointers. The program counter and a zero register are left out.
+  llvm::ArrayRef<CellId> reservedGeneral() const { return ReservedGeneral; }
+
   /// Lets the last event, which is call, return or assembly \p MI, observe what
   /// the callee or the caller relies on.
   void observe(const llvm::MachineInstr &MI);
@@ -66,7 +70,6 @@ public:
 private:
   void findUsedCells(const oracle::Snapshot &Code);
   void writePart(RegisterPart P, Value V, Value Hidden);
-  Value undefined(unsigned Cell, unsigned Offset, unsigned Width);
 
   const llvm::MachineRegisterInfo &MRI;
   const llvm::TargetRegisterInfo &TRI;
@@ -77,6 +80,7 @@ private:
   std::vector<prover::CellId> FirstCell;
   /// The physical cells that the function names, but for reserved ones.
   llvm::SmallVector<prover::CellId, 32> Clobberable;
+  llvm::SmallVector<CellId, 4> ReservedGeneral;
   llvm::SmallDenseMap<const uint32_t *, llvm::SmallVector<RegisterPart, 0>>
       Clobbers;
   /// Ordered by cell.

@@ -1,8 +1,9 @@
 #include "prover/lower/Segments.h"
 #include "prover/lower/Instructions.h"
 #include "prover/lower/Moves.h"
+#include "prover/lower/Positions.h"
+#include "prover/lower/Unwinding.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
@@ -20,7 +21,7 @@ struct Start {
   BlockId To = NoId;
   /// If set, it goes on within From at this instruction instead.
   InstrId Resume = NoId;
-  /// The call that unwinds along this edge, if one does.
+  /// The event after which the runtime takes this edge, if it does.
   NodeId Thrower = NoId;
 };
 
@@ -35,11 +36,11 @@ private:
 
   SegmentId schedule(Start At);
   void lowerSegment(Start At);
-  void enterPad(NodeId Thrower);
   Exits lowerBlock(BlockId B, InstrId From);
   InstrId lowerUnit(InstrId First, InstrId End, std::optional<Condition> &When);
-  InstrId earlyExit(BlockId B) const;
   Exits leaveEarly(BlockId B, InstrId At);
+  Exits leaveFunclet(BlockId B);
+  void checkAllReached();
   Targets decide(ArrayRef<std::pair<Condition, BlockId>> Tests, BlockId Else);
   Targets orderIndirect(BlockId B);
 
@@ -78,50 +79,26 @@ static BlockId targetOf(const Snapshot &Code, InstrId I) {
   return NoId;
 }
 
-/// The call or assembly from which edges leave \p B in its middle, or NoId.
-InstrId Walker::earlyExit(BlockId B) const {
-  const Block &Own = Code.Blocks[B];
-  bool Unwinds =
-      any_of(Own.Succs, [&](BlockId S) { return Code.Blocks[S].IsLandingPad; });
-  if (!Unwinds &&
-      none_of(Own.Succs, [&](BlockId S) { return Code.Blocks[S].IsAsmTarget; }))
-    return NoId;
-  // A call that unwinds stands between labels, unless the MIR leaves them out.
-  InstrId Unlabelled = NoId;
-  bool IsAboveLabel = false;
-  for (InstrId I : reverse(Own.instrs())) {
-    IsAboveLabel |= C.Captured.Instrs[I]->isEHLabel();
-    bool Calls = Unwinds && Code.Instrs[I].IsCall;
-    if (Code.Instrs[I].Is == Role::InlineAsmBranch || (Calls && IsAboveLabel))
-      return I;
-    if (Calls && Unlabelled == NoId)
-      Unlabelled = I;
-  }
-  return Unlabelled;
-}
-
 Walker::Exits Walker::leaveEarly(BlockId B, InstrId At) {
-  Exits Ways{{.From = B, .Resume = At + 1}};
+  Exits Edges{{.From = B, .Resume = At + 1}};
   for (const Operand &Op : Code.operands(At))
     if (Op.Kind == OperandKind::Block &&
-        none_of(Ways, [&](Start Way) { return Way.To == Op.Value; }))
-      Ways.push_back({B, BlockId(Op.Value)});
+        none_of(Edges, [&](Start Edge) { return Edge.To == Op.Value; }))
+      Edges.push_back({B, BlockId(Op.Value)});
   for (BlockId Succ : Code.Blocks[B].Succs)
     if (Code.Blocks[Succ].IsLandingPad)
-      Ways.push_back({B, Succ, NoId, C.Out.program().Events.back().Id});
-  return Ways;
+      Edges.push_back({B, Succ, NoId, C.Out.program().Events.back().Id});
+  return Edges;
 }
 
-void Walker::enterPad(NodeId Thrower) {
-  const Function &F = C.MF.getFunction();
-  if (!F.hasPersonalityFn())
-    return;
-  const TargetLowering &TLI = *C.MF.getSubtarget().getTargetLowering();
-  for (Register R : {TLI.getExceptionPointerRegister(F.getPersonalityFn()),
-                     TLI.getExceptionSelectorRegister(F.getPersonalityFn())})
-    if (R)
-      C.Registers.write(C.parts(R), implicitResult(C, Thrower, C.parts(R)),
-                        /*Clears=*/false);
+/// The runtime goes on from the end of a funclet.
+Walker::Exits Walker::leaveFunclet(BlockId B) {
+  Exits Edges;
+  for (BlockId Succ : Code.Blocks[B].Succs)
+    if (BlockId Named = targetOf(Code, C.Current);
+        Named == NoId ? Code.Blocks[Succ].IsLandingPad : Succ == Named)
+      Edges.push_back({B, Succ, NoId, C.Out.program().Events.back().Id});
+  return Edges;
 }
 
 /// Orders the targets by the first setting of the conditions that selects each,
@@ -204,16 +181,21 @@ InstrId Walker::lowerUnit(InstrId First, InstrId End,
          Code.Instrs[First].Is == Role::Copy)
     ++Next;
   C.turnTo(First);
+  lowerPositionBefore(C);
   if (Next != First + 1)
     lowerParallelCopies(C, First, Next);
   else if (!lowerMove(C))
     When = lowerInstruction(C);
+  for (InstrId I : seq(First, Next)) {
+    C.turnTo(I);
+    lowerPositionAfter(C);
+  }
   return Next;
 }
 
 Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
   const Block &Own = Code.Blocks[B];
-  InstrId Early = earlyExit(B);
+  InstrId Early = findEarlyExit(C, B);
   SmallVector<std::pair<Condition, BlockId>, 2> Tests;
   std::optional<Targets> Order;
   for (InstrId I = From; I != Own.End && !Order;) {
@@ -241,7 +223,8 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
     else if (Desc.isIndirectBranch())
       Order = orderIndirect(B);
     else if (Desc.isReturn() && Ends)
-      return {};
+      return C.Captured.Instrs[Lowered]->isEHScopeReturn() ? leaveFunclet(B)
+                                                           : Exits();
   }
 
   if (!Order) {
@@ -254,22 +237,22 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
       return {};
     Order = decide(Tests, B + 1);
   }
-  Exits Ways;
+  Exits Edges;
   for (BlockId To : *Order) {
     if (Order->size() <= 4 && !is_contained(Own.Succs, To)) {
       C.giveUp("control-flow",
                "a block goes on to one that is not its successor");
       return {};
     }
-    Ways.push_back({B, To});
+    Edges.push_back({B, To});
   }
-  return Ways;
+  return Edges;
 }
 
 void Walker::lowerSegment(Start At) {
   for (;;) {
     if (At.Thrower != NoId)
-      enterPad(At.Thrower);
+      unwind(C, At.Thrower, At.To);
     if (At.Resume == NoId && At.From != NoId)
       Phis.lower(C, At.From, At.To);
     bool StartsHere = At.From == NoId && C.Out.program().Segments.size() > 1;
@@ -281,16 +264,34 @@ void Walker::lowerSegment(Start At) {
 
     if (At.Resume == NoId)
       C.Out.segment().Blocks.push_back(At.To);
-    Exits Ways = At.Resume == NoId ? lowerBlock(At.To, Code.Blocks[At.To].Begin)
-                                   : lowerBlock(At.From, At.Resume);
-    if (Ways.size() != 1 || C.Failure) {
+    Exits Edges = At.Resume == NoId ? lowerBlock(At.To, findEntry(C, At.To))
+                                    : lowerBlock(At.From, At.Resume);
+    if (Edges.size() != 1 || C.Failure) {
       SmallVector<SegmentId, 2> Succs;
-      for (Start Way : Ways)
-        Succs.push_back(schedule(Way));
+      for (Start Edge : Edges)
+        Succs.push_back(schedule(Edge));
       return C.Out.end(Succs);
     }
-    At = Ways.front();
+    At = Edges.front();
   }
+}
+
+/// Code that seems not to run may be entered in a way that we do not know.
+void Walker::checkAllReached() {
+  BitVector Reached(Code.Blocks.size());
+  for (const Segment &S : C.Out.program().Segments)
+    for (BlockId B : S.Blocks)
+      Reached.set(B);
+  for (BlockId B : Code.blocks())
+    if (const Block &Own = Code.Blocks[B];
+        !Reached[B] && Own.Begin != Own.End &&
+        (Entries[B] || C.Captured.Blocks[B]->hasAddressTaken())) {
+      C.Current = Own.Begin;
+      return C.giveUp(
+          "unreached-block",
+          "a block has a predecessor or its address is taken, but no "
+          "instruction is known to enter it");
+    }
 }
 
 void Walker::run() {
@@ -299,13 +300,9 @@ void Walker::run() {
     C.Out.begin(S);
     lowerSegment(Starts[S]);
   }
+  checkAllReached();
 }
 
-void lowerSegments(Context &C) {
-  if (C.Code.Blocks.empty())
-    return C.giveUp("no-code", "the function has no blocks");
-  C.Out.terms().reserve(C.Code.Instrs.size());
-  Walker(C).run();
-}
+void lowerSegments(Context &C) { Walker(C).run(); }
 
 } // namespace regproof::prover

@@ -24,15 +24,19 @@ SegmentId Builder::addSegment() {
 }
 
 void Builder::begin(SegmentId S) {
+  REGPROOF_ASSERT(Written.empty() && "the last segment has not ended");
   Current = S;
+  UndefinedFields = 0;
   segment().FirstEvent = P.Events.size();
   segment().FirstNode = terms().size();
 }
 
 void Builder::end(ArrayRef<SegmentId> Succs) {
+  segment().FirstDefinition = P.Definitions.size();
+  segment().NumDefinitions = Written.size();
   for (CellId C : Written) {
     P.Definitions.push_back(
-        {Current, State[C].Holds, P.Cells[C].LastDefinition});
+        {Current, C, State[C].Holds, P.Cells[C].LastDefinition});
     P.Cells[C].LastDefinition = P.Definitions.size() - 1;
   }
   Written.clear();
@@ -42,11 +46,13 @@ void Builder::end(ArrayRef<SegmentId> Succs) {
     P.Segments[Succ].Preds.push_back(Current);
 }
 
-void Builder::setOrigin(InstrId I, uintptr_t Identity, bool NeverWraps) {
-  NoSignedWrap = NeverWraps;
+void Builder::setOrigin(InstrId I, uintptr_t Identity) {
   Origin = I;
   Hint = Identity;
-  UndefinedReads = NoId;
+  Promises = 0;
+  Freezes = false;
+  Frozen.clear();
+  FrozenUndefined.clear();
 }
 
 Value Builder::whole(CellId C) {
@@ -54,17 +60,52 @@ Value Builder::whole(CellId C) {
   if (S.KnownIn != Current) {
     uint16_t Width = P.Cells[C].Width;
     S.Holds = terms().value(
-        {add({.Kind = Op::Incoming, .Width = Width, .Payload = C}), 0, Width});
+        {append({.Kind = Op::Incoming, .Width = Width, .Payload = C}), 0,
+         Width});
     S.KnownIn = Current;
   }
   return S.Holds;
 }
 
+bool Builder::mayBeUndefined(Value V) {
+  return any_of(terms().pieces(V), [&](Piece Bits) {
+    Op Kind = terms()[Bits.Node].Kind;
+    return Bits.OnlyZeros || Kind == Op::Incoming || Kind == Op::Undefined;
+  });
+}
+
+Value Builder::freeze(Value V) {
+  Value Result = terms().value(
+      {append({.Kind = Op::Freeze, .Width = V.Width}, V), 0, V.Width});
+  Result.Source = V.Source;
+  return Result;
+}
+
+Value Builder::freezeOnce(SmallVectorImpl<std::pair<CellId, Value>> &Known,
+                          CellId C, Value Whole) {
+  for (auto [Cell, Result] : Known)
+    if (Cell == C)
+      return Result;
+  return Known.emplace_back(C, freeze(Whole)).second;
+}
+
 Value Builder::read(CellId C, unsigned Offset, unsigned Width) {
-  return terms().slice(whole(C), Offset, Width);
+  Value Bits = terms().slice(whole(C), Offset, Width);
+  if (!Freezes || !mayBeUndefined(Bits))
+    return Bits;
+  return terms().slice(freezeOnce(Frozen, C, whole(C)), Offset, Width);
+}
+
+Value Builder::readUndefined(CellId C, unsigned Offset, unsigned Width) {
+  if (!Freezes)
+    return undefined(Width);
+  return terms().slice(freezeOnce(FrozenUndefined, C, undefined(width(C))),
+                       Offset, Width);
 }
 
 void Builder::write(CellId C, unsigned Offset, Value V) {
+  REGPROOF_ASSERT(Offset + V.Width <= width(C) &&
+                  "the bits lie outside the cell");
   if (unsigned Width = width(C); V.Width != Width) {
     Value Old = whole(C);
     SmallVector<Piece, 6> List;
@@ -80,6 +121,18 @@ void Builder::write(CellId C, unsigned Offset, Value V) {
 }
 
 NodeId Builder::add(Node N, ArrayRef<Value> Args) {
+  if (N.Kind == Op::Apply || isExact(N.Kind))
+    N.Promises |= Promises;
+  if (N.Kind == Op::Freeze)
+    return append(N, Args);
+  SmallVector<Value, 8> Definite(Args);
+  for (Value &Arg : Definite)
+    if (mayBeUndefined(Arg))
+      Arg = freeze(Arg);
+  return append(N, Definite);
+}
+
+NodeId Builder::append(Node N, ArrayRef<Value> Args) {
   N.Segment = Current;
   N.Clock = segment().NumEvents;
   N.Origin = Origin;
@@ -92,19 +145,25 @@ NodeId Builder::add(Node N, ArrayRef<Value> Args) {
 }
 
 void Builder::observe(CellId C, unsigned Offset, unsigned Width) {
-  P.Observations.push_back({C, uint16_t(Offset), read(C, Offset, Width)});
+  observe({C, uint16_t(Offset), terms().slice(whole(C), Offset, Width)});
+}
+
+void Builder::observe(Observed Bits) {
+  REGPROOF_ASSERT((!P.Events.back().NumObserved ||
+                   P.Observations.back().Cell <= Bits.Cell) &&
+                  "observations are out of order");
+  P.Observations.push_back(Bits);
   ++P.Events.back().NumObserved;
 }
 
 Value Builder::undefined(unsigned Width) {
-  return terms().value({add({.Kind = Op::Undefined}), 0, uint16_t(Width)});
-}
-
-Value Builder::undefined(unsigned Field, unsigned Offset, unsigned Width) {
-  if (UndefinedReads == NoId)
-    UndefinedReads = add({.Kind = Op::Undefined});
+  // A call leaves many cells undefined, and one node serves them all.
+  if (!UndefinedFields || UndefinedFields == UINT16_MAX) {
+    Undefined = append({.Kind = Op::Undefined});
+    UndefinedFields = 0;
+  }
   return terms().value(
-      {UndefinedReads, fieldOffset(Field) + Offset, uint16_t(Width)});
+      {Undefined, fieldOffset(UndefinedFields++), uint16_t(Width)});
 }
 
 static bool commutes(Op Kind) {
@@ -116,8 +175,6 @@ Value Builder::compute(Op Kind, unsigned Width, ArrayRef<Value> Args,
                        uint64_t Payload) {
   Node N{.Kind = Kind,
          .SwapB = commutes(Kind),
-         .NoSignedWrap = NoSignedWrap && (Kind == Op::Add || Kind == Op::Sub) &&
-                         Args.size() == 2,
          .Width = uint16_t(Width),
          .Payload = Payload};
   return terms().value({add(N, Args), 0, N.Width});

@@ -25,21 +25,27 @@ public:
   Segment &segment() { return P.Segments[Current]; }
 
   /// Names the instruction that the following nodes come from.
-  void setOrigin(InstrId I, uintptr_t Identity, bool NeverWraps);
+  void setOrigin(InstrId I, uintptr_t Identity);
+  /// Until the next instruction, reads freeze what they find, each cell once.
+  void freezeReads(bool On) { Freezes = On; }
+  /// Until the next instruction, operations carry this set of Promise. Returns
+  /// the set before.
+  uint32_t promise(uint32_t Set) { return std::exchange(Promises, Set); }
 
   Value read(CellId C, unsigned Offset, unsigned Width);
   void write(CellId C, unsigned Offset, Value V);
 
-  /// Adds \p N at the current position, as an event if it is one.
+  /// Adds \p N at the current position, as an event if it is one. Freezes
+  /// the arguments that may be undefined.
   NodeId add(Node N, llvm::ArrayRef<Value> Args = {});
   /// Lets the last event observe bits of \p C. Call in the order of cells.
   void observe(CellId C, unsigned Offset, unsigned Width);
+  void observe(Observed Bits);
 
   /// New undefined bits.
   Value undefined(unsigned Width);
-  /// The undefined bits that the current instruction finds in field \p Field,
-  /// the same for each read.
-  Value undefined(unsigned Field, unsigned Offset, unsigned Width);
+  /// As read, for an operand that says `undef`.
+  Value readUndefined(CellId C, unsigned Offset, unsigned Width);
   /// An exact operation.
   Value compute(Op Kind, unsigned Width, llvm::ArrayRef<Value> Args,
                 uint64_t Payload = 0);
@@ -52,6 +58,11 @@ private:
   };
 
   Value whole(CellId C);
+  bool mayBeUndefined(Value V);
+  NodeId append(Node N, llvm::ArrayRef<Value> Args = {});
+  Value freeze(Value V);
+  Value freezeOnce(llvm::SmallVectorImpl<std::pair<CellId, Value>> &Known,
+                   CellId C, Value Whole);
 
   Program &P;
   std::vector<CellState> State;
@@ -59,9 +70,14 @@ private:
   SegmentId Current = 0;
   InstrId Origin = NoId;
   uintptr_t Hint = 0;
-  bool NoSignedWrap = false;
-  /// The current instruction's node for undefined reads, once it has one.
-  NodeId UndefinedReads = NoId;
+  uint32_t Promises = 0;
+  bool Freezes = false;
+  /// The segment's latest Undefined node, and how many of its fields are taken.
+  NodeId Undefined = NoId;
+  uint16_t UndefinedFields = 0;
+  /// The cells that the current instruction has frozen, for plain operands and
+  /// for those that say `undef`.
+  llvm::SmallVector<std::pair<CellId, Value>, 4> Frozen, FrozenUndefined;
 };
 
 } // namespace regproof::prover

@@ -69,38 +69,63 @@ Value Flow::lookUp(CellId C, SegmentId S, bool AtEnd) {
     if (!At.HasPhi)
       continue;
     uint16_t Width = P.Cells[C].Width;
-    if (At.Phi == NoId)
+    if (At.Phi == NoId) {
       At.Phi = P.Terms.add({.Kind = Op::Phi,
                             .Width = Width,
                             .Segment = At.Segment,
                             .Payload = C});
+      Hulls.emplace_back();
+      REGPROOF_ASSERT(Resolved.size() + Hulls.size() == P.Terms.size() &&
+                      "something else has added to the program");
+    }
     return P.Terms.value({At.Phi, 0, Width});
   }
   return P.Terms.value(P.initial(C));
 }
 
-/// Resolves the bits of \p V that \p Bits gives the position and fading of.
+/// The argument of \p Freeze where that is always defined, and itself
+/// elsewhere.
+Value Flow::thaw(NodeId Freeze) {
+  SmallVector<Piece, 4> Bits;
+  resolveWithin(P.Terms.arg(Freeze, 0), {.Width = P.Terms[Freeze].Width},
+                /*Thaws=*/false, Bits);
+  for (unsigned At = 0; Piece &Part : Bits) {
+    if (!isDefined(Part))
+      Part = {Freeze, At, Part.Width};
+    At += Part.Width;
+  }
+  return P.Terms.value(Bits);
+}
+
+/// Resolves the bits of \p V that \p Bits gives the position and OnlyZeros of.
 /// Chains of copies can be as long as the function, hence the explicit stack.
-void Flow::resolveWithin(Value V, Piece Bits, SmallVectorImpl<Piece> &Out) {
-  SmallVector<Piece, 8> Stack;
-  auto Push = [&](Value From, Piece Range) {
-    unsigned Begin = Stack.size();
-    P.Terms.slice(From, Range.Offset, Range.Width, Stack);
-    std::reverse(Stack.begin() + Begin, Stack.end());
-    for (Piece &New : drop_begin(Stack, Begin))
-      New.Faded |= Range.Faded;
+void Flow::resolveWithin(Value V, Piece Bits, bool Thaws,
+                         SmallVectorImpl<Piece> &Out) {
+  // Each piece, and the node that it was found in.
+  SmallVector<std::pair<Piece, NodeId>, 8> Stack;
+  SmallVector<Piece, 8> Parts;
+  auto Push = [&](Value From, Piece Range, NodeId Owner) {
+    Parts.clear();
+    P.Terms.slice(From, Range.Offset, Range.Width, Parts);
+    for (Piece Part : reverse(Parts)) {
+      Part.OnlyZeros |= Range.OnlyZeros;
+      Stack.push_back({Part, Owner});
+    }
   };
-  Push(V, Bits);
+  Push(V, Bits, NoId);
   while (!Stack.empty()) {
-    Piece Next = Stack.pop_back_val();
-    const Node &N = P.Terms[Next.Node];
-    if (N.Kind != Op::Incoming) {
+    auto [Next, Owner] = Stack.pop_back_val();
+    Node N = P.Terms[Next.Node];
+    if (N.Kind != Op::Incoming &&
+        (N.Kind != Op::Freeze || !Thaws || Next.Node == Owner)) {
       Out.push_back(Next);
       continue;
     }
     if (!Resolved[Next.Node].Width)
-      Resolved[Next.Node] = lookUp(N.Payload, N.Segment, /*AtEnd=*/false);
-    Push(Resolved[Next.Node], Next);
+      Resolved[Next.Node] = N.Kind == Op::Freeze
+                                ? thaw(Next.Node)
+                                : lookUp(N.Payload, N.Segment, /*AtEnd=*/false);
+    Push(Resolved[Next.Node], Next, Next.Node);
   }
 }
 
@@ -109,16 +134,121 @@ void Flow::resolve(Piece Bits, SmallVectorImpl<Piece> &Out) {
 }
 
 void Flow::resolve(Value V, unsigned Width, SmallVectorImpl<Piece> &Out) {
+  REGPROOF_ASSERT(Width <= V.Width && "the bits lie outside the value");
   if (V.Count == 1)
     if (Piece Only = P.Terms.pieces(V).front();
-        P.Terms[Only.Node].Kind != Op::Incoming)
+        !is_contained({Op::Incoming, Op::Freeze}, P.Terms[Only.Node].Kind))
       return Out.push_back(Only.slice(0, Width));
-  resolveWithin(V, {.Width = uint16_t(Width)}, Out);
+  resolveWithin(V, {.Width = uint16_t(Width)}, /*Thaws=*/true, Out);
 }
 
-void Flow::resolveEdge(Piece Phi, SegmentId Pred, SmallVectorImpl<Piece> &Out) {
-  resolveWithin(lookUp(P.Terms[Phi.Node].Payload, Pred, /*AtEnd=*/true), Phi,
+void Flow::resolveFrozen(Piece Freeze, SmallVectorImpl<Piece> &Out) {
+  REGPROOF_ASSERT(P.Terms[Freeze.Node].Kind == Op::Freeze &&
+                  "nothing is frozen");
+  resolveWithin(P.Terms.arg(Freeze.Node, 0), Freeze, /*Thaws=*/true, Out);
+}
+
+void Flow::resolveEdge(Piece Bits, SegmentId Pred, SegmentId Join,
+                       SmallVectorImpl<Piece> &Out) {
+  const Node &N = P.Terms[Bits.Node];
+  if (N.Kind != Op::Phi || N.Segment != Join)
+    return Out.push_back(Bits);
+  resolveWithin(lookUp(N.Payload, Pred, /*AtEnd=*/true), Bits, /*Thaws=*/true,
                 Out);
+}
+
+bool Flow::resolveObserved(NodeId EventId, const Observed &Like,
+                           SmallVectorImpl<Piece> &Out) {
+  unsigned Width = Like.Holds.Width;
+  for (const Observed &Own : P.observed(EventId))
+    if (Own.Cell == Like.Cell && Own.Offset == Like.Offset &&
+        Own.Holds.Width == Width) {
+      resolve(Own.Holds, Width, Out);
+      return true;
+    }
+  if (P.Cells[Like.Cell].LastDefinition != NoId)
+    return false;
+  Out.push_back(P.initial(Like.Cell).slice(Like.Offset, Width));
+  return true;
+}
+
+/// Finds the hulls of \p Root and of all phis that feed it, as a least fixed
+/// point.
+void Flow::findHulls(NodeId Root) {
+  struct Feed {
+    Piece From;
+    NodeId To;
+    unsigned At;
+  };
+  SmallVector<Feed, 16> Feeds;
+  SmallVector<Piece, 4> Parts;
+  hullOf(Root).IsKnown = true;
+  for (SmallVector<NodeId> Work{Root}; !Work.empty();) {
+    NodeId Phi = Work.pop_back_val();
+    Node N = P.Terms[Phi];
+    for (SegmentId Pred : P.Segments[N.Segment].Preds) {
+      Parts.clear();
+      resolveWithin(lookUp(N.Payload, Pred, /*AtEnd=*/true), {.Width = N.Width},
+                    /*Thaws=*/false, Parts);
+      for (unsigned At = 0; Piece Part : Parts) {
+        Op Kind = P.Terms[Part.Node].Kind;
+        if (Kind == Op::Phi && !std::exchange(hullOf(Part.Node).IsKnown, true))
+          Work.push_back(Part.Node);
+        if (Kind == Op::Phi || !isDefined(Part))
+          Feeds.push_back({Part, Phi, At});
+        At += Part.Width;
+      }
+    }
+  }
+
+  auto Source = [](const Feed &F) { return F.From.Node; };
+  std::ranges::sort(Feeds, {}, Source);
+  for (SmallVector<Feed, 16> Work = Feeds; !Work.empty();) {
+    auto [From, To, At] = Work.pop_back_val();
+    unsigned Begin = From.Offset, End = Begin + From.Width;
+    if (P.Terms[From.Node].Kind == Op::Phi && !From.OnlyZeros) {
+      Begin = std::max<unsigned>(Begin, hullOf(From.Node).Begin);
+      End = std::min<unsigned>(End, hullOf(From.Node).End);
+    }
+    Hull &Own = hullOf(To);
+    uint16_t Low = Begin - From.Offset + At, High = End - From.Offset + At;
+    if (Begin >= End || (Own.Begin <= Low && High <= Own.End))
+      continue;
+    Own = {std::min(Own.Begin, Low), std::max(Own.End, High), true};
+    append_range(Work, std::ranges::equal_range(Feeds, To, {}, Source));
+  }
+}
+
+std::pair<unsigned, unsigned> Flow::undefinedBits(NodeId Phi) {
+  if (!hullOf(Phi).IsKnown)
+    findHulls(Phi);
+  return {hullOf(Phi).Begin, hullOf(Phi).End};
+}
+
+bool Flow::isDefined(Piece Bits) {
+  Op Kind = P.Terms[Bits.Node].Kind;
+  REGPROOF_ASSERT(Kind != Op::Incoming && "the bits are not resolved");
+  if (Kind == Op::Undefined || (Bits.OnlyZeros && Kind != Op::Zero))
+    return false;
+  if (Kind != Op::Phi)
+    return true;
+  auto [Begin, End] = undefinedBits(Bits.Node);
+  return Bits.Offset >= End || Bits.Offset + Bits.Width <= Begin;
+}
+
+bool Flow::isFixedAbove(NodeId Id, SegmentId Join, unsigned Depth) {
+  Node N = P.Terms[Id];
+  if (N.Kind <= Op::Symbol ||
+      (N.Segment != Join && Dom.dominates(N.Segment, Join)))
+    return true;
+  if (N.Kind <= Op::Freeze || N.Does != Effect::None || !Depth)
+    return false;
+  SmallVector<Piece, 8> Inputs;
+  for (unsigned I : seq<unsigned>(N.NumArgs))
+    resolveArg(Id, I, Inputs);
+  return all_of(Inputs, [&](Piece Input) {
+    return isFixedAbove(Input.Node, Join, Depth - 1);
+  });
 }
 
 Flow::Displaced Flow::addressOf(NodeId Access) {
@@ -129,7 +259,7 @@ Flow::Displaced Flow::addressOf(NodeId Access) {
       At.first.front() == Piece{Sum, 0, Pointer.Width} &&
       P.Terms[Sum].Kind == Op::Add && P.Terms[Sum].NumArgs == 2) {
     ArrayRef Offset = P.Terms.pieces(P.Terms.arg(Sum, 1));
-    if (Offset.size() == 1 && !Offset[0].Faded &&
+    if (Offset.size() == 1 && !Offset[0].OnlyZeros &&
         P.Terms.isConstant(Offset[0])) {
       At = {{}, P.Terms.bitsOf(Offset[0])};
       resolve(P.Terms.arg(Sum, 0), Pointer.Width, At.first);
@@ -137,9 +267,10 @@ Flow::Displaced Flow::addressOf(NodeId Access) {
   }
   // Each mention of a symbol has a node of its own.
   for (Piece &Part : At.first)
-    if (P.Terms[Part.Node].Kind == Op::Symbol)
-      Part.Node = SymbolNodes.try_emplace(P.Terms[Part.Node].Payload, Part.Node)
-                      .first->second;
+    if (const Node &N = P.Terms[Part.Node];
+        N.Kind == Op::Symbol || N.Kind == Op::Local)
+      Part.Node =
+          SymbolNodes.try_emplace({N.Kind, N.Payload}, Part.Node).first->second;
   return At;
 }
 
@@ -151,7 +282,11 @@ bool Flow::mustAlias(NodeId A, NodeId B) {
 
 bool Flow::mayAlias(NodeId A, NodeId B) {
   Node First = P.Terms[A], Second = P.Terms[B];
-  if (!P.MayAlias(First.Origin, Second.Origin))
+  REGPROOF_ASSERT(First.Segment == Second.Segment &&
+                  "alias facts hold in one segment");
+  // Between two legs the IR's phis may have moved on.
+  if (First.Leg == Second.Leg &&
+      !P.Memory->mayAlias(First.Origin, Second.Origin))
     return false;
   if (First.Kind == Op::Apply || Second.Kind == Op::Apply)
     return true;

@@ -18,13 +18,33 @@ public:
   Graph &terms() const { return P.Terms; }
   const Dominators &dominators() const { return Dom; }
 
-  /// Appends to \p Out the same bits as \p Bits, free of Incoming nodes.
+  /// Appends to \p Out the same bits as \p Bits, free of Incoming nodes and of
+  /// any Freeze of bits that are always defined.
   void resolve(Piece Bits, llvm::SmallVectorImpl<Piece> &Out);
   /// Likewise for the low \p Width bits of \p V.
   void resolve(Value V, unsigned Width, llvm::SmallVectorImpl<Piece> &Out);
-  /// Likewise for what a piece of a phi receives from predecessor \p Pred.
-  void resolveEdge(Piece Phi, SegmentId Pred,
+  /// Likewise for all of argument \p Index of \p N.
+  void resolveArg(NodeId N, unsigned Index, llvm::SmallVectorImpl<Piece> &Out) {
+    resolve(P.Terms.arg(N, Index), P.Terms.arg(N, Index).Width, Out);
+  }
+  /// Likewise for the bits that a piece of a Freeze freezes.
+  void resolveFrozen(Piece Freeze, llvm::SmallVectorImpl<Piece> &Out);
+  /// Likewise for what \p Bits are as control enters \p Join from \p Pred: what
+  /// a phi of that join receives, or else the same bits.
+  void resolveEdge(Piece Bits, SegmentId Pred, SegmentId Join,
                    llvm::SmallVectorImpl<Piece> &Out);
+  /// Likewise for what an event finds in the place that \p Like speaks of.
+  /// Returns false if the program does not say.
+  bool resolveObserved(NodeId EventId, const Observed &Like,
+                       llvm::SmallVectorImpl<Piece> &Out);
+
+  /// A half-open range of bits, outside which \p Phi is defined on every path.
+  std::pair<unsigned, unsigned> undefinedBits(NodeId Phi);
+  /// Whether resolved \p Bits are defined on every path.
+  bool isDefined(Piece Bits);
+  /// Whether \p N has one value on all edges into \p Join and after it. A
+  /// rematerialized instruction has, wherever it stands, if its arguments have.
+  bool isFixedAbove(NodeId N, SegmentId Join, unsigned Depth = 4);
 
   /// Whether two nodes of one segment may touch the same memory.
   bool mayAlias(NodeId A, NodeId B);
@@ -47,25 +67,37 @@ private:
     unsigned First = NoId, Count = 0;
   };
 
+  /// The bits of a phi from the lowest to the highest that may be undefined.
+  struct Hull {
+    uint16_t Begin = UINT16_MAX, End = 0;
+    bool IsKnown = false;
+  };
+
   /// An address as a number of bytes from a base.
   using Displaced = std::pair<llvm::SmallVector<Piece, 2>, uint64_t>;
 
   Displaced addressOf(NodeId Access);
   SiteRange sitesOf(CellId C);
   Value lookUp(CellId C, SegmentId S, bool AtEnd);
-  void resolveWithin(Value V, Piece Bits, llvm::SmallVectorImpl<Piece> &Out);
+  Value thaw(NodeId Freeze);
+  void resolveWithin(Value V, Piece Bits, bool Thaws,
+                     llvm::SmallVectorImpl<Piece> &Out);
+  Hull &hullOf(NodeId Phi) { return Hulls[Phi - Resolved.size()]; }
+  void findHulls(NodeId Phi);
 
   Program &P;
   Dominators Dom;
   /// Each cell's sites are together, in the dominator tree's preorder.
   std::vector<Site> Sites;
   std::vector<SiteRange> SitesByCell;
-  /// By Incoming node; of width 0 until it is known.
+  /// By Incoming or Freeze node; of width 0 until it is known.
   std::vector<Value> Resolved;
+  /// By phi. The phis follow all other nodes.
+  std::vector<Hull> Hulls;
   /// By segment: its site for the cell that was worked on last, if it has one.
   std::vector<unsigned> SiteOfSegment;
-  /// By label: the node that stands for a symbol in addresses.
-  llvm::DenseMap<uint64_t, NodeId> SymbolNodes;
+  /// By kind and payload: the node that stands for a symbol in addresses.
+  llvm::DenseMap<std::pair<Op, uint64_t>, NodeId> SymbolNodes;
 };
 
 } // namespace regproof::prover

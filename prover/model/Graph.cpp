@@ -23,8 +23,8 @@ void Graph::reserve(unsigned Instrs) {
 NodeId Graph::add(Node N, ArrayRef<Value> Arguments) {
   N.FirstArg = Args.size();
   N.NumArgs = Arguments.size();
-  for (Value V : Arguments)
-    Args.push_back(V);
+  REGPROOF_ASSERT(N.NumArgs == Arguments.size() && "too many arguments");
+  append_range(Args, Arguments);
   Nodes.push_back(N);
   return Nodes.size() - 1;
 }
@@ -38,7 +38,7 @@ void Graph::append(Value &V, Piece P) {
   V.Width += P.Width;
   if (V.Count) {
     Piece &Last = Pieces.back();
-    if (Last.Node == P.Node && Last.Faded == P.Faded &&
+    if (Last.Node == P.Node && Last.OnlyZeros == P.OnlyZeros &&
         (P.Node == ZeroNode || Last.Offset + Last.Width == P.Offset)) {
       Last.Width += P.Width;
       return;
@@ -89,6 +89,7 @@ void Graph::slice(Value V, unsigned From, unsigned Width,
 }
 
 Value Graph::slice(Value V, unsigned From, unsigned Width) {
+  REGPROOF_ASSERT(From + Width <= V.Width && "the bits lie outside the value");
   if (Width == V.Width)
     return V;
   if (!From && Pieces[V.First].Width == Width)
@@ -113,11 +114,11 @@ Value Graph::concat(ArrayRef<Value> Parts) {
   return V;
 }
 
-Value Graph::fade(Value V) {
+Value Graph::keepZeros(Value V) {
   Value Result{uint32_t(Pieces.size())};
   for (unsigned I : seq<unsigned>(V.Count)) {
     Piece P = Pieces[V.First + I];
-    P.Faded = true;
+    P.OnlyZeros = true;
     append(Result, P);
   }
   return Result;

@@ -3,10 +3,16 @@
 // A value is a list of pieces, each a run of bits of some node. Moving bits
 // about only makes new lists, so copies, sub-registers, spills and constant
 // shifts leave no node behind, and two ways of moving the same bits look alike.
+//
+// Undefined bits are like IR's `undef`: each read may find others. A copy
+// passes them on, and an instruction reads them through a Freeze. So no node
+// but a Freeze has an undefined argument, and none but a Phi an undefined
+// result.
 
 #ifndef REGPROOF_PROVER_MODEL_GRAPH_H
 #define REGPROOF_PROVER_MODEL_GRAPH_H
 
+#include "compat/Assert.h"
 #include "oracle/snapshot/Snapshot.h"
 
 namespace regproof::prover {
@@ -27,9 +33,11 @@ enum class Op : uint8_t {
   Zero,      ///< Any number of zero bits.
   Constant,  ///< The 64 bits of the payload.
   Undefined, ///< Bits that nothing has defined.
+  Local,     ///< The address of the stack object that the payload indexes.
   Symbol,    ///< The address that the payload labels.
   Incoming,  ///< What the cell in the payload holds as the segment starts.
   Phi,       ///< An Incoming that depends on the edge taken into a join.
+  Freeze,    ///< Its argument, with some value for each undefined bit.
   Apply,     ///< The uninterpreted instruction that the payload labels.
   Load,      ///< The bytes from the address in argument 0 upwards.
   Store,     ///< Puts argument 1 at the address in argument 0.
@@ -50,6 +58,15 @@ enum class Op : uint8_t {
 
 constexpr bool isExact(Op Kind) { return Kind >= Op::Add; }
 
+/// What an instruction vouches for, and later passes may rely on.
+enum Promise : uint32_t {
+  NoSignedWrap = 1 << 0,
+  Dereferenceable = 1 << 1,
+  Invariant = 1 << 2,
+  /// This bit and those above it stand for MIR's flags, such as `nnan`.
+  FirstOtherPromise = 1 << 3,
+};
+
 /// The positions of the condition flags, on every target.
 enum Flag : uint8_t { Negative, ZeroFlag, Carry, Overflow, Parity, NumFlags };
 
@@ -69,6 +86,7 @@ constexpr bool isEvent(Effect E) { return E >= Effect::Stores; }
 
 /// A node with several results keeps each in a field of its own.
 constexpr uint32_t fieldOffset(unsigned Field) { return Field << 16; }
+constexpr unsigned fieldOf(uint32_t Offset) { return Offset >> 16; }
 
 struct Piece {
   NodeId Node = 0;
@@ -76,10 +94,10 @@ struct Piece {
   uint16_t Width = 0;
   /// Zero where the node's bits are zero and undefined elsewhere, as are the
   /// bits above a narrow copy that may or may not become an instruction.
-  bool Faded = false;
+  bool OnlyZeros = false;
 
   Piece slice(unsigned From, unsigned Bits) const {
-    return {Node, Offset + From, uint16_t(Bits), Faded};
+    return {Node, Offset + From, uint16_t(Bits), OnlyZeros};
   }
   bool operator==(const Piece &) const = default;
 };
@@ -100,21 +118,27 @@ struct Node {
   uint8_t SwapA = 0, SwapB = 0;
   /// An Add whose arguments are promised to share no set bit.
   bool IsDisjoint : 1 = false;
-  /// An Add or Sub that is promised not to overflow. No proof leans on that,
-  /// and no counterexample breaks it.
-  bool NoSignedWrap : 1 = false;
   /// An Apply that may equal itself with the arguments in some other order.
   bool MayPermute : 1 = false;
   /// A Symbol that may equal another, a store that may be a spill, or a load
   /// that may be volatile.
   bool IsOpaque : 1 = false;
-  /// A load that is safe only where the program has it.
-  bool MayFault : 1 = false;
+  /// An event that only marks a place, and changes no register and no memory.
+  bool IsMarker : 1 = false;
+  /// A marker that no pass has a reason to drop, such as CFI.
+  bool IsVital : 1 = false;
+  /// Whether it loads from anything but a spill slot.
+  bool Loads : 1 = false;
   /// In bytes: what an access faults without, and what its address must have.
   uint8_t NeededAlignment = 1, KnownAlignment = 1;
-  /// Of an exact operation, an access, an Incoming or a Phi.
+  /// Of an exact operation, an access, an Incoming, a Phi or a Freeze.
   uint16_t Width = 0;
   uint16_t NumArgs = 0;
+  /// A set of Promise. No proof leans on them, and no counterexample breaks
+  /// one.
+  uint32_t Promises = 0;
+  /// Where a segment was made of several: which of them this is from.
+  uint8_t Leg = 0;
   uint32_t FirstArg = 0;
   SegmentId Segment = 0;
   /// How many events of its segment precede it.
@@ -122,6 +146,8 @@ struct Node {
   InstrId Origin = NoId;
   uint64_t Payload = 0;
 
+  /// A load without a memory operand, which LLVM must take to be volatile.
+  bool isUnmarkedLoad() const { return Does == Effect::Reads && IsOpaque; }
   bool commutes() const { return SwapA != SwapB; }
   /// Which argument stands at \p Index once the two have changed places.
   unsigned swapped(unsigned Index) const {
@@ -161,7 +187,8 @@ public:
   Value slice(Value V, unsigned From, unsigned Width);
   /// Lowest bits first.
   Value concat(llvm::ArrayRef<Value> Parts);
-  Value fade(Value V);
+  /// \p V with Piece::OnlyZeros set throughout.
+  Value keepZeros(Value V);
 
   /// Appends to \p Out the pieces of a run of bits of \p V.
   void slice(Value V, unsigned From, unsigned Width,
@@ -169,7 +196,7 @@ public:
   bool isConstant(Piece P) const {
     return P.Node == ZeroNode || Nodes[P.Node].Kind == Op::Constant;
   }
-  /// The bits of a constant piece, before any fading.
+  /// The bits of a constant piece, apart from OnlyZeros.
   uint64_t bitsOf(Piece P) const;
 
 private:

@@ -4,14 +4,13 @@
 // Every edge out of a branch starts a segment, and a segment runs on through
 // blocks until it branches or reaches a join. Successors are ordered by what
 // selects them, and segments are numbered as they are found. So splitting an
-// edge, inverting a branch or moving a block leaves the numbers as they were,
-// and segment N of one program is paired with segment N of another.
+// edge, inverting a branch or moving a block leaves the numbers as they were.
 
 #ifndef REGPROOF_PROVER_MODEL_PROGRAM_H
 #define REGPROOF_PROVER_MODEL_PROGRAM_H
 
 #include "prover/model/Graph.h"
-#include <functional>
+#include <memory>
 
 namespace regproof::prover {
 
@@ -32,13 +31,15 @@ struct Event {
 };
 
 struct Segment {
-  /// Either one join, or the segments that only this one's branch enters.
+  /// If there are several, the last event chooses among them.
   llvm::SmallVector<SegmentId, 2> Succs;
   llvm::SmallVector<SegmentId, 2> Preds;
   /// The range of the nodes that it computes.
   NodeId FirstNode = 0, EndNode = 0;
   /// A range of Program::Events.
   uint32_t FirstEvent = 0, NumEvents = 0;
+  /// A range of Program::Definitions.
+  uint32_t FirstDefinition = 0, NumDefinitions = 0;
   /// If not empty, the last event is a branch on one-bit arguments, and this
   /// gives the index in Succs for each of their values, argument 0 lowest.
   llvm::SmallVector<uint8_t, 8> Decision;
@@ -49,6 +50,7 @@ struct Segment {
 /// What a cell holds at the end of a segment that writes it.
 struct Definition {
   SegmentId Segment;
+  CellId Cell;
   Value Holds;
   /// The cell's previous entry in Program::Definitions, or NoId.
   uint32_t Previous;
@@ -61,6 +63,30 @@ struct Cell {
   uint32_t LastDefinition = NoId;
 };
 
+/// A stack object that is neither a spill slot nor at a fixed place.
+struct LocalObject {
+  /// In bytes; 0 if it is not known until the function runs.
+  uint64_t Size = 0;
+  uint64_t Alignment = 1;
+  /// Objects of different kinds, such as scalable ones, lie apart.
+  uint32_t Kind = 0;
+  /// Whether a Local node names it.
+  bool IsUsed = false;
+};
+
+/// What the memory operands of a function's instructions say.
+class MemoryOperands {
+public:
+  virtual ~MemoryOperands() = default;
+  /// Whether two instructions may touch the same memory while the IR's values
+  /// stay as they are.
+  virtual bool mayAlias(InstrId A, InstrId B) = 0;
+  /// Whether all that \p Other says of its access \p Theirs follows from what
+  /// this says of \p Ours, given that both have one address.
+  virtual bool imply(const Node &Ours, MemoryOperands &Other,
+                     const Node &Theirs) = 0;
+};
+
 struct Program {
   Graph Terms;
   /// The entry comes first and has no predecessor.
@@ -71,13 +97,22 @@ struct Program {
   /// The physical cells come first. The others start undefined.
   std::vector<Cell> Cells;
   unsigned NumPhysicalCells = 0;
-  /// Whether two instructions of one segment may touch the same memory.
-  std::function<bool(InstrId, InstrId)> MayAlias;
+  /// By frame index.
+  std::vector<LocalObject> Frame;
+  std::shared_ptr<MemoryOperands> Memory;
 
   llvm::ArrayRef<Event> events(SegmentId S) const {
     return {Events.data() + Segments[S].FirstEvent, Segments[S].NumEvents};
   }
-  llvm::ArrayRef<Observed> observed(const Event &E) const {
+  llvm::ArrayRef<Definition> definitions(SegmentId S) const {
+    return {Definitions.data() + Segments[S].FirstDefinition,
+            Segments[S].NumDefinitions};
+  }
+  auto nodes(SegmentId S) const {
+    return llvm::seq(Segments[S].FirstNode, Segments[S].EndNode);
+  }
+  llvm::ArrayRef<Observed> observed(NodeId EventId) const {
+    const Event &E = events(Terms[EventId].Segment)[Terms[EventId].Clock];
     return {Observations.data() + E.FirstObserved, E.NumObserved};
   }
   /// What \p C holds before anything writes it.

@@ -4,9 +4,9 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-static bool mentions(const Graph &G, uint64_t Symbol) {
+static bool mentions(const Graph &G, const Node &Symbol) {
   return any_of(seq(G.size()), [&](NodeId N) {
-    return G[N].Kind == Op::Symbol && G[N].Payload == Symbol;
+    return G[N].Kind == Symbol.Kind && G[N].Payload == Symbol.Payload;
   });
 }
 
@@ -105,9 +105,10 @@ Blame::Blame(Trace &T, const Rules &Logic)
       auto [InAll, OneSided] = Excess[KindOf(N)];
       if (G[N].Kind == Op::Apply || G[N].Kind == Op::Load)
         Unmatched[N] = (InAll && OneSided) || HasMoved(N);
-      else if (G[N].Kind == Op::Symbol && G[N].IsOpaque)
+      else if (G[N].Kind == Op::Local ||
+               (G[N].Kind == Op::Symbol && G[N].IsOpaque))
         Unmatched[N] =
-            !mentions((Old ? Logic.After : Logic.Before).terms(), G[N].Payload);
+            !mentions((Old ? Logic.After : Logic.Before).terms(), G[N]);
       Excused[N] = replacesCompare(G, N, LostCompares);
       Unmatched[N] = Unmatched[N] || Excused[N];
     }

@@ -7,11 +7,27 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-constexpr unsigned MaxQueries = 32, PathsPerEvent = 6;
+constexpr unsigned MaxQueries = 32;
 constexpr unsigned MaxNodesPerPath = 20'000, MaxNodes = 100'000;
 /// How often a path may go round one loop, besides once for each waypoint. One
 /// with a counter gets more.
 constexpr unsigned MaxRounds = 4, MaxCountedRounds = 130;
+
+/// A value that comes round a loop differs only on the second arrival.
+constexpr unsigned MaxArrivals = 2;
+constexpr unsigned WordsPerField = fieldOffset(1) / 64;
+
+namespace {
+/// How one path to an event is chosen.
+struct Route {
+  /// How often a branch is taken at random, and not the shortest way.
+  unsigned StraysPercent;
+  /// Waypoints that constants rule out must not hide other paths.
+  bool HeedsWaypoints;
+};
+} // namespace
+constexpr Route Routes[] = {{0, true},  {25, true},  {50, false},
+                            {75, true}, {100, true}, {100, false}};
 
 /// By segment: the fewest edges to \p Target through segments whose events are
 /// paired, or NoId.
@@ -48,13 +64,12 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
                                                Finisher Finish) {
   ArrayRef Segments = Logic.Before.program().Segments;
   std::set<std::vector<SegmentId>> Tried;
-  for (unsigned Attempt : seq(PathsPerEvent)) {
+  std::mt19937 Random;
+  for (Route By : Routes) {
     if (Queries >= MaxQueries || NodesTraced >= MaxNodes)
       break;
-    std::minstd_rand Random(Attempt * 7919 + 1);
     Trace T(Logic, Z3);
-    // Waypoints that constants rule out must not hide other paths.
-    ArrayRef Ahead = Attempt % 3 == 2 ? Waypoints.take_back() : Waypoints;
+    ArrayRef Ahead = By.HeedsWaypoints ? Waypoints : Waypoints.take_back();
     std::vector<unsigned> Distance = distancesTo(Logic, Ahead.front());
     DenseSet<Term> Excluded;
     unsigned Arrivals = 0;
@@ -75,13 +90,12 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
         if (Tried.insert(T.path().vec()).second)
           if (std::optional<Counterexample> Found = Finish(T))
             return Found;
-        if (++Arrivals == 2)
+        if (++Arrivals == MaxArrivals)
           break;
       }
       if (!Logic.Pairs.isPaired(S))
         break;
 
-      // The first attempt takes the shortest way, later ones stray more.
       SmallVector<std::pair<unsigned, Term>, 2> Open;
       for (auto [Index, Succ] : enumerate(Segments[S].Succs)) {
         Term Condition = T.leavesBy(Index);
@@ -95,7 +109,7 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
         return Distance[A.first] < Distance[B.first];
       });
       if (auto Other = Open[Random() % Open.size()];
-          Distance[Other.first] != NoId && Random() % 8 < Attempt * 2)
+          Distance[Other.first] != NoId && Random() % 100 < By.StraysPercent)
         Next = Other;
       for (auto [Succ, Condition] : Open)
         if (Condition != Next.second)
@@ -124,17 +138,18 @@ static void readInputs(Trace &T, Solver &Z3, SmallVector<Value> Roots,
       bool IsLoad = N.Kind == Op::Load && !T[P.Node].Version;
       if (N.Kind == Op::Entry)
         for (unsigned Word : seq_inclusive(P.Offset / 64, Last / 64))
-          Found.Inputs[{Word >> 10, Word & 1023}] =
+          Found.Inputs[{Word / WordsPerField, Word % WordsPerField}] =
               Z3.valueOf(T.word(P.Node, Word)).getZExtValue();
       if (N.Kind == Op::Load)
         for (unsigned Byte : seq_inclusive(P.Offset / 8, Last / 8))
           Found.Memory.try_emplace(
               Z3.valueOf(T[P.Node].Args[0]).getZExtValue() + Byte,
               Z3.valueOf(T.encode(Piece{P.Node, Byte * 8, 8})).getZExtValue());
-      Found.IsTestable &= !P.Faded && N.Kind != Op::Undefined &&
-                          N.Kind != Op::Symbol && !isEvent(N.Does);
+      Found.IsTestable &= !P.OnlyZeros && N.Kind != Op::Undefined &&
+                          N.Kind != Op::Symbol && N.Kind != Op::Local &&
+                          !isEvent(N.Does);
       Found.IsExact &=
-          !P.Faded && (N.Kind <= Op::Constant || isExact(N.Kind) || IsLoad);
+          !P.OnlyZeros && (N.Kind <= Op::Constant || isExact(N.Kind) || IsLoad);
     }
 }
 
@@ -254,19 +269,20 @@ static bool hasTwin(Trace &T, const Rules &Logic, NodeId Id) {
 
 std::optional<Counterexample>
 Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
-                     unsigned &Via) {
+                     unsigned &Position) {
   const Program &Old = Logic.Before.program(), &New = Logic.After.program();
-  Node B = Old.Terms[Events.Before.Node], A = New.Terms[Events.After.Node];
+  Node B = Old.Terms[Events.Before.Node];
   if (B.commutes() || B.MayPermute)
     return std::nullopt;
 
   return explore(Waypoints, [&](Trace &T) -> std::optional<Counterexample> {
     if (B.Does == Effect::Stores && hasTwin(T, Logic, Events.Before.Node))
       return std::nullopt;
-    for (Via = 0; Via != B.NumArgs; ++Via) {
+    for (Position = 0; Position != B.NumArgs; ++Position) {
       Value Wanted =
-          T.valueOf(BeforeSide, Old.Terms.arg(Events.Before.Node, Via));
-      Value Given = T.valueOf(AfterSide, New.Terms.arg(Events.After.Node, Via));
+          T.valueOf(BeforeSide, Old.Terms.arg(Events.Before.Node, Position));
+      Value Given =
+          T.valueOf(AfterSide, New.Terms.arg(Events.After.Node, Position));
       if (Wanted.Width == Given.Width)
         if (auto Found =
                 compare(T, Wanted, Given, B.Does == Effect::Branches)) {
@@ -280,8 +296,8 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
     std::map<CellId, std::array<Value, 2>> Cells;
     for (Side Of : {BeforeSide, AfterSide}) {
       const Program &P = Of == BeforeSide ? Old : New;
-      unsigned Clock = (Of == BeforeSide ? B : A).Clock;
-      for (Observed O : P.observed(P.events(B.Segment)[Clock])) {
+      for (Observed O :
+           P.observed((Of == BeforeSide ? Events.Before : Events.After).Node)) {
         std::array<Value, 2> &Both = Cells[O.Cell];
         Both[Of] = T.valueOf(Of, O.Holds);
         if ((Of == BeforeSide ? New : Old).Cells[O.Cell].LastDefinition == NoId)
@@ -292,7 +308,7 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
     for (auto [C, Values] : Cells)
       if (Values[0].Width == Values[1].Width)
         if (auto Found = compare(T, Values[0], Values[1], false)) {
-          Via = B.NumArgs + C;
+          Position = B.NumArgs + C;
           return Found;
         }
     return std::nullopt;

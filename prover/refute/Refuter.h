@@ -20,10 +20,11 @@ public:
       : Logic(Logic), Z3(Z3), Window(Window) {}
 
   /// Inputs for which the paired \p Events observe different bits. Paths lead
-  /// through \p Waypoints in order. Sets \p Via as Premise::Via is set.
+  /// through \p Waypoints in order. Sets \p Position as Premise::Position is
+  /// set.
   std::optional<Counterexample> distinguish(Relation Events,
                                             llvm::ArrayRef<SegmentId> Waypoints,
-                                            unsigned &Via);
+                                            unsigned &Position);
   /// Inputs for which both programs reach \p Target.
   std::optional<Counterexample> reach(SegmentId Target);
 

@@ -5,21 +5,15 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-Trace::Machine::Machine(Flow &Code)
+Trace::Replay::Replay(Flow &Code)
     : Code(Code), Cells(Code.program().Cells.size()),
-      Latest(Code.terms().size()), Incoming(Code.terms().size()),
-      Writes(Code.program().Segments.size()) {
-  const Program &P = Code.program();
+      Latest(Code.terms().size()), Given(Code.terms().size()) {
   Latest[Graph::ZeroNode] = Graph::ZeroNode;
-  for (auto [C, Info] : enumerate(P.Cells))
-    for (unsigned D = Info.LastDefinition; D != NoId;
-         D = P.Definitions[D].Previous)
-      Writes[P.Definitions[D].Segment].push_back({C, P.Definitions[D].Holds});
 }
 
 Trace::Trace(const Rules &Logic, Solver &Z3)
     : Logic(Logic), Z3(Z3), Instances(Terms.size()),
-      Machines{Machine(Logic.Before), Machine(Logic.After)} {}
+      Replays{Replay(Logic.Before), Replay(Logic.After)} {}
 
 NodeId Trace::add(Node N, ArrayRef<Value> Args) {
   Instances.emplace_back();
@@ -29,8 +23,7 @@ NodeId Trace::add(Node N, ArrayRef<Value> Args) {
 Term Trace::word(NodeId Id, unsigned Index) {
   const Node &N = Terms[Id];
   if (N.Kind == Op::Entry)
-    return Z3.apply("entry" + Twine(Index >> 10) + "." + Twine(Index & 1023),
-                    64);
+    return Z3.apply("entry" + Twine(Index), 64);
   if (N.Kind != Op::Apply || isEvent(N.Does))
     return Z3.apply("v" + Twine(Id) + "." + Twine(Index), 64);
   return Z3.apply("f" + Twine(N.Payload) + "." + Twine(Instances[Id].Version) +
@@ -55,10 +48,10 @@ Term Trace::encode(Piece P) {
     });
   else
     Bits = encodeWords(Z3, P, 64, [&](unsigned I) { return word(P.Node, I); });
-  if (!P.Faded)
+  if (!P.OnlyZeros)
     return Bits;
   return Z3.binary(Solver::And, Bits, encodeWords(Z3, P, 64, [&](unsigned I) {
-                     return Z3.apply("fade" + Twine(P.Node) + "." + Twine(I),
+                     return Z3.apply("kept" + Twine(P.Node) + "." + Twine(I),
                                      64);
                    }));
 }
@@ -71,23 +64,23 @@ Term Trace::encode(Value V) {
 }
 
 Value Trace::valueOf(Side Of, Value V) {
-  Machine &M = Machines[Of];
+  Replay &M = Replays[Of];
   SmallVector<Piece, 4> List;
   for (Piece P : M.Code.terms().pieces(V)) {
     unsigned Begin = List.size();
-    if (M.Code.terms()[P.Node].Kind == Op::Incoming)
-      Terms.slice(M.Incoming[P.Node], P.Offset, P.Width, List);
+    if (is_contained({Op::Incoming, Op::Freeze}, M.Code.terms()[P.Node].Kind))
+      Terms.slice(M.Given[P.Node], P.Offset, P.Width, List);
     else
       List.push_back({M.Latest[P.Node], P.Offset, P.Width});
     for (Piece &New : drop_begin(List, Begin))
-      New.Faded |= P.Faded;
+      New.OnlyZeros |= P.OnlyZeros;
   }
   return Terms.value(List);
 }
 
 bool Trace::isDefined(Value V) const {
   return none_of(Terms.pieces(V), [&](Piece P) {
-    return P.Faded || Terms[P.Node].Kind == Op::Undefined;
+    return P.OnlyZeros || Terms[P.Node].Kind == Op::Undefined;
   });
 }
 
@@ -96,8 +89,9 @@ Value Trace::fill(Value Wanted, Value Given) {
   forEachAligned(
       to_vector(Terms.pieces(Wanted)), to_vector(Terms.pieces(Given)),
       [&](Piece B, Piece A, unsigned) {
-        // Faded bits that are zero only by chance promise nothing.
-        List.push_back(B.Faded || Terms[B.Node].Kind == Op::Undefined ? A : B);
+        // Bits that are zero only by chance promise nothing.
+        List.push_back(B.OnlyZeros || Terms[B.Node].Kind == Op::Undefined ? A
+                                                                          : B);
         return true;
       });
   return Terms.value(List);
@@ -237,24 +231,24 @@ unsigned Trace::positionOf(Side Of, NodeId EventId) const {
       Of == AfterSide ? Logic.Pairs.partner(EventId) : nullptr;
   return EventsRun + 1 +
          (Partner ? Logic.Before.terms()[Partner->Id].Clock
-                  : Machines[Of].Code.terms()[EventId].Clock);
+                  : Replays[Of].Code.terms()[EventId].Clock);
 }
 
 unsigned Trace::versionOf(Side Of, NodeId Id) const {
-  Node Reader = Machines[Of].Code.terms()[Id];
+  Node Reader = Replays[Of].Code.terms()[Id];
   if (Reader.Does != Effect::Reads)
     return 0;
-  const Program &P = Machines[Of].Code.program();
+  const Program &P = Replays[Of].Code.program();
   unsigned Version = LastWriter;
   for (const Event &E : P.events(Reader.Segment).take_front(Reader.Clock))
     if (P.Terms[E.Id].Does != Effect::Stores ||
-        Machines[Of].Code.mayAlias(E.Id, Id))
+        Replays[Of].Code.mayAlias(E.Id, Id))
       Version = std::max(Version, positionOf(Of, E.Id));
   return Version;
 }
 
 NodeId Trace::instantiate(Side Of, NodeId Id) {
-  const Graph &Code = Machines[Of].Code.terms();
+  const Graph &Code = Replays[Of].Code.terms();
   Node N = Code[Id];
   if (N.Kind == Op::Undefined)
     return add(N);
@@ -283,7 +277,8 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
     settleUndefined(Id, Args);
   NodeId Instance = share(N, versionOf(Of, Id), Args);
   ++Instances[Instance].Runs[Of];
-  if (Of == BeforeSide && N.NoSignedWrap) {
+  if (Of == BeforeSide && N.Promises & NoSignedWrap && N.NumArgs == 2 &&
+      (N.Kind == Op::Add || N.Kind == Op::Sub)) {
     Node Flags{.Kind = N.Kind == Op::Add ? Op::AddFlags : Op::SubFlags,
                .Width = Overflow + 1};
     assume(Z3.invert(Z3.extract(
@@ -293,9 +288,14 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
 }
 
 void Trace::execute(Side Of, SegmentId S) {
-  Machine &M = Machines[Of];
+  Replay &M = Replays[Of];
   const Program &P = M.Code.program();
-  for (NodeId Id : seq(P.Segments[S].FirstNode, P.Segments[S].EndNode)) {
+  for (NodeId Id : P.nodes(S)) {
+    // Undefined bits are settled where an operation takes them.
+    if (P.Terms[Id].Kind == Op::Freeze) {
+      M.Given[Id] = valueOf(Of, P.Terms.arg(Id, 0));
+      continue;
+    }
     if (P.Terms[Id].Kind != Op::Incoming) {
       M.Latest[Id] = instantiate(Of, Id);
       continue;
@@ -306,10 +306,10 @@ void Trace::execute(Side Of, SegmentId S) {
           Initial.Node == Graph::EntryNode
               ? Initial
               : Piece{add({.Kind = Op::Undefined}), 0, Initial.Width});
-    M.Incoming[Id] = M.Cells[C];
+    M.Given[Id] = M.Cells[C];
   }
-  for (auto [C, Holds] : M.Writes[S])
-    M.Cells[C] = valueOf(Of, Holds);
+  for (const Definition &D : P.definitions(S))
+    M.Cells[D.Cell] = valueOf(Of, D.Holds);
 }
 
 void Trace::run(SegmentId S) {
@@ -325,7 +325,7 @@ void Trace::run(SegmentId S) {
 }
 
 bool Trace::testsAnew() {
-  const Machine &M = Machines[AfterSide];
+  const Replay &M = Replays[AfterSide];
   const Segment &S = M.Code.program().Segments[Path.back()];
   bool IsNew = false;
   for (NodeId Id : seq(S.FirstNode, S.EndNode))
@@ -344,7 +344,7 @@ Term Trace::leavesBy(unsigned Index) {
     return Both;
 
   auto AtomsOf = [&](Side Of) {
-    const Program &P = Machines[Of].Code.program();
+    const Program &P = Replays[Of].Code.program();
     SmallVector<Value> Atoms;
     for (Value Atom : P.Terms.args(P.events(S).back().Id))
       Atoms.push_back(valueOf(Of, Atom));

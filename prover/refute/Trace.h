@@ -8,13 +8,12 @@
 #ifndef REGPROOF_PROVER_REFUTE_TRACE_H
 #define REGPROOF_PROVER_REFUTE_TRACE_H
 
+#include "prover/model/Product.h"
 #include "prover/search/Rules.h"
 #include "prover/smt/Solver.h"
 #include <map>
 
 namespace regproof::prover {
-
-enum Side : uint8_t { BeforeSide, AfterSide };
 
 class Trace {
 public:
@@ -64,16 +63,15 @@ public:
   llvm::ArrayRef<Value> tested() const { return Tested; }
 
 private:
-  struct Machine {
+  struct Replay {
     Flow &Code;
     /// Of width 0 until first used.
     std::vector<Value> Cells;
-    /// By node of the program: its last instance, or what an Incoming held.
+    /// By node of the program: its last instance, or the bits that an Incoming
+    /// or a Freeze was given.
     std::vector<NodeId> Latest;
-    std::vector<Value> Incoming;
-    /// By segment: the cells that it writes, and with what.
-    std::vector<llvm::SmallVector<std::pair<CellId, Value>, 0>> Writes;
-    explicit Machine(Flow &Code);
+    std::vector<Value> Given;
+    explicit Replay(Flow &Code);
   };
 
   NodeId add(Node N, llvm::ArrayRef<Value> Args = {});
@@ -92,7 +90,7 @@ private:
   Solver &Z3;
   Graph Terms;
   std::vector<Instance> Instances;
-  std::array<Machine, 2> Machines;
+  std::array<Replay, 2> Replays;
   std::map<llvm::SmallVector<uint64_t, 6>, NodeId> Shared;
   std::vector<SegmentId> Path;
   std::vector<Term> Conditions;

@@ -8,11 +8,11 @@ namespace regproof::prover {
 
 constexpr unsigned MaxTrials = 1500, MaxQueries = 200, MaxLeaves = 4;
 
-static unsigned fieldOf(Piece P) { return P.Offset >> 16; }
+static unsigned fieldOf(Piece P) { return fieldOf(P.Offset); }
 
 /// Whether both programs mean the same by a node of this kind.
 static bool isShared(Op Kind) {
-  return Kind == Op::Entry || Kind == Op::Symbol;
+  return Kind == Op::Entry || Kind == Op::Local || Kind == Op::Symbol;
 }
 
 /// Adds to \p Leaves the span that \p P reads, \p Depth levels down, of each
@@ -22,15 +22,14 @@ static bool collectLeaves(Flow &F, Piece P, unsigned Depth,
   Node N = F.terms()[P.Node];
   if (P.Node == Graph::ZeroNode)
     return true;
-  if (P.Faded || N.Kind == Op::Undefined)
+  if (P.OnlyZeros || N.Kind == Op::Undefined)
     return false;
   if (N.Kind == Op::Constant)
     return true;
   if (isExact(N.Kind) && Depth) {
     SmallVector<Piece> Inputs;
     for (unsigned I : seq<unsigned>(N.NumArgs))
-      F.resolve(F.terms().arg(P.Node, I), F.terms().arg(P.Node, I).Width,
-                Inputs);
+      F.resolveArg(P.Node, I, Inputs);
     return all_of(Inputs, [&](Piece Input) {
       return collectLeaves(F, Input, Depth - 1, Leaves);
     });
@@ -56,7 +55,7 @@ static Term unfold(Solver &Z3, Flow &F, Piece P, unsigned Depth,
   SmallVector<Term> Args;
   for (unsigned I : seq<unsigned>(N.NumArgs)) {
     SmallVector<Piece> Inputs;
-    F.resolve(F.terms().arg(P.Node, I), F.terms().arg(P.Node, I).Width, Inputs);
+    F.resolveArg(P.Node, I, Inputs);
     SmallVector<Term> Parts;
     for (Piece Input : Inputs)
       Parts.push_back(unfold(Z3, F, Input, Depth - 1, Leaf));
@@ -65,35 +64,24 @@ static Term unfold(Solver &Z3, Flow &F, Piece P, unsigned Depth,
   return Z3.extract(encodeExact(Z3, N, Args), P.Offset, P.Width);
 }
 
-/// Whether an Add at most \p Depth levels into \p P rests on a promise.
-static bool promises(Flow &F, Piece P, unsigned Depth) {
-  Node N = F.terms()[P.Node];
-  if (!isExact(N.Kind) || !Depth)
-    return false;
-  SmallVector<Piece> Inputs;
-  for (unsigned I : seq<unsigned>(N.NumArgs))
-    F.resolve(F.terms().arg(P.Node, I), F.terms().arg(P.Node, I).Width, Inputs);
-  return N.IsDisjoint ||
-         any_of(Inputs, [&](Piece In) { return promises(F, In, Depth - 1); });
-}
-
 bool Algebra::applies(Relation R) const {
-  // Fading must reach the edges of a phi, so the rules keep such relations.
-  if (Logic.hasPhi(R) && (R.Before.Faded || R.After.Faded))
+  // OnlyZeros must reach the edges of a phi, so the rules keep such relations.
+  if (Logic.has(Op::Phi, R) && (R.Before.OnlyZeros || R.After.OnlyZeros))
     return false;
   return isExact(Logic.Before.terms()[R.Before.Node].Kind) ||
          isExact(Logic.After.terms()[R.After.Node].Kind);
 }
 
-bool Algebra::implies(const Hypotheses &Assumed, Relation R,
-                      unsigned BeforeDepth, unsigned AfterDepth) {
+bool Algebra::implies(const Derivation &From, Relation R) {
   // Round 0 has variables for leaves. The others have numbers, which dismiss
   // most wrong matchings without a query.
   auto Differs = [&](unsigned Round) {
     auto Name = [&](Flow &F, char Side, Piece P) {
       const Node &N = F.terms()[P.Node];
-      std::string Stem = isShared(N.Kind) ? "shared" + utostr(N.Payload)
-                                          : Side + utostr(P.Node);
+      std::string Stem =
+          isShared(N.Kind)
+              ? formatv("shared{0}.{1}", unsigned(N.Kind), N.Payload).str()
+              : Side + utostr(P.Node);
       return encodeWords(Z3, P, 64, [&](unsigned Word) {
         std::string Full = Stem + "." + utostr(Word);
         return Round ? Z3.number(xxh3_64bits(Full + char(Round)), 64)
@@ -102,13 +90,14 @@ bool Algebra::implies(const Hypotheses &Assumed, Relation R,
     };
     auto OldLeaf = [&](Piece P) { return Name(Logic.Before, 'b', P); };
     auto NewLeaf = [&](Piece P) {
-      for (auto [B, A] : Assumed)
+      for (auto [B, A] : From.Assumed)
         if (A.Node == P.Node && fieldOf(A) == fieldOf(P))
           return OldLeaf(B.slice(P.Offset - A.Offset, P.Width));
       return Name(Logic.After, 'a', P);
     };
-    return Z3.differ(unfold(Z3, Logic.Before, R.Before, BeforeDepth, OldLeaf),
-                     unfold(Z3, Logic.After, R.After, AfterDepth, NewLeaf));
+    return Z3.differ(
+        unfold(Z3, Logic.Before, R.Before, From.BeforeDepth, OldLeaf),
+        unfold(Z3, Logic.After, R.After, From.AfterDepth, NewLeaf));
   };
   return Z3.asNumber(Differs(1))->isZero() &&
          Z3.asNumber(Differs(2))->isZero() && Z3.queries() < MaxQueries &&
@@ -116,15 +105,15 @@ bool Algebra::implies(const Hypotheses &Assumed, Relation R,
 }
 
 void Algebra::search(Relation R, unsigned BeforeDepth, unsigned AfterDepth,
-                     std::vector<Hypotheses> &Found) {
+                     std::vector<Derivation> &Found) {
   SmallVector<Piece> Old, New;
   if (!collectLeaves(Logic.Before, R.Before, BeforeDepth, Old) ||
       !collectLeaves(Logic.After, R.After, AfterDepth, New) ||
-      Old.size() > MaxLeaves || New.size() > MaxLeaves ||
-      promises(Logic.After, R.After, AfterDepth))
+      Old.size() > MaxLeaves || New.size() > MaxLeaves)
     return;
 
-  std::vector<Hypotheses> Matchings(1);
+  std::vector<Derivation> Matchings{
+      {{}, uint8_t(BeforeDepth), uint8_t(AfterDepth)}};
   for (Piece A : New) {
     // The matchings so far stay, as those that leave this leaf free.
     unsigned Count = Matchings.size();
@@ -140,23 +129,26 @@ void Algebra::search(Relation R, unsigned BeforeDepth, unsigned AfterDepth,
           Logic.decide(Guess) == Rules::Fails || !Logic.generalize(Guess))
         continue;
       for (unsigned I : seq(Count)) {
-        Hypotheses Longer = Matchings[I];
-        Longer.push_back(Guess);
+        Derivation Longer = Matchings[I];
+        Longer.Assumed.push_back(Guess);
         Matchings.push_back(std::move(Longer));
       }
     }
   }
-  for (const Hypotheses &Assumed : Matchings)
-    if (!is_contained(Found, Assumed) && ++Trials <= MaxTrials &&
-        implies(Assumed, R, BeforeDepth, AfterDepth))
-      Found.push_back(Assumed);
+  for (const Derivation &Matching : Matchings) {
+    if (Trials == MaxTrials || any_of(Found, [&](const Derivation &D) {
+          return D.Assumed == Matching.Assumed;
+        }))
+      continue;
+    ++Trials;
+    if (implies(Matching, R))
+      Found.push_back(Matching);
+  }
 }
 
-const Hypotheses *Algebra::explain(Relation R, unsigned Index) {
-  auto [Entry, IsNew] =
-      Known.try_emplace({R.Before.Node, R.Before.Offset, R.After.Node,
-                         R.After.Offset, R.Before.Width});
-  std::vector<Hypotheses> &Found = Entry->second;
+const Derivation *Algebra::derive(Relation R, unsigned Index) {
+  auto [Entry, IsNew] = Known.try_emplace(pack(R));
+  std::vector<Derivation> &Found = Entry->second;
   static constexpr std::pair<unsigned, unsigned> Depths[] = {
       {1, 1}, {1, 0}, {0, 1}, {2, 1}, {1, 2}, {2, 2}, {3, 2}, {2, 3}, {3, 3}};
   for (auto [BeforeDepth, AfterDepth] : Depths)

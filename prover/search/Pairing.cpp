@@ -4,32 +4,27 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-SegmentId findShapeMismatch(const Program &Before, const Program &After) {
-  // Segments are numbered as they are found, so if the counts differ, so does
-  // the successor list of one that both have.
-  for (auto [S, B, A] :
-       zip(seq<SegmentId>(0, NoId), Before.Segments, After.Segments))
-    if (B.Succs != A.Succs || B.Decision != A.Decision)
-      return S;
-  return NoId;
-}
-
 static bool isAlike(const Node &A, const Node &B) {
   return A.Kind == B.Kind && A.Does == B.Does && A.Payload == B.Payload &&
          A.NumArgs == B.NumArgs;
 }
 
-/// A hash of the top \p Depth levels of a term that ignores registers.
-static uint64_t outline(Flow &F, NodeId Id, unsigned Depth) {
+uint64_t outline(Flow &F, NodeId Id, unsigned Depth) {
   Node N = F.terms()[Id];
-  if (N.Kind == Op::Phi || N.Kind == Op::Undefined)
+  if (N.Kind == Op::Phi || N.Kind == Op::Undefined || N.Kind == Op::Freeze)
     return N.Kind == Op::Phi ? N.Segment : 0;
   uint64_t Hash = hash_combine(N.Kind, N.Payload);
   for (unsigned I : seq<unsigned>(Depth ? N.NumArgs : 0)) {
     SmallVector<Piece, 4> Pieces;
-    Value Arg = F.terms().arg(Id, I);
-    F.resolve(Arg, Arg.Width, Pieces);
+    F.resolveArg(Id, I, Pieces);
     Piece Low = Pieces.front();
+    if (F.terms()[Low.Node].Kind == Op::Freeze) {
+      Pieces.clear();
+      F.resolveFrozen(Low, Pieces);
+      Low = Pieces.front();
+    }
+    if (F.terms()[Low.Node].Kind == Op::Undefined)
+      Low.Offset = 0;
     Hash += hash_combine(outline(F, Low.Node, Depth - 1), Low.Offset,
                          std::min(I, N.swapped(I)));
   }
@@ -99,7 +94,7 @@ bool Pairing::pairStores(SegmentId S, unsigned Begin, unsigned End) {
     }
   };
   PairBy([](Flow &, const Event &E) { return E.Hint; });
-  PairBy([](Flow &F, const Event &E) { return outline(F, E.Id, 4); });
+  PairBy([](Flow &F, const Event &E) { return outline(F, E.Id); });
   PairBy([](Flow &, const Event &) { return 0; });
   if (!Left.empty())
     return false;
@@ -124,9 +119,9 @@ static NodeId findSurplus(Flow &Has, Flow &Lacks, NodeId Guess) {
   Node N = Has.terms()[Guess];
   DenseMap<hash_code, unsigned> Matches;
   for (const Event &E : Lacks.program().events(N.Segment))
-    ++Matches[outline(Lacks, E.Id, 4)];
+    ++Matches[outline(Lacks, E.Id)];
   for (const Event &E : Has.program().events(N.Segment))
-    if (isAlike(Has.terms()[E.Id], N) && !Matches[outline(Has, E.Id, 4)]--)
+    if (isAlike(Has.terms()[E.Id], N) && !Matches[outline(Has, E.Id)]--)
       return E.Id;
   return Guess;
 }
@@ -138,7 +133,7 @@ std::optional<EventMismatch> Pairing::findSwap(SegmentId S) const {
     SmallVector<std::pair<uint64_t, NodeId>> List;
     for (const Event &E : F.program().events(S))
       if (F.terms()[E.Id].Does != Effect::Stores)
-        List.push_back({outline(F, E.Id, 4), E.Id});
+        List.push_back({outline(F, E.Id), E.Id});
     return List;
   };
   auto Old = OrderedIn(Before), New = OrderedIn(After);

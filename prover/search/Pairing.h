@@ -25,9 +25,8 @@ struct EventMismatch {
   NodeId Before = NoId, After = NoId;
 };
 
-/// The first segment whose successors differ, or NoId if the programs have one
-/// shape.
-SegmentId findShapeMismatch(const Program &Before, const Program &After);
+/// A hash of the top levels of a term that ignores registers.
+uint64_t outline(Flow &F, NodeId Id, unsigned Depth = 4);
 
 class Pairing {
 public:

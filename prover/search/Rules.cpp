@@ -9,25 +9,24 @@ static bool keepsLowBits(Op Kind) {
   return (Kind >= Op::Add && Kind <= Op::Xor) || Kind == Op::Select;
 }
 
-Rules::Outcome Rules::decide(Relation R) const {
+Rules::Status Rules::decide(Relation R) const {
   const Graph &Old = Before.terms(), &New = After.terms();
   auto [B, A] = R;
   const Node &NB = Old[B.Node], &NA = New[A.Node];
-  if (NB.Kind == Op::Undefined)
-    return HoldsByChoice;
+  if (NB.Kind == Op::Undefined ||
+      (B.OnlyZeros && New.isConstant(A) && !New.bitsOf(A)))
+    return Holds;
   if (New.isConstant(A) && Old.isConstant(B)) {
     uint64_t Wanted = Old.bitsOf(B), Given = New.bitsOf(A);
-    if (B.Faded && Wanted)
-      return Given & ~Wanted ? Fails : HoldsByChoice;
-    return Given == Wanted && !(A.Faded && Given) ? Holds : Fails;
+    if (B.OnlyZeros)
+      return Given & ~Wanted ? Fails : Holds;
+    return Given == Wanted && !(A.OnlyZeros && Given) ? Holds : Fails;
   }
-  if (B.Faded && New.isConstant(A) && !New.bitsOf(A))
-    return HoldsByChoice;
-  if (hasPhi(R))
+  if (has(Op::Phi, R))
     return Open;
-  if (NA.Kind == Op::Undefined || (A.Faded && !B.Faded))
+  if (NA.Kind == Op::Undefined || (A.OnlyZeros && !B.OnlyZeros))
     return Fails;
-  if (isExact(NB.Kind) || isExact(NA.Kind))
+  if (has(Op::Freeze, R) || isExact(NB.Kind) || isExact(NA.Kind))
     return Open;
 
   if (NB.Kind != NA.Kind || NB.Payload != NA.Payload || B.Offset != A.Offset ||
@@ -35,16 +34,17 @@ Rules::Outcome Rules::decide(Relation R) const {
     return Fails;
   if (isEvent(NA.Does)) {
     const Event *Partner = Pairs.partner(A.Node);
-    if (!Partner || Partner->Id != B.Node)
-      return Fails;
-  } else if (NB.Kind == Op::Apply || NB.Kind == Op::Load) {
-    return Open;
+    return Partner && Partner->Id == B.Node ? Holds : Fails;
   }
-  return B.Faded ? HoldsByChoice : Holds;
+  return NB.Kind == Op::Apply || NB.Kind == Op::Load ? Open : Holds;
 }
 
 std::optional<Relation> Rules::generalize(Relation R) const {
-  if (hasPhi(R))
+  if (has(Op::Phi, R))
+    return R;
+  if (Before.terms()[R.Before.Node].Kind == Op::Freeze)
+    R.Before.OnlyZeros = R.After.OnlyZeros = false;
+  if (has(Op::Freeze, R))
     return R;
   const Node &B = Before.terms()[R.Before.Node];
   const Node &A = After.terms()[R.After.Node];
@@ -57,75 +57,27 @@ std::optional<Relation> Rules::generalize(Relation R) const {
   return Relation{{R.Before.Node, 0, Width}, {R.After.Node, 0, Width}};
 }
 
-/// Whether node \p Id has one value on all edges into \p Join and after it. A
-/// rematerialized instruction has, wherever it stands, if its arguments have.
-static bool isFixedAbove(Flow &F, NodeId Id, SegmentId Join,
-                         unsigned Depth = 4) {
-  Node N = F.terms()[Id];
-  if (N.Kind <= Op::Symbol ||
-      (N.Segment != Join && F.dominators().dominates(N.Segment, Join)))
-    return true;
-  if (N.Kind == Op::Phi || N.Does != Effect::None || !Depth)
-    return false;
-  SmallVector<Piece, 8> Inputs;
-  for (unsigned I : seq<unsigned>(N.NumArgs))
-    F.resolve(F.terms().arg(Id, I), F.terms().arg(Id, I).Width, Inputs);
-  return all_of(Inputs, [&](Piece Input) {
-    return isFixedAbove(F, Input.Node, Join, Depth - 1);
-  });
-}
-
-SegmentId Rules::joinOf(Relation R) const {
-  Node B = Before.terms()[R.Before.Node], A = After.terms()[R.After.Node];
-  if (B.Kind == Op::Phi && ((A.Kind == Op::Phi && A.Segment == B.Segment) ||
-                            isFixedAbove(After, R.After.Node, B.Segment)))
-    return B.Segment;
-  if (A.Kind == Op::Phi && isFixedAbove(Before, R.Before.Node, A.Segment))
-    return A.Segment;
-  return NoId;
-}
-
 bool Rules::forEachEdge(Relation R, Visitor Visit) const {
-  SegmentId Join = joinOf(R);
-  if (Join == NoId)
+  Node B = Before.terms()[R.Before.Node], A = After.terms()[R.After.Node];
+  SegmentId Join = NoId;
+  if (B.Kind == Op::Phi && ((A.Kind == Op::Phi && A.Segment == B.Segment) ||
+                            After.isFixedAbove(R.After.Node, B.Segment)))
+    Join = B.Segment;
+  else if (A.Kind == Op::Phi && Before.isFixedAbove(R.Before.Node, A.Segment))
+    Join = A.Segment;
+  else
     return false;
-  SmallVector<Piece, 4> Old, New;
-  auto Cross = [&](Flow &F, Piece P, SegmentId Pred, auto &Out) {
-    Out.clear();
-    const Node &N = F.terms()[P.Node];
-    if (N.Kind == Op::Phi && N.Segment == Join)
-      F.resolveEdge(P, Pred, Out);
-    else
-      Out.push_back(P);
-  };
   return all_of(Before.program().Segments[Join].Preds, [&](SegmentId Pred) {
-    Cross(Before, R.Before, Pred, Old);
-    Cross(After, R.After, Pred, New);
+    SmallVector<Piece, 4> Old, New;
+    Before.resolveEdge(R.Before, Pred, Join, Old);
+    After.resolveEdge(R.After, Pred, Join, New);
     return Visit({Old, New, Pred});
   });
-}
-
-bool Rules::addsFault(Relation R) const {
-  const Node &B = Before.terms()[R.Before.Node],
-             &A = After.terms()[R.After.Node];
-  if (A.NeededAlignment > B.KnownAlignment ||
-      (A.Kind == Op::Load && A.Width > B.Width))
-    return true;
-  if (!B.MayFault || B.Segment != A.Segment)
-    return B.MayFault && !Before.dominators().dominates(B.Segment, A.Segment);
-  // A call may not return.
-  ArrayRef Earlier = Before.program().events(B.Segment).take_front(B.Clock);
-  return any_of(Earlier.drop_front(std::min(A.Clock, B.Clock)),
-                [&](const Event &E) {
-                  return Before.terms()[E.Id].Does == Effect::Calls;
-                });
 }
 
 bool Rules::forEachArgument(Relation R, bool Commuted, Visitor Visit) const {
   Node B = Before.terms()[R.Before.Node];
   if (Commuted && !B.commutes())
-    return false;
-  if (addsFault(R))
     return false;
   if (!isEvent(B.Does) && !Pairs.seeSameMemory(R.Before.Node, R.After.Node))
     return false;
@@ -148,44 +100,51 @@ bool Rules::forEachArgument(Relation R, bool Commuted, Visitor Visit) const {
 }
 
 bool Rules::forEachObserved(Relation R, Visitor Visit) const {
-  auto ObservedBy = [](Flow &F, NodeId Id) {
-    const Node &N = F.terms()[Id];
-    return F.program().observed(F.program().events(N.Segment)[N.Clock]);
+  NodeId B = R.Before.Node, A = R.After.Node;
+  auto VisitPlace = [&](const Observed &Place) {
+    SmallVector<Piece, 4> Old, New;
+    return Before.resolveObserved(B, Place, Old) &&
+           After.resolveObserved(A, Place, New) &&
+           Visit({Old, New, Before.terms()[B].NumArgs + Place.Cell});
   };
-  ArrayRef Old = ObservedBy(Before, R.Before.Node);
-  ArrayRef New = ObservedBy(After, R.After.Node);
-  while (!Old.empty() || !New.empty()) {
-    Observed Next = New.empty() || (!Old.empty() && Old[0].Cell <= New[0].Cell)
-                        ? Old[0]
-                        : New[0];
-    auto Take = [&](Flow &F, ArrayRef<Observed> &List) {
-      SmallVector<Piece, 4> Bits;
-      if (!List.empty() && List[0].Cell == Next.Cell &&
-          List[0].Offset == Next.Offset &&
-          List[0].Holds.Width == Next.Holds.Width) {
-        F.resolve(List[0].Holds, Next.Holds.Width, Bits);
-        List = List.drop_front();
-      } else if (F.program().Cells[Next.Cell].LastDefinition == NoId) {
-        Bits.push_back(F.program().initial(Next.Cell).slice(Next.Offset,
-                                                            Next.Holds.Width));
-      }
-      return Bits;
-    };
-    auto From = Take(Before, Old), To = Take(After, New);
-    // Both must agree on what is observed.
-    if (From.empty() || To.empty() ||
-        !Visit({From, To, Before.terms()[R.Before.Node].NumArgs + Next.Cell}))
-      return false;
-  }
-  return true;
+  return all_of(Before.program().observed(B), VisitPlace) &&
+         all_of(After.program().observed(A), VisitPlace);
 }
 
-bool Rules::forEachPremise(Relation R, unsigned Way, Visitor Visit) const {
-  if (hasPhi(R))
-    return Way == 0 && forEachEdge(R, Visit);
-  if (isEvent(Before.terms()[R.Before.Node].Does) && !R.Before.Width)
-    return forEachArgument(R, Way, Visit) && forEachObserved(R, Visit);
-  return generalize(R) && forEachArgument(R, Way, Visit);
+bool Rules::canPick(Relation R) const {
+  Node B = Before.terms()[R.Before.Node], A = After.terms()[R.After.Node];
+  return B.Kind == Op::Freeze && !R.Before.OnlyZeros &&
+         After.isDefined(R.After) &&
+         (A.Kind <= Op::Symbol ||
+          After.dominators().dominates(A.Segment, B.Segment));
+}
+
+bool Rules::forEachPremise(Relation R, Reason By, Visitor Visit) const {
+  SmallVector<Piece, 4> Frozen;
+  switch (By) {
+  case Reason::Operation:
+  case Reason::Commuted:
+    if (has(Op::Phi, R) || has(Op::Freeze, R) || !generalize(R) ||
+        !forEachArgument(R, By == Reason::Commuted, Visit))
+      return false;
+    return !isEvent(Before.terms()[R.Before.Node].Does) ||
+           forEachObserved(R, Visit);
+  case Reason::Pick:
+    if (!canPick(R))
+      return false;
+    Before.resolveFrozen(R.Before, Frozen);
+    return Visit({Frozen, R.After, NoId});
+  case Reason::Thaw:
+    if (After.terms()[R.After.Node].Kind != Op::Freeze)
+      return false;
+    After.resolveFrozen(R.After, Frozen);
+    return Visit({R.Before, Frozen, NoId});
+  case Reason::Join:
+    return forEachEdge(R, Visit);
+  case Reason::Algebra:
+    break;
+  }
+  llvm_unreachable("Algebra finds its own premises");
 }
 
 } // namespace regproof::prover

@@ -1,56 +1,43 @@
 #include "prover/search/Simulation.h"
-#include <numeric>
 
 using namespace llvm;
 
 namespace regproof::prover {
 
 /// Proofs need about one goal a node; wrong guesses at commuting add a few.
-constexpr unsigned GoalsPerNode = 64;
+constexpr uint64_t GoalsPerNode = 64, NeedsPerGoal = 4, SpareNodes = 1000;
 
 Simulation::Simulation(const Rules &Logic, Algebra *Equations)
     : Logic(Logic), Equations(Equations) {
   const Program &After = Logic.After.program();
-  unsigned Size = After.Terms.size();
-  Table.assign(PowerOf2Ceil(Size * 2), NoId);
-  Goals.reserve(Size);
-  Needs.reserve(Size);
+  unsigned Expected = After.Terms.size() / 2;
+  Index.reserve(Expected);
+  Goals.reserve(Expected);
+  Needs.reserve(Expected);
   for (SegmentId S : Logic.After.dominators().reversePostOrder())
     for (const Event &E : After.events(S))
-      if (const Event *Partner = Logic.Pairs.partner(E.Id))
+      if (const Event *Partner = Logic.Pairs.partner(E.Id)) {
+        Roots.push_back(Goals.size());
         Goals.push_back({{{Partner->Id}, {E.Id}}});
+      }
   NumEvents = Goals.size();
-
-  uint64_t Limit = uint64_t(GoalsPerNode) * (Size + 1000);
-  for (GoalId G = 0; G != Goals.size() && !GaveUp; ++G) {
-    settle(G);
-    GaveUp = Goals.size() > Limit || Needs.size() > 4 * Limit;
-  }
+  settleAll();
 }
 
-unsigned Simulation::slotOf(Relation R) const {
-  uint64_t Nodes = uint64_t(R.Before.Node) << 32 | R.After.Node;
-  uint64_t Bits = R.Before.Offset * 31 + R.After.Offset + R.Before.Width * 977;
-  unsigned Slot = (Nodes + (Bits << 20)) * 0x9E3779B97F4A7C15 >> 36;
-  for (;; ++Slot) {
-    Slot &= Table.size() - 1;
-    if (Table[Slot] == NoId || Goals[Table[Slot]].Claim == R)
-      return Slot;
+void Simulation::settleAll() {
+  uint64_t Limit = GoalsPerNode *
+                   (Logic.After.program().Segments.back().EndNode + SpareNodes);
+  for (; Settled != Goals.size() && !GaveUp; ++Settled) {
+    settle(Settled);
+    GaveUp = Goals.size() > Limit || Needs.size() > NeedsPerGoal * Limit;
   }
 }
 
 GoalId Simulation::intern(Relation R) {
-  if (Goals.size() * 2 > Table.size()) {
-    Table.assign(Table.size() * 4, NoId);
-    for (GoalId G : seq<GoalId>(NumEvents, Goals.size()))
-      Table[slotOf(Goals[G].Claim)] = G;
-  }
-  GoalId &G = Table[slotOf(R)];
-  if (G == NoId) {
-    G = Goals.size();
+  auto [Entry, IsNew] = Index.try_emplace(pack(R), Goals.size());
+  if (IsNew)
     Goals.push_back({R});
-  }
-  return G;
+  return Entry->second;
 }
 
 /// Algebra is asked for just the bits that are needed, since it may be able to
@@ -58,82 +45,79 @@ GoalId Simulation::intern(Relation R) {
 std::optional<Relation> Simulation::keyOf(Relation R) const {
   if (!Equations || !Equations->applies(R))
     return Logic.generalize(R);
-  R.Before.Faded = R.After.Faded = false;
+  R.Before.OnlyZeros = R.After.OnlyZeros = false;
   return R;
 }
 
-GoalId Simulation::goalFor(Relation R) const {
-  std::optional<Relation> Key = keyOf(R);
-  return Key ? Table[slotOf(*Key)] : NoId;
-}
-
-void Simulation::blame(GoalId G, GoalId Cause, unsigned Via) {
+void Simulation::blame(GoalId G, GoalId Cause, unsigned Position) {
   unsigned Depth = Cause == NoId ? 1 : Goals[Cause].CauseDepth + 1;
   if (Goal &Own = Goals[G];
-      Depth > Own.CauseDepth && Own.Way < Rules::NumWays) {
-    Own.FailedVia = Via;
+      Depth > Own.CauseDepth && Own.reason() != Reason::Algebra) {
+    Own.FailedBy = Own.reason();
+    Own.FailedAt = Position;
     Own.Cause = Cause;
-    Own.FailedWay = Own.Way;
     Own.CauseDepth = Depth;
   }
 }
 
 /// Makes \p G lean on \p R. Returns false if that is known to fail.
-bool Simulation::require(GoalId G, Relation R, unsigned Via) {
-  Rules::Outcome Outcome = Logic.decide(R);
-  Goals[G].Chooses |= Outcome == Rules::HoldsByChoice;
-  if (Outcome == Rules::Holds || Outcome == Rules::HoldsByChoice)
+bool Simulation::require(GoalId G, Relation R, unsigned Position) {
+  Rules::Status Is = Logic.decide(R);
+  if (Is == Rules::Holds) {
+    Op Given = Logic.After.terms()[R.After.Node].Kind;
+    FillsUndefined |=
+        Logic.Before.terms()[R.Before.Node].Kind == Op::Undefined &&
+        Given != Op::Undefined && Given != Op::Freeze;
     return true;
-  std::optional<Relation> Key;
-  if (Outcome == Rules::Open)
-    Key = keyOf(R);
+  }
+  std::optional<Relation> Key = Is == Rules::Open ? keyOf(R) : std::nullopt;
   GoalId Needed = Key ? intern(*Key) : NoId;
   if (Needed == NoId || Goals[Needed].Failed) {
-    blame(G, Needed, Via);
+    blame(G, Needed, Position);
     return false;
   }
-  Goals[G].Chooses |= R.Before.Faded && !Key->Before.Faded;
-  Needs.push_back({G, Needed, Goals[Needed].LastDependent, Via});
+  Needs.push_back({G, Needed, Goals[Needed].LastDependent, Position});
   Goals[Needed].LastDependent = Needs.size() - 1;
   ++Goals[G].NumNeeds;
   return true;
 }
 
-/// Moves \p G on to the first way that is not yet known to fail.
-bool Simulation::tryWays(GoalId G) {
-  Relation Claim = Goals[G].Claim;
-  for (;; ++Goals[G].Way) {
+/// Moves \p G on to the first attempt that is not yet known to fail.
+bool Simulation::attempt(GoalId G) {
+  Relation Wanted = Goals[G].Wanted;
+  auto RequireAll = [&](const Premise &P) {
+    return forEachAligned(P.Before, P.After, [&](Piece B, Piece A, unsigned) {
+      return require(G, {B, A}, P.Position);
+    });
+  };
+  for (;; ++Goals[G].Attempt) {
     Goals[G].FirstNeed = Needs.size();
     Goals[G].NumNeeds = 0;
-    Goals[G].Chooses = false;
-    if (unsigned Way = Goals[G].Way; Way >= Rules::NumWays) {
-      const Hypotheses *Assumed =
-          Equations && Equations->applies(Claim)
-              ? Equations->explain(Claim, Way - Rules::NumWays)
-              : nullptr;
-      if (!Assumed)
-        return false;
-      if (all_of(*Assumed, [&](Relation R) { return require(G, R, NoId); }))
+    if (Reason By = Goals[G].reason(); By != Reason::Algebra) {
+      if (Logic.forEachPremise(Wanted, By, RequireAll))
         return true;
-    } else if (Logic.forEachPremise(Claim, Way, [&](const Premise &P) {
-                 return forEachAligned(P.Before, P.After,
-                                       [&](Piece B, Piece A, unsigned) {
-                                         return require(G, {B, A}, P.Via);
-                                       });
-               })) {
-      return true;
+      continue;
     }
+    const Derivation *Found =
+        Equations && Equations->applies(Wanted)
+            ? Equations->derive(Wanted,
+                                Goals[G].Attempt - unsigned(Reason::Algebra))
+            : nullptr;
+    if (!Found)
+      return false;
+    if (all_of(Found->Assumed, [&](Relation R) { return require(G, R, NoId); }))
+      return true;
   }
 }
 
-/// Whether a need belongs to the way that its goal now tries.
+/// Whether a need belongs to its goal's present attempt.
 bool Simulation::isCurrent(uint32_t NeedIndex) const {
   const Goal &G = Goals[Needs[NeedIndex].Dependent];
   return !G.Failed && NeedIndex - G.FirstNeed < G.NumNeeds;
 }
 
 void Simulation::settle(GoalId First) {
-  if (tryWays(First))
+  if (attempt(First))
     return;
   Goals[First].Failed = true;
   SmallVector<GoalId> Fallen{First};
@@ -144,9 +128,9 @@ void Simulation::settle(GoalId First) {
       if (!isCurrent(I))
         continue;
       GoalId Dependent = Needs[I].Dependent;
-      blame(Dependent, G, Needs[I].Via);
-      ++Goals[Dependent].Way;
-      if (!tryWays(Dependent)) {
+      blame(Dependent, G, Needs[I].Position);
+      ++Goals[Dependent].Attempt;
+      if (!attempt(Dependent)) {
         Goals[Dependent].Failed = true;
         Fallen.push_back(Dependent);
       }
@@ -159,44 +143,47 @@ SmallVector<GoalId> Simulation::failures() const {
       seq<GoalId>(NumEvents), [&](GoalId G) { return Goals[G].Failed; }));
 }
 
-std::vector<GoalId> Simulation::proof() const {
-  std::vector<GoalId> Used(NumEvents);
-  std::iota(Used.begin(), Used.end(), 0);
-  BitVector Seen(Goals.size());
-  for (unsigned I = 0; I != Used.size(); ++I) {
-    const Goal &G = Goals[Used[I]];
-    for (const Need &N : ArrayRef(Needs).slice(G.FirstNeed, G.NumNeeds))
-      if (!Seen[N.Needed]) {
-        Seen.set(N.Needed);
-        Used.push_back(N.Needed);
-      }
-  }
-  return Used;
+bool Simulation::addRoot(NodeId Before, NodeId After) {
+  std::optional<Relation> Key = Logic.generalize({{Before}, {After}});
+  if (!Key)
+    return false;
+  GoalId G = intern(*Key);
+  settleAll();
+  if (GaveUp || Goals[G].Failed)
+    return false;
+  Roots.push_back(G);
+  return true;
 }
 
-std::vector<GoalId> Simulation::choices() {
-  // A phi passes undefined bits on; an operation settles them.
-  auto PassesOn = [&](GoalId G) {
-    return Goals[G].Way < Rules::NumWays && Logic.hasPhi(Goals[G].Claim);
-  };
-  SmallVector<GoalId> Work;
-  for (auto [G, Own] : enumerate(Goals))
-    if (Own.Chooses && !Own.Failed)
-      Work.push_back(G);
-  if (Work.empty())
-    return {};
-  while (!Work.empty())
-    if (GoalId G = Work.pop_back_val(); PassesOn(G))
-      for (uint32_t I = Goals[G].LastDependent; I != NoId;
-           I = Needs[I].PreviousDependent)
-        if (isCurrent(I) &&
-            !std::exchange(Goals[Needs[I].Dependent].Chooses, true))
-          Work.push_back(Needs[I].Dependent);
+void Simulation::extend(Certificate &Proof) {
+  const Program &After = Logic.After.program();
+  Proof.Partners.resize(After.Events.size());
+  Claimed.resize(Goals.size());
+  while (!Roots.empty()) {
+    GoalId Id = Roots.back();
+    Roots.pop_back();
+    if (Claimed[Id])
+      continue;
+    Claimed.set(Id);
+    const Goal &G = Goals[Id];
+    REGPROOF_ASSERT(!G.Failed && "a goal that stands leans on one that fell");
+    for (const Dependency &D : ArrayRef(Needs).slice(G.FirstNeed, G.NumNeeds))
+      Roots.push_back(D.Needed);
 
-  std::vector<GoalId> Choosing = proof();
-  erase_if(Choosing,
-           [&](GoalId G) { return !Goals[G].Chooses || PassesOn(G); });
-  return Choosing;
+    if (Id < NumEvents) {
+      const Node &A = After.Terms[G.Wanted.After.Node];
+      Proof.Partners[After.Segments[A.Segment].FirstEvent + A.Clock] = {
+          Logic.Before.terms()[G.Wanted.Before.Node].Clock,
+          G.reason() == Reason::Commuted};
+    } else if (G.reason() != Reason::Algebra) {
+      Proof.Claims.push_back({G.Wanted, G.reason()});
+    } else {
+      const Derivation &Found =
+          *Equations->derive(G.Wanted, G.Attempt - unsigned(Reason::Algebra));
+      Proof.Claims.push_back(
+          {G.Wanted, Reason::Algebra, Found.BeforeDepth, Found.AfterDepth});
+    }
+  }
 }
 
 } // namespace regproof::prover

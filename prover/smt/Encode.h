@@ -13,7 +13,7 @@ namespace regproof::prover {
 Term encodeExact(Solver &S, const Node &N, llvm::ArrayRef<Term> Args);
 
 /// The bits of \p P, cut from the words of \p WordWidth bits that
-/// `Word(Index)` gives for its node. Ignores fading.
+/// `Word(Index)` gives for its node. Ignores OnlyZeros.
 Term encodeWords(Solver &S, Piece P, unsigned WordWidth,
                  llvm::function_ref<Term(unsigned)> Word);
 

@@ -1,6 +1,7 @@
 #include "prover/smt/Solver.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 #include <z3.h>
 
@@ -156,6 +157,11 @@ Term Solver::signExtend(Term A, unsigned Width) {
   return state().fold(Z3_mk_sign_ext(state().C, Width - width(A), raw(A)), A);
 }
 
+Term Solver::substitute(Term In, Term From, Term To) {
+  Z3_ast Old = raw(From), New = raw(To);
+  return wrap(Z3_substitute(state().C, raw(In), 1, &Old, &New));
+}
+
 Term Solver::forAll(ArrayRef<Term> Variables, Term Condition) {
   if (Variables.empty())
     return Condition;
@@ -182,37 +188,50 @@ std::optional<APInt> Solver::asNumber(Term A) {
   return APInt(Width, Z3_get_numeral_string(C, raw(A)), 10);
 }
 
-Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
+Answer Solver::solve(ArrayRef<Term> Conditions, bool Simplifies) {
   State &S = state();
+  Z3_solver Query =
+      Simplifies ? S.simplifyingSolver() : Z3_mk_simple_solver(S.C);
+  Z3_solver_inc_ref(S.C, Query);
+  S.limit(Query, Simplifies ? StepLimit : PlainStepLimit);
+  for (Term Condition : Conditions)
+    Z3_solver_assert(S.C, Query, S.toBool(Condition));
+  Z3_lbool Result = Z3_solver_check(S.C, Query);
+  if (Result == Z3_L_TRUE)
+    S.setModel(Z3_solver_get_model(S.C, Query));
+  Z3_solver_dec_ref(S.C, Query);
+  return Result == Z3_L_TRUE    ? Answer::Sat
+         : Result == Z3_L_FALSE ? Answer::Unsat
+                                : Answer::Unknown;
+}
+
+void Solver::dump(StringRef QueryName, ArrayRef<Term> Conditions,
+                  Answer Result) {
+  static constexpr const char *Statuses[] = {"sat", "unsat", "unknown"};
+  State &S = state();
+  auto Assumed =
+      to_vector(map_range(Conditions, [&](Term T) { return S.toBool(T); }));
+  std::string Path =
+      (DumpPrefix + "." + Twine(Queries) + "." + QueryName + ".smt2").str();
+  if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
+        OS << Z3_benchmark_to_smtlib_string(
+            S.C, QueryName.str().c_str(), "UFBV", Statuses[unsigned(Result)],
+            "", Assumed.size(), Assumed.data(), Z3_mk_true(S.C));
+        return Error::success();
+      }))
+    report_fatal_error(std::move(Failure), /*gen_crash_diag=*/false);
+}
+
+Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
   ++Queries;
-  for (bool IsPlain : {true, false}) {
-    Z3_solver Query =
-        IsPlain ? Z3_mk_simple_solver(S.C) : S.simplifyingSolver();
-    Z3_solver_inc_ref(S.C, Query);
-    S.limit(Query, IsPlain ? PlainStepLimit : StepLimit);
-    for (Term Condition : Conditions)
-      Z3_solver_assert(S.C, Query, S.toBool(Condition));
-
-    if (IsPlain && !DumpPrefix.empty()) {
-      std::error_code Failure;
-      raw_fd_ostream File(
-          (DumpPrefix + "." + Twine(Queries) + "." + QueryName + ".smt2").str(),
-          Failure);
-      if (!Failure)
-        File << Z3_solver_to_string(S.C, Query) << "(check-sat)\n";
-    }
-
-    Z3_lbool Result = Z3_solver_check(S.C, Query);
-    if (Result == Z3_L_TRUE)
-      S.setModel(Z3_solver_get_model(S.C, Query));
-    Z3_solver_dec_ref(S.C, Query);
-    if (Result == Z3_L_UNDEF &&
-        any_of(Conditions, [&](Term T) { return S.Quantified.contains(T); }))
-      break;
-    if (Result != Z3_L_UNDEF)
-      return Result == Z3_L_TRUE ? Answer::Sat : Answer::Unsat;
-  }
-  return Answer::Unknown;
+  Answer Result = solve(Conditions, /*Simplifies=*/false);
+  if (Result == Answer::Unknown && none_of(Conditions, [&](Term T) {
+        return state().Quantified.contains(T);
+      }))
+    Result = solve(Conditions, /*Simplifies=*/true);
+  if (!DumpPrefix.empty())
+    dump(QueryName, Conditions, Result);
+  return Result;
 }
 
 APInt Solver::valueOf(Term A) {

@@ -39,6 +39,7 @@ public:
   /// Lowest bits first.
   Term concat(llvm::ArrayRef<Term> Parts);
   Term signExtend(Term A, unsigned Width);
+  Term substitute(Term In, Term From, Term To);
   Term forAll(llvm::ArrayRef<Term> Variables, Term Condition);
 
   unsigned width(Term A);
@@ -54,6 +55,9 @@ public:
 private:
   struct State;
   State &state();
+  Answer solve(llvm::ArrayRef<Term> Conditions, bool Simplifies);
+  void dump(llvm::StringRef QueryName, llvm::ArrayRef<Term> Conditions,
+            Answer Result);
 
   std::unique_ptr<State> Z3;
   std::string DumpPrefix;

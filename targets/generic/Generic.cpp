@@ -2,6 +2,7 @@
 // of its own, every instruction is uninterpreted, and no code is run.
 
 #include "targets/Description.h"
+#include "compat/Assert.h"
 #include "targets/generic/Checks.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
@@ -32,7 +33,7 @@ void Description::describeOpcode(const TargetInstrInfo &, unsigned,
                                  OpcodeFacts &) const {}
 
 bool Description::provides(const MachineFunction &MF, StringRef Need) const {
-  assert((Need.starts_with("+") || Need.starts_with("-")) &&
+  REGPROOF_ASSERT((Need.starts_with("+") || Need.starts_with("-")) &&
          "a need has a sign");
   const MCSubtargetInfo &STI = MF.getSubtarget();
   ArrayRef<SubtargetFeatureKV> All = STI.getAllProcessorFeatures();

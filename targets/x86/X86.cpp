@@ -32,6 +32,7 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
           // It is among the general registers, with the number of `$rax`.
           .Unnumbered = "RIP",
           .HasNarrowClasses = true,
+          .NarrowValues = {{"FR16", 16}, {"FR16X", 16}},
           // Of a write mask, only the bits that select lanes.
           .NarrowOperands = {{"VK1WM", 1},
                              {"VK2WM", 2},

@@ -46,7 +46,7 @@ static bool defineReads(MachineFunction &MF, const Capture &C,
 static void clearWrongFlags(const Capture &C, const Reference &Truth) {
   for (Reg R : Truth.registers())
     for (const Mention &M : Truth.mentions(R))
-      if (const Segment *After = segmentAt(Truth.mainRange(R), M.At);
+      if (const ValueSegment *After = segmentAt(Truth.mainRange(R), M.At);
           After && After->End > M.At.with(Slot::Dead)) {
         if (M.Op->IsDead)
           operandAt(C, M.Ref).setIsDead(false);
@@ -57,7 +57,7 @@ static void clearWrongFlags(const Capture &C, const Reference &Truth) {
 
 static void splitWebs(MachineRegisterInfo &MRI, const Capture &C,
                       const Reference &Truth, Reg R) {
-  ArrayRef<Segment> Live = Truth.mainRange(R);
+  ArrayRef<ValueSegment> Live = Truth.mainRange(R);
   IntEqClasses Webs = findWebs(Truth.code(), Live);
   SmallVector<Register> Names{R.id()};
   while (Names.size() < Webs.getNumClasses())
@@ -66,7 +66,7 @@ static void splitWebs(MachineRegisterInfo &MRI, const Capture &C,
     return;
   for (const Mention &M : Truth.mentions(R)) {
     bool FollowsDef = M.Op->IsDef || (M.Op->IsUndef && M.Op->isTied());
-    if (const Segment *Seg =
+    if (const ValueSegment *Seg =
             FollowsDef ? segmentAt(Live, M.At) : segmentBefore(Live, M.At))
       operandAt(C, M.Ref).setReg(Names[Webs[Seg - Live.data()]]);
   }

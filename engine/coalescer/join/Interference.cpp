@@ -8,10 +8,10 @@ Conflict Interference::check(const Join &J) {
   Pending.clear();
   Conflict Found = Conflict::None;
   for (const LaneRange &DstRun : All[J.Dst].Runs) {
-    LaneBitmask DstLanes = All.shift(DstRun.Lanes, J.Lies.DstIndex);
+    LaneBitmask DstLanes = All.shift(DstRun.Lanes, J.Placing.DstIndex);
     for (const LaneRange &SrcRun : All[J.Src].Runs) {
-      LaneBitmask SrcLanes = All.shift(SrcRun.Lanes, J.Lies.SrcIndex);
-      auto Agree = [&](const Segment &D, const Segment &S) {
+      LaneBitmask SrcLanes = All.shift(SrcRun.Lanes, J.Placing.SrcIndex);
+      auto Agree = [&](const LiveSegment &D, const LiveSegment &S) {
         if (D.beginsAtDef() && D.Begin >= S.Begin)
           Found = checkDef(J, D, S, SrcLanes);
         else if (S.beginsAtDef() && S.Begin >= D.Begin)
@@ -31,18 +31,18 @@ bool Interference::commit() {
   return !Pending.empty();
 }
 
-Conflict Interference::checkDef(const Join &J, const Segment &Written,
-                                const Segment &Held, LaneBitmask Lanes) {
+Conflict Interference::checkDef(const Join &J, const LiveSegment &Written,
+                                const LiveSegment &Held, LaneBitmask Lanes) {
   std::optional<Copy> C = copyAt(Written.Begin);
   if (!C || !C->isVirtual() || C->source().isUndef())
     return Conflict::Final;
-  std::optional<Place> To = placeAfter(J, C->Dst, C->DstSub);
+  std::optional<WebPlace> To = placeAfter(J, C->Dst, C->DstSub);
   if (To == placeAfter(J, C->Src, C->SrcSub) || Redundant.contains(C->MI))
     return Conflict::None;
 
   // The copy can go only if what is held stands in for all that it writes.
   LaneBitmask Needed = All.shift(LaneBitmask::getAll(), To->SubReg) &
-                       J.Lies.Class->getLaneMask();
+                       J.Placing.Class->getLaneMask();
   if ((Needed & ~Lanes).any() || !C->isWhole(E.MRI) ||
       !holdsSource(J, *C, *To, Held))
     return Conflict::AtCopy;
@@ -52,8 +52,8 @@ Conflict Interference::checkDef(const Join &J, const Segment &Written,
 
 /// A value dominates each point where it or a copy of it is live. So two
 /// registers that have one origin hold the same execution of it, in loops too.
-bool Interference::holdsSource(const Join &J, const Copy &C, Place To,
-                               const Segment &Held) {
+bool Interference::holdsSource(const Join &J, const Copy &C, WebPlace To,
+                               const LiveSegment &Held) {
   Origin Wanted = originOf(C);
   if (Wanted.Value == Held.Value)
     return placeAfter(J, Wanted.Reg) == To;
@@ -62,16 +62,16 @@ bool Interference::holdsSource(const Join &J, const Copy &C, Place To,
          placeAfter(J, Sibling->Dst) == To && originOf(*Sibling) == Wanted;
 }
 
-std::optional<Place> Interference::placeAfter(const Join &J, Register Reg,
-                                              unsigned SubReg) const {
-  std::optional<Place> P = All.find(Reg, SubReg);
+std::optional<WebPlace> Interference::placeAfter(const Join &J, Register Reg,
+                                                 unsigned SubReg) const {
+  std::optional<WebPlace> P = All.find(Reg, SubReg);
   if (!P || (P->Id != J.Dst && P->Id != J.Src))
     return std::nullopt;
-  unsigned Index = P->Id == J.Dst ? J.Lies.DstIndex : J.Lies.SrcIndex;
-  return Place{J.Dst, E.TRI.composeSubRegIndices(Index, P->SubReg)};
+  unsigned Index = P->Id == J.Dst ? J.Placing.DstIndex : J.Placing.SrcIndex;
+  return WebPlace{J.Dst, E.TRI.composeSubRegIndices(Index, P->SubReg)};
 }
 
-std::optional<Copy> Interference::copyAt(Slot At) const {
+std::optional<Copy> Interference::copyAt(CodeSlot At) const {
   MachineInstr *MI = E.slots().instrAt(At);
   return MI ? Copy::of(*MI, E.TRI) : std::nullopt;
 }
@@ -82,10 +82,11 @@ Interference::Origin Interference::originOf(Copy C) {
   for (;;) {
     // Until more is known a copy is its own origin, which also ends the cycles
     // that unreachable code can hold.
-    Slot At = E.slots().slot(*C.MI);
+    CodeSlot At = E.slots().slot(*C.MI);
     auto [Entry, IsNew] = Origins.try_emplace(C.MI, Origin{C.Dst, At});
     Found = Entry->second;
-    const Segment *Read = IsNew ? E.live().range(C.Src).before(At) : nullptr;
+    const LiveSegment *Read =
+        IsNew ? E.live().range(C.Src).before(At) : nullptr;
     if (!Read)
       break;
     Chain.push_back(C.MI);

@@ -21,7 +21,8 @@ namespace regproof::engine {
 /// A proposal to make one web of two.
 struct Join {
   WebId Dst, Src;
-  Layout Lies;
+  /// The class of the whole, and the sub-register that each side becomes.
+  Layout Placing;
 };
 
 enum class Conflict {
@@ -49,19 +50,20 @@ private:
   /// A value of a register's main range.
   struct Origin {
     llvm::Register Reg;
-    Slot Value;
+    CodeSlot Value;
     bool operator==(const Origin &) const = default;
   };
 
   /// Judges the def that begins \p Written while \p Held is live in \p Lanes.
-  Conflict checkDef(const Join &J, const Segment &Written, const Segment &Held,
-                    llvm::LaneBitmask Lanes);
+  Conflict checkDef(const Join &J, const LiveSegment &Written,
+                    const LiveSegment &Held, llvm::LaneBitmask Lanes);
   /// Whether the joined web has the source of \p C at \p To during \p Held.
-  bool holdsSource(const Join &J, const Copy &C, Place To, const Segment &Held);
+  bool holdsSource(const Join &J, const Copy &C, WebPlace To,
+                   const LiveSegment &Held);
   /// The place of a register's part if \p J were made.
-  std::optional<Place> placeAfter(const Join &J, llvm::Register Reg,
-                                  unsigned SubReg = 0) const;
-  std::optional<Copy> copyAt(Slot At) const;
+  std::optional<WebPlace> placeAfter(const Join &J, llvm::Register Reg,
+                                     unsigned SubReg = 0) const;
+  std::optional<Copy> copyAt(CodeSlot At) const;
   /// The value that the whole copy \p C passes on, seen through others.
   Origin originOf(Copy C);
 

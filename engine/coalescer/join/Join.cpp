@@ -48,14 +48,15 @@ bool Joiner::targetAllows(const Copy &C, const Join &J) {
   unsigned ToSub = To.getSubReg(), FromSub = From.getSubReg();
   To.setSubReg(All.place(C.Dst, ToSub).SubReg);
   From.setSubReg(All.place(C.Src, FromSub).SubReg);
-  bool IsAllowed = MayJoin(*C.MI, All[J.Dst].Class, All[J.Src].Class, J.Lies);
+  bool IsAllowed =
+      MayJoin(*C.MI, All[J.Dst].Class, All[J.Src].Class, J.Placing);
   To.setSubReg(ToSub);
   From.setSubReg(FromSub);
   return IsAllowed;
 }
 
 Outcome Joiner::join(const Copy &C) {
-  Place To = All.place(C.Dst, C.DstSub), From = All.place(C.Src, C.SrcSub);
+  WebPlace To = All.place(C.Dst, C.DstSub), From = All.place(C.Src, C.SrcSub);
   if (To.Id == From.Id)
     return To == From ? Outcome::Joined : Outcome::Failed;
   const Web &Dst = All[To.Id], &Src = All[From.Id];
@@ -63,13 +64,13 @@ Outcome Joiner::join(const Copy &C) {
     return Outcome::Failed;
   Join J{To.Id, From.Id,
          findLayout(E.MRI, Dst.Class, To.SubReg, Src.Class, From.SubReg)};
-  bool IsPartial = J.Lies.DstIndex || J.Lies.SrcIndex;
-  if (!J.Lies || (IsPartial && (Dst.MustStayWhole || Src.MustStayWhole)))
+  bool IsPartial = J.Placing.DstIndex || J.Placing.SrcIndex;
+  if (!J.Placing || (IsPartial && (Dst.MustStayWhole || Src.MustStayWhole)))
     return Outcome::Failed;
 
   constexpr size_t LargeWeb = 32;
   bool AreLarge = std::min(Dst.Members.size(), Src.Members.size()) >= LargeWeb;
-  std::tuple Pair(J.Dst, J.Src, J.Lies.DstIndex, J.Lies.SrcIndex);
+  std::tuple Pair(J.Dst, J.Src, J.Placing.DstIndex, J.Placing.SrcIndex);
   if (AreLarge && Rivals.contains(Pair))
     return Outcome::Failed;
   if (Conflict Found = Checker.check(J); Found != Conflict::None) {
@@ -84,12 +85,12 @@ Outcome Joiner::join(const Copy &C) {
     ++NumSubRegJoins;
   else if (Dst.Class != Src.Class)
     ++NumCrossClassJoins;
-  All.merge(J.Dst, J.Src, J.Lies).IsRagged |= Checker.commit();
+  All.merge(J.Dst, J.Src, J.Placing).NeedsFlagRepair |= Checker.commit();
   return Outcome::Joined;
 }
 
 bool Joiner::movesNothing(const Copy &C) const {
-  std::optional<Place> To = All.find(C.Dst, C.DstSub);
+  std::optional<WebPlace> To = All.find(C.Dst, C.DstSub);
   return To && To == All.find(C.Src, C.SrcSub);
 }
 
@@ -98,7 +99,7 @@ SmallVector<Register> Joiner::rewrite(SmallVectorImpl<MachineInstr *> &Gone) {
   for (MachineInstr *MI : Checker.redundant())
     if (Copy C = *Copy::of(*MI, E.TRI); !movesNothing(C)) {
       Gone.push_back(MI);
-      std::optional<Place> From = All.find(C.Src);
+      std::optional<WebPlace> From = All.find(C.Src);
       E.touch(From ? All[From->Id].Members.front() : C.Src);
       ++NumRedundant;
     }

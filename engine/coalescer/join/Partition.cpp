@@ -39,7 +39,7 @@ public:
   std::vector<unsigned> run();
 
 private:
-  struct Node {
+  struct Vertex {
     /// The next of its group, in a ring. Kept only while groups grow.
     unsigned Next;
     /// The search that last reached it, and the end that it came from.
@@ -68,7 +68,7 @@ private:
   static constexpr unsigned NoEnd = ~0U;
   ArrayRef<Link> Links;
   Incidence Linked, Opposed;
-  std::vector<Node> Nodes;
+  std::vector<Vertex> Nodes;
   std::vector<unsigned> Group, Size;
   /// By end: what more can flow out through it.
   std::vector<float> Room;

@@ -9,20 +9,20 @@ namespace {
 
 struct Stretch {
   WebId Owner;
-  Segment Seg;
+  LiveSegment Seg;
 };
 
 } // namespace
 
 /// The value that \p Value is a copy of, looking back a few copies.
-static Slot contentOf(Editor &E, Webs &All, Slot Value) {
+static CodeSlot contentOf(Editor &E, Webs &All, CodeSlot Value) {
   for (unsigned Depth = 0; Depth != 8; ++Depth) {
     MachineInstr *MI = E.slots().instrAt(Value);
     std::optional<Copy> C = MI ? Copy::of(*MI, E.TRI) : std::nullopt;
-    std::optional<Place> From = C ? All.find(C->Src) : std::nullopt;
+    std::optional<WebPlace> From = C ? All.find(C->Src) : std::nullopt;
     if (!From || All[From->Id].Runs.empty())
       break;
-    const Segment *Read = All[From->Id].Runs.front().Live.before(Value);
+    const LiveSegment *Read = All[From->Id].Runs.front().Live.before(Value);
     if (!Read)
       break;
     Value = Read->Value;
@@ -46,7 +46,7 @@ static void findRivals(Editor &E, Webs &All, MutableArrayRef<Stretch> Stretches,
       return Held->Seg.End <= Next.Seg.Begin;
     });
     if (!Live.empty() && Next.Seg.beginsAtDef()) {
-      Slot Written = contentOf(E, All, Next.Seg.Value);
+      CodeSlot Written = contentOf(E, All, Next.Seg.Value);
       for (const Stretch *Held : Live)
         if (Held->Owner != Next.Owner &&
             contentOf(E, All, Held->Seg.Value) != Written)
@@ -89,7 +89,7 @@ void planJoins(Editor &E, Webs &All, MutableArrayRef<Candidate> Candidates) {
     Stretches.clear();
     for (WebId Id = First; Id != NoWeb; Id = NextWeb[Id])
       if (!All[Id].Runs.empty())
-        for (const Segment &Seg : All[Id].Runs.front().Live)
+        for (const LiveSegment &Seg : All[Id].Runs.front().Live)
           Stretches.push_back({Id, Seg});
     findRivals(E, All, Stretches, Rivals);
   }

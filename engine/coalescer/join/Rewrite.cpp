@@ -12,9 +12,9 @@ static void
 dropOverwrittenDebugUses(Editor &E, const Web &W,
                          const SmallPtrSetImpl<MachineInstr *> &Gone) {
   auto IsOverwritten = [&](const DebugUse &Use) {
-    Slot End = Use.Held->End;
+    CodeSlot End = Use.Held->End;
     for (const LaneRange &Run : W.Runs)
-      for (const Segment &Seg : Run.Live.after(End)) {
+      for (const LiveSegment &Seg : Run.Live.after(End)) {
         if (Seg.Begin >= Use.At)
           break;
         if (Seg.beginsAtDef() && Seg.Begin.position() >= End.position() &&
@@ -38,7 +38,7 @@ static void rewriteDebugInfo(Editor &E, Webs &All,
 
   dropDeadDebugPhis(E.live(), E.MF);
   for (auto &[Number, Phi] : E.MF.DebugPHIPositions)
-    if (std::optional<Place> P = All.find(Phi.Reg, Phi.SubReg)) {
+    if (std::optional<WebPlace> P = All.find(Phi.Reg, Phi.SubReg)) {
       Phi.Reg = All[P->Id].Members.front();
       Phi.SubReg = P->SubReg;
     }
@@ -53,7 +53,7 @@ static void rewriteDefs(Editor &E, const Web &W) {
     MachineInstr &MI = *Def.getParent();
     if (!Def.getSubReg() && !MI.isImplicitDef())
       continue;
-    Slot At = E.slots().slot(MI).with(phaseOf(Def));
+    CodeSlot At = E.slots().slot(MI).with(phaseOf(Def));
     LaneBitmask Written = E.TRI.getSubRegIndexLaneMask(Def.getSubReg());
     LaneBitmask Others = W.Class->getLaneMask() & ~Written;
     if (MI.isImplicitDef() && isLiveAcross(W.Runs, Written, At))
@@ -95,9 +95,9 @@ static void rewriteWeb(Editor &E, const Webs &All, const Web &W) {
     if (MI->getParent() && isIdle(*MI))
       E.unlink(*MI);
   E.MRI.setRegClass(Leader, W.Class);
-  if (HasSubRegs || W.IsRagged)
+  if (HasSubRegs || W.NeedsFlagRepair)
     rewriteDefs(E, W);
-  if (W.IsRagged)
+  if (W.NeedsFlagRepair)
     E.touch(Leader);
 }
 

@@ -24,15 +24,15 @@ static bool actsEarly(const MachineOperand &MO) {
 
 /// As Mentions::laneEvents, for a range that shows only what must be kept.
 static void valueEvents(const Mentions &All, LaneBitmask Part,
-                        SmallVectorImpl<Event> &Events) {
-  for (const Mention &M : All) {
-    auto Add = [&](Event::Kind Does) {
+                        SmallVectorImpl<RangeEvent> &Events) {
+  for (const RegMention &M : All) {
+    auto Add = [&](RangeEvent::LaneAccess Does) {
       addEvent(Events, {M.At, M.Block, Does});
     };
     LaneBitmask Named = All.lanes(*M.Op);
     if ((Named & Part).none()) {
       if (M.Op->isDef() && M.Op->isUndef())
-        Add(Event::Undefine);
+        Add(RangeEvent::Undefine);
       continue;
     }
     // A sub-register IMPLICIT_DEF keeps bits that a real write of its part may
@@ -41,89 +41,91 @@ static void valueEvents(const Mentions &All, LaneBitmask Part,
     // A sub-register def that names all lanes keeps bits that have none.
     if (M.Op->readsReg() &&
         (M.Op->isUse() || Named == All.lanes() || IsImplicit))
-      Add(Event::Read);
+      Add(RangeEvent::Read);
     if (M.Op->isDef())
-      Add(IsImplicit && !M.Op->readsReg() ? Event::Undefine : Event::Write);
+      Add(IsImplicit && !M.Op->readsReg() ? RangeEvent::Undefine
+                                          : RangeEvent::Write);
   }
 }
 
 /// An early-clobber def may not overlap an input, even where that is undefined.
 /// So \p Part is taken at each such read that \p Live does not reach.
-static SmallVector<Segment, 0> guardsOf(const Mentions &All, LaneBitmask Part,
-                                        Range Live) {
+static SmallVector<LiveSegment, 0> guardsOf(const Mentions &All,
+                                            LaneBitmask Part, Range Live) {
   auto IsEarly = [](const MachineOperand &MO) { return MO.isEarlyClobber(); };
-  SmallVector<Segment, 0> Guards;
-  for (const Mention &M : All)
-    if (M.Op->isUse() && M.Op->readsReg() && M.At.phase() == Slot::Register &&
-        (All.lanes(*M.Op) & Part).any() &&
+  SmallVector<LiveSegment, 0> Guards;
+  for (const RegMention &M : All)
+    if (M.Op->isUse() && M.Op->readsReg() &&
+        M.At.phase() == CodeSlot::Register && (All.lanes(*M.Op) & Part).any() &&
         any_of(M.Op->getParent()->all_defs(), IsEarly) && !Live.before(M.At) &&
         (Guards.empty() || Guards.back().End != M.At))
-      Guards.push_back({M.At.with(Slot::Block), M.At, M.At.with(Slot::Block)});
+      Guards.push_back(
+          {M.At.with(CodeSlot::Block), M.At, M.At.with(CodeSlot::Block)});
   return Guards;
 }
 
 static bool hasDeadDef(Range Live) {
-  return any_of(Live, [](const Segment &Seg) { return Seg.isDeadDef(); });
+  return any_of(Live, [](const LiveSegment &Seg) { return Seg.isDeadDef(); });
 }
 
 Web Webs::makeWeb(Register Reg) {
   Web W{{Reg}, E.MRI.getRegClassOrNull(Reg)};
   W.IsPinned = !W.Class;
   // In an unreachable loop, copies alone can define each other.
-  W.IsRagged = !E.slots().graph().isAllReachable();
+  W.NeedsFlagRepair = !E.slots().graph().isAllReachable();
   Mentions All = E.live().mentions(Reg);
-  for (Mention &M : All) {
+  for (RegMention &M : All) {
     const MachineInstr &MI = *M.Op->getParent();
     W.IsPinned |= MI.isBundled() || MI.isPHI() ||
                   (MI.isImplicitDef() && MI.getNumOperands() != 1);
-    W.IsRagged |= MI.isImplicitDef();
+    W.NeedsFlagRepair |= MI.isImplicitDef();
     if (MayNeedLowering && actsEarly(*M.Op)) {
       W.MustStayWhole = true;
-      M.At = M.At.with(Slot::EarlyClobber);
+      M.At = M.At.with(CodeSlot::EarlyClobber);
     }
   }
 
   // For most registers the main range is the answer, and may be known already.
-  if (!All.hasSubRegs() && !W.IsRagged && !W.MustStayWhole) {
+  if (!All.hasSubRegs() && !W.NeedsFlagRepair && !W.MustStayWhole) {
     Range Main = E.live().range(All);
-    W.IsRagged = hasDeadDef(Main);
+    W.NeedsFlagRepair = hasDeadDef(Main);
     if (!Main.empty())
       W.Runs.push_back({LaneBitmask::getAll(), Main});
     return W;
   }
 
-  SmallVector<Event, 32> Events;
+  SmallVector<RangeEvent, 32> Events;
   SmallVector<LaneBitmask> Parts = All.parts();
   for (LaneBitmask Part : Parts) {
     Events.clear();
     valueEvents(All, Part, Events);
     Range Live = E.live().solve(Events);
-    W.IsRagged |= Parts.size() > 1 || hasDeadDef(Live);
+    W.NeedsFlagRepair |= Parts.size() > 1 || hasDeadDef(Live);
     LaneBitmask Lanes = Parts.size() > 1 ? Part : LaneBitmask::getAll();
     if (!Live.empty())
       W.Runs.push_back({Lanes, Live});
     if (auto Guards = guardsOf(All, Part, Live); !Guards.empty()) {
-      W.Runs.push_back({Lanes, E.live().keep<Segment>(Guards)});
-      W.IsRagged = true;
+      W.Runs.push_back({Lanes, E.live().keep<LiveSegment>(Guards)});
+      W.NeedsFlagRepair = true;
     }
   }
   return W;
 }
 
-Place Webs::place(Register Reg, unsigned SubReg) {
-  Place &P = Places[Reg.virtRegIndex()];
-  if (P == Place()) {
+WebPlace Webs::place(Register Reg, unsigned SubReg) {
+  WebPlace &P = Places[Reg.virtRegIndex()];
+  if (P == WebPlace()) {
     P.Id = All.size();
     All.push_back(makeWeb(Reg));
   }
   return {P.Id, E.TRI.composeSubRegIndices(P.SubReg, SubReg)};
 }
 
-std::optional<Place> Webs::find(Register Reg, unsigned SubReg) const {
-  if (!Reg.isVirtual() || Places[Reg.virtRegIndex()] == Place())
+std::optional<WebPlace> Webs::find(Register Reg, unsigned SubReg) const {
+  if (!Reg.isVirtual() || Places[Reg.virtRegIndex()] == WebPlace())
     return std::nullopt;
-  Place P = Places[Reg.virtRegIndex()];
-  return Place{P.Id, E.TRI.composeSubRegIndices(P.SubReg, SubReg)};
+  WebPlace P = Places[Reg.virtRegIndex()];
+  return WebPlace{P.Id, E.TRI.composeSubRegIndices(P.SubReg, SubReg)};
 }
 
 LaneBitmask Webs::shift(LaneBitmask Lanes, unsigned Index) const {
@@ -133,7 +135,7 @@ LaneBitmask Webs::shift(LaneBitmask Lanes, unsigned Index) const {
 
 void Webs::moveTo(Web &W, WebId Id, unsigned Index) {
   for (Register Member : W.Members) {
-    Place &P = Places[Member.virtRegIndex()];
+    WebPlace &P = Places[Member.virtRegIndex()];
     P = {Id, E.TRI.composeSubRegIndices(Index, P.SubReg)};
   }
   for (LaneRange &Run : W.Runs)
@@ -141,12 +143,12 @@ void Webs::moveTo(Web &W, WebId Id, unsigned Index) {
 }
 
 /// Where two segments overlap they hold the same, and the earlier one stands.
-static void unite(Range A, Range B, SmallVectorImpl<Segment> &Out) {
+static void unite(Range A, Range B, SmallVectorImpl<LiveSegment> &Out) {
   Out.reserve(A.size() + B.size());
   while (!A.empty() || !B.empty()) {
     Range &From =
         B.empty() || (!A.empty() && A.front().Begin <= B.front().Begin) ? A : B;
-    Segment Next = From.front();
+    LiveSegment Next = From.front();
     From = From.drop_front();
     if (!Out.empty())
       Next.Begin = std::max(Next.Begin, Out.back().End);
@@ -163,9 +165,9 @@ void Webs::addRun(Web &W, LaneRange Run) {
            Other.Live.size() <= std::max(ShortRun, 2 * Run.Live.size());
   };
   for (LaneRange *Peer; (Peer = find_if(W.Runs, IsPeer)) != W.Runs.end();) {
-    SmallVector<Segment, 32> United;
+    SmallVector<LiveSegment, 32> United;
     unite(Peer->Live, Run.Live, United);
-    Run.Live = E.live().keep<Segment>(United);
+    Run.Live = E.live().keep<LiveSegment>(United);
     W.Runs.erase(Peer);
   }
   W.Runs.push_back(Run);
@@ -190,8 +192,8 @@ Web &Webs::merge(WebId Dst, WebId Src, const Layout &L) {
     return (L.Class->getLaneMask() & ~shift(LaneBitmask::getAll(), Index))
         .any();
   };
-  Into.IsRagged |=
-      From.IsRagged || IsPartial(L.DstIndex) || IsPartial(L.SrcIndex);
+  Into.NeedsFlagRepair |=
+      From.NeedsFlagRepair || IsPartial(L.DstIndex) || IsPartial(L.SrcIndex);
   Into.IsMixed |= From.IsMixed || From.Class != Into.Class;
   Into.MustStayWhole |= From.MustStayWhole;
   Into.Class = L.Class;

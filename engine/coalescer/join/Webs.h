@@ -26,8 +26,8 @@ struct Web {
   /// Has a def that two-address lowering has yet to expand, which must not
   /// become a sub-register def.
   bool MustStayWhole : 1 = false;
-  /// Has dead or undefined parts, so its flags need repair after a join.
-  bool IsRagged : 1 = false;
+  /// Has dead or undefined parts, whose flags a join may make untrue.
+  bool NeedsFlagRepair : 1 = false;
   /// Joins registers of different classes.
   bool IsMixed : 1 = false;
 };
@@ -35,11 +35,11 @@ struct Web {
 using WebId = unsigned;
 
 /// Where a register, or a part of it, lies.
-struct Place {
+struct WebPlace {
   WebId Id = ~0U;
   unsigned SubReg = 0;
 
-  bool operator==(const Place &) const = default;
+  bool operator==(const WebPlace &) const = default;
 };
 
 class Webs {
@@ -51,9 +51,9 @@ public:
   Web &operator[](WebId Id) { return All[Id]; }
 
   /// The place of \p SubReg of \p Reg. Gives \p Reg a web if it has none.
-  Place place(llvm::Register Reg, unsigned SubReg = 0);
+  WebPlace place(llvm::Register Reg, unsigned SubReg = 0);
   /// The same, but none if \p Reg has no web.
-  std::optional<Place> find(llvm::Register Reg, unsigned SubReg = 0) const;
+  std::optional<WebPlace> find(llvm::Register Reg, unsigned SubReg = 0) const;
 
   /// The lanes that \p Lanes of a web become when it moves to \p Index.
   llvm::LaneBitmask shift(llvm::LaneBitmask Lanes, unsigned Index) const;
@@ -71,7 +71,7 @@ private:
   bool MayNeedLowering;
   std::vector<Web> All;
   /// By virtual register index.
-  std::vector<Place> Places;
+  std::vector<WebPlace> Places;
 };
 
 } // namespace regproof::engine

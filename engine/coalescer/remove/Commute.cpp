@@ -47,19 +47,19 @@ findOperands(const Editor &E, const MachineInstr &Def, const Copy &C) {
 
 /// The segments of the value that \p First begins; none if a PHI value merges
 /// it, since that would have to change registers too.
-static SmallVector<Segment> segmentsOfValue(const Numbering &Slots, Range Live,
-                                            const Segment &First) {
+static SmallVector<LiveSegment>
+segmentsOfValue(const Numbering &Slots, Range Live, const LiveSegment &First) {
   if (First.End < Slots.end(Slots.blockAt(First.Begin)))
     return {First};
-  SmallVector<Segment> Found;
-  for (const Segment &Seg : Live) {
+  SmallVector<LiveSegment> Found;
+  for (const LiveSegment &Seg : Live) {
     if (Seg.Value != First.Value)
       continue;
     Found.push_back(Seg);
     for (BlockId B = Slots.blockAt(Seg.Begin);
          B != Slots.graph().size() && Slots.end(B) <= Seg.End; ++B)
       for (BlockId Succ : Slots.graph().succs(B))
-        if (const Segment *In = Live.at(Slots.begin(Succ));
+        if (const LiveSegment *In = Live.at(Slots.begin(Succ));
             In && In->Value != Seg.Value)
           return {};
   }
@@ -94,7 +94,7 @@ static const TargetRegisterClass *classForBoth(const Editor &E, const Copy &C) {
 
 /// Adds to \p Reads the operands that read the source of \p C during \p Seg.
 /// \returns whether the destination could take the place of each.
-static bool collectReads(Editor &E, const Copy &C, const Segment &Seg,
+static bool collectReads(Editor &E, const Copy &C, const LiveSegment &Seg,
                          SmallVectorImpl<MachineOperand *> &Reads) {
   const MachineInstr *Def =
       Seg.beginsAtDef() ? E.slots().instrAt(Seg.Begin) : nullptr;
@@ -115,26 +115,26 @@ static bool collectReads(Editor &E, const Copy &C, const Segment &Seg,
 bool removeByCommuting(Sweep &S, const Copy &C) {
   Editor &E = S.E;
   Range Source = S.range(C.Src);
-  Slot At = E.slots().slot(*C.MI);
-  const Segment *Read = Source.before(At);
+  CodeSlot At = E.slots().slot(*C.MI);
+  const LiveSegment *Read = Source.before(At);
   MachineInstr *Def = Read ? E.slots().instrAt(Read->Value) : nullptr;
   std::optional<OperandPair> Pair =
       Def ? findOperands(E, *Def, C) : std::nullopt;
   if (!Pair)
     return false;
   const TargetRegisterClass *Common = classForBoth(E, C);
-  SmallVector<Segment> Value =
+  SmallVector<LiveSegment> Value =
       segmentsOfValue(E.slots(), Source, *Source.at(Read->Value));
   if (!Common || Value.empty())
     return false;
 
   // While the value lives, the destination may hold only copies of it.
-  auto IsCopyOfValue = [&](const Segment &, const Segment &Held) {
-    const Segment *Copied = Source.before(Held.Value);
+  auto IsCopyOfValue = [&](const LiveSegment &, const LiveSegment &Held) {
+    const LiveSegment *Copied = Source.before(Held.Value);
     return S.definingCopy(&Held, C) && Copied && Copied->Value == Read->Value;
   };
   SmallVector<MachineOperand *> Reads;
-  auto IsFree = [&](const Segment &Seg) {
+  auto IsFree = [&](const LiveSegment &Seg) {
     return S.isCurrent(C.Src, Seg.Begin, Seg.End) &&
            S.isCurrent(C.Dst, Seg.Begin, Seg.End) &&
            Range(Seg).allOverlaps(S.range(C.Dst), IsCopyOfValue);
@@ -146,7 +146,7 @@ bool removeByCommuting(Sweep &S, const Copy &C) {
   if (!E.TII.commuteInstruction(*Def, /*NewMI=*/false, Pair->first,
                                 Pair->second))
     return false;
-  for (const Segment &Seg : Value)
+  for (const LiveSegment &Seg : Value)
     for (Register Reg : {C.Src, C.Dst})
       S.willEdit(Reg, Seg.Begin, Seg.End);
   Def->getOperand(0).setReg(C.Dst);

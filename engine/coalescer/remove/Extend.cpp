@@ -15,12 +15,12 @@ ALWAYS_ENABLED_STATISTIC(NumExtended, "Copies removed by extending a value");
 namespace regproof::engine {
 
 bool removeByExtending(Sweep &S, const Copy &C) {
-  Slot At = S.E.slots().slot(*C.MI);
-  const Segment *Read = S.range(C.Src).before(At);
+  CodeSlot At = S.E.slots().slot(*C.MI);
+  const LiveSegment *Read = S.range(C.Src).before(At);
   MachineInstr *Out = S.definingCopy(Read, C.reversed());
   if (!Out || Out->getParent() != C.MI->getParent())
     return false;
-  Slot From = Read->Value;
+  CodeSlot From = Read->Value;
   if (From >= At || !S.isCurrent(C.Src, From, At) ||
       !S.isCurrent(C.Dst, From, At) || S.range(C.Dst).hasDefBetween(From, At))
     return false;

@@ -17,14 +17,14 @@ namespace regproof::engine {
 
 /// The slot of the reverse copy after which the sides of \p C stay equal to the
 /// end of \p Pred, if there is one.
-static std::optional<Slot> equalSince(Sweep &S, const Copy &C,
-                                      const MachineBasicBlock &Pred) {
-  Slot End = S.E.slots().end(Pred);
-  const Segment *Leaving = S.range(C.Src).before(End);
+static std::optional<CodeSlot> equalSince(Sweep &S, const Copy &C,
+                                          const MachineBasicBlock &Pred) {
+  CodeSlot End = S.E.slots().end(Pred);
+  const LiveSegment *Leaving = S.range(C.Src).before(End);
   MachineInstr *Reverse = S.definingCopy(Leaving, C.reversed());
   if (!Reverse || Reverse->getParent() != &Pred)
     return std::nullopt;
-  Slot From = Leaving->Value;
+  CodeSlot From = Leaving->Value;
   if (!S.isCurrent(C.Src, From, End) || !S.isCurrent(C.Dst, From, End) ||
       S.range(C.Dst).hasDefBetween(From, End))
     return std::nullopt;
@@ -34,10 +34,10 @@ static std::optional<Slot> equalSince(Sweep &S, const Copy &C,
 /// A predecessor with one successor never runs more often than that does.
 static bool canTakeCopy(Sweep &S, const Copy &C,
                         const MachineBasicBlock &Pred) {
-  Slot End = S.E.slots().end(Pred);
-  Slot Pos = S.E.slots().slotBefore(
+  CodeSlot End = S.E.slots().end(Pred);
+  CodeSlot Pos = S.E.slots().slotBefore(
       Pred, Pred.getFirstTerminator().getInstrIterator());
-  const Segment *Leaving = S.range(C.Src).before(End);
+  const LiveSegment *Leaving = S.range(C.Src).before(End);
   return Pred.succ_size() == 1 && &Pred != C.MI->getParent() && Leaving &&
          Leaving->Begin < Pos && !S.range(C.Dst).overlaps(Pos, End) &&
          S.isCurrent(C.Src, Pos, End) && S.isCurrent(C.Dst, Pos, End);
@@ -49,16 +49,16 @@ bool removeByHoisting(Sweep &S, const Copy &C) {
   if (MBB.pred_size() != 2 || MBB.isEntryBlock() || MBB.isEHPad() ||
       MBB.isInlineAsmBrIndirectTarget() || !E.slots().graph().isAllReachable())
     return false;
-  Slot Label = E.slots().begin(MBB), At = E.slots().slot(*C.MI);
-  const Segment *Read = S.range(C.Src).before(At);
+  CodeSlot Label = E.slots().begin(MBB), At = E.slots().slot(*C.MI);
+  const LiveSegment *Read = S.range(C.Src).before(At);
   if (!Read || Read->Value != Label || S.range(C.Dst).overlaps(Label, At) ||
       !S.isCurrent(C.Src, Label, At) || !S.isCurrent(C.Dst, Label, At))
     return false;
 
-  SmallVector<std::pair<Slot, Slot>, 3> Spans{{Label, At}};
+  SmallVector<std::pair<CodeSlot, CodeSlot>, 3> Spans{{Label, At}};
   MachineBasicBlock *Needy = nullptr;
   for (MachineBasicBlock *Pred : MBB.predecessors())
-    if (std::optional<Slot> From = equalSince(S, C, *Pred))
+    if (std::optional<CodeSlot> From = equalSince(S, C, *Pred))
       Spans.emplace_back(*From, E.slots().end(*Pred));
     else if (std::exchange(Needy, Pred) || !canTakeCopy(S, C, *Pred))
       return false;

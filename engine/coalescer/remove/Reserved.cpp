@@ -35,7 +35,7 @@ static bool canStandFor(const Editor &E, MCRegister Phys, Register Reg) {
 /// Whether \p Phys keeps the value that \p C reads while the copy is needed.
 static bool staysUnchanged(Editor &E, const Copy &C, MCRegister Phys) {
   return E.MRI.isConstantPhysReg(Phys) ||
-         all_of(E.live().range(C.Dst), [&](const Segment &Seg) {
+         all_of(E.live().range(C.Dst), [&](const LiveSegment &Seg) {
            return allInstrsIn(E, Seg, [&](const MachineInstr &MI) {
              return !MI.modifiesRegister(Phys, &E.TRI);
            });
@@ -49,7 +49,7 @@ static bool canWriteEarly(Editor &E, const Copy &C, MCRegister Phys) {
       Def.isImplicitDef() || Def.modifiesRegister(Phys, &E.TRI) ||
       E.MRI.isConstantPhysReg(Phys))
     return false;
-  Segment Between{E.slots().slot(Def), E.slots().slot(*C.MI)};
+  LiveSegment Between{E.slots().slot(Def), E.slots().slot(*C.MI)};
   // An access to memory may depend on the stack pointer without naming it.
   return Between.Begin < Between.End &&
          allInstrsIn(

@@ -5,24 +5,24 @@ using namespace llvm;
 
 namespace regproof::engine {
 
-bool Sweep::isCurrent(Register Reg, Slot First, Slot Last) const {
+bool Sweep::isCurrent(Register Reg, CodeSlot First, CodeSlot Last) const {
   auto It = Edited.find(Reg);
   return It == Edited.end() ||
          !Range(It->second)
-              .overlaps(First.with(Slot::Block), Last.with(Slot::Dead));
+              .overlaps(First.with(CodeSlot::Block), Last.with(CodeSlot::Dead));
 }
 
-void Sweep::willEdit(Register Reg, Slot First, Slot Last) {
+void Sweep::willEdit(Register Reg, CodeSlot First, CodeSlot Last) {
   auto [It, IsFirst] = Edited.try_emplace(Reg);
   // Where the register is dead, it may be about to hold something new.
   if (IsFirst && E.slots().hasDebugInstrs())
     dropDeadDebugUses(E.live(), Reg);
   E.touch(Reg);
 
-  SmallVectorImpl<Segment> &Spans = It->second;
-  Segment New{First.with(Slot::Block), Last.with(Slot::Dead)};
-  Segment *From = Spans.end() - Range(Spans).after(New.Begin).size(),
-          *To = From;
+  SmallVectorImpl<LiveSegment> &Spans = It->second;
+  LiveSegment New{First.with(CodeSlot::Block), Last.with(CodeSlot::Dead)};
+  LiveSegment *From = Spans.end() - Range(Spans).after(New.Begin).size(),
+              *To = From;
   for (; To != Spans.end() && To->Begin < New.End; ++To)
     New = {std::min(New.Begin, To->Begin), std::max(New.End, To->End)};
   Spans.insert(Spans.erase(From, To), New);
@@ -38,13 +38,14 @@ void Sweep::inserted(MachineInstr &MI) {
       Spans.clear();
 }
 
-MachineInstr *Sweep::definingCopy(const Segment *Seg, const Copy &Like) const {
+MachineInstr *Sweep::definingCopy(const LiveSegment *Seg,
+                                  const Copy &Like) const {
   MachineInstr *MI = Seg ? E.slots().instrAt(Seg->Value) : nullptr;
   std::optional<Copy> C = MI ? Copy::of(*MI, E.TRI) : std::nullopt;
   return C && C->hasOperandsOf(Like) && !C->source().isUndef() ? MI : nullptr;
 }
 
-bool allInstrsIn(Editor &E, const Segment &Seg,
+bool allInstrsIn(Editor &E, const LiveSegment &Seg,
                  function_ref<bool(MachineInstr &)> Visit) {
   const Numbering &Slots = E.slots();
   MachineInstr *First = Slots.instrAt(Seg.Begin);

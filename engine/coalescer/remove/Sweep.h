@@ -22,14 +22,14 @@ public:
   Range range(llvm::Register Reg) { return E.live().range(Reg); }
 
   /// Whether range(Reg) still tells the truth from \p First to \p Last.
-  bool isCurrent(llvm::Register Reg, Slot First, Slot Last) const;
-  bool isCurrent(llvm::Register Reg, Slot At) const {
+  bool isCurrent(llvm::Register Reg, CodeSlot First, CodeSlot Last) const;
+  bool isCurrent(llvm::Register Reg, CodeSlot At) const {
     return isCurrent(Reg, At, At);
   }
 
   /// To be called before \p Reg gains or loses a value from \p First to \p
   /// Last.
-  void willEdit(llvm::Register Reg, Slot First, Slot Last);
+  void willEdit(llvm::Register Reg, CodeSlot First, CodeSlot Last);
 
   /// Numbers \p MI, a new copy.
   void inserted(llvm::MachineInstr &MI);
@@ -38,16 +38,17 @@ public:
 
   /// The instruction that wrote the value of \p Seg, if it is a copy with the
   /// operands of \p Like.
-  llvm::MachineInstr *definingCopy(const Segment *Seg, const Copy &Like) const;
+  llvm::MachineInstr *definingCopy(const LiveSegment *Seg,
+                                   const Copy &Like) const;
 
 private:
-  llvm::DenseMap<llvm::Register, llvm::SmallVector<Segment, 1>> Edited;
+  llvm::DenseMap<llvm::Register, llvm::SmallVector<LiveSegment, 1>> Edited;
   llvm::SmallVector<llvm::MachineInstr *> NewCopies;
 };
 
 /// Visits the instructions, debug ones too, from where \p Seg begins to where
 /// it ends, both included. Stops, and returns false, when \p Visit does.
-bool allInstrsIn(Editor &E, const Segment &Seg,
+bool allInstrsIn(Editor &E, const LiveSegment &Seg,
                  llvm::function_ref<bool(llvm::MachineInstr &)> Visit);
 
 } // namespace regproof::engine

@@ -22,7 +22,7 @@ static bool isDead(Editor &E, const Copy &C) {
       !(E.MRI.hasOneDef(C.Dst) && E.MRI.use_nodbg_empty(C.Dst)))
     return false;
   // An earlier removal may have outdated the flag.
-  const Segment *Value = E.live().range(C.Dst).at(E.slots().slot(*C.MI));
+  const LiveSegment *Value = E.live().range(C.Dst).at(E.slots().slot(*C.MI));
   return Value && Value->isDeadDef();
 }
 

@@ -142,5 +142,27 @@ TEST(Doubts, WhichOfTwoLoadsTookAnUndefinedAddress) {
   EXPECT_EQ(F({{"CLZWr", "CLSWr"}}), "unknown: value");
 }
 
+TEST(Doubts, BitsThatAreNoPartOfAValue) {
+  MachineChoice Half{.Triple = X86.Triple, .Features = "+avx512fp16"};
+  Original Spilled(Half,
+                   "%0:fr16x = COPY $xmm1; %1:fr16x = VADDSHZrr $xmm0, %0, implicit $mxcsr;"
+                   "$xmm0 = COPY %1; RET 0, $xmm0",
+                   "stack: [{id: 0, type: spill-slot, size: 4, alignment: 4}]");
+  EXPECT_EQ(Spilled({{"%1:fr16x =", "VMOVSHZmr %stack.0, 1, $noreg, 0, $noreg, %0;"
+                                    "%0:fr16x = VMOVSHZrm_alt %stack.0, 1, $noreg, 0, $noreg;"
+                                    "%1:fr16x ="}}),
+            "proved");
+  Original Fenced(X86, "%0:fr32 = COPY $xmm0; %0:fr32 = ARITH_FENCE %0; $xmm0 = COPY %0; RET 0, $xmm0");
+  EXPECT_EQ(Fenced({{"%0:fr32 = COPY $xmm0; %0:fr32 = ARITH_FENCE %0; $xmm0 = COPY %0",
+                     "$xmm0 = ARITH_FENCE $xmm0"}}),
+            "proved");
+}
+
+TEST(Doubts, AReservedRegisterThatAssemblyAsksFor) {
+  Original F(X86, "$r17w = COPY $di; INLINEASM &\"\", 1, 9, $r17w; RET 0");
+  EXPECT_EQ(F({{"$r17w = COPY $di", "$r17d = COPY $edi"}}), "unknown: value");
+  EXPECT_EQ(F({{"$di", "$si"}}), "refuted");
+}
+
 } // namespace
 } // namespace regproof::harness::test

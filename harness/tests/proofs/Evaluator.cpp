@@ -58,7 +58,7 @@ Prediction Evaluator::piece(Piece Bits) {
   if (P.Terms.isConstant(Bits))
     return known(APInt(64, P.Terms.bitsOf(Bits)).zextOrTrunc(Bits.Width));
   auto It = Results.find(Bits.Node);
-  if (It == Results.end() || Bits.Faded)
+  if (It == Results.end() || Bits.OnlyZeros)
     return unknown(Bits.Width);
   return {It->second.Bits.extractBits(Bits.Width, Bits.Offset),
           It->second.Known.extractBits(Bits.Width, Bits.Offset)};
@@ -76,11 +76,13 @@ Prediction Evaluator::value(prover::Value V) {
 std::optional<SegmentId> Evaluator::run(SegmentId S) {
   constexpr unsigned WidestLoad = 512;
   const prover::Segment &Own = P.Segments[S];
-  for (NodeId Id : seq(Own.FirstNode, Own.EndNode)) {
+  for (NodeId Id : P.nodes(S)) {
     const Node &N = P.Terms[Id];
     ArrayRef<prover::Value> Args = P.Terms.args(Id);
     if (N.Kind == Op::Incoming) {
       Results[Id] = cell(N.Payload);
+    } else if (N.Kind == Op::Freeze) {
+      Results[Id] = value(Args[0]);
     } else if (N.Kind == Op::Load) {
       LoadIntFromMemory((Results[Id] = known(APInt(WidestLoad, 0))).Bits,
                         memory(Args[0], WidestLoad), WidestLoad / 8);
@@ -96,11 +98,8 @@ std::optional<SegmentId> Evaluator::run(SegmentId S) {
       Results[Id] = known(*Z3.asNumber(encodeExact(Z3, N, Numbers)));
     }
   }
-  for (auto [C, Info] : enumerate(P.Cells))
-    for (unsigned D = Info.LastDefinition; D != oracle::NoId;
-         D = P.Definitions[D].Previous)
-      if (P.Definitions[D].Segment == S)
-        Written[C] = value(P.Definitions[D].Holds);
+  for (const Definition &D : P.definitions(S))
+    Written[D.Cell] = value(D.Holds);
 
   if (Own.Decision.empty())
     return Own.Succs.empty() ? std::nullopt : std::optional(Own.Succs.front());

@@ -27,8 +27,10 @@ TEST(Hardware, AnAccessMayNotNeedMoreAlignment) {
 }
 
 TEST(Hardware, ALoadMayNotGrow) {
-  Original F(X86, "$ax = MOV16rm $rdi, 1, $noreg, 0, $noreg; RET 0, $al");
-  EXPECT_EQ(F({{"$ax = MOV16rm", "$al = MOV8rm"}}), "proved");
+  Original F(
+      X86,
+      "$ax = MOV16rm $rdi, 1, $noreg, 0, $noreg :: (load (s16)); RET 0, $al");
+  EXPECT_EQ(F({{"$ax = MOV16rm", "$al = MOV8rm"}, {"s16", "s8"}}), "proved");
   EXPECT_EQ(F({{"$ax = MOV16rm", "$rax = MOV64rm"}}), "unknown: may-fault");
 }
 
@@ -41,7 +43,7 @@ TEST(Hardware, OnlyADereferenceableLoadMayRunOnMorePaths) {
     return proveBodies(AArch64, Test + Load + Rest, Load + Test + Rest);
   };
   EXPECT_EQ(Hoisted("dereferenceable invariant").Verdict, ProofResult::Proved);
-  EXPECT_EQ(Hoisted("invariant").Rule, "may-fault");
+  EXPECT_EQ(Hoisted("invariant").Rule, "load-order");
 }
 
 TEST(Hardware, AnImmediateMustFitItsField) {

@@ -20,7 +20,7 @@ struct Action {
 };
 
 /// Bits of a register, of memory or of a spill slot, or else a number.
-struct Place {
+struct Storage {
   Word *Home = nullptr;
   unsigned Shift = 0, Width = 64;
   const Operand *Op = nullptr;
@@ -40,16 +40,16 @@ public:
 private:
   Word noise() { return {Noise(), ~0ULL}; }
   Word &cell(std::map<int64_t, Word> &Cells, int64_t Key);
-  Place locate(Reg R, unsigned SubReg, const Operand *Op = nullptr);
-  Place locate(const Operand &Op);
+  Storage locate(Reg R, unsigned SubReg, const Operand *Op = nullptr);
+  Storage locate(const Operand &Op);
   Word address(ArrayRef<Operand> Ops);
-  Word read(const Place &From, unsigned Width);
-  void write(const Place &To, Word Value, unsigned Width);
+  Word read(const Storage &From, unsigned Width);
+  void write(const Storage &To, Word Value, unsigned Width);
   Word take(const Operand &Op);
   void copy(const Operand &Def, unsigned SubReg, Word Value);
   void renew(const Operand &Def);
   bool move(InstrId I);
-  void compute(StringRef Stem, unsigned Width, ArrayRef<Place> Places);
+  void compute(StringRef Stem, unsigned Width, ArrayRef<Storage> Places);
   bool holds(unsigned Code) const;
   void step(InstrId I);
   void enter(BlockId From, BlockId To);
@@ -89,12 +89,12 @@ Word &Machine::cell(std::map<int64_t, Word> &Cells, int64_t Key) {
   return Cells.try_emplace(Key, noise()).first->second;
 }
 
-Place Machine::locate(Reg R, unsigned SubReg, const Operand *Op) {
+Storage Machine::locate(Reg R, unsigned SubReg, const Operand *Op) {
   const TargetRegisterInfo &TRI = *Subject.Around.Subtarget->getRegisterInfo();
   if (R.isVirtual() && !Subject.Around.Assigned.empty())
     if (MCRegister Phys = Subject.Around.Assigned[R.virtualIndex()])
       R = Reg(Phys.id());
-  Place P{.Op = Op};
+  Storage P{.Op = Op};
   if (R.isVirtual()) {
     P.Width = TRI.getRegSizeInBits(
         *TRI.getRegClass(S.VirtRegs[R.virtualIndex()].Class));
@@ -115,8 +115,8 @@ Place Machine::locate(Reg R, unsigned SubReg, const Operand *Op) {
   return P;
 }
 
-Place Machine::locate(const Operand &Op) {
-  return Op.reg() ? locate(Op.reg(), Op.SubReg, &Op) : Place{.Op = &Op};
+Storage Machine::locate(const Operand &Op) {
+  return Op.reg() ? locate(Op.reg(), Op.SubReg, &Op) : Storage{.Op = &Op};
 }
 
 Word Machine::address(ArrayRef<Operand> Ops) {
@@ -127,7 +127,7 @@ Word Machine::address(ArrayRef<Operand> Ops) {
           Unknown | -Unknown};
 }
 
-Word Machine::read(const Place &From, unsigned Width) {
+Word Machine::read(const Storage &From, unsigned Width) {
   if (From.Address) {
     if (IsVolatile)
       Actions.push_back({'R', *From.Address});
@@ -151,12 +151,12 @@ Word Machine::read(const Place &From, unsigned Width) {
 
 void Machine::renew(const Operand &Def) {
   if (Def.reg().isVirtual() && Def.IsUndef) {
-    Place Whole = locate(Def.reg(), 0);
+    Storage Whole = locate(Def.reg(), 0);
     deposit(*Whole.Home, noise(), 0, Whole.Width);
   }
 }
 
-void Machine::write(const Place &To, Word Value, unsigned Width) {
+void Machine::write(const Storage &To, Word Value, unsigned Width) {
   if (To.Address) {
     Actions.push_back({IsVolatile ? 'W' : 'w', *To.Address,
                        Memory[*To.Address] = low(Value, Width)});
@@ -171,7 +171,7 @@ void Machine::write(const Place &To, Word Value, unsigned Width) {
 /// What a copy carries: a 32-bit one keeps a top half only as far as it is
 /// zero.
 Word Machine::take(const Operand &Op) {
-  Place From = locate(Op);
+  Storage From = locate(Op);
   Word Value = read(From, From.Width == 32 ? 64 : From.Width);
   if (uint64_t Top = (Value.Bits | Value.Undefined) >> 32 << 32;
       From.Width == 32)
@@ -180,7 +180,7 @@ Word Machine::take(const Operand &Op) {
 }
 
 void Machine::copy(const Operand &Def, unsigned SubReg, Word Value) {
-  Place To = locate(Def.reg(), SubReg ? SubReg : Def.SubReg);
+  Storage To = locate(Def.reg(), SubReg ? SubReg : Def.SubReg);
   deposit(*To.Home, Value, To.Shift, To.Width == 32 ? 64 : To.Width);
 }
 
@@ -225,7 +225,8 @@ bool Machine::holds(unsigned Code) const {
 }
 
 /// The result goes to the first place; the inputs are the last two.
-void Machine::compute(StringRef Stem, unsigned Width, ArrayRef<Place> Places) {
+void Machine::compute(StringRef Stem, unsigned Width,
+                      ArrayRef<Storage> Places) {
   Word A = read(Places[Places.size() - 2], Width),
        B = read(Places.back(), Width);
   uint64_t Unknown = A.Undefined | B.Undefined;
@@ -287,7 +288,7 @@ void Machine::step(InstrId I) {
                       : Form.starts_with("m")
                           ? 0
                           : Ops.size() - 5 - (Stem == "CMOV");
-  SmallVector<Place> Places;
+  SmallVector<Storage> Places;
   for (unsigned At = 0; At < Ops.size(); At += At == MemoryAt ? 5 : 1) {
     if (At != MemoryAt) {
       Places.push_back(locate(Ops[At]));

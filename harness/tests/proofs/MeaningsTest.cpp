@@ -7,6 +7,7 @@
 #include "harness/tests/proofs/Evaluator.h"
 #include "harness/tests/proofs/Fixture.h"
 #include "harness/tests/proofs/Samples.h"
+#include "targets/Description.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Host.h"
 #include <gtest/gtest.h>

@@ -153,15 +153,14 @@ TEST(Pairs, RematerializesOnlyWhileTheInputHolds) {
 }
 
 TEST(Pairs, RepeatsOnlyLoadsOfConstantMemory) {
-  Original F(
-      X86,
-      "%0:gr64 = COPY $rdi;"
-      "%1:gr32 = MOV32rm %0, 1, $noreg, 0, $noreg :: (invariant load (s32));"
-      "%2:gr32 = MOV32rm %0, 1, $noreg, 4, $noreg :: (load (s32));"
-      "CALL64pcrel32 @callee, csr_64, implicit $rsp, implicit $ssp;"
-      "$eax = COPY %1; $edx = COPY %2; RET 0, $eax, $edx");
-  EXPECT_EQ(F({{"COPY %1",
-                "MOV32rm %0, 1, $noreg, 0, $noreg :: (invariant load (s32))"}}),
+  Original F(X86, "%0:gr64 = COPY $rdi;"
+                  "%1:gr32 = MOV32rm %0, 1, $noreg, 0, $noreg :: "
+                  "(dereferenceable invariant load (s32));"
+                  "%2:gr32 = MOV32rm %0, 1, $noreg, 4, $noreg :: (load (s32));"
+                  "CALL64pcrel32 @callee, csr_64, implicit $rsp, implicit $ssp;"
+                  "$eax = COPY %1; $edx = COPY %2; RET 0, $eax, $edx");
+  EXPECT_EQ(F({{"COPY %1", "MOV32rm %0, 1, $noreg, 0, $noreg :: "
+                           "(dereferenceable invariant load (s32))"}}),
             "proved");
   EXPECT_EQ(
       F({{"COPY %2", "MOV32rm %0, 1, $noreg, 4, $noreg :: (load (s32))"}}),

@@ -6,9 +6,9 @@ using namespace llvm;
 namespace regproof::harness::test {
 
 namespace {
-class Generator {
+class FunctionWriter {
 public:
-  explicit Generator(unsigned Seed) : Random(Seed) {}
+  explicit FunctionWriter(unsigned Seed) : Random(Seed) {}
   std::string run();
 
 private:
@@ -43,7 +43,7 @@ private:
 
 constexpr const char *DeadFlags = ", implicit-def dead $eflags";
 
-std::string Generator::load() {
+std::string FunctionWriter::load() {
   StringRef Volatile = below(4) ? "" : "volatile ";
   return define(
       "gr32",
@@ -51,13 +51,13 @@ std::string Generator::load() {
       below(16) * 4, Volatile);
 }
 
-void Generator::store(const std::string &Value, unsigned Word) {
+void FunctionWriter::store(const std::string &Value, unsigned Word) {
   emit("MOV32mr %0, 1, $noreg, {0}, $noreg, {1} :: ({2}store (s32) into %ir.p "
        "+ {0})",
        Word * 4, Value, below(4) ? "" : "volatile ");
 }
 
-std::string Generator::compute() {
+std::string FunctionWriter::compute() {
   std::string A = any(), B = any();
   switch (below(12)) {
   case 0:
@@ -100,7 +100,7 @@ std::string Generator::compute() {
   }
 }
 
-void Generator::statements() {
+void FunctionWriter::statements() {
   for (unsigned Left = 1 + below(5); Left; --Left) {
     unsigned Kind = below(12);
     if (Kind == 0) {
@@ -126,7 +126,7 @@ void Generator::statements() {
   }
 }
 
-void Generator::diamond() {
+void FunctionWriter::diamond() {
   unsigned Head = Current, Then = Blocks++, Join = Blocks++;
   std::string Junk = define("gr32", "IMPLICIT_DEF"), Tested = any();
   emit("TEST32ri {0}, {1}, implicit-def $eflags", Tested, 1 << below(6));
@@ -146,7 +146,7 @@ void Generator::diamond() {
   store(Partial, 40 + below(8));
 }
 
-void Generator::loop() {
+void FunctionWriter::loop() {
   unsigned Entry = Current, Body = Blocks++, Exit = Blocks++;
   std::string Trips = define("gr32", "AND32ri {0}, 3{1}", any(), DeadFlags);
   emit("JMP_1 %bb.{0}; bb.{0}:", Body);
@@ -174,7 +174,7 @@ void Generator::loop() {
   Text += Inside;
 }
 
-std::string Generator::run() {
+std::string FunctionWriter::run() {
   emit("liveins: $rdi, $esi, $edx; %0:gr64 = COPY $rdi");
   Live = {define("gr32", "COPY $esi"), define("gr32", "COPY $edx")};
   for (unsigned More = 2 + below(16); More; --More)
@@ -192,6 +192,6 @@ std::string Generator::run() {
   return Text;
 }
 
-std::string randomFunction(unsigned Seed) { return Generator(Seed).run(); }
+std::string randomFunction(unsigned Seed) { return FunctionWriter(Seed).run(); }
 
 } // namespace regproof::harness::test

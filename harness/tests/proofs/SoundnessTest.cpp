@@ -13,12 +13,12 @@ using namespace llvm;
 namespace regproof::harness::test {
 namespace {
 
-struct Tally {
+struct Catch {
   unsigned Wrong = 0, Refuted = 0;
 };
 
-Tally report(StringRef Title, const std::map<std::string, Tally> &Rows) {
-  Tally Sum;
+Catch report(StringRef Title, const std::map<std::string, Catch> &Rows) {
+  Catch Sum;
   outs() << formatv("{0,-28} {1,6} {2,8}\n", Title, "wrong", "refuted");
   for (const auto &[Name, Count] : Rows) {
     outs() << formatv("{0,-28} {1,6} {2,8}\n", Name, Count.Wrong,
@@ -37,7 +37,7 @@ TEST(Soundness, NoWrongFunctionIsProved) {
       {"phi-node-elimination", "twoaddressinstruction", "register-coalescer",
        "regallocbasic"},
       {"phi-node-elimination", "twoaddressinstruction", "regallocfast"}};
-  std::map<std::string, Tally> ByPass, ByCorruption;
+  std::map<std::string, Catch> ByPass, ByCorruption;
   std::map<std::string, unsigned> Unknown;
   Saboteur Attacker([&](const Trial &T) {
     if (none_of(seq(1U, 9U), [&](unsigned Input) {
@@ -47,7 +47,7 @@ TEST(Soundness, NoWrongFunctionIsProved) {
     ProofResult Result =
         prove(*T.Before.Subject, *T.After.Subject, {.Confirm = false});
     EXPECT_NE(Result.Verdict, ProofResult::Proved) << T.Describe();
-    for (Tally *Count :
+    for (Catch *Count :
          {&ByPass[T.Pass.str()], &ByCorruption[T.Corruption.str()]}) {
       ++Count->Wrong;
       Count->Refuted += Result.Verdict == ProofResult::Refuted;
@@ -61,7 +61,7 @@ TEST(Soundness, NoWrongFunctionIsProved) {
                  Pipelines[Seed % std::size(Pipelines)]);
 
   report("pass", ByPass);
-  Tally Sum = report("corruption", ByCorruption);
+  Catch Sum = report("corruption", ByCorruption);
   for (const auto &[Why, Count] : Unknown)
     outs() << "unknown, " << Why << ": " << Count << '\n';
   outs() << formatv(

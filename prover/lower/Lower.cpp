@@ -1,0 +1,66 @@
+#include "prover/lower/Lower.h"
+#include "prover/lower/Positions.h"
+#include "prover/lower/Segments.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+/// Keeps the memory for one function below about a gigabyte.
+constexpr unsigned MaxInstructions = 1'000'000;
+
+/// Only SelectionDAG marks the function, and MIR need not have a body in IR.
+static bool callsReturningTwice(const MachineFunction &MF,
+                                const oracle::Capture &Captured) {
+  if (MF.exposesReturnsTwice())
+    return true;
+  bool HasCall = false;
+  for (const MachineInstr *MI : Captured.Instrs) {
+    if (!MI->getDesc().isCall())
+      continue;
+    const auto *Named =
+        find_if(MI->operands(), [](auto &MO) { return MO.isGlobal(); });
+    const auto *Callee = Named == MI->operands_end()
+                             ? nullptr
+                             : dyn_cast<Function>(Named->getGlobal());
+    if (Callee && Callee->hasFnAttribute(Attribute::ReturnsTwice))
+      return true;
+    HasCall = true;
+  }
+  return HasCall && MF.getFunction().callsFunctionThatReturnsTwice();
+}
+
+static InstrId findGeneric(const oracle::Capture &Captured) {
+  const oracle::Snapshot &Code = *Captured.Code;
+  for (InstrId Id : seq<InstrId>(Code.Instrs.size()))
+    if (isPreISelGenericOpcode(Code.Instrs[Id].Opcode) ||
+        any_of(Code.operands(Id), [&](const oracle::Operand &Op) {
+          return Op.reg().isVirtual() &&
+                 Code.VirtRegs[Op.reg().virtualIndex()].Class == NoId;
+        }))
+      return Id;
+  return NoId;
+}
+
+std::optional<Obstacle> lower(const MachineFunction &MF,
+                              const oracle::Capture &Captured,
+                              const VirtRegMap *Assignment, Program &P) {
+  if (Captured.Blocks.empty())
+    return {{"no-code", "the function has no blocks"}};
+  if (Captured.Instrs.size() > MaxInstructions)
+    return {{"too-large", "the function has more than 1,000,000 instructions"}};
+  if (!MF.getDataLayout().isLittleEndian())
+    return {{"big-endian", "the target is big-endian"}};
+  if (InstrId At = findGeneric(Captured); At != NoId)
+    return {{"generic-code", "instruction selection has not finished", At}};
+  if (callsReturningTwice(MF, Captured))
+    return {{"returns-twice", "a call may return twice, which no edge shows"}};
+
+  Context C(MF, Captured, Assignment, P);
+  P.Terms.reserve(Captured.Instrs.size());
+  checkFrameStays(C);
+  lowerSegments(C);
+  return C.Failure;
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,33 @@
+// Turns a machine function into the prover's model of it.
+
+#ifndef REGPROOF_PROVER_LOWER_LOWER_H
+#define REGPROOF_PROVER_LOWER_LOWER_H
+
+#include "oracle/snapshot/Capture.h"
+#include "prover/model/Program.h"
+#include <optional>
+
+namespace llvm {
+class MachineFunction;
+class VirtRegMap;
+} // namespace llvm
+
+namespace regproof::prover {
+
+/// Why a function has no model.
+struct Obstacle {
+  /// A short stable tag, and a clause.
+  llvm::StringRef Rule, Reason;
+  InstrId At = NoId;
+};
+
+/// Fills empty \p P, all but its memory operands. Virtual registers that
+/// \p Assignment maps live in physical ones. After an obstacle, \p P is
+/// useless.
+std::optional<Obstacle> lower(const llvm::MachineFunction &MF,
+                              const oracle::Capture &Captured,
+                              const llvm::VirtRegMap *Assignment, Program &P);
+
+} // namespace regproof::prover
+
+#endif

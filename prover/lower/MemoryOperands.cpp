@@ -1,0 +1,302 @@
+#include "prover/lower/MemoryOperands.h"
+#include "compat/CodeGen.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ModuleSlotTracker.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+namespace {
+
+struct MemoryAccess {
+  InstrId Instr;
+  enum Region : uint8_t {
+    Anywhere,
+    Pointed,  ///< Relative to an IR pointer.
+    Local,    ///< In a stack object.
+    Incoming, ///< Among the fixed stack objects.
+    Outgoing, ///< Among the arguments of a call.
+    Constant,
+  } In = Anywhere;
+  /// Whether an IR pointer may reach this part of the stack.
+  bool Escapes = false;
+  int Object = 0;
+  /// The local object that the instruction itself names, or negative.
+  int Base = -1;
+  const llvm::Value *Pointer = nullptr;
+  int64_t Offset = 0;
+  /// 0 if unknown.
+  uint64_t Size = 0;
+  AAMDNodes Tags;
+  const MDNode *Ranges = nullptr;
+  Align Alignment;
+  bool Loads = false, Stores = false, IsSpill = false;
+  /// The orderings and the scope of an atomic access.
+  std::tuple<AtomicOrdering, AtomicOrdering, SyncScope::ID> Order;
+};
+
+/// LLVM's analyses of the IR, made when the first question needs them.
+struct Analyses {
+  explicit Analyses(Function &F)
+      : Library(Triple(F.getParent()->getTargetTriple())), Calls(Library),
+        Assumptions(F), Dominators(F),
+        Basic(F.getDataLayout(), F, Calls, Assumptions, &Dominators),
+        All(Calls) {
+    All.addAAResult(Basic);
+    All.addAAResult(Types);
+    All.addAAResult(Scopes);
+  }
+
+  TargetLibraryInfoImpl Library;
+  TargetLibraryInfo Calls;
+  AssumptionCache Assumptions;
+  DominatorTree Dominators;
+  BasicAAResult Basic;
+  TypeBasedAAResult Types = compat::typeBasedAliasAnalysis<TypeBasedAAResult>();
+  ScopedNoAliasAAResult Scopes;
+  AAResults All;
+};
+
+class Accesses final : public MemoryOperands {
+public:
+  Accesses(const MachineFunction &MF, const oracle::Capture &C);
+  bool mayAlias(InstrId A, InstrId B) override;
+  bool imply(const Node &Ours, MemoryOperands &Other,
+             const Node &Theirs) override;
+
+private:
+  bool mayAlias(const MemoryAccess &A, const MemoryAccess &B);
+  bool implies(const MemoryAccess &Ours, Accesses &Other,
+               const MemoryAccess &Theirs, unsigned Bytes);
+  bool isSame(const Metadata *Ours, const Metadata *Theirs);
+  std::string nameOf(const llvm::Value *Pointer);
+  ArrayRef<MemoryAccess> of(InstrId I) const {
+    ArrayRef Rest = List;
+    Rest = Rest.drop_front(
+        partition_point(Rest,
+                        [&](const MemoryAccess &A) { return A.Instr < I; }) -
+        Rest.begin());
+    return Rest.take_while([&](const MemoryAccess &A) { return A.Instr == I; });
+  }
+
+  Function *F;
+  std::vector<MemoryAccess> List;
+  std::unique_ptr<Analyses> IR;
+  /// For comparing with a function in another module: the numbers of our
+  /// values, and which distinct nodes stand for each other.
+  std::optional<ModuleSlotTracker> Numbers;
+  DenseMap<const MDNode *, const MDNode *> Counterparts;
+};
+
+} // namespace
+
+static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
+                             const MachineMemOperand &From,
+                             const MachineFrameInfo &Frame,
+                             bool ArgumentsEscape) {
+  MemoryAccess A{
+      .Instr = Id, .Offset = From.getOffset(), .Tags = From.getAAInfo()};
+  A.Ranges = From.getRanges();
+  A.Alignment = From.getAlign();
+  A.Loads = From.isLoad();
+  A.Stores = From.isStore();
+  A.Order = {From.getSuccessOrdering(), From.getFailureOrdering(),
+             From.getSyncScopeID()};
+  if (From.getSize().hasValue() && !From.getSize().isScalable())
+    A.Size = From.getSize().getValue();
+  const PseudoSourceValue *Place = From.getPseudoValue();
+  const auto *Named = find_if(
+      MI.operands(), [](const MachineOperand &MO) { return MO.isFI(); });
+  if (Named != MI.operands_end() && MI.hasOneMemOperand())
+    A.Base = Named->getIndex();
+  A.Pointer = From.getValue();
+  if (A.Pointer) {
+    A.In = MemoryAccess::Pointed;
+  } else if (const auto *Slot =
+                 dyn_cast_or_null<FixedStackPseudoSourceValue>(Place)) {
+    int Index = Slot->getFrameIndex();
+    A.IsSpill = Frame.isSpillSlotObjectIndex(Index);
+    A.Escapes =
+        Frame.isAliasedObjectIndex(Index) || (ArgumentsEscape && !A.IsSpill);
+    A.In = Frame.isFixedObjectIndex(Index) ? MemoryAccess::Incoming
+                                           : MemoryAccess::Local;
+    if (A.In == MemoryAccess::Incoming)
+      A.Offset += Frame.getObjectOffset(Index);
+    else
+      A.Object = Index;
+  } else if (Place) {
+    A.In = Place->isStack() && !ArgumentsEscape && A.Base < 0
+               ? MemoryAccess::Outgoing
+           : Place->isConstant(&Frame) ? MemoryAccess::Constant
+                                       : MemoryAccess::Anywhere;
+  }
+  return A;
+}
+
+bool Accesses::mayAlias(const MemoryAccess &A, const MemoryAccess &B) {
+  if (A.In == MemoryAccess::Constant || B.In == MemoryAccess::Constant ||
+      (std::min(A.Base, B.Base) >= 0 && A.Base != B.Base))
+    return false;
+  if (A.In == MemoryAccess::Anywhere || B.In == MemoryAccess::Anywhere)
+    return true;
+  if (A.In != B.In)
+    return (A.In == MemoryAccess::Pointed && B.Escapes) ||
+           (B.In == MemoryAccess::Pointed && A.Escapes);
+  if (A.Object != B.Object)
+    return false;
+  if (A.Pointer == B.Pointer)
+    return !A.Size || !B.Size ||
+           (A.Offset < B.Offset + int64_t(B.Size) &&
+            B.Offset < A.Offset + int64_t(A.Size));
+
+  // This follows PHIs further than the alias analysis does.
+  SmallVector<llvm::Value *, 4> Left, Right;
+  if (getUnderlyingObjectsForCodeGen(A.Pointer, Left) &&
+      getUnderlyingObjectsForCodeGen(B.Pointer, Right) &&
+      none_of(Left,
+              [&](llvm::Value *Object) { return is_contained(Right, Object); }))
+    return false;
+
+  if (!IR)
+    IR = std::make_unique<Analyses>(*F);
+  // Moving both back by the lesser offset keeps their distance.
+  auto Locate = [&](const MemoryAccess &At) {
+    uint64_t Extent = At.Offset - std::min(A.Offset, B.Offset) + At.Size;
+    return MemoryLocation(At.Pointer,
+                          At.Size ? LocationSize::precise(Extent)
+                                  : LocationSize::beforeOrAfterPointer(),
+                          At.Tags);
+  };
+  return !IR->All.isNoAlias(Locate(A), Locate(B));
+}
+
+bool Accesses::mayAlias(InstrId First, InstrId Second) {
+  ArrayRef<MemoryAccess> Left = of(First), Right = of(Second);
+  return Left.empty() || Right.empty() ||
+         any_of(Left, [&](const MemoryAccess &A) {
+           return any_of(Right,
+                         [&](const MemoryAccess &B) { return mayAlias(A, B); });
+         });
+}
+
+std::string Accesses::nameOf(const llvm::Value *Pointer) {
+  if (!Numbers)
+    Numbers.emplace(F->getParent(), /*ShouldInitializeAllMetadata=*/false)
+        .incorporateFunction(*F);
+  std::string Name;
+  raw_string_ostream OS(Name);
+  Pointer->printAsOperand(OS, /*PrintType=*/false, *Numbers);
+  return Name;
+}
+
+bool Accesses::isSame(const Metadata *Ours, const Metadata *Theirs) {
+  if (Ours == Theirs || !Ours || !Theirs ||
+      Ours->getMetadataID() != Theirs->getMetadataID())
+    return Ours == Theirs;
+  if (const auto *Text = dyn_cast<MDString>(Ours))
+    return Text->getString() == cast<MDString>(Theirs)->getString();
+  if (const auto *Number = mdconst::dyn_extract<ConstantInt>(Ours)) {
+    const auto *Other = mdconst::dyn_extract<ConstantInt>(Theirs);
+    return Other && APInt::isSameValue(Number->getValue(), Other->getValue());
+  }
+  const auto *A = dyn_cast<MDNode>(Ours), *B = dyn_cast<MDNode>(Theirs);
+  if (!A)
+    return false;
+  if (A->isDistinct()) {
+    if (Counterparts.contains(A) || Counterparts.contains(B))
+      return Counterparts.lookup(A) == B;
+    Counterparts[A] = B;
+    Counterparts[B] = A;
+  }
+  return std::ranges::equal(
+      A->operands(), B->operands(),
+      [&](const MDOperand &X, const MDOperand &Y) { return isSame(X, Y); });
+}
+
+/// \p Bytes is the true size of their access, or 0 if it is that of ours.
+bool Accesses::implies(const MemoryAccess &Ours, Accesses &Other,
+                       const MemoryAccess &Theirs, unsigned Bytes) {
+  auto Keeps = [&](const MDNode *Old, const MDNode *New) {
+    return !New || Old == New || (F != Other.F && isSame(Old, New));
+  };
+  if (Ours.Order != Theirs.Order || Ours.Alignment < Theirs.Alignment ||
+      !Keeps(Ours.Ranges, Theirs.Ranges) ||
+      !Keeps(Ours.Tags.TBAA, Theirs.Tags.TBAA) ||
+      !Keeps(Ours.Tags.Scope, Theirs.Tags.Scope) ||
+      !Keeps(Ours.Tags.NoAlias, Theirs.Tags.NoAlias))
+    return false;
+  bool IsLargeEnough = !Theirs.Size || (Bytes && Theirs.Size >= Bytes) ||
+                       (Ours.Size && Theirs.Size >= Ours.Size);
+  if (!IsLargeEnough || Theirs.In == MemoryAccess::Anywhere)
+    return IsLargeEnough;
+  return std::tie(Ours.In, Ours.Object, Ours.Offset) ==
+             std::tie(Theirs.In, Theirs.Object, Theirs.Offset) &&
+         Ours.Escapes <= Theirs.Escapes &&
+         (Ours.Pointer == Theirs.Pointer ||
+          (F != Other.F &&
+           nameOf(Ours.Pointer) == Other.nameOf(Theirs.Pointer)));
+}
+
+bool Accesses::imply(const Node &Ours, MemoryOperands &Any,
+                     const Node &Theirs) {
+  auto &Other = static_cast<Accesses &>(Any);
+  // To have no memory operand is to say nothing.
+  if (Other.of(Theirs.Origin).empty())
+    return true;
+  auto About = [](ArrayRef<MemoryAccess> All, const Node &N) {
+    // A folded operand has a node of its own.
+    return make_filter_range(All, [&N](const MemoryAccess &A) {
+      return !A.IsSpill &&
+             ((A.Loads && N.Loads) || (A.Stores && N.Kind != Op::Load));
+    });
+  };
+  auto Old = About(of(Ours.Origin), Ours);
+  auto New = About(Other.of(Theirs.Origin), Theirs);
+  auto Follows = [&](const MemoryAccess &From, const MemoryAccess &To) {
+    return (Theirs.Kind != Op::Apply ||
+            (From.Loads == To.Loads && From.Stores == To.Stores)) &&
+           implies(From, Other, To, divideCeil(Theirs.Width, 8));
+  };
+  return all_of(New,
+                [&](const MemoryAccess &To) {
+                  return (To.In == MemoryAccess::Constant &&
+                          Ours.Does == Effect::None) ||
+                         any_of(Old,
+                                [&](auto &From) { return Follows(From, To); });
+                }) &&
+         all_of(Old, [&](const MemoryAccess &From) {
+           return any_of(New, [&](auto &To) { return Follows(From, To); });
+         });
+}
+
+// The analyses take a mutable function, and only read it.
+Accesses::Accesses(const MachineFunction &MF, const oracle::Capture &C)
+    : F(const_cast<Function *>(&MF.getFunction())) {
+  // IR pointers reach arguments that the frame does not mark as aliased, and
+  // some targets describe the saving of variadic ones as outgoing.
+  bool ArgumentsEscape =
+      F->isVarArg() || any_of(F->args(), [](const Argument &A) {
+        return A.hasPassPointeeByValueCopyAttr();
+      });
+  for (auto [Id, MI] : enumerate(C.Instrs))
+    for (const MachineMemOperand *From : MI->memoperands())
+      List.push_back(
+          describe(Id, *MI, *From, MF.getFrameInfo(), ArgumentsEscape));
+}
+
+std::shared_ptr<MemoryOperands>
+captureMemoryOperands(const MachineFunction &MF, const oracle::Capture &C) {
+  return std::make_shared<Accesses>(MF, C);
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,361 @@
+#include "prover/lower/Uninterpreted.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+/// The fields of an uninterpreted node: one for each explicit result in order,
+/// then one for each physical cell, so that it matters neither which implicit
+/// defs an instruction lists nor in what order.
+constexpr unsigned FirstCellField = 1 << 12, BranchField = FirstCellField - 1;
+
+Value implicitResult(Context &C, NodeId N, ArrayRef<RegisterPart> Parts) {
+  SmallVector<Piece, 2> Pieces;
+  for (RegisterPart P : Parts)
+    Pieces.push_back(
+        {N, fieldOffset(FirstCellField + P.Cell) + P.Offset, P.Width});
+  return C.Out.terms().value(Pieces);
+}
+
+bool raisesVisibly(const MachineInstr &MI) {
+  return MI.mayRaiseFPException() &&
+         MI.getMF()->getFunction().hasFnAttribute(Attribute::StrictFP);
+}
+
+namespace {
+/// Builds the node of an uninterpreted instruction.
+class Application {
+public:
+  /// \p IsExact says that only the implicit results are still to be given.
+  Application(Operands &I, bool IsExact)
+      : I(I), C(I.C), MI(I.MI), IsExact(IsExact) {}
+  void lower();
+
+private:
+  Effect effect() const;
+  unsigned resultRegister(const MachineOperand &MO) const;
+  std::optional<Value> keptResult(unsigned At);
+  void pinRegister(const MachineOperand &MO);
+  void addExplicitInputs();
+  void addImplicitInputs();
+  bool isDescribed(const MachineOperand &MO) const;
+  void noteClobbers();
+  void setCommuting(Node &N) const;
+  void writeReserved(NodeId N);
+  void writeResults(NodeId N);
+  void note(char Tag, uint64_t Number = 0) {
+    Label.push_back(Tag);
+    for (; Number; Number >>= 7)
+      Label.push_back(char(Number | 0x80));
+  }
+
+  Operands &I;
+  Context &C;
+  const MachineInstr &MI;
+  bool IsExact;
+  /// All that identifies the function, apart from its arguments.
+  SmallString<64> Label;
+  SmallVector<Value, 8> Args;
+  SmallVector<int, 1> SpillSlots;
+  /// How many arguments stand before the first explicit input.
+  unsigned FirstInput = 0;
+};
+} // namespace
+
+Effect Application::effect() const {
+  const MCInstrDesc &Desc = I.desc();
+  if (IsExact)
+    return Effect::None;
+  if (Desc.isReturn())
+    return Effect::Returns;
+  if (Desc.isCall())
+    return Effect::Calls;
+  if (Desc.isIndirectBranch())
+    return Effect::Branches;
+  if (raisesVisibly(MI))
+    return Effect::Other;
+  if (MI.isInlineAsm() || MI.isLabel() || Desc.hasUnmodeledSideEffects() ||
+      (Desc.isTerminator() && !Desc.isBranch()))
+    return MI.isInlineAsm() && !MI.hasUnmodeledSideEffects() &&
+                   !MI.mayLoadOrStore() && !Desc.isBranch() &&
+                   MI.getOpcode() != TargetOpcode::INLINEASM_BR
+               ? Effect::None
+               : Effect::Other;
+  // What has no result is there for some other reason, as CFI is.
+  if (!MI.mayLoadOrStore() && !Desc.isBranch() && MI.all_defs().empty())
+    return Effect::Other;
+  // One memory operand that is a spill slot is all the memory that it touches.
+  if (!(Desc.mayLoad() || Desc.mayStore()) ||
+      (!SpillSlots.empty() && MI.hasOneMemOperand()))
+    return Effect::None;
+  return I.accessEffect(Desc.mayStore());
+}
+
+/// The caller looks for a result in one register and no other. Only x87 results
+/// go by their place in the list, and only they are ever virtual.
+unsigned Application::resultRegister(const MachineOperand &MO) const {
+  return MO.getReg().isPhysical() && C.parts(MO.getReg())[0].In != Bank::Other
+             ? MO.getReg().id()
+             : 0;
+}
+
+/// What a predicated instruction leaves in result \p At if it does not run.
+std::optional<Value> Application::keptResult(unsigned At) {
+  const MachineOperand *Def = I.operand(At);
+  if (!Def || !I.isPredicated())
+    return std::nullopt;
+  if (Def->isTied())
+    return I.read(MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo())));
+  Register R = Def->getReg();
+  return C.Registers.read(C.parts(R, Def->getSubReg()),
+                          R.isVirtual() && !MI.readsVirtualRegister(R));
+}
+
+/// The text of assembly may name the register of an operand that has no class.
+/// So that register is an argument, undefined while passes are free to choose.
+void Application::pinRegister(const MachineOperand &MO) {
+  constexpr unsigned Width = 16;
+  Register R = MO.getReg();
+  int FlagAt = MI.findInlineAsmFlagIdx(MO.getOperandNo());
+  if (FlagAt < 0)
+    return;
+  InlineAsm::Flag Group(MI.getOperand(FlagAt).getImm());
+  if (unsigned Class = 0; Group.isMemKind() ||
+                          Group.hasRegClassConstraint(Class) ||
+                          (MO.isUse() && MO.isTied()))
+    return;
+  Args.push_back(R.isPhysical() && !MO.isRenamable()
+                     ? C.Out.terms().constant(R.id(), Width)
+                     : C.Out.undefined(Width));
+}
+
+/// The first operand of \p MI that names the same block as \p MO.
+static unsigned firstMention(const MachineInstr &MI, const MachineOperand &MO) {
+  return find_if(MI.operands(),
+                 [&](const MachineOperand &Other) {
+                   return Other.isMBB() && Other.getMBB() == MO.getMBB();
+                 })
+      ->getOperandNo();
+}
+
+void Application::addExplicitInputs() {
+  for (unsigned At : seq(I.numOperands())) {
+    const MachineOperand *MO = I.operand(At);
+    if (MI.isInlineAsm() && MO->isReg() && MO->getReg())
+      pinRegister(*MO);
+    if (MO && MO->isReg() && !MO->getReg()) {
+      note('n');
+    } else if (I.isDef(At)) {
+      // No later instruction shows which registers a return has loaded.
+      note('d', MO && MI.isReturn() ? resultRegister(*MO) : 0);
+      if (std::optional<Value> Kept = keptResult(At)) {
+        Args.push_back(*Kept);
+        FirstInput += At < I.desc().getNumDefs();
+      }
+    } else if (!MO || MO->isReg()) {
+      if (I.facts().Ignores && I.facts().Ignores(I, At))
+        continue;
+      note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
+                    ? resultRegister(*MO)
+                    : 0);
+      Args.push_back(I.in(At, I.width(At)));
+    } else if (MO->isImm()) {
+      note('i', MO->getImm());
+    } else if (MO->isMBB() && (MI.isBranch() || MI.isInlineAsm())) {
+      note('b', firstMention(MI, *MO));
+    } else if (MO->isMBB() && MI.isEHScopeReturn()) {
+      // The first is a successor, and the second only names that one's scope.
+      note('e', MO->getMBB()->isEntryBlock());
+    } else if (std::optional<int> Slot = I.spillSlot(At)) {
+      note('s');
+      SpillSlots.push_back(*Slot);
+      Args.push_back(
+          C.Registers.read(C.slotPart(*Slot, 0, C.slotWidth(*Slot))));
+    } else if (MO->isGlobal() || MO->isFI()) {
+      note('a');
+      Args.push_back(I.in(At, C.Bits.PointerWidth));
+    } else if (!MO->isMetadata()) {
+      note('l', C.symbolLabel(MO->getOperandNo()));
+    }
+  }
+}
+
+bool Application::isDescribed(const MachineOperand &MO) const {
+  return MO.getReg().isPhysical() &&
+         is_contained(MO.isDef() ? MI.getDesc().implicit_defs()
+                                 : MI.getDesc().implicit_uses(),
+                      MO.getReg().id());
+}
+
+void Application::addImplicitInputs() {
+  for (MCRegister R : I.desc().implicit_uses())
+    Args.push_back(I.implicitInput(R));
+  if (I.isPredicated() && !I.desc().isCall())
+    for (MCRegister R : I.desc().implicit_defs())
+      Args.push_back(C.Registers.read(C.parts(R)));
+
+  // A predicated call may leave its results as they were.
+  for (const MachineOperand &MO : MI.all_defs())
+    if (I.isPredicated() && MI.isCall() && MO.getReg().isPhysical() &&
+        !MO.isDead() && !isDescribed(MO))
+      Args.push_back(C.Registers.read(C.parts(MO.getReg())));
+
+  bool PassesValues = MI.isCall() || MI.isReturn() || MI.isInlineAsm();
+  for (const MachineOperand &MO : MI.operands()) {
+    if (IsExact || !MO.isReg() || !MO.isImplicit() || MO.isDef() ||
+        !MO.getReg() || isDescribed(MO) || (MO.isTied() && I.isPredicated()))
+      continue;
+    bool IsNote =
+        !MO.isTied() && any_of(MI.operands(), [&](const MachineOperand &Real) {
+          if (!Real.isReg() || &Real == &MO || !Real.getReg() ||
+              !C.TRI.regsOverlap(Real.getReg(), MO.getReg()))
+            return false;
+          // An argument may share its register with the callee's address.
+          if (PassesValues)
+            return MO.isKill() && Real.isUse() && Real.getReg().isPhysical() &&
+                   C.TRI.isSubRegister(MO.getReg(), Real.getReg());
+          return !Real.isImplicit() || isDescribed(Real);
+        });
+    if (IsNote)
+      continue;
+    bool IsFixed =
+        MO.getReg().isPhysical() &&
+        (PassesValues || (MI.hasUnmodeledSideEffects() && !MO.isRenamable()));
+    note('x', IsFixed ? MO.getReg().id() : 0);
+    Args.push_back(I.read(MO));
+  }
+}
+
+/// Whether a constraint of inline assembly stands behind \p MO.
+static bool isConstrained(const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  return MI.isInlineAsm() && MI.findInlineAsmFlagIdx(MO.getOperandNo()) >= 0;
+}
+
+/// A callee or a piece of assembly writes what it writes, whether or not the
+/// instruction still lists it. So the cells that only the list speaks of are
+/// part of the function's identity.
+void Application::noteClobbers() {
+  const auto *Mask = find_if(
+      MI.operands(), [](const MachineOperand &MO) { return MO.isRegMask(); });
+  SmallVector<CellId> Cells;
+  for (const MachineOperand &MO : MI.all_defs())
+    if (MO.isImplicit() && MO.getReg().isPhysical() && !isDescribed(MO) &&
+        (MI.isCall()
+             ? Mask == MI.operands_end() || !Mask->clobbersPhysReg(MO.getReg())
+             : isConstrained(MO)))
+      for (RegisterPart P : C.parts(MO.getReg()))
+        Cells.push_back(P.Cell);
+  sort(Cells);
+  for (CellId Cell : make_range(Cells.begin(), llvm::unique(Cells)))
+    note('w', Cell);
+}
+
+void Application::setCommuting(Node &N) const {
+  const MCInstrDesc &Desc = I.desc();
+  if (!Desc.isCommutable() && !C.TII.isAssociativeAndCommutative(MI))
+    return;
+  auto IsInput = [&](unsigned At) {
+    const MachineOperand *MO = At < I.numOperands() ? I.operand(At) : nullptr;
+    return At < I.numOperands() && (!MO || (MO->isReg() && MO->getReg()));
+  };
+  unsigned First = Desc.getNumDefs();
+  auto *Plainly = I.facts().CommutesPlainly;
+  // A further input may be a mask, under which the tied one shows through.
+  if (!Plainly && !I.isPredicated() && IsInput(First) && I.operand(First) &&
+      I.operand(First)->isTied() &&
+      any_of(seq(std::min(First + 2, I.numOperands()), I.numOperands()),
+             [&](unsigned At) { return IsInput(At) && !I.isDef(At); }))
+    return;
+  if (IsInput(First) && IsInput(First + 1) && (!Plainly || Plainly(I))) {
+    N.SwapA = FirstInput;
+    N.SwapB = N.SwapA + 1;
+  } else {
+    N.MayPermute = true;
+  }
+}
+
+/// A callee may change a reserved register that its mask does not keep, such as
+/// a global register variable, though never the stack pointer.
+void Application::writeReserved(NodeId N) {
+  for (const MachineOperand &MO : MI.operands())
+    for (CellId Cell :
+         MO.isRegMask() ? C.Registers.reservedGeneral() : ArrayRef<CellId>())
+      if (ArrayRef Names = C.Bits.registersIn(Cell);
+          !is_contained(Names, C.StackPointer) &&
+          none_of(Names, [&](MCRegister R) { return !MO.clobbersPhysReg(R); }))
+        I.write(nullptr, C.parts(Names.front()),
+                implicitResult(C, N, C.parts(Names.front())));
+}
+
+void Application::writeResults(NodeId N) {
+  unsigned Field = 0;
+  auto Next = [&](unsigned Width) {
+    return C.Out.terms().value({N, fieldOffset(Field++), uint16_t(Width)});
+  };
+  auto WriteImplicit = [&](const MachineOperand *Def, Register R,
+                           unsigned SubReg) {
+    RegisterParts Parts = C.parts(R, SubReg);
+    I.write(Def, Parts,
+            R.isPhysical() ? implicitResult(C, N, Parts)
+                           : Next(RegisterFile::width(Parts)));
+  };
+  for (MCRegister R : I.desc().implicit_defs())
+    if (!I.ImplicitResultsSet || R != C.Bits.Flags)
+      WriteImplicit(nullptr, R, 0);
+  if (IsExact)
+    return;
+
+  for (unsigned At : seq(I.numOperands()))
+    if (I.isDef(At) && !I.isZero(At))
+      I.out(At, Next(I.width(At)));
+    else if (I.isDef(At) && I.operand(At)->getReg())
+      ++Field;
+  if (MI.isCall())
+    writeReserved(N);
+  if (MI.mayStore() || MI.isCall())
+    for (int Slot : SpillSlots)
+      I.write(nullptr, {C.slotPart(Slot, 0, C.slotWidth(Slot))},
+              Next(C.slotWidth(Slot)));
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isReg() && MO.isImplicit() && MO.isDef() && MO.getReg() &&
+        !isDescribed(MO) &&
+        (MI.isCall() || isConstrained(MO) || !I.overlapsWrite(MO)))
+      WriteImplicit(&MO, MO.getReg(), MO.getSubReg());
+  if (MI.isConditionalBranch(MachineInstr::IgnoreBundle) ||
+      (I.desc().isBranch() && I.isPredicated()))
+    I.Branch = {C.Out.terms().value({N, fieldOffset(BranchField), 1})};
+}
+
+void Application::lower() {
+  note('o', I.desc().getOpcode());
+  if (MI.isCall())
+    note('c', MI.getCFIType());
+  addExplicitInputs();
+  addImplicitInputs();
+  if (MI.isCall() || MI.isInlineAsm())
+    noteClobbers();
+  Node N{.Does = effect(), .Payload = internLabel(Label)};
+  N.IsOpaque = N.Does == Effect::Stores
+                   ? I.mayBeSpill()
+                   : N.Does == Effect::Reads && MI.memoperands_empty();
+  N.IsVital =
+      MI.isCFIInstruction() || MI.getOpcode() == TargetOpcode::LOCAL_ESCAPE;
+  N.IsMarker = N.IsVital || MI.getOpcode() == TargetOpcode::LIFETIME_START ||
+               MI.getOpcode() == TargetOpcode::LIFETIME_END;
+  N.Loads = !IsExact && I.desc().mayLoad() &&
+            (SpillSlots.empty() || !MI.hasOneMemOperand());
+  N.Promises = N.Loads ? I.memoryPromises() : 0;
+  setCommuting(N);
+  NodeId Id = C.Out.add(N, Args);
+  if (N.Does == Effect::Calls || N.Does == Effect::Returns ||
+      (N.Does == Effect::Other && MI.isInlineAsm()))
+    C.Registers.observe(MI);
+  writeResults(Id);
+}
+
+void lowerUninterpreted(Operands &I) { Application(I, false).lower(); }
+
+void lowerImplicitResults(Operands &I) { Application(I, true).lower(); }
+
+} // namespace regproof::prover

@@ -1,0 +1,80 @@
+#include "prover/lower/Unwinding.h"
+#include "prover/lower/Uninterpreted.h"
+#include "llvm/CodeGen/TargetLowering.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+static bool mayThrow(const MachineInstr &MI) {
+  return MI.getDesc().isCall() ||
+         (MI.isInlineAsm() &&
+          MI.getOperand(InlineAsm::MIOp_ExtraInfo).getImm() &
+              InlineAsm::Extra_HasSideEffects);
+}
+
+InstrId findEarlyExit(const Context &C, BlockId B) {
+  const oracle::Block &Own = C.Code.Blocks[B];
+  auto HasSucc = [&](bool oracle::Block::*Is) {
+    return any_of(Own.Succs, [&](BlockId S) { return C.Code.Blocks[S].*Is; });
+  };
+  bool Unwinds = HasSucc(&oracle::Block::IsLandingPad);
+  if (!Unwinds && !HasSucc(&oracle::Block::IsAsmTarget))
+    return NoId;
+  // A call that unwinds stands between labels, unless the MIR leaves them out.
+  InstrId Unlabelled = NoId;
+  bool IsAboveLabel = false;
+  for (InstrId I : reverse(Own.instrs())) {
+    const MachineInstr &MI = *C.Captured.Instrs[I];
+    IsAboveLabel |= MI.isEHLabel();
+    if (C.Code.Instrs[I].Is == oracle::Role::InlineAsmBranch ||
+        (Unwinds && IsAboveLabel && mayThrow(MI)))
+      return I;
+    if (Unwinds && C.Code.Instrs[I].IsCall && Unlabelled == NoId)
+      Unlabelled = I;
+  }
+  return C.Captured.Blocks[B]->isEHScopeReturnBlock() ? NoId : Unlabelled;
+}
+
+void unwind(Context &C, NodeId Thrower, BlockId To) {
+  const MachineInstr &From = *C.Captured.Instrs[C.Out.terms()[Thrower].Origin];
+  const MachineBasicBlock &Pad = *C.Captured.Blocks[To];
+  SmallVector<const uint32_t *, 4> Masks{Pad.getBeginClobberMask(&C.TRI)};
+  if (From.isEHScopeReturn())
+    Masks.push_back(From.getParent()->getEndClobberMask(&C.TRI));
+  if (Pad.isEHPad())
+    Masks.push_back(C.TRI.getCustomEHPadPreservedMask(C.MF));
+  // A call that throws has no results.
+  for (const MachineOperand &MO : From.operands())
+    if (MO.isRegMask())
+      Masks.push_back(MO.getRegMask());
+  for (const uint32_t *Mask : Masks)
+    if (Mask)
+      C.Registers.clobber(Mask);
+
+  const Function &F = C.MF.getFunction();
+  if (!Pad.isEHPad() || !F.hasPersonalityFn())
+    return;
+  const TargetLowering &TLI = *C.MF.getSubtarget().getTargetLowering();
+  for (Register R : {TLI.getExceptionPointerRegister(F.getPersonalityFn()),
+                     TLI.getExceptionSelectorRegister(F.getPersonalityFn())})
+    if (R)
+      C.Registers.write(C.parts(R), implicitResult(C, Thrower, C.parts(R)),
+                        /*Clears=*/false);
+}
+
+InstrId findEntry(const Context &C, BlockId B) {
+  const oracle::Block &Own = C.Code.Blocks[B];
+  const MachineBasicBlock *MBB = C.Captured.Blocks[B];
+  if (!Own.IsLandingPad || MBB->isEHFuncletEntry())
+    return Own.Begin;
+  auto Labels = to_vector(make_filter_range(Own.instrs(), [&](InstrId I) {
+    return C.Captured.Instrs[I]->isEHLabel();
+  }));
+  // MIR text does not say which label is the pad's. Those of a call are a pair.
+  bool HasLabel =
+      !Labels.empty() && (Labels.size() % 2 || !C.MF.getLandingPads().empty());
+  return HasLabel ? Labels.front() : Own.Begin;
+}
+
+} // namespace regproof::prover

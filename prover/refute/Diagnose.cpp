@@ -1,0 +1,313 @@
+#include "prover/refute/Diagnose.h"
+#include "prover/refute/Refuter.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+/// How many of the events that could not be shown are tried for a refutation.
+constexpr unsigned MaxEventsTried = 8;
+constexpr StringRef StaleSpill = "stale-spill";
+
+static Culprit culpritAt(const Flow &F, NodeId Id, unsigned Arg = NoId) {
+  if (Id >= F.terms().size())
+    return {};
+  const Node &N = F.terms()[Id];
+  return {N.Origin, Arg < N.NumArgs ? F.terms().arg(Id, Arg).Source : Reg()};
+}
+
+Verdict explainShape(const Flow &Before, const Flow &After, SegmentId S) {
+  auto LastEvent = [&](const Flow &F) {
+    ArrayRef Events = F.program().events(S);
+    return culpritAt(F, Events.empty() ? NoId : Events.back().Id);
+  };
+  return {Verdict::Unknown, "control-flow",
+          "the control-flow graphs differ, and no paths were found that run "
+          "in step",
+          LastEvent(Before), LastEvent(After)};
+}
+
+/// Whether a store next to \p Id, with only stores between, hits its bytes.
+static bool isOverwritten(Flow &F, NodeId Id) {
+  Node N = F.terms()[Id];
+  ArrayRef Events = F.program().events(N.Segment);
+  auto Hits = [&](auto &&Run) {
+    for (const Event &E : Run) {
+      if (F.terms()[E.Id].Does != Effect::Stores)
+        break;
+      if (F.mustAlias(Id, E.Id))
+        return true;
+    }
+    return false;
+  };
+  return Hits(Events.drop_front(N.Clock + 1)) ||
+         Hits(reverse(Events.take_front(N.Clock)));
+}
+
+/// Whether \p F has a call of the same function as \p Call in \p Other.
+static bool makesCall(const Flow &F, const Flow &Other, NodeId Call) {
+  auto CalleeOf = [](const Graph &G, NodeId Id) {
+    SmallVector<uint64_t, 2> Labels{G[Id].Payload};
+    for (Value Arg : G.args(Id))
+      if (const Node &N = G[G.pieces(Arg).front().Node];
+          N.Kind == Op::Symbol && !Arg.Source)
+        Labels.push_back(N.Payload);
+    return Labels;
+  };
+  return any_of(F.program().Events, [&](const Event &E) {
+    return CalleeOf(F.terms(), E.Id) == CalleeOf(Other.terms(), Call);
+  });
+}
+
+/// Whether a mismatch is a fault on any path that reaches it. An event that
+/// moved to another segment, or one that may be a spill, is none.
+static bool isFault(const Rules &Logic, const EventMismatch &M) {
+  auto IsOrdered = [](const Node &N) {
+    return N.Does == Effect::Volatile || N.Does == Effect::Calls;
+  };
+  if (M.Why == EventMismatch::Swapped)
+    return IsOrdered(Logic.Before.terms()[M.Before]) &&
+           IsOrdered(Logic.After.terms()[M.After]);
+  if (M.Why != EventMismatch::Lost && M.Why != EventMismatch::Added)
+    return false;
+
+  bool Lost = M.Why == EventMismatch::Lost;
+  Flow &Has = Lost ? Logic.Before : Logic.After;
+  NodeId Id = Lost ? M.Before : M.After;
+  Node N = Has.terms()[Id];
+  if (N.IsOpaque ||
+      (N.Does != Effect::Stores && !IsOrdered(N) && !(Lost && N.IsVital)))
+    return false;
+  // A new callee may do what was done in place.
+  if (!Lost && N.Does == Effect::Calls &&
+      !makesCall(Logic.Before, Logic.After, Id))
+    return false;
+  if (N.Does == Effect::Stores && isOverwritten(Has, Id))
+    return false;
+  if (Lost && N.Kind == Op::Store && N.Does == Effect::Stores) {
+    // To store nothing is one way of storing undefined bits.
+    SmallVector<Piece> Stored;
+    Has.resolveArg(Id, 1, Stored);
+    if (Has.terms()[Stored.front().Node].Kind == Op::Freeze)
+      return false;
+  }
+  auto Unmarked = [&](const Flow &F) {
+    return count_if(F.program().nodes(M.Segment), [&](NodeId Load) {
+      return F.terms()[Load].isUnmarkedLoad();
+    });
+  };
+  // A load that has lost its memory operand may still be the volatile one.
+  if (N.Does == Effect::Volatile &&
+      Unmarked(Lost ? Logic.After : Logic.Before) > Unmarked(Has))
+    return false;
+  auto Count = [&](const Flow &F) {
+    return count_if(F.program().Events, [&](const Event &E) {
+      return F.terms()[E.Id].Does == N.Does;
+    });
+  };
+  return Logic.Pairs.mismatches().size() == 1 ||
+         (Count(Has) > Count(Lost ? Logic.After : Logic.Before) &&
+          all_of(Logic.Pairs.mismatches(), [&](const EventMismatch &Other) {
+            return Other.Why == M.Why;
+          }));
+}
+
+static Verdict explainMismatch(const Rules &Logic, const EventMismatch &M) {
+  static constexpr std::pair<StringRef, StringRef> Texts[] = {
+      {"event-lost", "a store, call or other side effect is gone"},
+      {"event-added", "a store, call or other side effect is new"},
+      {"event-order", "two side effects changed places"},
+      {"store-order", "two stores that may alias changed places"},
+      {"event-changed",
+       "a side effect became another, and nothing says that they are equal"}};
+  return {Verdict::Unknown, Texts[M.Why].first, Texts[M.Why].second,
+          culpritAt(Logic.Before, M.Before), culpritAt(Logic.After, M.After)};
+}
+
+/// Whether \p Bits is a phi of a spill slot that some path never writes. The
+/// spiller drops the spills of undefined values, so on such a path in a loop
+/// the slot holds an old value that nothing marks as meaningless.
+static bool mayBeStaleSpill(Flow &F, Piece Bits) {
+  Node Start = F.terms()[Bits.Node];
+  if (Start.Kind != Op::Phi || !F.program().Cells[Start.Payload].IsSpillSlot)
+    return false;
+  DenseSet<NodeId> Seen;
+  for (SmallVector<Piece> Work{Bits}; !Work.empty();) {
+    Piece P = Work.pop_back_val();
+    Node N = F.terms()[P.Node];
+    if (P.Node == Graph::UndefinedNode)
+      return true;
+    if (N.Kind == Op::Phi && N.Payload == Start.Payload &&
+        Seen.insert(P.Node).second)
+      for (SegmentId Pred : F.program().Segments[N.Segment].Preds)
+        F.resolveEdge(P, Pred, N.Segment, Work);
+  }
+  return false;
+}
+
+/// Follows the chain of causes from the failed goal of an event. Fills
+/// \p Waypoints with the segments on the way, in the order of execution.
+static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
+                              GoalId Event,
+                              SmallVectorImpl<SegmentId> &Waypoints) {
+  Verdict V{Verdict::Unknown, "value",
+            "two values could be shown neither equal nor different"};
+  Waypoints.push_back(
+      Logic.Before.terms()[Proof[Event].Wanted.Before.Node].Segment);
+  for (GoalId G = Event; G != NoId; G = Proof[G].Cause) {
+    const Goal &Failed = Proof[G];
+    auto [B, A] = Failed.Wanted;
+    if (V.Rule != StaleSpill && mayBeStaleSpill(Logic.Before, B)) {
+      V.Rule = StaleSpill;
+      V.Reason =
+          "a spill slot is read that holds nothing meaningful on some path";
+    }
+    Node Old = Logic.Before.terms()[B.Node], New = Logic.After.terms()[A.Node];
+    if (Logic.has(Op::Phi, Failed.Wanted) ||
+        Logic.has(Op::Freeze, Failed.Wanted)) {
+      if (Failed.FailedAt != NoId)
+        Waypoints.push_back(Failed.FailedAt);
+      continue;
+    }
+    unsigned Arg = Failed.FailedAt;
+    if (Arg == NoId && G != Event) {
+      if (V.Rule == StaleSpill || Old.Kind != New.Kind ||
+          Logic.Pairs.seeSameMemory(B.Node, A.Node))
+        continue;
+      V.Rule = "load-order";
+      V.Reason = "a load moved across something that may write its memory";
+    }
+    V.BeforeCause = culpritAt(Logic.Before, B.Node, Arg);
+    V.AfterCause =
+        culpritAt(Logic.After, A.Node,
+                  Failed.FailedBy == Reason::Commuted ? Old.swapped(Arg) : Arg);
+  }
+  std::reverse(Waypoints.begin(), Waypoints.end());
+  V.Before = V.BeforeCause;
+  V.After = V.AfterCause;
+  return V;
+}
+
+static Verdict explainSearch(const Search &Failed, Solver &Z3,
+                             std::optional<MemoryWindow> RefuteIn) {
+  const Rules &Logic = Failed.rules();
+  const Simulation &Proof = Failed.goals();
+  if (Proof.gaveUp())
+    return {Verdict::Unknown, "search-limit",
+            "the search for an invariant outgrew its limit"};
+  SmallVector<GoalId> Failures = Proof.failures();
+  Refuter Paths(Logic, Z3, RefuteIn.value_or(MemoryWindow()));
+  std::optional<Verdict> First;
+  for (const EventMismatch &M : Logic.Pairs.mismatches()) {
+    Verdict V = explainMismatch(Logic, M);
+    if (RefuteIn && isFault(Logic, M))
+      V.Witness = Paths.reach(M.Segment);
+    if (V.Witness) {
+      V.Is = Verdict::Refuted;
+      return V;
+    }
+    First = First.value_or(V);
+  }
+
+  for (GoalId Event : ArrayRef(Failures).take_front(MaxEventsTried)) {
+    SmallVector<SegmentId> Waypoints;
+    Verdict V = explainFailure(Logic, Proof, Event, Waypoints);
+    First = First.value_or(V);
+    Relation Events = Proof[Event].Wanted;
+    unsigned Position = NoId;
+    // What a marker says of a register matters only if an event sees it.
+    if (RefuteIn && V.Rule != StaleSpill &&
+        !Logic.Before.terms()[Events.Before.Node].IsMarker)
+      V.Witness = Paths.distinguish(Events, Waypoints, Position);
+    if (!V.Witness)
+      continue;
+    const Node &N = Logic.Before.terms()[Events.Before.Node];
+    V.Is = Verdict::Refuted;
+    V.Rule = N.Does == Effect::Returns    ? "returned-value"
+             : N.Does == Effect::Calls    ? "call-argument"
+             : N.Does == Effect::Branches ? "branch-condition"
+                                          : "side-effect-operand";
+    V.Reason = "an event observes other bits";
+    V.Before = culpritAt(Logic.Before, Events.Before.Node, Position);
+    V.After = culpritAt(Logic.After, Events.After.Node, Position);
+    if (Position >= N.NumArgs)
+      V.ObservedCell = Position - N.NumArgs;
+    return V;
+  }
+  REGPROOF_ASSERT(First && "the search did not fail");
+  return *First;
+}
+
+static Splice withoutMarkers(const Program &P) {
+  SmallVector<SplicedPath> Paths;
+  for (auto [S, Own] : enumerate(P.Segments))
+    Paths.push_back({{SegmentId(S)}, Own.Succs});
+  return {P, Paths, /*KeepsMarkers=*/false};
+}
+
+Verdict diagnose(const Search &Failed, Solver &Z3,
+                 std::optional<MemoryWindow> RefuteIn) {
+  Verdict V = explainSearch(Failed, Z3, RefuteIn);
+  const Rules &Logic = Failed.rules();
+  auto HasMarkers = [&](const EventMismatch &M) {
+    return any_of(ArrayRef{&Logic.Before.program(), &Logic.After.program()},
+                  [&](const Program *P) {
+                    return any_of(P->events(M.Segment), [&](const Event &E) {
+                      return P->Terms[E.Id].IsMarker;
+                    });
+                  });
+  };
+  if (V.Is == Verdict::Refuted || !RefuteIn ||
+      none_of(Logic.Pairs.mismatches(), HasMarkers))
+    return V;
+
+  // Markers that do not pair must not hide a difference in the other events.
+  Splice Old = withoutMarkers(Logic.Before.program());
+  Splice New = withoutMarkers(Logic.After.program());
+  std::optional<Product> Plain = Product::cut(Old.flow(), New.flow(), {});
+  REGPROOF_ASSERT(Plain && "dropping markers changed the shape");
+  Search Again(*Plain, Z3);
+  if (!Again.succeeded())
+    if (Verdict Other = explainSearch(Again, Z3, RefuteIn);
+        Other.Is == Verdict::Refuted)
+      return Other;
+  return V;
+}
+
+/// The rule and the clause for a requirement that the search leaves to the
+/// checker.
+static std::pair<StringRef, StringRef> describe(Requirement Unmet) {
+  switch (Unmet) {
+  case Requirement::ObjectFits:
+  case Requirement::ObjectsApart:
+    return {"frame",
+            "a stack object is smaller, less aligned or of another kind"};
+  case Requirement::NoNewFault:
+    return {"may-fault", "an access is wider, or needs more alignment"};
+  case Requirement::LoadIsOld:
+    return {"may-fault", "a load is new, or runs where it did not before"};
+  case Requirement::NoNewPromise:
+    return {"new-promise", "an instruction has a flag that it did not have"};
+  case Requirement::TrueMemoryOperands:
+    return {"memory-operand",
+            "a memory operand says what it did not say before"};
+  case Requirement::UnmarkedIsKept:
+    return {"unmarked-load",
+            "a load without a memory operand, which may be "
+            "volatile, was dropped, repeated, narrowed or moved"};
+  case Requirement::PickIsUnique:
+    return {"undefined-read-twice",
+            "an instruction read undefined bits once, and what replaces it may "
+            "find two values there"};
+  default:
+    return {"certificate", "the checker did not accept what the search found"};
+  }
+}
+
+Verdict explainRejection(const Product &Programs, const Rejection &R) {
+  auto [Rule, Clause] = describe(R.Unmet);
+  return {Verdict::Unknown, Rule, Clause, culpritAt(Programs.Before, R.Before),
+          culpritAt(Programs.After, R.After)};
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,24 @@
+// Says why there is no proof, and where it can, that there can be none.
+
+#ifndef REGPROOF_PROVER_REFUTE_DIAGNOSE_H
+#define REGPROOF_PROVER_REFUTE_DIAGNOSE_H
+
+#include "prover/Verdict.h"
+#include "prover/check/Check.h"
+#include "prover/search/Search.h"
+
+namespace regproof::prover {
+
+/// For programs whose successors first differ at \p S.
+Verdict explainShape(const Flow &Before, const Flow &After, SegmentId S);
+
+/// For a search that has no certificate. Looks for a counterexample if it is
+/// given a window for that one's memory.
+Verdict diagnose(const Search &Failed, Solver &Z3,
+                 std::optional<MemoryWindow> RefuteIn);
+
+Verdict explainRejection(const Product &Programs, const Rejection &R);
+
+} // namespace regproof::prover
+
+#endif

@@ -1,0 +1,85 @@
+#include "prover/search/Search.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+/// How many loads of Before are tried for one of After that nothing uses.
+constexpr unsigned MaxLoadsTried = 16;
+
+Search::Search(const Product &Programs, Solver &Z3)
+    : Pairs(Programs.Before, Programs.After),
+      Logic(Programs.Before, Programs.After, Pairs), Equations(Logic, Z3) {
+  // Z3 waits for the second run, or each wrong guess at commuting would call
+  // it.
+  Goals.emplace(Logic, nullptr);
+  if (!Goals->gaveUp() && Pairs.mismatches().empty() &&
+      !Goals->failures().empty())
+    Goals.emplace(Logic, &Equations);
+}
+
+static SmallVector<NodeId> loadsIn(const Program &P, SegmentId S) {
+  return to_vector(make_filter_range(P.nodes(S), [&](NodeId N) {
+    return P.Terms[N].Loads && !isEvent(P.Terms[N].Does);
+  }));
+}
+
+/// No event needs these loads, but the checker asks where each came from.
+void Search::claimUnusedLoads(Certificate &Proof) {
+  const Program &Old = Logic.Before.program(), &New = Logic.After.program();
+  BitVector UsedBefore(Old.Terms.size()), UsedAfter(New.Terms.size());
+  for (const Claim &C : Proof.Claims)
+    if (C.By <= Reason::Commuted) {
+      UsedBefore.set(C.Holds.Before.Node);
+      UsedAfter.set(C.Holds.After.Node);
+    }
+
+  // Made on demand: all of Before's loads, by their outlines.
+  DenseMap<hash_code, SmallVector<NodeId, 1>> Alike;
+  for (SegmentId S : seq<SegmentId>(New.Segments.size())) {
+    SmallVector<NodeId> Unmatched = loadsIn(New, S), Spare;
+    erase_if(Unmatched, [&](NodeId A) { return UsedAfter[A]; });
+    if (!Unmatched.empty())
+      copy_if(reverse(loadsIn(Old, S)), std::back_inserter(Spare),
+              [&](NodeId B) { return !UsedBefore[B]; });
+    for (NodeId A : Unmatched) {
+      auto Matches = [&](NodeId B) { return Goals->addRoot(B, A); };
+      // Mostly, Before has the same unused loads in the same order.
+      auto Next = reverse(MutableArrayRef(Spare).take_back(MaxLoadsTried));
+      if (auto Found = find_if(Next, Matches); Found != Next.end()) {
+        Spare.erase(&*Found);
+        continue;
+      }
+      if (Alike.empty())
+        for (SegmentId Any : seq<SegmentId>(Old.Segments.size()))
+          for (NodeId B : loadsIn(Old, Any))
+            Alike[outline(Logic.Before, B)].push_back(B);
+      unsigned Tried = 0;
+      for (NodeId B : Alike.lookup(outline(Logic.After, A)))
+        if (Pairs.seeSameMemory(B, A) &&
+            (++Tried > MaxLoadsTried || Matches(B)))
+          break;
+    }
+  }
+  Goals->extend(Proof);
+}
+
+bool Search::succeeded() const {
+  return !Goals->gaveUp() && Pairs.mismatches().empty() &&
+         Goals->failures().empty();
+}
+
+std::optional<Certificate> Search::certificate() {
+  if (!succeeded())
+    return std::nullopt;
+  Certificate Proof;
+  // No pass that is proved moves a local object.
+  for (unsigned Index : seq<unsigned>(Logic.Before.program().Frame.size()))
+    Proof.Frame.push_back(
+        {Index < Logic.After.program().Frame.size() ? Index : NoId});
+  Goals->extend(Proof);
+  claimUnusedLoads(Proof);
+  return Proof;
+}
+
+} // namespace regproof::prover

@@ -1,0 +1,35 @@
+// Looks for a certificate. Nothing in this folder is trusted.
+
+#ifndef REGPROOF_PROVER_SEARCH_SEARCH_H
+#define REGPROOF_PROVER_SEARCH_SEARCH_H
+
+#include "prover/model/Product.h"
+#include "prover/search/Simulation.h"
+
+namespace regproof::prover {
+
+class Search {
+public:
+  /// Pairs the events, and tries to show that each pair observes the same.
+  Search(const Product &Programs, Solver &Z3);
+  Search(const Search &) = delete;
+
+  bool succeeded() const;
+  /// Empty if that failed. The points are left to the caller.
+  std::optional<Certificate> certificate();
+
+  const Rules &rules() const { return Logic; }
+  const Simulation &goals() const { return *Goals; }
+
+private:
+  void claimUnusedLoads(Certificate &Proof);
+
+  Pairing Pairs;
+  Rules Logic;
+  Algebra Equations;
+  std::optional<Simulation> Goals;
+};
+
+} // namespace regproof::prover
+
+#endif

@@ -1,0 +1,201 @@
+#include "prover/smt/Formula.h"
+#include "prover/smt/Encode.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+/// Variables are numbered as they are met, so that statements of one shape are
+/// one term, and are decided once.
+std::string Formula::name(StringRef Stem, uint64_t Key) {
+  return (Stem +
+          Twine(Names.try_emplace({Stem, Key}, Names.size()).first->second))
+      .str();
+}
+
+/// Both sides have one variable for what they share.
+Term Formula::word(Side Of, NodeId Id, unsigned Index) {
+  Node N = Programs[Of].terms()[Id];
+  auto Named = [&](StringRef Stem, uint64_t Key) {
+    return Z3.apply(name(Stem, Key) + "." + Twine(Index), 64);
+  };
+  if (N.Kind == Op::Entry || N.Kind == Op::Symbol)
+    return Named(N.Kind == Op::Entry ? "entry" : "symbol", N.Payload);
+  if (N.Kind == Op::Local && Of == AfterSide)
+    return Named("local", N.Payload);
+  if (N.Kind == Op::Local && Proof.Frame[N.Payload].Object != NoId) {
+    Placement At = Proof.Frame[N.Payload];
+    return Z3.binary(Solver::Add, Named("local", At.Object),
+                     Z3.number(At.Offset, 64));
+  }
+  if (!isEvent(N.Does))
+    return Named(Of == BeforeSide ? "before" : "after", Id);
+  unsigned First = Programs.After.program().Segments[N.Segment].FirstEvent;
+  unsigned Position =
+      Of == BeforeSide ? N.Clock : Proof.Partners[First + N.Clock].Position;
+  return Named("event", Make_64(N.Segment, Position));
+}
+
+/// Ignores OnlyZeros.
+Formula::Masked Formula::leaf(Side Of, Piece P) {
+  Flow &F = Programs[Of];
+  Op Kind = F.terms()[P.Node].Kind;
+  APInt Defined = APInt::getAllOnes(P.Width);
+  if (F.terms().isConstant(P))
+    return {Z3.number(F.terms().bitsOf(P), P.Width), Z3.number(Defined)};
+  if (Kind == Op::Undefined)
+    return {Z3.number(0, P.Width), Z3.number(0, P.Width)};
+
+  Term Bits =
+      encodeWords(Z3, P, 64, [&](unsigned I) { return word(Of, P.Node, I); });
+  P.OnlyZeros = false;
+  if (F.isDefined(P))
+    return {Bits, Z3.number(Defined)};
+  auto [Begin, End] = F.undefinedBits(P.Node);
+  for (unsigned At :
+       seq(std::max(Begin, P.Offset), std::min(End, P.Offset + P.Width)))
+    Defined.clearBit(At - P.Offset);
+  Term Perhaps = encodeWords(Z3, P, 64, [&](unsigned I) {
+    return Z3.apply(name("defined", Make_64(Of, P.Node)) + "." + Twine(I), 64);
+  });
+  return {Bits, Z3.binary(Solver::Or, Perhaps, Z3.number(Defined))};
+}
+
+static Formula::Masked keepZerosIf(Solver &Z3, bool OnlyZeros,
+                                   Formula::Masked M) {
+  if (OnlyZeros)
+    M.Defined = Z3.binary(Solver::And, M.Defined, Z3.invert(M.Bits));
+  return M;
+}
+
+SmallVector<Term> Formula::arguments(Side Of, NodeId Id, unsigned Depth) {
+  SmallVector<Term> Args;
+  for (unsigned I : seq<unsigned>(Programs[Of].terms()[Id].NumArgs)) {
+    SmallVector<Piece> Pieces;
+    Programs[Of].resolveArg(Id, I, Pieces);
+    Args.push_back(encode(Of, Pieces, Depth).Bits);
+  }
+  return Args;
+}
+
+Term Formula::compute(Side Of, NodeId Id, unsigned Depth) {
+  Node N = Programs[Of].terms()[Id];
+  Promises[Of] |= N.Promises;
+  Multiplies |= N.Kind == Op::Mul;
+  SmallVector<Term> Args = arguments(Of, Id, Depth - 1);
+  Term Result = encodeExact(Z3, N, Args);
+  if (!N.IsDisjoint)
+    return Result;
+  // Before may be believed. After may yet become an OR.
+  Term Union = Z3.binary(Solver::Or, Args[0], Args[1]);
+  if (Of == AfterSide)
+    return Z3.select(Z3.apply(name("becomes-or", Id), 1), Union, Result);
+  Premises.push_back(Z3.binary(Solver::Equal, Union, Result));
+  return Result;
+}
+
+Formula::Masked Formula::encode(Side Of, ArrayRef<Piece> Pieces,
+                                unsigned Depth) {
+  SmallVector<Term> Bits, Defined;
+  for (Piece P : Pieces) {
+    Masked Part;
+    if (Depth && isExact(Programs[Of].terms()[P.Node].Kind)) {
+      Part = {Z3.extract(compute(Of, P.Node, Depth), P.Offset, P.Width),
+              Z3.number(APInt::getAllOnes(P.Width))};
+    } else {
+      Part = leaf(Of, P);
+      if (!is_contained(Leaves[Of], P))
+        Leaves[Of].push_back(P);
+    }
+    Part = keepZerosIf(Z3, P.OnlyZeros, Part);
+    Bits.push_back(Part.Bits);
+    Defined.push_back(Part.Defined);
+  }
+  return {Z3.concat(Bits), Z3.concat(Defined)};
+}
+
+Term Formula::result(Side Of, NodeId Id, unsigned Width) {
+  Node N = Programs[Of].terms()[Id];
+  if (isExact(N.Kind))
+    return Z3.extract(compute(Of, Id, /*Depth=*/1), 0, Width);
+  SmallVector<Term> Args = arguments(Of, Id, /*Depth=*/0);
+  auto Apply = [&] {
+    std::string Name =
+        formatv("{0}.{1}.{2}", name("op", N.Payload), unsigned(N.Kind),
+                isEvent(N.Does) ? unsigned(N.Does) : 0);
+    for (Term Arg : Args)
+      Name += "_" + utostr(Z3.width(Arg));
+    return Z3.apply(Name, 64, Args);
+  };
+  Term Result = Apply();
+  if (Of == BeforeSide && N.commutes()) {
+    std::swap(Args[N.SwapA], Args[N.SwapB]);
+    Premises.push_back(Z3.binary(Solver::Equal, Result, Apply()));
+  }
+  return Z3.extract(Result, 0, Width);
+}
+
+static bool isDefined(Solver &Z3, Formula::Masked M) {
+  std::optional<APInt> Mask = Z3.asNumber(M.Defined);
+  return Mask && Mask->isAllOnes();
+}
+
+Term Formula::refines(Masked B, Masked A) {
+  // Z3 does best with a plain equation.
+  if (isDefined(Z3, B) && isDefined(Z3, A))
+    return Z3.binary(Solver::Equal, B.Bits, A.Bits);
+  Term Wrong = Z3.binary(Solver::Or, Z3.invert(A.Defined),
+                         Z3.binary(Solver::Xor, B.Bits, A.Bits));
+  return Z3.binary(Solver::Equal, Z3.binary(Solver::And, B.Defined, Wrong),
+                   Z3.number(0, Z3.width(Wrong)));
+}
+
+/// Assumes as much of each claim as lies within both leaves.
+void Formula::assumeClaims(Piece B, Piece A, Term &Goal) {
+  Claims.any(B.Node, A.Node, [&](const Claim &C) {
+    auto [From, To] = C.Holds;
+    int64_t Shift = int64_t(To.Offset) - From.Offset;
+    int64_t Begin =
+        std::max<int64_t>({B.Offset, A.Offset - Shift, From.Offset});
+    int64_t End =
+        std::min<int64_t>(B.Offset + B.Width, A.Offset + A.Width - Shift);
+    if (From.Width)
+      End = std::min<int64_t>(End, From.Offset + From.Width);
+    auto Part = [&](Side Of, Piece P, int64_t Offset) {
+      return keepZerosIf(
+          Z3, P.OnlyZeros,
+          leaf(Of, {P.Node, uint32_t(Offset), uint16_t(End - Begin)}));
+    };
+    if (Begin >= End)
+      return false;
+    Masked Old = Part(BeforeSide, From, Begin),
+           New = Part(AfterSide, To, Begin + Shift);
+    Premises.push_back(refines(Old, New));
+    // Z3 would compare two multipliers gate by gate.
+    if (Multiplies && isDefined(Z3, Old) && !Z3.asNumber(New.Bits))
+      Goal = Z3.substitute(Goal, New.Bits, Old.Bits);
+    return false;
+  });
+}
+
+Term Formula::violates(Term Goal, std::optional<Relation> Unproved) {
+  for (Piece B : Leaves[BeforeSide])
+    for (Piece A : Leaves[AfterSide])
+      if (!Unproved || B.Node != Unproved->Before.Node ||
+          A.Node != Unproved->After.Node)
+        assumeClaims(B, A, Goal);
+  Term Violation = Z3.invert(Goal);
+  for (Term Premise : Premises)
+    Violation = Z3.binary(Solver::And, Violation, Premise);
+  return Violation;
+}
+
+Term Formula::violatesIdentity(const Claim &C) {
+  Masked B = encode(BeforeSide, C.Holds.Before, C.BeforeDepth);
+  Masked A = encode(AfterSide, C.Holds.After, C.AfterDepth);
+  if (Promises[AfterSide] & ~Promises[BeforeSide])
+    return Z3.number(1, 1);
+  return violates(refines(B, A), C.Holds);
+}
+
+} // namespace regproof::prover
