@@ -5,6 +5,7 @@
 #define REGPROOF_COMPAT_CODEGEN_H
 
 #include "llvm/CodeGen/MIRPrinter.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -19,6 +20,23 @@ namespace regproof::compat {
 #if LLVM_VERSION_MAJOR >= 22
 
 inline llvm::TargetMachine &forCodeGen(llvm::TargetMachine &M) { return M; }
+
+inline bool hasSavePoint(const llvm::MachineFrameInfo &Frame) {
+  return !Frame.getSavePoints().empty() || !Frame.getRestorePoints().empty();
+}
+
+/// Whether Windows may continue in \p MBB after an exception.
+inline bool isContinuationTarget(const llvm::MachineBasicBlock &MBB) {
+  return MBB.isEHContTarget();
+}
+inline bool hasContinuationTarget(const llvm::MachineFunction &MF) {
+  return MF.hasEHContTarget();
+}
+
+/// The symbol by which the linker may turn \p MI into a no-op, or null.
+inline const llvm::Value *deactivationSymbol(const llvm::MachineInstr &MI) {
+  return MI.getDeactivationSymbol();
+}
 
 /// The flag on the copies that splitting a live range makes.
 constexpr uint32_t SplitCopyFlag = llvm::MachineInstr::LRSplit;
@@ -91,6 +109,21 @@ template <typename Analysis> Analysis typeBasedAliasAnalysis() {
 }
 
 #else
+
+inline bool hasSavePoint(const llvm::MachineFrameInfo &Frame) {
+  return Frame.getSavePoint() || Frame.getRestorePoint();
+}
+
+inline bool isContinuationTarget(const llvm::MachineBasicBlock &MBB) {
+  return MBB.isEHCatchretTarget();
+}
+inline bool hasContinuationTarget(const llvm::MachineFunction &MF) {
+  return MF.hasEHCatchret();
+}
+
+inline const llvm::Value *deactivationSymbol(const llvm::MachineInstr &) {
+  return nullptr;
+}
 
 constexpr uint32_t SplitCopyFlag = 0;
 

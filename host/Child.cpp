@@ -191,8 +191,8 @@ std::string runProgram(ArrayRef<std::string> Words, const std::string &Log,
     _exit(127);
   });
   for (double Spent = 0; Program.drain([](StringRef) {});) {
-    if (Options.Seconds &&
-        (Spent += Program.lap(/*CountsSleep=*/true)) > Options.Seconds)
+    Spent += Program.lap(/*CountsSleep=*/true);
+    if (Options.Seconds && Spent > Options.Seconds)
       return "timed out";
     Child::awaitAny(&Program, std::chrono::milliseconds(100));
   }

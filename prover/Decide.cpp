@@ -16,14 +16,6 @@ static void log(const Product &Programs,
     print(*Proof, OS << "certificate:\n");
 }
 
-/// The only place that says Proved.
-static Verdict judge(const Product &Programs, const Certificate &Proof,
-                     Solver &Z3) {
-  auto Rejections = check(Programs, Proof, Z3);
-  return Rejections.empty() ? Verdict{Verdict::Proved}
-                            : explainRejection(Programs, Rejections.front());
-}
-
 Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
   SegmentId Mismatch = findShapeMismatch(Before.program(), After.program());
   std::vector<Point> Points;
@@ -41,14 +33,18 @@ Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
   if (Options.Log)
     log(*Programs, Proof, *Options.Log);
 
+  // Points are a guess, so no difference under them counts.
+  std::optional<MemoryWindow> RefuteIn;
+  if (Options.Refute && Mismatch == NoId)
+    RefuteIn = Options.Window;
   Verdict V;
-  if (Proof)
-    V = judge(*Programs, *Proof, Z3);
-  else if (Mismatch != NoId) // Points are a guess, so no difference counts.
-    V = explainShape(Before, After, Mismatch);
+  if (!Proof)
+    V = Mismatch != NoId ? explainShape(Before, After, Mismatch)
+                         : diagnose(Finder, Z3, RefuteIn);
+  else if (auto Rejections = check(*Programs, *Proof, Z3); !Rejections.empty())
+    V = explainRejection(Finder, Rejections.front(), Z3, RefuteIn);
   else
-    V = diagnose(Finder, Z3,
-                 Options.Refute ? std::optional(Options.Window) : std::nullopt);
+    V.Is = Verdict::Proved; // The only place that says so.
   V.NeededZ3 = Z3.queries() != 0;
   V.FillsUndefined = Finder.goals().fillsUndefined();
   if (Proof && V.Is == Verdict::Proved && Options.Audit &&

@@ -50,7 +50,10 @@ uint64_t symbolKey(const MachineOperand &MO) {
   StringRef Name = MO.isGlobal()   ? MO.getGlobal()->getName()
                    : MO.isSymbol() ? MO.getSymbolName()
                                    : "";
-  return hash_combine(MO.getType(), MO.getTargetFlags(), Name);
+  // Passes fold small offsets in, for which any relocation has room.
+  int64_t Offset = MO.isGlobal() || MO.isSymbol() ? MO.getOffset() : 0;
+  return hash_combine(MO.getType(), MO.getTargetFlags(), Name,
+                      isInt<21>(Offset) ? 0 : Offset);
 }
 
 } // namespace regproof::targets

@@ -22,6 +22,7 @@ enum class Policy : uint8_t {
   Doubtful,   ///< More than before is unknown.
   Kept,       ///< Fewer than before is unknown.
   Fixed,      ///< Any difference is unknown.
+  Unmodelled, ///< With any on either side, the step is unknown.
 };
 
 struct LegalityRule {

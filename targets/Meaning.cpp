@@ -85,12 +85,20 @@ void MeaningTable::addSpills(const Twine &Names, unsigned ZeroAfter) {
     auto Operands = seq(I.numOperands());
     auto Base = find_if(Operands, [&](unsigned At) { return I.spillSlot(At); });
     if (Base == Operands.end() || I.isPredicated() ||
-        (ZeroAfter && !I.isZero(*Base + ZeroAfter)))
+        any_of(seq(*Base + 1, *Base + 1 + ZeroAfter),
+               [&](unsigned At) { return !I.isZero(At); }))
+      return false;
+    auto Moved = to_vector(make_filter_range(Operands, [&](unsigned At) {
+      return I.operand(At)->isReg() && I.operand(At)->getReg();
+    }));
+    // One that is unlike the first is a predicate, and no data.
+    if (any_of(Moved, [&](unsigned At) {
+          return I.width(At) != I.width(Moved.front()) ||
+                 I.operand(At)->isDef() != I.operand(Moved.front())->isDef();
+        }))
       return false;
     MemoryRef Next = I.address(*Base, 0);
-    for (unsigned At : Operands) {
-      if (!I.operand(At)->isReg() || !I.operand(At)->getReg())
-        continue;
+    for (unsigned At : Moved) {
       if (I.operand(At)->isDef())
         I.out(At, I.load(Next, I.width(At)));
       else

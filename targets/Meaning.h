@@ -95,6 +95,8 @@ public:
   /// A function of \p Args and the implicit inputs that is known only by
   /// \p Name, and by the fact that its first two arguments commute.
   virtual Bits commutative(llvm::StringRef Name, llvm::ArrayRef<Bits> Args) = 0;
+  /// A function of \p V alone that is known only by \p Name.
+  virtual Bits opaque(llvm::StringRef Name, Bits V) = 0;
 
   Bits allOnes(unsigned Width);
   Bits zeroExtend(Bits V, unsigned Width);
@@ -128,7 +130,7 @@ struct MeaningTable {
   /// clear the rest of it. With a width of 0, all bits.
   void addMoves(const llvm::Twine &Names, unsigned Width = 0);
   /// Entries that spill or reload all their register operands in order, if the
-  /// immediate \p ZeroAfter operands past the slot is 0.
+  /// \p ZeroAfter operands after the slot are 0.
   void addSpills(const llvm::Twine &Names, unsigned ZeroAfter = 0);
 };
 

@@ -34,6 +34,8 @@ struct RegisterForm {
   bool MayBeNarrower = false;
   /// Whether it touches only the lanes that a mask selects.
   bool IsMasked = false;
+  /// Whether LLVM itself unfolds it, so that the register form exists with it.
+  bool IsReversible = false;
 };
 
 /// Whether the encoding has room for \p Number in operand \p Index.
@@ -77,6 +79,13 @@ struct OpcodeFacts {
   /// Whether it may leave a result's register unwritten, and so clear nothing
   /// above it.
   bool MaySkipWrite = false;
+  /// Whether a zero register among its inputs means something other than 0.
+  bool HasSpecialZero = false;
+  /// Whether it overwrites the flags, though no operand says so.
+  bool ClobbersFlags = false;
+  /// Whether an instruction reads the flags, though no operand says so. Null if
+  /// it never does.
+  bool (*ReadsFlags)(const OperandView &) = nullptr;
   /// Whether it keeps the bits above a vector result, where others clear them.
   bool KeepsAboveVector = false;
   /// The widths, in bits, of the accesses that fault unless aligned to their
@@ -127,7 +136,9 @@ struct OpcodeFacts {
 
   /// How many bytes an access of \p Width bits must be aligned to.
   unsigned neededAlignment(unsigned Width) const {
-    return AlignedFrom <= Width && Width <= AlignedUpTo ? Width / 8 : 1;
+    if (AlignedFrom <= Width && Width <= AlignedUpTo)
+      return Width / 8;
+    return Access ? Access->Alignment : 1;
   }
   unsigned listLength(unsigned Index) const {
     return ListOperand.value_or(Index) == Index ? ListLength : 1;

@@ -51,6 +51,8 @@ struct RegisterFacts {
   llvm::SmallVector<NamedWidth, 0> NarrowValues;
   /// Classes of which an instruction reads fewer bits than a value takes.
   llvm::SmallVector<NamedWidth, 0> NarrowOperands;
+  /// Patterns for the registers that are more than bits of their own.
+  llvm::StringRef Unmodelled;
   /// The registers that only some subtargets have. A register needs what its
   /// sub-registers do.
   llvm::ArrayRef<FeatureRow> Needs;

@@ -99,6 +99,8 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
 void RegisterLayout::noteNeeds(const TargetRegisterInfo &TRI,
                                const RegisterFacts &Facts) {
   Needs.resize(TRI.getNumRegs());
+  for (unsigned Id : seq(TRI.getNumRegs()))
+    Unmodelled.push_back(Id && matches(TRI.getName(Id), Facts.Unmodelled));
   for (const FeatureRow &Row : Facts.Needs)
     for (unsigned Id : seq(1U, TRI.getNumRegs()))
       if (matches(TRI.getName(Id), Row.Patterns))
@@ -133,15 +135,16 @@ void RegisterLayout::narrowClasses(const TargetRegisterInfo &TRI,
   Asked.resize(TRI.getNumRegClasses());
   for (const TargetRegisterClass *RC : TRI.regclasses()) {
     const RegisterParts &Of = elements(*RC);
-    if (!Facts.HasNarrowClasses || Of.size() != 1 || Of[0].In < Bank::Vector)
+    if (!Facts.HasNarrowClasses || Of.size() != 1 || Of[0].In == Bank::General)
       continue;
-    unsigned Width = widthOf(TRI.getRegClassName(RC), Facts.NarrowValues,
-                             TRI.getRegSizeInBits(*RC));
-    if (Width >= Of[0].Width)
-      continue;
-    Narrow[RC->getID()] = Width;
-    Asked[RC->getID()] =
-        widthOf(TRI.getRegClassName(RC), Facts.NarrowOperands, Width);
+    StringRef Name = TRI.getRegClassName(RC);
+    unsigned Whole = Of[0].Width;
+    unsigned Width =
+        widthOf(Name, Facts.NarrowValues,
+                Of[0].In == Bank::Other ? Whole : TRI.getRegSizeInBits(*RC));
+    unsigned Read = widthOf(Name, Facts.NarrowOperands, Width);
+    Narrow[RC->getID()] = Width < Whole ? Width : 0;
+    Asked[RC->getID()] = Read < Whole ? Read : 0;
   }
 }
 

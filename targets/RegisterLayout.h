@@ -67,6 +67,8 @@ public:
   llvm::ArrayRef<llvm::StringRef> needs(llvm::MCRegister R) const {
     return Needs[R.id()];
   }
+  /// Whether \p R is more than bits of its own.
+  bool isUnmodelled(llvm::MCRegister R) const { return Unmodelled[R.id()]; }
 
   /// The condition flags, and where the hardware keeps each FlagBit.
   llvm::MCRegister Flags;
@@ -89,6 +91,7 @@ private:
   std::vector<llvm::SmallVector<llvm::MCRegister, 4>> Members;
   std::vector<RegisterParts> Parts;
   std::vector<llvm::SmallVector<llvm::StringRef, 1>> Needs;
+  llvm::BitVector Unmodelled;
   /// By class and sub-register index.
   std::vector<std::vector<std::optional<RegisterParts>>> VirtualParts;
   unsigned ZeroCell = ~0U, StatusCell = ~0U;

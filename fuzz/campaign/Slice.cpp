@@ -10,7 +10,6 @@ using namespace llvm;
 
 namespace regproof::fuzz {
 
-using host::contentsOf;
 using host::Scratch;
 
 /// \returns how the binary died, with the last line of its log, or else

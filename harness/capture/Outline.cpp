@@ -28,8 +28,12 @@ public:
   void put(uint64_t Word) {
     if (LLVM_UNLIKELY(Next == End))
       grow();
-    Difference |= *Next ^ Word;
-    *Next++ = Word;
+    // Most passes change nothing, and then nothing is written.
+    if (LLVM_UNLIKELY(*Next != Word)) {
+      *Next = Word;
+      Differs = true;
+    }
+    ++Next;
   }
   /// For what is never changed in place, such as a constant or a symbol.
   void put(const void *Address) { put(reinterpret_cast<uintptr_t>(Address)); }
@@ -43,7 +47,7 @@ public:
 
   bool finish() {
     Words.truncate(Next - Words.begin());
-    return Difference || Words.size() != OldSize;
+    return Differs || Words.size() != OldSize;
   }
 
   void traceFunction(const MachineFunction &MF);
@@ -65,7 +69,7 @@ private:
   size_t OldSize;
   uint64_t *Next;
   uint64_t *End;
-  uint64_t Difference = 0;
+  bool Differs = false;
   /// Many calls share a mask, whose contents are traced once.
   SmallSetVector<const uint32_t *, 4> Masks;
 };

@@ -54,8 +54,9 @@ std::optional<Report> RunningTask::poll(std::chrono::seconds ReadingLimit) {
       [&](StringRef Line) { Result = cantFail(json::parse<Report>(Line)); });
   bool IsReading = Progress->Reading >= 0;
   if (Runs) {
-    if (IsReading && (SecondsReading += Process.lap(/*CountsSleep=*/true)) >
-                         ReadingLimit.count())
+    if (IsReading)
+      SecondsReading += Process.lap(/*CountsSleep=*/true);
+    if (IsReading && SecondsReading > ReadingLimit.count())
       return failure("LLVM did not finish reading the file in " +
                      Twine(ReadingLimit.count()) + " seconds");
     return std::nullopt;

@@ -3,6 +3,7 @@
 #include "host/Child.h"
 #include "reports/Json.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <thread>
 
 using namespace llvm;
 using namespace regproof::reports;
@@ -101,6 +102,8 @@ std::optional<Death> Supervisor::runWorker(const Share &Work) {
   bool IsLate = false;
   auto Receive = [&](StringRef Line) { receive(Line); };
   while (!IsLate && Worker.drain(Receive)) {
+    // To wake for each line would cost more than most steps do.
+    std::this_thread::sleep_for(2ms);
     host::Child::awaitAny(&Worker, 20ms);
     unsigned Function = Beat->Function;
     Stage During = Beat->Now;

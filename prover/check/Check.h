@@ -58,10 +58,12 @@ enum class Requirement : uint8_t {
   FixedAboveJoin, ///< What is no phi of the join has one value on all its
                   ///< edges.
   Edges,
-  Identity,       ///< Z3 accepts a claim by Algebra.
-  LoadIsOld,      ///< Each load of After, used or not, is one of Before.
-  UnmarkedIsKept, ///< Loads that may be volatile stay, one for one and in
-                  ///< order.
+  Identity,         ///< Z3 accepts a claim by Algebra.
+  HasOrigin,        ///< What may fault in After, used or not, is claimed to be
+                    ///< Before's.
+  KnownInstruction, ///< Before has each other uninterpreted one somewhere.
+  UnmarkedIsKept,   ///< Loads that may be volatile stay, one for one and in
+                    ///< order.
 };
 constexpr unsigned NumRequirements = unsigned(Requirement::UnmarkedIsKept) + 1;
 

@@ -30,7 +30,9 @@ void Checker::checkOperation(NodeId B, NodeId A, bool IsCommuted,
   Node NB = Old[B], NA = New[A];
   if (!require(Requirement::SameOperation, isSameOperation(NB, NA)))
     return;
-  require(Requirement::NoNewPromise, !(NA.Promises & ~NB.Promises));
+  require(Requirement::NoNewPromise,
+          !(NA.Promises & ~NB.Promises) &&
+              (!NA.Promises || !isExact(NA.Kind) || NA.Width == NB.Width));
   require(Requirement::NoNewFault,
           NA.NeededAlignment <= NB.KnownAlignment &&
               (NA.Kind != Op::Load || NA.Width <= NB.Width));

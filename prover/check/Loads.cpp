@@ -1,5 +1,6 @@
 // A load is no event, but it is not free either: it sees memory as it then is,
-// it may fault, and without a memory operand it may be volatile.
+// it may fault, and without a memory operand it may be volatile. Nor is an
+// uninterpreted instruction that Before never has known to be legal.
 
 #include "prover/check/Checker.h"
 
@@ -42,13 +43,21 @@ void Checker::checkLoads() {
                   Old[AtBefore].Width == New[AtAfter].Width);
   }
 
+  DenseSet<uint64_t> Instructions;
+  for (NodeId B : seq(Old.size()))
+    if (Old[B].IsInstruction)
+      Instructions.insert(Old[B].Payload);
+
   for (SegmentId S : seq<SegmentId>(Permuted.size())) {
     AtBefore = NoId;
-    for (NodeId A : After.program().nodes(S))
-      if (New[A].Loads && !isEvent(New[A].Does)) {
-        AtAfter = A;
-        require(Requirement::LoadIsOld, IsOld[A]);
-      }
+    for (NodeId A : After.program().nodes(S)) {
+      AtAfter = A;
+      if (New[A].needsOrigin())
+        require(Requirement::HasOrigin, IsOld[A]);
+      else if (New[A].IsInstruction && !isEvent(New[A].Does) && !IsOld[A])
+        require(Requirement::KnownInstruction,
+                Instructions.contains(New[A].Payload));
+    }
     NodeId Last = 0;
     for (NodeId B : Before.program().nodes(S))
       if (Old[B].isUnmarkedLoad()) {

@@ -2,6 +2,7 @@
 // tell the truth about it.
 
 #include "prover/legal/Checks.h"
+#include "targets/generic/Checks.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
@@ -25,16 +26,18 @@ constexpr LegalityRule MisalignedConstant{
 constexpr LegalityRule WrongStack{
     "spill-slot-kind", Policy::Illegal,
     "a spill slot is not on the stack that its access needs"};
+constexpr LegalityRule FixedInScalable{
+    "spill-slot-kind", Policy::Unmodelled,
+    "a slot that grows with the vector length has an access that does not"};
 constexpr LegalityRule WrongSlot{
     "untrue-memory-operand", Policy::Illegal,
     "a memory operand names another slot than its instruction does"};
+constexpr LegalityRule SaysTooMuch{
+    "untrue-memory-operand", Policy::Doubtful,
+    "a memory operand promises more than its spill slot or pool entry does"};
 constexpr LegalityRule TooSmall{
     "untrue-memory-operand", Policy::Illegal,
     "an instruction touches more than its memory operands say", true};
-constexpr LegalityRule NewDescription{
-    "new-memory-operand", Policy::Doubtful,
-    "a memory operand gives a place, size or alignment that none gave before",
-    true};
 
 namespace {
 /// The bytes that an instruction touches, from its stack object or pool entry
@@ -118,6 +121,11 @@ static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
       !In.MF.getSubtarget().getFrameLowering()->isSupportedStackID(Stack) ||
       (Touched.IsScalable && Stack == TargetStackID::Default))
     In.raise({WrongStack, &MI});
+  else if (!Touched.IsScalable && Stack != TargetStackID::Default)
+    In.raise({FixedInScalable, &MI});
+  // No encoding promises more alignment than its access is wide.
+  if (Touched.Bytes && Touched.Alignment > uint64_t(Touched.Bytes))
+    In.raise({targets::BadImmediate, &MI, Touched.Alignment});
   if (commonAlignment(Frame.getObjectAlign(Slot), Touched.Offset) <
       Touched.Alignment)
     In.raise({Misaligned, &MI});
@@ -185,20 +193,16 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
       });
       if (Object && !IsNamed && (IsSlot || !Frame.isFixedObjectIndex(*Said)))
         In.raise({WrongSlot, &MI});
+      if (IsSlot && (Access->isInvariant() || Access->getRanges() ||
+                     Access->getAAInfo() ||
+                     Access->getBaseAlign() > Frame.getObjectAlign(*Said)))
+        In.raise({SaysTooMuch, &MI});
       if (IsSlot)
         continue;
     }
     int64_t Size = sizeOf(*Access);
     hash_code Key = hash_combine(placeKey(Frame, *Access), Access->getOffset(),
                                  Size, Access->getAlign().value());
-    // A push has a memory operand for the stack, whichever object it reads.
-    bool DescribesObject = Object && (Access->getValue() || objectOf(*Access));
-    hash_code Named =
-        DescribesObject ? objectKey(Frame, Object->getIndex()) : hash_code(0);
-    // Nothing aliases the pool, wherever in it an access lies.
-    if (!Access->getPseudoValue() ||
-        !Access->getPseudoValue()->isConstantPool())
-      In.raise({NewDescription, &MI, hash_combine(Key, Named)});
     if (MI.hasOneMemOperand() && namesPlace(*Access) && Size &&
         Size < Touched.Bytes)
       In.raise({TooSmall, &MI, Key});
@@ -221,6 +225,14 @@ void inspectAccess(Inspection &In, const MachineInstr &MI) {
             In.MF.getConstantPool()->getConstants()[MO.getIndex()].getAlign(),
             MO.getOffset()) < Touched.Alignment)
       In.raise({MisalignedConstant, &MI});
+    for (const MachineMemOperand *Access :
+         MO.isCPI() ? MI.memoperands() : ArrayRef<MachineMemOperand *>())
+      if (Access->getRanges() ||
+          (Access->isLoad() &&
+           Access->getAlign() > In.MF.getConstantPool()
+                                    ->getConstants()[MO.getIndex()]
+                                    .getAlign()))
+        In.raise({SaysTooMuch, &MI});
     if (!MO.isFI() ||
         !In.MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex()))
       continue;

@@ -17,6 +17,7 @@ void inspectRegisterNeeds(Inspection &In, const llvm::MachineInstr &MI,
 
 // For each instruction that has all the operands of its description.
 void inspectOperands(Inspection &In, const llvm::MachineInstr &MI);
+void inspectCopy(Inspection &In, const llvm::MachineInstr &MI);
 void inspectSharing(Inspection &In, const llvm::MachineInstr &MI);
 void inspectAccess(Inspection &In, const llvm::MachineInstr &MI);
 

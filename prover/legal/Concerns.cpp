@@ -75,6 +75,7 @@ void ConcernCollector::inspect(const MachineInstr &MI) {
     if (MCRegister R = physical(MO); R && isFirstSight(SeenRegisters, R.id()))
       inspectRegisterNeeds(*this, MI, R);
   inspectOperands(*this, MI);
+  inspectCopy(*this, MI);
   inspectSharing(*this, MI);
   inspectAccess(*this, MI);
 }

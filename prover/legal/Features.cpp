@@ -23,16 +23,21 @@ static void checkNeeds(Inspection &In, const MachineInstr &MI,
 void inspectOpcodeNeeds(Inspection &In, const MachineInstr &MI) {
   const targets::OpcodeFacts &Facts = In.factsOf(MI);
   checkNeeds(In, MI, Facts.Needs);
-  // Unless a target says otherwise, both forms of an instruction exist
-  // together.
+  // Unless a target says otherwise, the register form vouches for the folded
+  // one. The other way round, it does only if LLVM unfolds it.
   unsigned Plain = Facts.Unfolded ? Facts.Unfolded->Opcode : MI.getOpcode();
   if (!Facts.NeedsAreKnown && !In.Opcodes[Plain].NeedsAreKnown)
-    In.raise({UnknownNeeds, &MI, Plain, 1, In.TII.getName(MI.getOpcode())});
+    for (bool IsFolded :
+         {true, Facts.Unfolded && !Facts.Unfolded->IsReversible})
+      In.raise({UnknownNeeds, &MI, hash_combine(Plain, IsFolded), 1,
+                In.TII.getName(MI.getOpcode())});
 }
 
 void inspectRegisterNeeds(Inspection &In, const MachineInstr &MI,
                           MCRegister R) {
   checkNeeds(In, MI, In.Registers.needs(R));
+  if (In.Registers.isUnmodelled(R))
+    In.raise({targets::NotModelled, &MI, R.id(), 1, In.TRI.getName(R)});
 }
 
 } // namespace regproof::prover

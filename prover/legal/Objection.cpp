@@ -24,7 +24,8 @@ std::optional<Objection> findObjection(const Concerns &Before,
     const LegalityRule &Rule = *Id.first;
     bool IsForbidden =
         Rule.Is == Policy::Illegal || Rule.Is == Policy::Misencoded;
-    if (Rule.Is != Policy::Kept && Now.Count > Before.lookup(Id).Count)
+    if (Rule.Is == Policy::Unmodelled ||
+        (Rule.Is != Policy::Kept && Now.Count > Before.lookup(Id).Count))
       Object(IsForbidden ? Objection::Error : Objection::Doubt, Rule, Now,
              &Objection::After);
   }
@@ -33,7 +34,8 @@ std::optional<Objection> findObjection(const Concerns &Before,
     bool MustStay = Rule.Is == Policy::Kept || Rule.Is == Policy::Fixed;
     if (Rule.Is == Policy::Misencoded)
       Object(Objection::VoidsModel, Rule, Then, &Objection::Before);
-    else if (MustStay && After.lookup(Id).Count < Then.Count)
+    else if (Rule.Is == Policy::Unmodelled ||
+             (MustStay && After.lookup(Id).Count < Then.Count))
       Object(Objection::Doubt, Rule, Then, &Objection::Before);
   }
   return Gravest;

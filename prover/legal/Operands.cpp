@@ -16,6 +16,23 @@ constexpr LegalityRule OutsideConstraint{
     "asm-constraint", Policy::Illegal,
     "an operand of inline assembly is outside the class of its constraint",
     true};
+constexpr LegalityRule WrongKind{
+    "operand-kind", Policy::Doubtful,
+    "an operand is of a kind that its opcode did not have there before", true};
+constexpr LegalityRule ReservedResult{
+    "operand-kind", Policy::Doubtful,
+    "a reserved register is a new result of an opcode, which may then mean "
+    "something else",
+    true};
+constexpr LegalityRule AfterEpilogue{
+    "tail-call-register", Policy::Doubtful,
+    "a tail call or return names what the epilogue is yet to restore or free"};
+constexpr LegalityRule NewPromise{
+    "new-promise", Policy::Doubtful,
+    "more instructions than before promise not to wrap, to be exact, or to "
+    "find zeros above a sub-register"};
+constexpr LegalityRule NewRepeatablePromise{NewPromise.Name, NewPromise.Is,
+                                            NewPromise.Clause, true};
 constexpr LegalityRule Unpinned{
     "renamable", Policy::Illegal,
     "a register that must stay as it is says that later passes may rename it"};
@@ -44,11 +61,69 @@ static void checkAsmClass(Inspection &In, const MachineInstr &MI, unsigned At) {
             Wanted->getID()});
 }
 
-static void checkClass(Inspection &In, const MachineInstr &MI, unsigned At) {
-  const TargetRegisterClass *Wanted =
-      compat::operandClass(In.MF, MI.getDesc(), At);
+static void checkClass(Inspection &In, const MachineInstr &MI, unsigned At,
+                       const TargetRegisterClass *Wanted) {
   if (Wanted && !suits(In, MI.getOperand(At), *Wanted))
     In.raise({OutsideClass, &MI, hash_combine(MI.getOpcode(), At)});
+}
+
+/// An exact meaning reads a register, a number or an address alike, but an
+/// encoding has room for just one of them.
+static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
+                      bool TakesRegister) {
+  const MachineOperand &MO = MI.getOperand(At);
+  ArrayRef<MCOperandInfo> Infos = MI.getDesc().operands();
+  if (MI.getOpcode() <= TargetOpcode::GENERIC_OP_END || Infos[At].isPredicate())
+    return;
+  bool IsUsual = MO.isReg() == TakesRegister;
+  if (MO.isFI())
+    IsUsual = In.MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex()) ||
+              (In.factsOf(MI).Access && At && At + 1 < Infos.size() &&
+               MI.getOperand(At + 1).isImm()) ||
+              (Infos[At].OperandType == MCOI::OPERAND_MEMORY &&
+               (!At || Infos[At - 1].OperandType != MCOI::OPERAND_MEMORY));
+  else if (MO.isReg() && !MO.getReg())
+    IsUsual = Infos[At].OperandType != MCOI::OPERAND_REGISTER;
+  if (!IsUsual)
+    In.raise({WrongKind, &MI, hash_combine(MI.getOpcode(), At, MO.getType())});
+}
+
+static bool isReserved(const Inspection &In, MCRegister R) {
+  return R && In.MRI.reservedRegsFrozen() && In.MRI.isReserved(R);
+}
+
+/// With the stack pointer or a zero register as its result, an opcode is often
+/// another instruction, or none.
+static void checkResult(Inspection &In, const MachineInstr &MI,
+                        const MachineOperand &MO) {
+  if (!isReserved(In, In.physical(MO)) || MI.isCopy() ||
+      (In.factsOf(MI).Exact && (MI.isMoveReg() || In.TII.isCopyInstr(MI) ||
+                                In.TII.isAddImmediate(MI, MO.getReg()))))
+    return;
+  hash_code Key = hash_combine(MI.getOpcode(), MO.getOperandNo());
+  for (const MachineOperand &Any : MI.explicit_operands())
+    if (MCRegister R = In.physical(Any);
+        isReserved(In, R) &&
+        (Any.isDef() ||
+         !In.Registers.isZeroCell(In.Registers.parts(R)[0].Cell)))
+      Key = hash_combine(Key, Any.getOperandNo(), R.id());
+  In.raise({ReservedResult, &MI, Key});
+}
+
+/// The epilogue will stand between a function's last instruction and the rest.
+static void checkExit(Inspection &In, const MachineInstr &MI) {
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  if (Frame.isCalleeSavedInfoValid())
+    return;
+  for (const MachineOperand &MO : MI.explicit_operands()) {
+    if (MO.isFI())
+      In.raise({AfterEpilogue, &MI});
+    MCRegister R = MI.getDesc().isCall() ? In.physical(MO) : MCRegister();
+    for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); R && *Saved;
+         ++Saved)
+      if (In.TRI.regsOverlap(R, *Saved))
+        In.raise({AfterEpilogue, &MI});
+  }
 }
 
 /// Whether the hardware or a calling convention decides the register of \p MO.
@@ -56,7 +131,7 @@ static bool isPinned(const Inspection &In, const MachineInstr &MI,
                      const MachineOperand &MO) {
   const MCInstrDesc &Desc = MI.getDesc();
   Register R = MO.getReg();
-  if (R.isPhysical() && In.MRI.reservedRegsFrozen() && In.MRI.isReserved(R))
+  if (R.isPhysical() && isReserved(In, R))
     return true;
   if (!MO.isImplicit())
     return Desc.isReturn() && MO.isUse() &&
@@ -85,17 +160,34 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
     const MachineOperand &MO = MI.getOperand(At);
     if (targets::isSymbolic(MO))
       In.Target.inspectSymbol(In, MO);
+    const TargetRegisterClass *Wanted = nullptr;
+    if (At < MI.getDesc().getNumOperands()) {
+      Wanted = compat::operandClass(In.MF, MI.getDesc(), At);
+      checkKind(In, MI, At, Wanted);
+    }
     if (!MO.isReg() || !MO.getReg())
       continue;
     if (MI.isInlineAsm())
       checkAsmClass(In, MI, At);
-    else if (At < MI.getDesc().getNumOperands())
-      checkClass(In, MI, At);
+    else
+      checkClass(In, MI, At, Wanted);
+    if (MO.isDef() && !MO.isImplicit())
+      checkResult(In, MI, MO);
     // A virtual register becomes a renamable one.
     if ((MO.getReg().isVirtual() || MO.isRenamable()) && isPinned(In, MI, MO))
       In.raise({Unpinned, &MI});
   }
   checkImmediates(In, MI);
+  // What these mean hangs on the opcode, which the model does not always keep.
+  if (uint32_t Flags =
+          MI.getFlags() & (MachineInstr::NoUWrap | MachineInstr::NoSWrap |
+                           MachineInstr::IsExact);
+      (Flags && In.factsOf(MI).Exact) || MI.isSubregToReg())
+    In.raise(
+        {MI.getDesc().isRematerializable() ? NewRepeatablePromise : NewPromise,
+         &MI, hash_combine(MI.getOpcode(), Flags)});
+  if (MI.getDesc().isReturn())
+    checkExit(In, MI);
 }
 
 } // namespace regproof::prover

@@ -1,7 +1,10 @@
 // Properties of a function and its frame that no instruction shows, and that
 // later passes act on.
 
+#include "compat/CodeGen.h"
 #include "prover/legal/Checks.h"
+#include "targets/generic/Checks.h"
+#include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
@@ -14,6 +17,13 @@ constexpr LegalityRule FrameChanged{"frame-changed", Policy::Kept,
                                     "the frame has lost a property"};
 constexpr LegalityRule FunctionChanged{"function-changed", Policy::Kept,
                                        "the function has lost a property"};
+
+constexpr LegalityRule NewObject{
+    "frame-changed", Policy::Doubtful,
+    "a stack object has a new place or part, which may be something else's"};
+constexpr LegalityRule RoleChanged{
+    "function-changed", Policy::Fixed,
+    "the landing pads or funclets are not those that they were"};
 
 /// Notes something that must stay, and whose \p Amount may only grow.
 static void keep(Inspection &In, const LegalityRule &Rule, StringRef What,
@@ -36,6 +46,9 @@ static void inspectObjects(Inspection &In) {
     hash_code Identity = IsFixed || IsLaidOut
                              ? hash_combine(IsFixed, Frame.getObjectOffset(I))
                              : hash_value(I);
+    if (IsFixed || IsLaidOut)
+      In.raise(
+          {NewObject, nullptr, hash_combine(Identity, Frame.getObjectSize(I))});
     keep(In, FrameChanged, "the place, size, kind or alignment of an object",
          hash_combine(
              Identity, Frame.getObjectSize(I), Frame.getStackID(I),
@@ -43,6 +56,10 @@ static void inspectObjects(Inspection &In) {
              Frame.isAliasedObjectIndex(I), Frame.getObjectSSPLayout(I)),
          Frame.getObjectAlign(I).value());
   }
+  if (Frame.getLocalFrameObjectCount() || Frame.hasStackProtectorIndex())
+    In.raise({NewObject, nullptr,
+              hash_combine(Frame.getLocalFrameObjectCount(),
+                           Frame.hasStackProtectorIndex())});
   for (int I : seq<int>(Frame.getLocalFrameObjectCount()))
     keep(In, FrameChanged, "the local offset of an object",
          hash_value(Frame.getLocalFrameObjectMap(I)));
@@ -61,12 +78,16 @@ static void inspectFrame(Inspection &In) {
   if (Frame.hasStackProtectorIndex())
     keep(In, FrameChanged, "its stack protector",
          Frame.getStackProtectorIndex());
+  if (Frame.hasFunctionContextIndex())
+    keep(In, FrameChanged, "its context for unwinding",
+         Frame.getFunctionContextIndex());
   for (const CalleeSavedInfo &Saved : Frame.getCalleeSavedInfo())
     keep(In, FrameChanged, "a saved register", Register(Saved.getReg()).id());
 
   // Each of these makes the prologue do more.
   std::pair<StringRef, bool> Demands[] = {
       {"that it has calls", Frame.hasCalls()},
+      {"that it has a tail call", Frame.hasTailCall()},
       {"that code adjusts the stack", Frame.adjustsStack()},
       {"that code adjusts the stack unseen", Frame.hasOpaqueSPAdjustment()},
       {"that an object's size varies", Frame.hasVarSizedObjects()},
@@ -80,9 +101,83 @@ static void inspectFrame(Inspection &In) {
   inspectObjects(In);
 }
 
+static void refuse(Inspection &In, StringRef What) {
+  In.raise({targets::NotModelled, nullptr, hash_value(What), 1, What});
+}
+
+static void inspectBlocks(Inspection &In) {
+  for (const MachineBasicBlock &MBB : In.MF) {
+    if (unsigned Entries = MBB.hasAddressTaken() |
+                           MBB.isInlineAsmBrIndirectTarget() << 1 |
+                           compat::isContinuationTarget(MBB) << 2)
+      keep(In, FunctionChanged, "a way into a block", Entries);
+    if (unsigned Roles = MBB.isEHFuncletEntry() |
+                         MBB.isCleanupFuncletEntry() << 1 |
+                         MBB.isEHScopeEntry() << 2 | MBB.isEHPad() << 3)
+      In.raise({RoleChanged, nullptr, Roles});
+    if (!MBB.sameSection(&In.MF.front()))
+      refuse(In, "it lies in several sections");
+    if (MBB.getCallFrameSize())
+      keep(In, FunctionChanged, "the call frame that a block starts in",
+           MBB.getCallFrameSize());
+  }
+}
+
+/// The prologue is what keeps the caller's registers, if there is to be one.
+static void inspectSaving(Inspection &In) {
+  const MachineFunction &MF = In.MF;
+  MCRegister Link = In.TRI.getRARegister();
+  bool SavesLink = Link == In.TRI.getProgramCounter();
+  hash_code Saved = 0;
+  for (const MCPhysReg *R = In.MRI.getCalleeSavedRegs(); R && *R; ++R) {
+    Saved = hash_combine(Saved, *R);
+    SavesLink |= *R == Link;
+  }
+  keep(In, FunctionChanged, "its callee-saved registers", Saved);
+  if (MF.getFunction().hasFnAttribute("interrupt") ||
+      MF.getFunction().hasFnAttribute("no_caller_saved_registers") ||
+      MF.getFunction().getCallingConv() == CallingConv::X86_INTR)
+    refuse(In, "it must keep registers that no convention lists");
+  if (MF.getFunction().hasFnAttribute("zero-call-used-regs") ||
+      MF.getFunction().hasFnAttribute("cmse_nonsecure_entry"))
+    refuse(In, "it clears registers as it returns");
+  if (MF.getFunction().hasFnAttribute(Attribute::Naked))
+    refuse(In, "it is naked");
+  if (!SavesLink && any_of(MF, [](const MachineBasicBlock &MBB) {
+        return MBB.isReturnBlock() && !MBB.back().isCall();
+      }))
+    refuse(In, "it returns through a register that it does not save");
+  if (compat::hasSavePoint(MF.getFrameInfo()))
+    refuse(In, "its prologue is to stand in another block than the first");
+  // An access through the stack pointer is not checked, and any other is.
+  if (MF.getFunction().hasFnAttribute(Attribute::SanitizeMemTag))
+    refuse(In, "its stack is tagged");
+  if (MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening))
+    refuse(In, "it is hardened against speculation");
+}
+
+/// What the target has noted of the function, as far as MIR shows it.
+static hash_code targetInfo(const MachineFunction &MF) {
+  std::unique_ptr<yaml::MachineFunctionInfo> Info(
+      MF.getTarget().convertFuncInfoToYAML(MF));
+  SmallString<128> Text;
+  if (raw_svector_ostream OS(Text); Info) {
+    yaml::Output Out(OS);
+    Out << Info;
+  }
+  return hash_value(Text.str());
+}
+
 void inspectProperties(Inspection &In) {
   const MachineFunction &MF = In.MF;
   inspectFrame(In);
+  inspectBlocks(In);
+  inspectSaving(In);
+  keep(In, FunctionChanged, "what its target has noted of it", targetInfo(MF));
+  keep(In, FunctionChanged, "the way that it unwinds",
+       hash_combine(MF.callsUnwindInit(), MF.callsEHReturn(),
+                    MF.hasEHFunclets(), MF.hasEHScopes(), MF.hasWinCFI(),
+                    compat::hasContinuationTarget(MF)));
   keep(In, FunctionChanged, "its alignment", 0, MF.getAlignment().value());
   const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
   keep(In, FunctionChanged, "its subtarget's features",

@@ -3,6 +3,8 @@
 #include "prover/legal/Checks.h"
 #include "targets/generic/Checks.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 
@@ -11,8 +13,24 @@ namespace regproof::prover {
 constexpr LegalityRule Duplicated{
     "not-duplicable", Policy::Illegal,
     "an instruction that must exist only once is repeated"};
-constexpr LegalityRule BundleChanged{"sequence-changed", Policy::Kept,
-                                     "a bundle no longer holds what it held"};
+constexpr LegalityRule LabelLost{
+    "not-duplicable", Policy::Kept,
+    "an instruction is gone that may define a label which others use"};
+constexpr LegalityRule BundleChanged{
+    "sequence-changed", Policy::Fixed,
+    "a bundle is new, or no longer holds what it held"};
+
+constexpr LegalityRule FrameCodeChanged{
+    "sequence-changed", Policy::Kept,
+    "an instruction of a prologue or epilogue, from which unwind tables are "
+    "made, is not as it was",
+    true};
+constexpr LegalityRule NewFrameCode{
+    "sequence-changed", Policy::Doubtful,
+    "an instruction is newly marked as part of a prologue or epilogue"};
+constexpr LegalityRule TrailerLost{
+    "sequence-changed", Policy::Kept,
+    "what stood after a return or jump, to stop speculation, is gone"};
 
 /// Whether a second \p MI would define a label again. CFI may be repeated on
 /// ELF.
@@ -50,6 +68,24 @@ void inspectSequences(Inspection &In) {
       if (isUnique(MI) && !In.factsOf(MI).MayRepeat &&
           !Labels.insert(labelsOf(MI)).second)
         In.raise({Duplicated, &MI, MI.getOpcode()});
+      if (isUnique(MI) && !In.factsOf(MI).MayRepeat &&
+          MI.getDesc().getNumDefs())
+        In.raise({LabelLost, &MI, MI.getOpcode()});
+      if (MI.getFlags() &
+              (MachineInstr::FrameSetup | MachineInstr::FrameDestroy) &&
+          !MI.isCopy() && !MI.isBundle() && !MI.isMetaInstruction() &&
+          In.MF.getFrameInfo().isCalleeSavedInfoValid())
+        In.raise({FrameCodeChanged, &MI,
+                  hash_combine(targets::spellingOf(In, MI),
+                               MI.getFlag(MachineInstr::FrameSetup))});
+      if (uint32_t Flags = MI.getFlags() & (MachineInstr::FrameSetup |
+                                            MachineInstr::FrameDestroy))
+        In.raise({NewFrameCode, &MI, Flags});
+      if (const MachineInstr *Previous = MI.getPrevNode();
+          Previous && Previous->getDesc().isBarrier() &&
+          !MI.getDesc().isBranch() && !MI.isMetaInstruction() &&
+          !In.TII.isPredicated(*Previous))
+        In.raise({TrailerLost, &MI, MI.getOpcode()});
       if (MI.isBundledWithSucc() && !MI.isBundledWithPred())
         checkBundle(In, MI);
       if (is_contained({TargetOpcode::FENTRY_CALL, TargetOpcode::PATCHABLE_OP,

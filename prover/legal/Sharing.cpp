@@ -14,6 +14,9 @@ constexpr LegalityRule BrokenTie{
 constexpr LegalityRule EarlyOverlap{
     "early-clobber", Policy::Illegal,
     "an early-clobber result shares its register with an input"};
+constexpr LegalityRule EarlyUnsaid{"early-clobber", Policy::Doubtful,
+                                   "a result that must be apart from the "
+                                   "inputs does not tell the allocator so"};
 constexpr LegalityRule ResultOverlap{
     "overlapping-results", Policy::Illegal,
     "two results of an instruction share a register"};
@@ -75,6 +78,11 @@ static void checkEarlyClobber(Inspection &In, const MachineInstr &MI,
                               unsigned At) {
   const MachineOperand &Def = MI.getOperand(At);
   bool IsDemanded = demandsEarlyClobber(MI, At);
+  auto IsOpen = [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isVirtual() && !In.physical(MO);
+  };
+  if (IsDemanded && !Def.isEarlyClobber() && any_of(MI.operands(), IsOpen))
+    In.raise({EarlyUnsaid, &MI});
   if ((!IsDemanded && !Def.isEarlyClobber()) || In.factsOf(MI).MayShareInput)
     return;
   // Assembly may claim the stack pointer, which addresses its operands all the

@@ -22,8 +22,30 @@ static uint32_t promisesOf(const MachineInstr &MI) {
          (MI.getFlag(MachineInstr::NoSWrap) ? NoSignedWrap : 0);
 }
 
+/// A shift only moves bits, and leaves no node to carry what it promises. This
+/// one does, and has the checker ask whether Before promised the same.
+static void addPromise(Operands &I, NodeId First) {
+  const Graph &Terms = I.C.Out.terms();
+  uint32_t Flags =
+      I.MI.getFlags() &
+      (MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::IsExact);
+  if (!Flags || any_of(seq(First, Terms.size()),
+                       [&](NodeId N) { return isExact(Terms[N].Kind); }))
+    return;
+  std::string Label = formatv("promise {0}", I.desc().getOpcode());
+  SmallVector<Value, 2> Inputs;
+  for (unsigned At : seq(I.numOperands()))
+    if (I.isImm(At))
+      Label += " " + itostr(I.imm(At));
+    else if (!I.isDef(At) && !I.isZero(At) &&
+             (!I.operand(At) || I.operand(At)->isReg()))
+      Inputs.push_back(I.in(At, I.width(At)));
+  I.C.Out.add({.MayTrap = true, .Payload = internLabel(Label)}, Inputs);
+}
+
 static void lowerResults(Operands &I) {
   Builder &Out = I.C.Out;
+  NodeId First = Out.terms().size();
   bool MayBeExact = !raisesVisibly(I.MI);
   Out.freezeReads(!movesSpill(I));
   bool IsExact = MayBeExact && lowerExactly(I);
@@ -34,8 +56,9 @@ static void lowerResults(Operands &I) {
   if (!IsExact && I.unfold())
     IsExact = MayBeExact && lowerExactly(I);
   if (!IsExact)
-    lowerUninterpreted(I);
-  else if (I.desc().implicit_defs().size() > I.ImplicitResultsSet)
+    return lowerUninterpreted(I);
+  addPromise(I, First);
+  if (I.desc().implicit_defs().size() > I.ImplicitResultsSet)
     lowerImplicitResults(I);
 }
 
@@ -59,6 +82,8 @@ std::optional<Condition> lowerInstruction(Context &C) {
   if (!MI.isCall())
     overwriteImplicitly(C, Notes);
   I.commit();
+  if (I.facts().ClobbersFlags)
+    C.Registers.forget(C.Bits.parts(C.Bits.Flags));
   return I.Branch;
 }
 

@@ -69,6 +69,10 @@ public:
              uint64_t Table) override {
     return wrap(build(Kind, Width, unwrap(Args), Table));
   }
+  Bits opaque(StringRef Name, Bits V) override {
+    NodeId N = Out.add({.Payload = internLabel(Name)}, unwrap(V));
+    return wrap(Out.terms().value({N, 0, V.Width}));
+  }
   Bits commutative(StringRef Name, ArrayRef<Bits> Args) override {
     return wrap(Real.commutative(Name, unwrap(Args)));
   }

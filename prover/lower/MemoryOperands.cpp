@@ -37,12 +37,20 @@ struct MemoryAccess {
   int64_t Offset = 0;
   /// 0 if unknown.
   uint64_t Size = 0;
+  /// Its least size if that grows with the vector length, else 0.
+  uint64_t ScalableSize = 0;
   AAMDNodes Tags;
   const MDNode *Ranges = nullptr;
-  Align Alignment;
-  bool Loads = false, Stores = false, IsSpill = false;
-  /// The orderings and the scope of an atomic access.
-  std::tuple<AtomicOrdering, AtomicOrdering, SyncScope::ID> Order;
+  Align Alignment, BaseAlignment;
+  bool Loads = false, Stores = false;
+  /// The flags that no node holds among its promises.
+  unsigned Flags = 0;
+  unsigned AddressSpace = 0;
+  /// Whether it is of a spill slot that the instruction names, and so of a
+  /// cell.
+  bool IsSpill = false;
+  /// Whether it is volatile; the orderings and the scope of an atomic one.
+  std::tuple<bool, AtomicOrdering, AtomicOrdering, SyncScope::ID> Order;
 };
 
 /// LLVM's analyses of the IR, made when the first question needs them.
@@ -108,12 +116,21 @@ static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
       .Instr = Id, .Offset = From.getOffset(), .Tags = From.getAAInfo()};
   A.Ranges = From.getRanges();
   A.Alignment = From.getAlign();
+  A.BaseAlignment = From.getBaseAlign();
+  A.Flags = From.getFlags() &
+            ~(MachineMemOperand::MOLoad | MachineMemOperand::MOStore);
+  if (!From.isStore())
+    A.Flags &= ~unsigned(MachineMemOperand::MOInvariant |
+                         MachineMemOperand::MODereferenceable);
+  A.AddressSpace = From.getAddrSpace();
   A.Loads = From.isLoad();
   A.Stores = From.isStore();
-  A.Order = {From.getSuccessOrdering(), From.getFailureOrdering(),
-             From.getSyncScopeID()};
+  A.Order = {From.isVolatile(), From.getSuccessOrdering(),
+             From.getFailureOrdering(), From.getSyncScopeID()};
   if (From.getSize().hasValue() && !From.getSize().isScalable())
     A.Size = From.getSize().getValue();
+  else if (From.getSize().hasValue())
+    A.ScalableSize = From.getSize().getValue().getKnownMinValue();
   const PseudoSourceValue *Place = From.getPseudoValue();
   const auto *Named = find_if(
       MI.operands(), [](const MachineOperand &MO) { return MO.isFI(); });
@@ -125,9 +142,12 @@ static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
   } else if (const auto *Slot =
                  dyn_cast_or_null<FixedStackPseudoSourceValue>(Place)) {
     int Index = Slot->getFrameIndex();
-    A.IsSpill = Frame.isSpillSlotObjectIndex(Index);
+    bool IsSlot = Frame.isSpillSlotObjectIndex(Index);
+    A.IsSpill = IsSlot && any_of(MI.operands(), [&](const MachineOperand &MO) {
+                  return MO.isFI() && MO.getIndex() == Index;
+                });
     A.Escapes =
-        Frame.isAliasedObjectIndex(Index) || (ArgumentsEscape && !A.IsSpill);
+        Frame.isAliasedObjectIndex(Index) || (ArgumentsEscape && !IsSlot);
     A.In = Frame.isFixedObjectIndex(Index) ? MemoryAccess::Incoming
                                            : MemoryAccess::Local;
     if (A.In == MemoryAccess::Incoming)
@@ -229,7 +249,14 @@ bool Accesses::implies(const MemoryAccess &Ours, Accesses &Other,
   auto Keeps = [&](const MDNode *Old, const MDNode *New) {
     return !New || Old == New || (F != Other.F && isSame(Old, New));
   };
-  if (Ours.Order != Theirs.Order || Ours.Alignment < Theirs.Alignment ||
+  if (Theirs.Flags & ~Ours.Flags || Ours.AddressSpace != Theirs.AddressSpace)
+    return false;
+  if (Ours.Order != Theirs.Order ||
+      (Theirs.ScalableSize && Theirs.ScalableSize != Ours.ScalableSize) ||
+      Ours.Alignment < Theirs.Alignment ||
+      Ours.BaseAlignment < Theirs.BaseAlignment ||
+      (Ours.Size && Theirs.Size > Ours.Size) ||
+      (Theirs.Ranges && Bytes && Bytes != Ours.Size) ||
       !Keeps(Ours.Ranges, Theirs.Ranges) ||
       !Keeps(Ours.Tags.TBAA, Theirs.Tags.TBAA) ||
       !Keeps(Ours.Tags.Scope, Theirs.Tags.Scope) ||
@@ -270,7 +297,7 @@ bool Accesses::imply(const Node &Ours, MemoryOperands &Any,
   return all_of(New,
                 [&](const MemoryAccess &To) {
                   return (To.In == MemoryAccess::Constant &&
-                          Ours.Does == Effect::None) ||
+                          Ours.Does == Effect::None && Old.empty()) ||
                          any_of(Old,
                                 [&](auto &From) { return Follows(From, To); });
                 }) &&

@@ -53,6 +53,10 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
   if (MI.memoperands_empty() || Form.IsMasked)
     return (Form.MayBeNarrower || Form.IsMasked) && !namesPool(MI);
   return any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
+    // A narrow form needs no alignment, whatever its memory operand's size.
+    if (Form.MayBeNarrower &&
+        Access->getAlign() < C.Opcodes[MI.getOpcode()].neededAlignment(Width))
+      return true;
     LocationSize Size = Access->getSizeInBits();
     return Size.hasValue() ? Size.getValue().getKnownMinValue() < Width
                            : Form.MayBeNarrower;
@@ -115,11 +119,20 @@ bool Operands::extendToList(const MachineOperand &MO, RegisterParts &Parts) {
   return Length > 1;
 }
 
+/// An operand without a class, as a return's, takes all of an x87 register, and
+/// so the same bits whether that is virtual or physical.
+void Operands::widenUnasked(RegisterParts &Parts, int Class) const {
+  if (Class < 0 && Parts.size() == 1 && Parts[0].In == Bank::Other &&
+      Parts[0].Rest == Above::Undefined)
+    Parts[0] = {Parts[0].Cell, 0, uint16_t(C.Out.width(Parts[0].Cell))};
+}
+
 const RegisterParts &Operands::partsOf(unsigned I) {
   if (std::exchange(LastAsked, I) != I) {
     const MachineOperand &MO = *Explicit[I];
     LastParts = C.parts(MO.isReg() ? MO.getReg() : Register(),
                         MO.isReg() ? MO.getSubReg() : 0, classOf(I));
+    widenUnasked(LastParts, classOf(I));
     extendToList(MO, LastParts);
   }
   return LastParts;
@@ -131,6 +144,8 @@ unsigned Operands::width(unsigned I) {
   // Operands that hold pointers have a class that depends on the mode.
   if (Desc->isCall() || Desc->isBranch())
     return C.Bits.PointerWidth;
+  if (unsigned Asked = C.Bits.askedWidth(classOf(I)))
+    return Asked;
   return C.TRI.getRegSizeInBits(*C.TRI.getRegClass(classOf(I)));
 }
 
@@ -160,6 +175,7 @@ Value Operands::read(const MachineOperand &MO, int Class) {
       R = Def.getReg();
   }
   RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
+  widenUnasked(Parts, Class);
   bool IsUndef = !extendToList(MO, Parts) && readsUndefined(MO);
   Value Result;
   if (Spoilable) {
@@ -231,28 +247,52 @@ bool Operands::mayBeSpill() const {
                 [](auto *Access) { return Access->getPseudoValue(); });
 }
 
+/// Whether the address is the same each time: it has no register, or only the
+/// base that a relocation asks for. An index may be in range only where it is
+/// used.
+static bool hasFixedAddress(const MachineInstr &MI, MCRegister Counter) {
+  ArrayRef<MCOperandInfo> Infos = MI.getDesc().operands();
+  auto IsMemory = [](const MCOperandInfo &Info) {
+    return Info.OperandType == MCOI::OPERAND_MEMORY;
+  };
+  bool IsMarked = any_of(Infos, IsMemory);
+  bool IsBase = true, NeedsFlags = false, HasFlags = false;
+  for (auto [Info, MO] : zip(Infos, MI.operands())) {
+    if (Info.isPredicate() || (IsMarked && !IsMemory(Info)) ||
+        (MO.isReg() && MO.isDef()))
+      continue;
+    HasFlags |= !MO.isReg() && MO.getTargetFlags();
+    if (MO.isReg() && MO.getReg() && MO.getReg() != Counter) {
+      if (!IsBase)
+        return false;
+      NeedsFlags = true;
+    }
+    IsBase = false;
+  }
+  return !NeedsFlags || HasFlags;
+}
+
 uint32_t Operands::memoryPromises() const {
-  if (MI.memoperands_empty())
-    return namesPool(MI) ? Dereferenceable | Invariant : 0;
-  uint32_t Kept = Dereferenceable | Invariant;
+  const MachineFrameInfo &Frame = C.MF.getFrameInfo();
+  auto IfFixed = [&] {
+    return hasFixedAddress(MI, C.TRI.getProgramCounter()) ? Dereferenceable
+                                                          : 0U;
+  };
+  std::optional<uint32_t> Kept;
   for (const MachineMemOperand *Access : MI.memoperands()) {
     const PseudoSourceValue *Place = Access->getPseudoValue();
-    if (!Access->isLoad())
+    const auto *Slot = dyn_cast_or_null<FixedStackPseudoSourceValue>(Place);
+    if (!Access->isLoad() ||
+        (Slot && Frame.isSpillSlotObjectIndex(Slot->getFrameIndex())))
       continue;
-    if (!Access->isDereferenceable() && !Place)
-      Kept &= ~Dereferenceable;
-    if (!Access->isInvariant() &&
-        !(Place && Place->isConstant(&C.MF.getFrameInfo())))
-      Kept &= ~Invariant;
+    uint32_t Own = Access->isDereferenceable() ? Dereferenceable
+                   : Place                     ? IfFixed()
+                                               : 0U;
+    if (Access->isInvariant() || (Place && Place->isConstant(&Frame)))
+      Own |= Invariant;
+    Kept = Kept.value_or(Own) & Own;
   }
-  bool SpeaksOfLoad = any_of(MI.memoperands(), [&](auto *Access) {
-    const auto *Slot =
-        dyn_cast_or_null<FixedStackPseudoSourceValue>(Access->getPseudoValue());
-    return Access->isLoad() &&
-           !(Slot &&
-             C.MF.getFrameInfo().isSpillSlotObjectIndex(Slot->getFrameIndex()));
-  });
-  return SpeaksOfLoad || namesPool(MI) ? Kept : 0;
+  return Kept ? *Kept : namesPool(MI) ? IfFixed() | Invariant : 0;
 }
 
 /// The node for a load or store, of which a spill slot needs only the checks.
@@ -313,6 +353,12 @@ static Value allOnes(Graph &Terms, unsigned Width) {
   return Terms.concat(SmallVector<Value>(Width / 64, Terms.constant(-1, 64)));
 }
 
+/// Only a form that demands alignment may be atomic at that width.
+static uint64_t labelOf(const Node &Access) {
+  return Make_64(Access.Does == Effect::Volatile ? Access.NeededAlignment : 0,
+                 Access.Width);
+}
+
 Value Operands::load(const Address &From, unsigned Width) {
   Node Load = access(Op::Load, From, Width);
   if (From.SpillSlot)
@@ -325,7 +371,7 @@ Value Operands::load(const Address &From, unsigned Width) {
   Load.IsOpaque = MI.memoperands_empty();
   Load.Loads = true;
   Load.Promises = memoryPromises();
-  Load.Payload = isEvent(Load.Does) ? Width : 0;
+  Load.Payload = isEvent(Load.Does) ? labelOf(Load) : 0;
   return Terms.value({C.Out.add(Load, From.Pointer), 0, uint16_t(Width)});
 }
 
@@ -340,7 +386,7 @@ void Operands::store(const Address &To, Value V) {
     return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
   }
   Store.IsOpaque = mayBeSpill();
-  Store.Payload = V.Width;
+  Store.Payload = labelOf(Store);
   C.Out.add(Store, {To.Pointer, V});
 }
 

@@ -77,6 +77,7 @@ private:
 
   int classOf(unsigned I);
   const RegisterParts &partsOf(unsigned I);
+  void widenUnasked(RegisterParts &Parts, int Class) const;
   bool extendToList(const llvm::MachineOperand &MO, RegisterParts &Parts);
   bool readsPartOfRegisterForm(const RegisterForm &Form) const;
   prover::Node access(prover::Op Kind, const Address &At, unsigned Width);

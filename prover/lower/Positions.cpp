@@ -1,5 +1,5 @@
 #include "prover/lower/Positions.h"
-#include "llvm/MC/MCSymbol.h"
+#include "compat/CodeGen.h"
 
 using namespace llvm;
 
@@ -14,47 +14,62 @@ static void addMarker(Context &C, const Twine &Label,
             Args);
 }
 
-static void addLabel(Context &C, StringRef Where, const MachineInstr &MI,
-                     const MCSymbol *Label) {
-  if (Label)
-    addMarker(C, Label->getName() + " " + Where + " " + Twine(MI.getOpcode()));
-}
-
-/// Relative to the program counter, a symbol stands for its own address.
-static bool readsOwnAddress(const MachineInstr &MI, MCRegister Counter) {
+/// What such an instruction does hangs on the size of the code around it.
+static bool usesOwnAddress(const MachineInstr &MI, MCRegister Counter) {
   auto IsSymbolic = [](const MachineOperand &MO) {
     return !MO.isReg() && !MO.isImm() && !MO.isRegMask();
   };
   return Counter &&
-         any_of(MI.explicit_operands(),
-                [&](const MachineOperand &MO) {
-                  return MO.isReg() && MO.isUse() && MO.getReg() == Counter;
-                }) &&
-         none_of(MI.operands(), IsSymbolic);
+         any_of(MI.explicit_operands(), [&](const MachineOperand &MO) {
+           if (!MO.isReg() || MO.getReg() != Counter)
+             return false;
+           // Relative to the counter, a symbol stands for its own address.
+           return MO.isDef() ? !MI.getDesc().isTerminator()
+                             : none_of(MI.operands(), IsSymbolic);
+         });
+}
+
+/// A directive that says where a register is must find its value there.
+static void addFrameOperands(Context &C, const MachineInstr &MI) {
+  const MCCFIInstruction &CFI =
+      C.MF.getFrameInstructions()[MI.getOperand(0).getCFIIndex()];
+  auto Observe = [&](unsigned Number) {
+    if (auto R = C.TRI.getLLVMRegNum(Number, /*isEH=*/true))
+      addMarker(C, "describes",
+                C.Registers.read(C.Registers.withHidden(C.parts(*R))));
+  };
+  if (CFI.getOperation() == MCCFIInstruction::OpRegister)
+    Observe(CFI.getRegister2());
+  if (is_contained({MCCFIInstruction::OpOffset, MCCFIInstruction::OpRelOffset,
+                    MCCFIInstruction::OpRegister, MCCFIInstruction::OpRestore,
+                    MCCFIInstruction::OpSameValue, MCCFIInstruction::OpDefCfa,
+                    MCCFIInstruction::OpDefCfaRegister},
+                   CFI.getOperation()))
+    Observe(CFI.getRegister());
 }
 
 void lowerPositionBefore(Context &C) {
   const MachineInstr &MI = *C.Captured.Instrs[C.Current];
-  addLabel(C, "before", MI, MI.getPreInstrSymbol());
-  addLabel(C, "after", MI, MI.getPostInstrSymbol());
-  if (MCRegister Counter = C.TRI.getProgramCounter();
-      readsOwnAddress(MI, Counter)) {
-    RegisterPart P = C.Bits.parts(Counter).front();
-    NodeId Here =
-        C.Out.add({.Does = Effect::Other, .Payload = internLabel("here")});
-    C.Out.write(P.Cell, P.Offset, C.Out.terms().value({Here, 0, P.Width}));
-  }
+  if (MI.getPreInstrSymbol() || MI.getPostInstrSymbol() || MI.getPCSections() ||
+      compat::deactivationSymbol(MI))
+    C.giveUp("own-address",
+             "something else refers to an instruction by its address");
+  if (usesOwnAddress(MI, C.TRI.getProgramCounter()))
+    C.giveUp("own-address",
+             "an instruction reads or writes the program counter");
+  if (MI.isCFIInstruction() && MI.getOperand(0).isCFIIndex())
+    addFrameOperands(C, MI);
 }
 
-/// The reserved general registers that \p MI writes. A call is an event
+/// The watched cells that \p MI writes. A call is an event
 /// already, and leaves the frame where it was.
-static SmallVector<CellId, 1> reservedWrites(Context &C,
-                                             const MachineInstr &MI) {
+static SmallVector<CellId, 1> watchedWrites(Context &C,
+                                            const MachineInstr &MI) {
   SmallVector<CellId, 1> Cells;
   for (const MachineOperand &MO : MI.all_defs())
     for (RegisterPart P : C.Bits.parts(
              MO.getReg().isPhysical() ? MO.getReg().asMCReg() : MCRegister()))
-      if (is_contained(C.Registers.reservedGeneral(), P.Cell) &&
+      if (is_contained(C.Registers.watched(), P.Cell) &&
           !is_contained(Cells, P.Cell))
         Cells.push_back(P.Cell);
   if (!Cells.empty() && (MI.getDesc().isCall() || MI.getDesc().isReturn() ||
@@ -63,17 +78,18 @@ static SmallVector<CellId, 1> reservedWrites(Context &C,
   return Cells;
 }
 
-void lowerPositionAfter(Context &C) {
-  const MachineInstr &MI = *C.Captured.Instrs[C.Current];
-  for (CellId Cell : reservedWrites(C, MI))
+void lowerPositionAfter(Context &C, InstrId I) {
+  for (CellId Cell : watchedWrites(C, *C.Captured.Instrs[I])) {
+    C.turnTo(I);
     addMarker(C, "writes " + Twine(Cell),
               C.Out.read(Cell, 0, C.Out.width(Cell)));
+  }
 }
 
 void checkFrameStays(Context &C) {
   const MachineFrameInfo &Frame = C.MF.getFrameInfo();
   if (C.Code.HasFrame || !Frame.getNumObjects() ||
-      C.Registers.reservedGeneral().empty())
+      C.Registers.watched().empty())
     return;
   // Then the prologue sets up another register to find the objects by.
   bool StackMayMove = Frame.hasVarSizedObjects() ||
@@ -91,7 +107,7 @@ void checkFrameStays(Context &C) {
       const MachineInstr &MI = *C.Captured.Instrs[I];
       if (C.TII.isFrameInstr(MI))
         IsInCall = C.TII.isFrameSetup(MI);
-      if (all_of(reservedWrites(C, MI), [&](CellId Cell) {
+      if (all_of(watchedWrites(C, MI), [&](CellId Cell) {
             return is_contained(C.Bits.registersIn(Cell), C.StackPointer) &&
                    (StackMayMove || (IsInCall && MI.mayStore()));
           }))

@@ -8,12 +8,13 @@
 
 namespace regproof::prover {
 
-/// The labels on the current instruction, and its read of the program counter.
+/// The registers that the current instruction describes to an unwinder. Gives
+/// up if its own address matters.
 void lowerPositionBefore(Context &C);
 
-/// Its writes of reserved registers. The stack pointer
+/// The writes of watched registers by \p I. The stack pointer
 /// says which memory a signal spares, so no access may pass such a write.
-void lowerPositionAfter(Context &C);
+void lowerPositionAfter(Context &C, InstrId I);
 
 /// Gives up if a frame index may be used after the register that it will be
 /// relative to has been overwritten, as `__builtin_longjmp` does.

@@ -13,10 +13,15 @@ RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
                            Builder &Out)
     : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Bits(Bits),
       Assignment(Assignment), Out(Out), FirstCell(MRI.getNumVirtRegs(), NoId) {
-  findUsedCells(Code);
+  findUsedCells(Code, MF.getFunction().hasFnAttribute(Attribute::StrictFP));
+  for (const MCCFIInstruction &CFI : MF.getFrameInstructions())
+    if (CFI.getOperation() == MCCFIInstruction::OpDefCfa ||
+        CFI.getOperation() == MCCFIInstruction::OpDefCfaRegister)
+      if (auto R = TRI.getLLVMRegNum(CFI.getRegister(), /*isEH=*/true))
+        Watched.push_back(Bits.parts(*R).front().Cell);
 }
 
-void RegisterFile::findUsedCells(const Snapshot &Code) {
+void RegisterFile::findUsedCells(const Snapshot &Code, bool IsStrict) {
   enum : uint8_t { Named = 1, Written = 2, Reserved = 4, InAssembly = 8 };
   SmallVector<uint8_t, 256> Use(Bits.cellWidths().size());
   for (const Operand &Op : Code.Operands) {
@@ -26,11 +31,15 @@ void RegisterFile::findUsedCells(const Snapshot &Code) {
     if (!R)
       continue;
     const RegisterParts &Parts = Bits.parts(R);
-    bool IsReserved =
-        Parts.size() == 1 && MRI.reservedRegsFrozen() && MRI.isReserved(R);
-    for (RegisterPart P : Parts)
+    for (RegisterPart P : Parts) {
+      // A tuple is reserved if any of its members is.
+      bool IsReserved =
+          MRI.reservedRegsFrozen() &&
+          MRI.isReserved(Parts.size() == 1 ? R.asMCReg()
+                                           : Bits.registersIn(P.Cell).front());
       Use[P.Cell] |=
           Named | (Op.IsDef ? Written : 0) | (IsReserved ? Reserved : 0);
+    }
   }
 
   // Assembly that asks for a reserved register gives it to the compiler.
@@ -48,7 +57,11 @@ void RegisterFile::findUsedCells(const Snapshot &Code) {
         How & Reserved && Bits.parts(Widest)[0].In == Bank::General &&
         !Bits.isZeroCell(Cell) &&
         !is_contained(Bits.registersIn(Cell), TRI.getProgramCounter()))
-      ReservedGeneral.push_back(Cell);
+      Watched.push_back(Cell);
+    if (is_contained(Watched, Cell) ||
+        (IsStrict && How & Reserved &&
+         Bits.parts(Bits.registersIn(Cell).front())[0].In == Bank::Other))
+      OpenToCallees.push_back(Cell);
     if (How == (Named | Written | Reserved) && !Bits.isStatusCell(Cell) &&
         !Bits.isZeroCell(Cell))
       SeenByCalls.push_back({CellId(Cell), 0, Bits.cellWidths()[Cell]});
@@ -64,8 +77,11 @@ void RegisterFile::findUsedCells(const Snapshot &Code) {
       if (!Use[P.Cell] || Use[P.Cell] == (Named | Written | Reserved))
         continue;
       // An unwinder finds a register that was never saved where it is.
-      if (Saved == Code.Saved.end())
+      if (Saved == Code.Saved.end()) {
         SeenByCalls.push_back(P);
+        if (P.Width == Bits.cellWidths()[P.Cell])
+          Watched.push_back(P.Cell);
+      }
       if (Saved == Code.Saved.end() || Saved->IsRestored)
         SeenByReturns.push_back(P);
     }
@@ -99,7 +115,7 @@ RegisterParts RegisterFile::parts(Register R, unsigned SubReg, int Class) {
   if (R.isPhysical())
     Parts = Bits.parts(SubReg ? TRI.getSubReg(R, SubReg) : R.asMCReg());
 
-  if (Parts.size() != 1 || Parts[0].In < Bank::Vector)
+  if (Parts.size() != 1 || Parts[0].In == Bank::General)
     return Parts;
   if (unsigned Asked = Class < 0 ? 0 : Bits.askedWidth(Class))
     Narrow = Narrow ? std::min(Narrow, Asked) : Asked;

@@ -59,16 +59,20 @@ public:
   /// \p Parts with the bits that a write of them would clear.
   RegisterParts withHidden(RegisterParts Parts) const;
 
-  /// The reserved general registers that the function names, such as the stack
-  /// and frame pointers. The program counter and a zero register are left out.
-  llvm::ArrayRef<CellId> reservedGeneral() const { return ReservedGeneral; }
+  /// The cells that a signal handler or an unwinder may read at any moment: the
+  /// reserved general registers, the one that CFI takes the frame's address
+  /// from, and callee-saved ones that the prologue has not saved.
+  llvm::ArrayRef<CellId> watched() const { return Watched; }
+  /// The reserved general registers, and in a `strictfp` function the control
+  /// registers, as far as the function names them.
+  llvm::ArrayRef<CellId> openToCallees() const { return OpenToCallees; }
 
   /// Lets the last event, which is call, return or assembly \p MI, observe what
   /// the callee or the caller relies on.
   void observe(const llvm::MachineInstr &MI);
 
 private:
-  void findUsedCells(const oracle::Snapshot &Code);
+  void findUsedCells(const oracle::Snapshot &Code, bool IsStrict);
   void writePart(RegisterPart P, Value V, Value Hidden);
 
   const llvm::MachineRegisterInfo &MRI;
@@ -80,7 +84,7 @@ private:
   std::vector<prover::CellId> FirstCell;
   /// The physical cells that the function names, but for reserved ones.
   llvm::SmallVector<prover::CellId, 32> Clobberable;
-  llvm::SmallVector<CellId, 4> ReservedGeneral;
+  llvm::SmallVector<CellId, 4> Watched, OpenToCallees;
   llvm::SmallDenseMap<const uint32_t *, llvm::SmallVector<RegisterPart, 0>>
       Clobbers;
   /// Ordered by cell.

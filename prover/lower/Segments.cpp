@@ -186,10 +186,8 @@ InstrId Walker::lowerUnit(InstrId First, InstrId End,
     lowerParallelCopies(C, First, Next);
   else if (!lowerMove(C))
     When = lowerInstruction(C);
-  for (InstrId I : seq(First, Next)) {
-    C.turnTo(I);
-    lowerPositionAfter(C);
-  }
+  for (InstrId I : seq(First, Next))
+    lowerPositionAfter(C, I);
   return Next;
 }
 
@@ -282,15 +280,20 @@ void Walker::checkAllReached() {
   for (const Segment &S : C.Out.program().Segments)
     for (BlockId B : S.Blocks)
       Reached.set(B);
+  // CFI and assembly act on the text around them, whether or not they run.
+  auto ActsOnText = [&](InstrId I) {
+    return C.Captured.Instrs[I]->isCFIInstruction() ||
+           C.Captured.Instrs[I]->isInlineAsm();
+  };
   for (BlockId B : Code.blocks())
     if (const Block &Own = Code.Blocks[B];
         !Reached[B] && Own.Begin != Own.End &&
-        (Entries[B] || C.Captured.Blocks[B]->hasAddressTaken())) {
+        (Entries[B] || C.Captured.Blocks[B]->hasAddressTaken() ||
+         any_of(Own.instrs(), ActsOnText))) {
       C.Current = Own.Begin;
       return C.giveUp(
           "unreached-block",
-          "a block has a predecessor or its address is taken, but no "
-          "instruction is known to enter it");
+          "no instruction is known to enter a block that may matter");
     }
 }
 

@@ -38,7 +38,14 @@ static Register spilledRegister(const Operands &I, bool IsKnownToTarget) {
   }
   int Slot = 0;
   Moved = I.C.TII.isLoadFromStackSlot(I.MI, Slot);
-  return Moved ? Moved : I.C.TII.isStoreToStackSlot(I.MI, Slot);
+  if (!Moved)
+    Moved = I.C.TII.isStoreToStackSlot(I.MI, Slot);
+  // LLVM's hooks overlook a segment or a vector predicate.
+  bool HasOther =
+      count_if(I.MI.explicit_operands(), [](const MachineOperand &MO) {
+        return MO.isReg() && MO.getReg();
+      }) > 1;
+  return HasOther ? Register() : Moved;
 }
 
 /// A class may use only the low bits of its vector or mask registers.

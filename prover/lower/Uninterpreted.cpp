@@ -74,13 +74,14 @@ Effect Application::effect() const {
     return Effect::Branches;
   if (raisesVisibly(MI))
     return Effect::Other;
+  // Assembly without side effects may still fault, so it keeps its place as a
+  // load does.
+  if (MI.getOpcode() == TargetOpcode::INLINEASM &&
+      !MI.hasUnmodeledSideEffects() && !MI.mayLoadOrStore())
+    return Effect::Reads;
   if (MI.isInlineAsm() || MI.isLabel() || Desc.hasUnmodeledSideEffects() ||
       (Desc.isTerminator() && !Desc.isBranch()))
-    return MI.isInlineAsm() && !MI.hasUnmodeledSideEffects() &&
-                   !MI.mayLoadOrStore() && !Desc.isBranch() &&
-                   MI.getOpcode() != TargetOpcode::INLINEASM_BR
-               ? Effect::None
-               : Effect::Other;
+    return Effect::Other;
   // What has no result is there for some other reason, as CFI is.
   if (!MI.mayLoadOrStore() && !Desc.isBranch() && MI.all_defs().empty())
     return Effect::Other;
@@ -158,6 +159,8 @@ void Application::addExplicitInputs() {
       note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
                     ? resultRegister(*MO)
                     : 0);
+      if (I.facts().HasSpecialZero && I.isZeroRegister(At))
+        note('z');
       Args.push_back(I.in(At, I.width(At)));
     } else if (MO->isImm()) {
       note('i', MO->getImm());
@@ -167,7 +170,9 @@ void Application::addExplicitInputs() {
       // The first is a successor, and the second only names that one's scope.
       note('e', MO->getMBB()->isEntryBlock());
     } else if (std::optional<int> Slot = I.spillSlot(At)) {
-      note('s');
+      // Assembly may write one operand's slot before it reads another's.
+      note('s',
+           MI.isInlineAsm() ? find(SpillSlots, *Slot) - SpillSlots.begin() : 0);
       SpillSlots.push_back(*Slot);
       Args.push_back(
           C.Registers.read(C.slotPart(*Slot, 0, C.slotWidth(*Slot))));
@@ -190,6 +195,8 @@ bool Application::isDescribed(const MachineOperand &MO) const {
 void Application::addImplicitInputs() {
   for (MCRegister R : I.desc().implicit_uses())
     Args.push_back(I.implicitInput(R));
+  if (I.facts().ReadsFlags && I.facts().ReadsFlags(I))
+    Args.push_back(I.implicitInput(C.Bits.Flags));
   if (I.isPredicated() && !I.desc().isCall())
     for (MCRegister R : I.desc().implicit_defs())
       Args.push_back(C.Registers.read(C.parts(R)));
@@ -232,18 +239,27 @@ static bool isConstrained(const MachineOperand &MO) {
   return MI.isInlineAsm() && MI.findInlineAsmFlagIdx(MO.getOperandNo()) >= 0;
 }
 
-/// A callee or a piece of assembly writes what it writes, whether or not the
-/// instruction still lists it. So the cells that only the list speaks of are
-/// part of the function's identity.
+/// A callee, a system call or a piece of assembly writes what it writes,
+/// whether or not the instruction still lists it. So the cells that only the
+/// list speaks of are part of the function's identity.
 void Application::noteClobbers() {
   const auto *Mask = find_if(
       MI.operands(), [](const MachineOperand &MO) { return MO.isRegMask(); });
+  auto IsClobber = [&](const MachineOperand &MO) {
+    if (MI.isCall())
+      return Mask == MI.operands_end() || !Mask->clobbersPhysReg(MO.getReg());
+    if (MI.isInlineAsm())
+      return isConstrained(MO);
+    // One that overlaps a real result is a note on liveness.
+    return none_of(MI.all_defs(), [&](const MachineOperand &Real) {
+      return (!Real.isImplicit() || isDescribed(Real)) &&
+             C.TRI.regsOverlap(Real.getReg(), MO.getReg());
+    });
+  };
   SmallVector<CellId> Cells;
   for (const MachineOperand &MO : MI.all_defs())
     if (MO.isImplicit() && MO.getReg().isPhysical() && !isDescribed(MO) &&
-        (MI.isCall()
-             ? Mask == MI.operands_end() || !Mask->clobbersPhysReg(MO.getReg())
-             : isConstrained(MO)))
+        IsClobber(MO))
       for (RegisterPart P : C.parts(MO.getReg()))
         Cells.push_back(P.Cell);
   sort(Cells);
@@ -267,7 +283,8 @@ void Application::setCommuting(Node &N) const {
       any_of(seq(std::min(First + 2, I.numOperands()), I.numOperands()),
              [&](unsigned At) { return IsInput(At) && !I.isDef(At); }))
     return;
-  if (IsInput(First) && IsInput(First + 1) && (!Plainly || Plainly(I))) {
+  if (IsInput(First) && IsInput(First + 1) && (!Plainly || Plainly(I)) &&
+      I.width(First) == I.width(First + 1)) {
     N.SwapA = FirstInput;
     N.SwapB = N.SwapA + 1;
   } else {
@@ -276,11 +293,12 @@ void Application::setCommuting(Node &N) const {
 }
 
 /// A callee may change a reserved register that its mask does not keep, such as
-/// a global register variable, though never the stack pointer.
+/// a global register variable or the rounding mode, though never the stack
+/// pointer.
 void Application::writeReserved(NodeId N) {
   for (const MachineOperand &MO : MI.operands())
     for (CellId Cell :
-         MO.isRegMask() ? C.Registers.reservedGeneral() : ArrayRef<CellId>())
+         MO.isRegMask() ? C.Registers.openToCallees() : ArrayRef<CellId>())
       if (ArrayRef Names = C.Bits.registersIn(Cell);
           !is_contained(Names, C.StackPointer) &&
           none_of(Names, [&](MCRegister R) { return !MO.clobbersPhysReg(R); }))
@@ -333,17 +351,21 @@ void Application::lower() {
     note('c', MI.getCFIType());
   addExplicitInputs();
   addImplicitInputs();
-  if (MI.isCall() || MI.isInlineAsm())
+  if (MI.isCall() || MI.isInlineAsm() || I.desc().hasUnmodeledSideEffects())
     noteClobbers();
   Node N{.Does = effect(), .Payload = internLabel(Label)};
   N.IsOpaque = N.Does == Effect::Stores
                    ? I.mayBeSpill()
-                   : N.Does == Effect::Reads && MI.memoperands_empty();
+                   : N.Does == Effect::Reads && MI.memoperands_empty() &&
+                         !MI.isInlineAsm();
   N.IsVital =
       MI.isCFIInstruction() || MI.getOpcode() == TargetOpcode::LOCAL_ESCAPE;
   N.IsMarker = N.IsVital || MI.getOpcode() == TargetOpcode::LIFETIME_START ||
                MI.getOpcode() == TargetOpcode::LIFETIME_END;
-  N.Loads = !IsExact && I.desc().mayLoad() &&
+  N.IsInstruction = !IsExact;
+  N.MayTrap = MI.isInlineAsm() || !SpillSlots.empty();
+  N.Loads = !IsExact &&
+            (MI.isInlineAsm() ? MI.mayLoad() : I.desc().mayLoad()) &&
             (SpillSlots.empty() || !MI.hasOneMemOperand());
   N.Promises = N.Loads ? I.memoryPromises() : 0;
   setCommuting(N);

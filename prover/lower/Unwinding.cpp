@@ -13,7 +13,23 @@ static bool mayThrow(const MachineInstr &MI) {
               InlineAsm::Extra_HasSideEffects);
 }
 
-InstrId findEarlyExit(const Context &C, BlockId B) {
+/// The labels enclose addresses, so there the layout would decide what unwinds.
+constexpr StringRef SpansBlocks =
+    "the labels around a call lie in different blocks";
+
+/// Only the last call between two labels has an edge to the pad.
+static void checkThrowsAlone(Context &C, InstrId Begin, InstrId Thrower) {
+  for (InstrId I : reverse(seq(Begin, Thrower))) {
+    if (C.Captured.Instrs[I]->isEHLabel())
+      return;
+    if (mayThrow(*C.Captured.Instrs[I]))
+      C.giveUp("control-flow",
+               "two calls between one pair of labels may throw");
+  }
+  C.giveUp("control-flow", SpansBlocks);
+}
+
+InstrId findEarlyExit(Context &C, BlockId B) {
   const oracle::Block &Own = C.Code.Blocks[B];
   auto HasSucc = [&](bool oracle::Block::*Is) {
     return any_of(Own.Succs, [&](BlockId S) { return C.Code.Blocks[S].*Is; });
@@ -27,12 +43,17 @@ InstrId findEarlyExit(const Context &C, BlockId B) {
   for (InstrId I : reverse(Own.instrs())) {
     const MachineInstr &MI = *C.Captured.Instrs[I];
     IsAboveLabel |= MI.isEHLabel();
-    if (C.Code.Instrs[I].Is == oracle::Role::InlineAsmBranch ||
-        (Unwinds && IsAboveLabel && mayThrow(MI)))
+    if (C.Code.Instrs[I].Is == oracle::Role::InlineAsmBranch)
       return I;
+    if (Unwinds && IsAboveLabel && mayThrow(MI)) {
+      checkThrowsAlone(C, Own.Begin, I);
+      return I;
+    }
     if (Unwinds && C.Code.Instrs[I].IsCall && Unlabelled == NoId)
       Unlabelled = I;
   }
+  if (Unlabelled != NoId && IsAboveLabel && !Own.IsLandingPad)
+    C.giveUp("control-flow", SpansBlocks);
   return C.Captured.Blocks[B]->isEHScopeReturnBlock() ? NoId : Unlabelled;
 }
 

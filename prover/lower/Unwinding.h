@@ -9,7 +9,7 @@
 namespace regproof::prover {
 
 /// The call or assembly from which edges leave \p B in its middle, or NoId.
-InstrId findEarlyExit(const Context &C, BlockId B);
+InstrId findEarlyExit(Context &C, BlockId B);
 
 /// Changes the registers as the runtime does on its way to \p To from event
 /// \p Thrower, which is a call or the return from a funclet.

@@ -97,10 +97,45 @@ Value Flow::thaw(NodeId Freeze) {
   return P.Terms.value(Bits);
 }
 
+/// Whether resolving goes on through \p N, which was found in \p Owner.
+bool Flow::leadsOn(NodeId N, NodeId Owner, bool Thaws) const {
+  Op Kind = P.Terms[N].Kind;
+  return Kind == Op::Incoming || (Kind == Op::Freeze && Thaws && N != Owner);
+}
+
+/// What an Incoming or a Freeze stands for.
+Value Flow::behind(NodeId Id) {
+  if (!Resolved[Id].Width) {
+    Node N = P.Terms[Id];
+    Resolved[Id] = N.Kind == Op::Freeze
+                       ? thaw(Id)
+                       : lookUp(N.Payload, N.Segment, /*AtEnd=*/false);
+  }
+  return Resolved[Id];
+}
+
 /// Resolves the bits of \p V that \p Bits gives the position and OnlyZeros of.
 /// Chains of copies can be as long as the function, hence the explicit stack.
 void Flow::resolveWithin(Value V, Piece Bits, bool Thaws,
                          SmallVectorImpl<Piece> &Out) {
+  // Mostly the bits lie within one piece, all the way down.
+  NodeId Within = NoId;
+  for (;;) {
+    const Piece *Part = P.Terms.pieces(V).begin();
+    unsigned From = Bits.Offset;
+    for (; From >= Part->Width; ++Part)
+      From -= Part->Width;
+    if (From + Bits.Width > Part->Width)
+      break;
+    bool OnlyZeros = Bits.OnlyZeros;
+    Bits = Part->slice(From, Bits.Width);
+    Bits.OnlyZeros |= OnlyZeros;
+    if (!leadsOn(Bits.Node, Within, Thaws))
+      return Out.push_back(Bits);
+    V = behind(Bits.Node);
+    Within = Bits.Node;
+  }
+
   // Each piece, and the node that it was found in.
   SmallVector<std::pair<Piece, NodeId>, 8> Stack;
   SmallVector<Piece, 8> Parts;
@@ -112,20 +147,13 @@ void Flow::resolveWithin(Value V, Piece Bits, bool Thaws,
       Stack.push_back({Part, Owner});
     }
   };
-  Push(V, Bits, NoId);
+  Push(V, Bits, Within);
   while (!Stack.empty()) {
     auto [Next, Owner] = Stack.pop_back_val();
-    Node N = P.Terms[Next.Node];
-    if (N.Kind != Op::Incoming &&
-        (N.Kind != Op::Freeze || !Thaws || Next.Node == Owner)) {
+    if (leadsOn(Next.Node, Owner, Thaws))
+      Push(behind(Next.Node), Next, Next.Node);
+    else
       Out.push_back(Next);
-      continue;
-    }
-    if (!Resolved[Next.Node].Width)
-      Resolved[Next.Node] = N.Kind == Op::Freeze
-                                ? thaw(Next.Node)
-                                : lookUp(N.Payload, N.Segment, /*AtEnd=*/false);
-    Push(Resolved[Next.Node], Next, Next.Node);
   }
 }
 
@@ -135,10 +163,6 @@ void Flow::resolve(Piece Bits, SmallVectorImpl<Piece> &Out) {
 
 void Flow::resolve(Value V, unsigned Width, SmallVectorImpl<Piece> &Out) {
   REGPROOF_ASSERT(Width <= V.Width && "the bits lie outside the value");
-  if (V.Count == 1)
-    if (Piece Only = P.Terms.pieces(V).front();
-        !is_contained({Op::Incoming, Op::Freeze}, P.Terms[Only.Node].Kind))
-      return Out.push_back(Only.slice(0, Width));
   resolveWithin(V, {.Width = uint16_t(Width)}, /*Thaws=*/true, Out);
 }
 

@@ -80,6 +80,8 @@ private:
   SiteRange sitesOf(CellId C);
   Value lookUp(CellId C, SegmentId S, bool AtEnd);
   Value thaw(NodeId Freeze);
+  bool leadsOn(NodeId N, NodeId Owner, bool Thaws) const;
+  Value behind(NodeId Id);
   void resolveWithin(Value V, Piece Bits, bool Thaws,
                      llvm::SmallVectorImpl<Piece> &Out);
   Hull &hullOf(NodeId Phi) { return Hulls[Phi - Resolved.size()]; }

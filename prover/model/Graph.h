@@ -129,6 +129,11 @@ struct Node {
   bool IsVital : 1 = false;
   /// Whether it loads from anything but a spill slot.
   bool Loads : 1 = false;
+  /// An Apply that stands for a whole instruction.
+  bool IsInstruction : 1 = false;
+  /// Assembly, an uninterpreted access that starts from a spill slot, or a mere
+  /// promise: each is safe only for the inputs that Before gives it.
+  bool MayTrap : 1 = false;
   /// In bytes: what an access faults without, and what its address must have.
   uint8_t NeededAlignment = 1, KnownAlignment = 1;
   /// Of an exact operation, an access, an Incoming, a Phi or a Freeze.
@@ -148,6 +153,8 @@ struct Node {
 
   /// A load without a memory operand, which LLVM must take to be volatile.
   bool isUnmarkedLoad() const { return Does == Effect::Reads && IsOpaque; }
+  /// Whether it may fault though nothing uses it. Events are paired anyway.
+  bool needsOrigin() const { return (Loads || MayTrap) && !isEvent(Does); }
   bool commutes() const { return SwapA != SwapB; }
   /// Which argument stands at \p Index once the two have changed places.
   unsigned swapped(unsigned Index) const {
@@ -226,6 +233,7 @@ bool forEachAligned(llvm::ArrayRef<Piece> Left, llvm::ArrayRef<Piece> Right,
     if (InR == Right[R].Width)
       ++R, InR = 0;
   }
+  REGPROOF_ASSERT(L == Left.size() && R == Right.size() && "the widths differ");
   return true;
 }
 

@@ -26,17 +26,18 @@ static void appendSegment(const Program &P, SegmentId S, unsigned Leg,
         New.OnlyZeros |= Bits.OnlyZeros;
     }
     Value Result = G.value(List);
+    REGPROOF_ASSERT(Result.Width == V.Width && "bits were lost");
     Result.Source = V.Source;
     return Result;
   };
 
+  // An event may observe an Incoming that is numbered after it.
+  for (NodeId Id : P.nodes(S))
+    if (const Node &N = P.Terms[Id]; N.Kind == Op::Incoming)
+      Copies[Id] = Out.read(N.Payload, 0, N.Width);
   for (NodeId Id : P.nodes(S)) {
     Node N = P.Terms[Id];
-    if (N.Kind == Op::Incoming) {
-      Copies[Id] = Out.read(N.Payload, 0, N.Width);
-      continue;
-    }
-    if (N.IsMarker && !KeepsMarkers)
+    if (N.Kind == Op::Incoming || (N.IsMarker && !KeepsMarkers))
       continue;
     Out.setOrigin(N.Origin, isEvent(N.Does) ? P.events(S)[N.Clock].Hint : 0);
     N.Leg = Leg;

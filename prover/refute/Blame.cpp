@@ -10,6 +10,25 @@ static bool mentions(const Graph &G, const Node &Symbol) {
   });
 }
 
+/// Whether After names its local objects where Before does, but by other
+/// numbers.
+static bool renumbersLocals(const Program &Before, const Program &After) {
+  auto LocalsOf = [](const Program &P) {
+    SmallVector<uint64_t> Named;
+    for (NodeId N : seq(P.Terms.size()))
+      if (P.Terms[N].Kind == Op::Local)
+        Named.push_back(P.Terms[N].Payload);
+    return Named;
+  };
+  SmallVector<uint64_t> Old = LocalsOf(Before), New = LocalsOf(After);
+  DenseMap<uint64_t, uint64_t> Became, Was;
+  return Old != New &&
+         std::ranges::equal(Old, New, [&](uint64_t B, uint64_t A) {
+           return Became.try_emplace(B, A).first->second == A &&
+                  Was.try_emplace(A, B).first->second == B;
+         });
+}
+
 static void markInputs(const Graph &G, NodeId N, unsigned Depth,
                        BitVector &Marked) {
   Marked.set(N);
@@ -68,7 +87,8 @@ static BitVector findTested(Trace &T) {
 
 Blame::Blame(Trace &T, const Rules &Logic)
     : T(T), Unmatched(T.terms().size()), Chosen(T.terms().size()),
-      Excused(T.terms().size()), Tested(findTested(T)) {
+      Excused(T.terms().size()), Renumbered(T.terms().size()),
+      Tested(findTested(T)) {
   const Graph &G = T.terms();
   auto KindOf = [&](NodeId N) {
     return std::tuple(uint8_t(G[N].Kind), G[N].Payload, T[N].Version,
@@ -98,9 +118,12 @@ Blame::Blame(Trace &T, const Rules &Logic)
            ReadsAlone[AccessOf(N)] == std::array{true, true};
   };
 
+  bool Renumbers =
+      renumbersLocals(Logic.Before.program(), Logic.After.program());
   BitVector LostCompares = findLostCompares(T);
   for (NodeId N : seq(G.size())) {
     Chosen[N] = T[N].IsChoice;
+    Renumbered[N] = Renumbers && G[N].Kind == Op::Local;
     if (auto [Old, New] = T[N].Runs; !Old != !New) {
       auto [InAll, OneSided] = Excess[KindOf(N)];
       if (G[N].Kind == Op::Apply || G[N].Kind == Op::Load)
@@ -116,6 +139,7 @@ Blame::Blame(Trace &T, const Rules &Logic)
       for (Piece P : G.pieces(Arg)) {
         Unmatched[N] = Unmatched[N] || Unmatched[P.Node];
         Chosen[N] = Chosen[N] || Chosen[P.Node];
+        Renumbered[N] = Renumbered[N] || Renumbered[P.Node];
       }
   }
 }
@@ -123,6 +147,13 @@ Blame::Blame(Trace &T, const Rules &Logic)
 bool Blame::isFault(Piece Before, Piece After) {
   // The branch may have told what the value is.
   if (T.terms().isConstant(Before) && Tested[After.Node])
+    return false;
+  if (Renumbered[Before.Node] && Renumbered[After.Node])
+    return false;
+  // An instruction without inputs makes some constant, and perhaps this one.
+  if (const Node &Made = T.terms()[Before.Node];
+      Made.Kind == Op::Apply && Made.Does == Effect::None && !Made.NumArgs &&
+      T.terms().isConstant(After))
     return false;
   if (!Unmatched[Before.Node] && !Unmatched[After.Node])
     return true;

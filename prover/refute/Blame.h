@@ -30,6 +30,8 @@ private:
   llvm::BitVector Unmatched, Chosen;
   /// By node: whether other arguments might give it the same result.
   llvm::BitVector Excused;
+  /// By node: whether it depends on a local object that has only a new number.
+  llvm::BitVector Renumbered;
   /// By node: whether the path depends on it in a way that is not known.
   llvm::BitVector Tested;
   llvm::DenseMap<std::pair<NodeId, NodeId>, bool> Known;

@@ -284,8 +284,12 @@ static std::pair<StringRef, StringRef> describe(Requirement Unmet) {
             "a stack object is smaller, less aligned or of another kind"};
   case Requirement::NoNewFault:
     return {"may-fault", "an access is wider, or needs more alignment"};
-  case Requirement::LoadIsOld:
-    return {"may-fault", "a load is new, or runs where it did not before"};
+  case Requirement::HasOrigin:
+    return {"may-fault", "a load or a piece of assembly is new, or runs where "
+                         "it did not before"};
+  case Requirement::KnownInstruction:
+    return {"new-opcode",
+            "an instruction that nothing uses is new, and may be illegal"};
   case Requirement::NoNewPromise:
     return {"new-promise", "an instruction has a flag that it did not have"};
   case Requirement::TrueMemoryOperands:
@@ -304,10 +308,52 @@ static std::pair<StringRef, StringRef> describe(Requirement Unmet) {
   }
 }
 
-Verdict explainRejection(const Product &Programs, const Rejection &R) {
+/// Whether the address of a load, or a term just below it, has bits that pass
+/// \p Test.
+static bool addressHas(Flow &F, NodeId Id, function_ref<bool(Piece)> Test,
+                       unsigned Depth = 2) {
+  SmallVector<Piece> Inputs, Frozen;
+  for (unsigned I : seq<unsigned>(F.terms()[Id].NumArgs))
+    F.resolveArg(Id, I, Inputs);
+  return any_of(Inputs, [&](Piece P) {
+    Op Kind = F.terms()[P.Node].Kind;
+    if (Kind != Op::Freeze)
+      return Depth && isExact(Kind) && addressHas(F, P.Node, Test, Depth - 1);
+    Frozen.clear();
+    F.resolveFrozen(P, Frozen);
+    return any_of(Frozen, Test);
+  });
+}
+
+/// Whether After loads from an address that nothing has defined, where Before
+/// has no such load.
+static bool loadsFromAnywhere(const Rules &Logic, NodeId Id) {
+  Node N = Logic.After.terms()[Id];
+  auto IsUndefined = [&](Piece P) {
+    return Logic.After.terms()[P.Node].Kind == Op::Undefined;
+  };
+  return N.Kind == Op::Load && addressHas(Logic.After, Id, IsUndefined) &&
+         none_of(Logic.Before.program().nodes(N.Segment), [&](NodeId B) {
+           return Logic.Before.terms()[B].Loads &&
+                  addressHas(Logic.Before, B, [](Piece) { return true; });
+         });
+}
+
+Verdict explainRejection(const Search &Found, const Rejection &R, Solver &Z3,
+                         std::optional<MemoryWindow> RefuteIn) {
+  const Rules &Logic = Found.rules();
   auto [Rule, Clause] = describe(R.Unmet);
-  return {Verdict::Unknown, Rule, Clause, culpritAt(Programs.Before, R.Before),
-          culpritAt(Programs.After, R.After)};
+  Verdict V{Verdict::Unknown, Rule, Clause, culpritAt(Logic.Before, R.Before),
+            culpritAt(Logic.After, R.After)};
+  if (RefuteIn && R.Unmet == Requirement::HasOrigin &&
+      loadsFromAnywhere(Logic, R.After))
+    V.Witness = Refuter(Logic, Z3, *RefuteIn)
+                    .reach(Logic.After.terms()[R.After].Segment);
+  if (V.Witness) {
+    V.Is = Verdict::Refuted;
+    V.Reason = "a load newly has an undefined address, and so may fault";
+  }
+  return V;
 }
 
 } // namespace regproof::prover

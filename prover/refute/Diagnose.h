@@ -17,7 +17,9 @@ Verdict explainShape(const Flow &Before, const Flow &After, SegmentId S);
 Verdict diagnose(const Search &Failed, Solver &Z3,
                  std::optional<MemoryWindow> RefuteIn);
 
-Verdict explainRejection(const Product &Programs, const Rejection &R);
+/// Likewise for one whose certificate the checker has rejected.
+Verdict explainRejection(const Search &Found, const Rejection &R, Solver &Z3,
+                         std::optional<MemoryWindow> RefuteIn);
 
 } // namespace regproof::prover
 

@@ -4,8 +4,8 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-/// How many loads of Before are tried for one of After that nothing uses.
-constexpr unsigned MaxLoadsTried = 16;
+/// How many nodes of Before are tried for one of After that nothing uses.
+constexpr unsigned MaxOriginsTried = 16;
 
 Search::Search(const Product &Programs, Solver &Z3)
     : Pairs(Programs.Before, Programs.After),
@@ -18,14 +18,13 @@ Search::Search(const Product &Programs, Solver &Z3)
     Goals.emplace(Logic, &Equations);
 }
 
-static SmallVector<NodeId> loadsIn(const Program &P, SegmentId S) {
-  return to_vector(make_filter_range(P.nodes(S), [&](NodeId N) {
-    return P.Terms[N].Loads && !isEvent(P.Terms[N].Does);
-  }));
+static SmallVector<NodeId> needingOrigin(const Program &P, SegmentId S) {
+  return to_vector(make_filter_range(
+      P.nodes(S), [&](NodeId N) { return P.Terms[N].needsOrigin(); }));
 }
 
-/// No event needs these loads, but the checker asks where each came from.
-void Search::claimUnusedLoads(Certificate &Proof) {
+/// No event needs these, but the checker asks where each came from.
+void Search::claimUnused(Certificate &Proof) {
   const Program &Old = Logic.Before.program(), &New = Logic.After.program();
   BitVector UsedBefore(Old.Terms.size()), UsedAfter(New.Terms.size());
   for (const Claim &C : Proof.Claims)
@@ -34,30 +33,30 @@ void Search::claimUnusedLoads(Certificate &Proof) {
       UsedAfter.set(C.Holds.After.Node);
     }
 
-  // Made on demand: all of Before's loads, by their outlines.
+  // Made on demand: all of Before's candidates, by their outlines.
   DenseMap<hash_code, SmallVector<NodeId, 1>> Alike;
   for (SegmentId S : seq<SegmentId>(New.Segments.size())) {
-    SmallVector<NodeId> Unmatched = loadsIn(New, S), Spare;
+    SmallVector<NodeId> Unmatched = needingOrigin(New, S), Spare;
     erase_if(Unmatched, [&](NodeId A) { return UsedAfter[A]; });
     if (!Unmatched.empty())
-      copy_if(reverse(loadsIn(Old, S)), std::back_inserter(Spare),
+      copy_if(reverse(needingOrigin(Old, S)), std::back_inserter(Spare),
               [&](NodeId B) { return !UsedBefore[B]; });
     for (NodeId A : Unmatched) {
       auto Matches = [&](NodeId B) { return Goals->addRoot(B, A); };
-      // Mostly, Before has the same unused loads in the same order.
-      auto Next = reverse(MutableArrayRef(Spare).take_back(MaxLoadsTried));
+      // Mostly, Before has the same unused nodes in the same order.
+      auto Next = reverse(MutableArrayRef(Spare).take_back(MaxOriginsTried));
       if (auto Found = find_if(Next, Matches); Found != Next.end()) {
         Spare.erase(&*Found);
         continue;
       }
       if (Alike.empty())
         for (SegmentId Any : seq<SegmentId>(Old.Segments.size()))
-          for (NodeId B : loadsIn(Old, Any))
+          for (NodeId B : needingOrigin(Old, Any))
             Alike[outline(Logic.Before, B)].push_back(B);
       unsigned Tried = 0;
       for (NodeId B : Alike.lookup(outline(Logic.After, A)))
         if (Pairs.seeSameMemory(B, A) &&
-            (++Tried > MaxLoadsTried || Matches(B)))
+            (++Tried > MaxOriginsTried || Matches(B)))
           break;
     }
   }
@@ -78,7 +77,7 @@ std::optional<Certificate> Search::certificate() {
     Proof.Frame.push_back(
         {Index < Logic.After.program().Frame.size() ? Index : NoId});
   Goals->extend(Proof);
-  claimUnusedLoads(Proof);
+  claimUnused(Proof);
   return Proof;
 }
 

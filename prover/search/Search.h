@@ -22,7 +22,7 @@ public:
   const Simulation &goals() const { return *Goals; }
 
 private:
-  void claimUnusedLoads(Certificate &Proof);
+  void claimUnused(Certificate &Proof);
 
   Pairing Pairs;
   Rules Logic;

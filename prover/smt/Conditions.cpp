@@ -109,6 +109,8 @@ void Conditions::addFrame() {
 void Conditions::addAccess(NodeId B, NodeId A) {
   Node NB = Old.Terms[B], NA = New.Terms[A];
   demand(Faults, (NA.Promises | NB.Promises) == NB.Promises);
+  if (NA.Promises && isExact(NA.Kind))
+    demand(Faults, NA.Width == NB.Width);
   if (NA.Kind == Op::Load || NA.Kind == Op::Store) {
     Term Bit = Z3.apply("bit", IndexWidth);
     forbid(Faults, both(below(Bit, index(NA.Width)),
@@ -332,13 +334,19 @@ bool Conditions::areValid() {
     if (const Node &B = Old.Terms[C.Holds.Before.Node]; B.Does == Effect::Reads)
       Loads[B.Segment].push_back(C.Holds);
   }
+  DenseSet<uint64_t> Labels;
+  for (NodeId B : seq(Old.Terms.size()))
+    if (Old.Terms[B].Kind == Op::Apply)
+      Labels.insert(Old.Terms[B].Payload);
   for (auto [S, Own] : enumerate(Loads)) {
     addEvents(S);
     addMemory(S, Own);
     addKeptLoads(S, Own);
     for (NodeId A : New.nodes(S))
-      if (New.Terms[A].Loads && !isEvent(New.Terms[A].Does))
+      if (New.Terms[A].needsOrigin())
         demand(Faults, Computed.contains(A));
+      else if (New.Terms[A].IsInstruction)
+        demand(Faults, Labels.contains(New.Terms[A].Payload));
   }
 
   // Starting a query costs more than deciding most conditions.

@@ -80,7 +80,7 @@ SmallVector<Term> Formula::arguments(Side Of, NodeId Id, unsigned Depth) {
 
 Term Formula::compute(Side Of, NodeId Id, unsigned Depth) {
   Node N = Programs[Of].terms()[Id];
-  Promises[Of] |= N.Promises;
+  Promises[{N.Kind, N.Width}][Of] |= N.Promises;
   Multiplies |= N.Kind == Op::Mul;
   SmallVector<Term> Args = arguments(Of, Id, Depth - 1);
   Term Result = encodeExact(Z3, N, Args);
@@ -193,8 +193,9 @@ Term Formula::violates(Term Goal, std::optional<Relation> Unproved) {
 Term Formula::violatesIdentity(const Claim &C) {
   Masked B = encode(BeforeSide, C.Holds.Before, C.BeforeDepth);
   Masked A = encode(AfterSide, C.Holds.After, C.AfterDepth);
-  if (Promises[AfterSide] & ~Promises[BeforeSide])
-    return Z3.number(1, 1);
+  for (const auto &Made : make_second_range(Promises))
+    if (Made[AfterSide] & ~Made[BeforeSide])
+      return Z3.number(1, 1);
   return violates(refines(B, A), C.Holds);
 }
 

@@ -50,8 +50,9 @@ private:
   Solver &Z3;
   llvm::SmallDenseMap<std::pair<llvm::StringRef, uint64_t>, unsigned> Names;
   std::array<llvm::SmallVector<Piece>, 2> Leaves;
-  /// By side: what the unfolded operations promise.
-  std::array<uint32_t, 2> Promises{};
+  /// By kind and width: what each side's unfolded operations promise.
+  llvm::SmallDenseMap<std::pair<Op, unsigned>, std::array<uint32_t, 2>>
+      Promises;
   bool Multiplies = false;
   llvm::SmallVector<Term> Premises;
 };

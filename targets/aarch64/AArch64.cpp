@@ -17,7 +17,8 @@ StringRef AArch64Description::name(const MCSubtargetInfo &) const {
 
 RegisterFacts AArch64Description::registers(const MCSubtargetInfo &STI) const {
   static constexpr FeatureRow Needs[] = {
-      {"Z[0-9] Z[1-3][0-9] P[0-9] P1[0-5] PN*", "+sve"}};
+      {"Z[0-9] Z[1-3][0-9] P[0-9] P1[0-5] PN*", "+sve"},
+      {"[BHSDQ][0-9] [BHSDQ][1-3][0-9]", "+fp-armv8"}};
   // The top half of a scalable register stands for all that lies above 128.
   bool IsScalable = STI.checkFeatures("+sve") || STI.checkFeatures("+sme");
   return {.Cells = {{"GPR64all", 64, Bank::General, 32},
@@ -26,6 +27,8 @@ RegisterFacts AArch64Description::registers(const MCSubtargetInfo &STI) const {
           .FlagsClass = "CCR",
           .FlagPositions = arm::FlagPositions,
           .Zero = "XZR",
+          // SME's matrix, whose tiles overlap in slices.
+          .Unmodelled = "ZA* ZT0",
           .Needs = Needs};
 }
 

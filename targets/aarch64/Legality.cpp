@@ -81,11 +81,47 @@ static void checkMarker(Inspection &In, const MachineInstr &MI) {
     In.raise({LostMarker, &MI});
 }
 
-void describeChecks(StringRef Name, const MCInstrDesc &, OpcodeFacts &Facts) {
+/// The general form does not say that it reads the flags or the status.
+static void checkSystemRegister(Inspection &In, const MachineInstr &MI) {
+  constexpr int64_t Flags = 0xda10, Control = 0xda20, Status = 0xda21;
+  for (const MachineOperand &MO : MI.explicit_operands())
+    if (MO.isImm() && is_contained({Flags, Control, Status}, MO.getImm()))
+      checkUnmodelled(In, MI);
+}
+
+/// It expands to a MOVPRFX of its first input, which may overwrite the second.
+static void checkZeroing(Inspection &In, const MachineInstr &MI) {
+  if (In.overlap(MI.getOperand(0), MI.getOperand(3)))
+    In.raise({SharedRegister, &MI});
+}
+
+void describeChecks(StringRef Name, const MCInstrDesc &Desc,
+                    OpcodeFacts &Facts) {
   if (matches(Name, "*_Z* !MOVPRFX*"))
     Facts.Traits |= IsScalableOperation;
   // A store of tags may take them from the base that it updates.
   Facts.MayShareInput = matches(Name, "STG* STZG* ST2G* STZ2G*");
+  Facts.ClobbersFlags = Name.starts_with("CMP_SWAP");
+  Facts.HasSpecialZero = matches(Name, "LD[1-4]*_POST ST[1-4]*_POST");
+  // Each funclet has a prologue of its own.
+  Facts.MayRepeat = Name.starts_with("SEH_");
+  describeWindowsUnwind(Name, Facts);
+  if (matches(Name, "HINT PACI[AB]SP"))
+    Facts.FunctionChecks.push_back(checkLandings);
+  if ((Desc.mayLoad() || Desc.mayStore()) && !Facts.MayShareInput)
+    Facts.Checks.push_back(checkTiedApart);
+  // A change of the vector length, a look at the sticky flags, and the parts of
+  // a memory operation, which must stand side by side.
+  if (matches(Name, "MSRpstate*svcr* MSRpstatePseudo MRS_FPSR MSR "
+                    "CPY[PME]* CPYF[PME]* "
+                    "SET[PME] SET[PME][NT]* SETG* MOPSSET*"))
+    Facts.Checks.push_back(checkUnmodelled);
+  if (Name == "MRS")
+    Facts.Checks.push_back(checkSystemRegister);
+  if (matches(Name, "*_ZPZZ_?_ZERO"))
+    Facts.Checks.push_back(checkZeroing);
+  if (matches(Name, "ADR ADRP LDR[WXSDQ]l LDRSWl"))
+    Facts.Checks.push_back(checkOwnAddress);
 
   if (Name.starts_with("MOVPRFX"))
     Facts.Checks.push_back(checkPrefix);

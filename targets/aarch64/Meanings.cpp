@@ -35,6 +35,9 @@ static void addArithmetic(MeaningTable &T, char R, unsigned W) {
       T.add(formatv("{0}{1}{2}ri {0}{1}{2}rr {0}{1}{2}rs",
                     Subtracts ? "SUB" : "ADD", SetsFlags ? "S" : "", R),
             [=](SymbolicInstr &I) {
+              // Laying out the frame ignores the shift.
+              if (I.operand(1)->isFI() && I.numOperands() > 3 && !I.isZero(3))
+                return false;
               Bits A = I.in(1, W), B = shifted(I, W);
               I.out(0,
                     I.isZero(2)

@@ -17,7 +17,8 @@ StringRef ARMDescription::name(const MCSubtargetInfo &STI) const {
 }
 
 RegisterFacts ARMDescription::registers(const MCSubtargetInfo &) const {
-  static constexpr FeatureRow Needs[] = {{"D1[6-9] D[23][0-9]", "+d32"}};
+  static constexpr FeatureRow Needs[] = {{"D1[6-9] D[23][0-9]", "+d32"},
+                                         {"[SDQ][0-9]*", "+fpregs"}};
   return {.Cells = {{"GPR", 32, Bank::General},
                     {"DPR", 64, Bank::Vector},
                     {"CCR", std::size(FlagPositions), Bank::Other}},

@@ -10,7 +10,7 @@ namespace regproof::targets::arm {
 
 constexpr LegalityRule MisencodedList{
     "misencoded", Policy::Misencoded,
-    "the registers of a list are not those that its encoding would name"};
+    "an instruction's registers are not those that its encoding would name"};
 constexpr LegalityRule BadPair{
     "register-pair", Policy::Illegal,
     "an LDRD or STRD does not name an even register and the next"};
@@ -18,7 +18,7 @@ constexpr LegalityRule OpenPair{
     "register-pair", Policy::Doubtful,
     "an LDRD or STRD needs a later pass to mend its pair of registers"};
 
-constexpr unsigned LinkRegister = 14, ProgramCounter = 15;
+constexpr unsigned StackPointer = 13, LinkRegister = 14, ProgramCounter = 15;
 
 static auto listOf(const MachineInstr &MI) {
   return drop_begin(MI.explicit_operands(), MI.getDesc().getNumOperands() - 1);
@@ -33,7 +33,8 @@ static void checkList(Inspection &In, const MachineInstr &MI) {
     if (!R)
       continue;
     unsigned Number = In.TRI.getEncodingValue(R);
-    if (Last && (IsRange ? Number != *Last + 1 : Number <= *Last))
+    if ((!IsRange && Number == StackPointer) ||
+        (Last && (IsRange ? Number != *Last + 1 : Number <= *Last)))
       return In.raise({MisencodedList, &MI});
     Last = Number;
   }
@@ -71,8 +72,15 @@ static void checkSpacing(Inspection &In, const MachineInstr &MI) {
 
 /// An allocator need not heed the rule, since LLVM splits a bad pair afterwards
 /// if it optimizes. So a pair that is still open counts as a bad one does.
+template <unsigned At>
 static void checkPair(Inspection &In, const MachineInstr &MI) {
-  const MachineOperand &Low = MI.getOperand(0), &High = MI.getOperand(1);
+  const MachineOperand &Low = MI.getOperand(At), &High = MI.getOperand(At + 1);
+  // The index follows the base.
+  if (const MachineOperand &Index =
+          MI.getOperand(MI.findFirstPredOperandIdx() - 2);
+      Low.isReg() && Low.isDef() &&
+      (In.overlap(Low, Index) || In.overlap(High, Index)))
+    In.raise({SharedRegister, &MI});
   MCRegister First = In.physical(Low), Second = In.physical(High);
   if (!First || !Second) {
     bool AreHalves = Low.isReg() && High.isReg() &&
@@ -91,15 +99,30 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
   In.raise({IsMended ? OpenPair : BadPair, &MI});
 }
 
+static bool hasOnlyLowRegisters(const Inspection &In, const MachineInstr &MI) {
+  return all_of(seq(2), [&](unsigned At) {
+    MCRegister R = In.physical(MI.getOperand(At));
+    return R && In.TRI.getEncodingValue(R) < 8;
+  });
+}
+
+static void checkHighCompare(Inspection &In, const MachineInstr &MI) {
+  if (hasOnlyLowRegisters(In, MI))
+    In.raise({MisencodedList, &MI});
+}
+
+/// It updates its base, unless it loads that.
+static void checkHiddenUpdate(Inspection &In, const MachineInstr &MI) {
+  if (none_of(listOf(MI),
+              [&](auto &MO) { return In.coincide(MO, MI.getOperand(0)); }))
+    checkUnmodelled(In, MI);
+}
+
 /// Before version 6, Thumb moves between low registers only by setting the
 /// flags.
 static void checkLowMove(Inspection &In, const MachineInstr &MI) {
   constexpr StringRef Need = "+v6";
-  auto IsLow = [&](unsigned At) {
-    MCRegister R = In.physical(MI.getOperand(At));
-    return R && In.TRI.getEncodingValue(R) < 8;
-  };
-  if (IsLow(0) && IsLow(1) && !In.Target.provides(In.MF, Need))
+  if (hasOnlyLowRegisters(In, MI) && !In.Target.provides(In.MF, Need))
     In.raise({MissingFeature, &MI, hash_value(Need), 1, Need});
 }
 
@@ -115,11 +138,17 @@ void describeEncoding(StringRef Name, const MCInstrDesc &Desc,
   else if (!Desc.isPseudo() && matches(Name, "VLD[234]* VST[234]*"))
     Facts.Checks.push_back(Name.contains('q') ? checkSpacing<64, 2>
                                               : checkSpacing<64, 1>);
-  else if (matches(Name, "LDRD STRD"))
-    Facts.Checks.push_back(checkPair);
+  else if (matches(Name, "LDRD STRD LDRD_P*"))
+    Facts.Checks.push_back(checkPair<0>);
+  else if (matches(Name, "STRD_P*"))
+    Facts.Checks.push_back(checkPair<1>);
+  else if (Name == "tCMPhir")
+    Facts.Checks.push_back(checkHighCompare);
   else if (Name == "tMOVr")
     Facts.Checks.push_back(checkLowMove);
 
+  if (Name == "tLDMIA")
+    Facts.Checks.push_back(checkHiddenUpdate);
   if (Name == "tPUSH")
     Facts.Checks.push_back(checkNarrowList<LinkRegister>);
   else if (Name.starts_with("tPOP"))

@@ -22,7 +22,7 @@ constexpr FeatureRow Rows[] = {
     {"[LS][DT]RD", "+v5te"},
     {"MUL", "+v6"},
     {"MOVi16 MOVCCi16", "+v6t2"},
-    {"t2MOVi16 t2B", "+v8m"},
+    {"t2MOVi16 t2MOVi32imm t2B", "+v8m"},
     {"VMOVS VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] V[LS][DT]M[DQ]IA",
      "+fpregs"},
     {"V[LS][DT]RH", "+fpregs16"},

@@ -7,14 +7,108 @@ using namespace llvm;
 
 namespace regproof::targets::arm {
 
+constexpr LegalityRule HiddenCondition{
+    "operand-kind", Policy::Doubtful,
+    "a predicated instruction does not say what it is predicated on"};
+constexpr LegalityRule NewConstant{
+    "bad-immediate", Policy::Doubtful,
+    "it is not known whether a constant can be expanded", true};
+
+constexpr int64_t Always = 14;
+
+/// No instruction has a condition past "always", and Thumb's conditional branch
+/// lacks that one too.
+template <int64_t Last>
+static void checkCondition(Inspection &In, const MachineInstr &MI) {
+  const MachineOperand &Code = MI.getOperand(MI.findFirstPredOperandIdx());
+  if (Code.isImm() && uint64_t(Code.getImm()) > Last)
+    In.raise({BadImmediate, &MI, uint64_t(Code.getImm())});
+  unsigned Next = Code.getOperandNo() + 1;
+  if (Code.isImm() && Code.getImm() != Always && Next < MI.getNumOperands() &&
+      MI.getOperand(Next).isReg() && !MI.getOperand(Next).getReg())
+    In.raise({HiddenCondition, &MI});
+}
+
+/// MVE's predicate is a code, a mask and a register for the count of lanes.
+static void checkVectorPredicate(Inspection &In, const MachineInstr &MI) {
+  auto IsAbsent = [](const MachineOperand &MO) {
+    return MO.isReg() && !MO.getReg();
+  };
+  auto Operands = MI.explicit_operands();
+  for (auto [Code, Mask, Count] :
+       zip(Operands, drop_begin(Operands), drop_begin(Operands, 2)))
+    if (Code.isImm() && Code.getImm() && IsAbsent(Mask) && Count.isReg())
+      In.raise({HiddenCondition, &MI});
+}
+
+/// Without MOVW, only some constants can be expanded.
+static void checkWideConstant(Inspection &In, const MachineInstr &MI) {
+  if (MI.getOperand(1).isImm() && !In.Target.provides(In.MF, "+v6t2"))
+    In.raise({NewConstant, &MI, uint64_t(MI.getOperand(1).getImm())});
+}
+
+/// Equal, not equal, minus or plus.
+static bool testsSignOrZero(const MachineOperand &Code) {
+  return Code.isImm() && is_contained({0, 1, 4, 5}, Code.getImm());
+}
+
+/// Moves, multiplies and logical operations keep the overflow flag, and most of
+/// them the carry.
+static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
+  checkKeptFlags(In, MI, [](const MachineInstr &Reader) {
+    for (auto [Code, Flags] :
+         zip(Reader.operands(), drop_begin(Reader.operands())))
+      if (Flags.isReg() && Flags.getReg() && !Flags.isImplicit() &&
+          Flags.isUse() && testsSignOrZero(Code))
+        return is_contained(Reader.getDesc().implicit_uses(),
+                            Flags.getReg().id());
+    // A CSEL and its like end in their condition.
+    const MCInstrDesc &Desc = Reader.getDesc();
+    if (Desc.findFirstPredOperandIdx() >= 0 || !Desc.getNumOperands())
+      return true;
+    const MachineOperand &Code = Reader.getOperand(Desc.getNumOperands() - 1);
+    return !testsSignOrZero(Code);
+  });
+}
+
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
   describeEncoding(Name, Desc, Facts);
   describePredication(Name, Desc, Facts);
   describeTailPredication(Name, Facts);
-  // The parts of a hardware loop define no label.
-  Facts.MayRepeat = matches(Name, "t2LE* t2[DW]LS t2*Loop* MVE_*");
+  describeWindowsUnwind(Name, Facts);
+  Facts.ClobbersFlags = Name.contains("CMP_SWAP");
+  // The parts of a hardware loop define no label, and each funclet has a
+  // prologue.
+  Facts.MayRepeat = matches(Name, "t2LE* t2[DW]LS t2*Loop* MVE_* SEH_*");
 
+  if (Desc.isPredicable() && Desc.findFirstPredOperandIdx() >= 0)
+    Facts.Checks.push_back(matches(Name, "tBcc t2Bcc")
+                               ? checkCondition<Always - 1>
+                               : checkCondition<Always>);
+  if (Desc.mayLoad() || Desc.mayStore())
+    Facts.Checks.push_back(checkTiedApart);
+  // These come once the code is laid out, and reach only so far or only one
+  // way; or they touch flags that they do not name; or their registers must
+  // differ.
+  if (matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_* tCBZ tCBNZ t2TB[BH]* tTB[BH]* "
+                    "t2WLS t2LE t2LEUpdate VMRS VMSR "
+                    "MRS* MSR* t2MRS* t2MSR* V[LS][DT]R_FPSCR* SWP SWPB"))
+    Facts.Checks.push_back(checkUnmodelled);
+  if (Name.starts_with("MVE_") && Desc.getNumOperands() > 2)
+    Facts.Checks.push_back(checkVectorPredicate);
+  if (Name == "MOVi32imm")
+    Facts.Checks.push_back(checkWideConstant);
+  if (matches(Name, "ADR tADR t2ADR tLDRpci t2LDR*pci"))
+    Facts.Checks.push_back(checkOwnAddress);
+  if (StringRef Stem = Name.drop_while([](char C) { return !isUpper(C); });
+      matches(Stem,
+              "MOV* MVN* AND* OR[RN]* EOR* BIC* TST* TEQ* MUL* MLA* [SU]MU?L "
+              "[SU]MLAL LS[LR]r* ASRr* RORr* ROR"))
+    Facts.Checks.push_back(checkKeptCarry);
+
+  if (matches(Name, "t2BTI t2PACBTI"))
+    Facts.FunctionChecks.push_back(checkLandings);
   if (matches(Name, "t2BTI t2PACBTI"))
     Facts.Checks.push_back(checkLandingMark);
   else if (Name.starts_with("KCFI_CHECK"))

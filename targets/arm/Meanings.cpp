@@ -41,7 +41,8 @@ static void addMoves(MeaningTable &T) {
   });
   addPlain(T, "VORRd VORRq MVE_VORR", [](SymbolicInstr &I) {
     // MVE's own predicate stands where the others have the condition code.
-    bool Moves = I.isSameRegister(1, 2) && I.isZero(4);
+    bool Moves = I.isSameRegister(1, 2) && I.isZero(4) &&
+                 (I.numOperands() == 5 || I.isZero(3));
     if (Moves)
       I.out(0, I.in(1, I.width(0)));
     return Moves;
@@ -133,7 +134,8 @@ static MeaningTable buildTable() {
   addTransfers(T, "VLDRS", "VSTRS", 32, Words);
   addTransfers(T, "VLDRD", "VSTRD", 64, Words);
   T.addSpills("LDRD STRD", 2);
-  T.addSpills("t2LDRDi8 t2STRDi8 MVE_VLDRWU32 MVE_VSTRWU32", 1);
+  T.addSpills("t2LDRDi8 t2STRDi8", 1);
+  T.addSpills("MVE_VLDRWU32 MVE_VSTRWU32", 2);
   T.addSpills("LDMIA STMIA VLDMDIA VSTMDIA VLDMQIA VSTMQIA VLD1q64 VST1q64 "
               "VLD1d64QPseudo VST1d64QPseudo "
               "MQQPRLoad MQQPRStore MQQQQPRLoad MQQQQPRStore");

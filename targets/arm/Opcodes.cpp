@@ -67,12 +67,21 @@ static void describeList(StringRef Name, OpcodeFacts &Facts) {
   }
 }
 
+/// The shift is the first immediate, and its kind 5 rotates through the carry.
+static bool rotatesThroughCarry(const OperandView &I) {
+  auto Operands = seq(I.numOperands());
+  auto Shift = find_if(Operands, [&](unsigned At) { return I.isImm(At); });
+  return Shift != Operands.end() && I.imm(*Shift) % 8 == 5;
+}
+
 void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
                                     OpcodeFacts &Facts) const {
   StringRef Name = TII.getName(Opcode);
   Facts.Fits = immediateTest(Name);
   if (Name.starts_with("MVE_"))
     Facts.Ignores = isUnusedInactive;
+  if (matches(Name, "*si t2*rs t2MVNs"))
+    Facts.ReadsFlags = rotatesThroughCarry;
   describeList(Name, Facts);
   describeNeeds(Name, Facts);
   describeAccess(Name, Facts);

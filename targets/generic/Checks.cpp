@@ -1,5 +1,7 @@
 #include "targets/generic/Checks.h"
 #include "targets/generic/Regions.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 
@@ -18,6 +20,13 @@ constexpr LegalityRule BetweenExclusives{
     "between-exclusives", Policy::Illegal,
     "an access or call stands between an exclusive load and its store, which "
     "may then never succeed"};
+
+constexpr LegalityRule UnmarkedLanding{
+    "misplaced-landing", Policy::Doubtful,
+    "an indirect branch may land on a block that has no mark for it"};
+constexpr LegalityRule UnwindChanged{
+    "sequence-changed", Policy::Fixed,
+    "a prologue or epilogue that Windows' unwinder reads has changed", true};
 
 static bool emits(const MachineInstr &MI) {
   return !MI.isMetaInstruction() && !MI.isBundle();
@@ -56,6 +65,87 @@ void checkLandingMark(Inspection &In, const MachineInstr &MI) {
   const MachineInstr *Previous = previousEmitted(MI);
   if (Previous && !Previous->isCall(MachineInstr::IgnoreBundle))
     In.raise({MisplacedLanding, &MI});
+}
+
+void checkLandings(Inspection &In) {
+  SmallPtrSet<const MachineBasicBlock *, 8> InTables;
+  if (const MachineJumpTableInfo *Tables = In.MF.getJumpTableInfo())
+    for (const MachineJumpTableEntry &Table : Tables->getJumpTables())
+      InTables.insert(Table.MBBs.begin(), Table.MBBs.end());
+  for (const MachineBasicBlock &MBB : In.MF) {
+    if (!InTables.contains(&MBB) && !MBB.hasAddressTaken() && !MBB.isEHPad())
+      continue;
+    auto First = find_if(MBB.instrs(), emits);
+    if (First == MBB.instr_end() ||
+        !is_contained(In.factsOf(*First).FunctionChecks, checkLandings))
+      In.raise({UnmarkedLanding});
+  }
+}
+
+void checkUnmodelled(Inspection &In, const MachineInstr &MI) {
+  In.raise(
+      {NotModelled, &MI, MI.getOpcode(), 1, In.TII.getName(MI.getOpcode())});
+}
+
+void checkOwnAddress(Inspection &In, const MachineInstr &MI) {
+  if (MI.getOperand(1).isImm())
+    checkUnmodelled(In, MI);
+}
+
+void checkTiedApart(Inspection &In, const MachineInstr &MI) {
+  for (const MachineOperand &Tied : MI.explicit_uses())
+    if (Tied.isReg() && Tied.isUse() && Tied.isTied() && In.physical(Tied))
+      for (const MachineOperand &Other : MI.explicit_operands())
+        if (Other.isReg() && &Other != &Tied && In.overlap(Tied, Other) &&
+            Other.getOperandNo() != MI.findTiedOperandIdx(Tied.getOperandNo()))
+          In.raise({SharedRegister, &MI});
+}
+
+void checkKeptFlags(Inspection &In, const MachineInstr &MI,
+                    bool (*Heeds)(const MachineInstr &)) {
+  MCRegister Flags = In.Registers.Flags;
+  const MachineOperand *Def = MI.findRegisterDefOperand(Flags, nullptr);
+  if (!Def || Def->isDead())
+    return;
+  bool MayBeRead = false;
+  const MachineInstr *Next = MI.getNextNode();
+  for (; Next; Next = Next->getNextNode()) {
+    MayBeRead |= !Next->isBundle() && Next->readsRegister(Flags, nullptr) &&
+                 Heeds(*Next);
+    if (Next->modifiesRegister(Flags, &In.TRI) && !Next->isBundle())
+      break;
+  }
+  if (!Next)
+    for (const MachineBasicBlock *Succ : MI.getParent()->successors())
+      MayBeRead |= !In.MRI.tracksLiveness() || Succ->isLiveIn(Flags);
+  if (MayBeRead)
+    In.raise({NotModelled, &MI, 0, 1,
+              "a flag that an instruction keeps may be read"});
+}
+
+hash_code spellingOf(const Inspection &In, const MachineInstr &MI) {
+  hash_code Hash = hash_value(MI.getOpcode());
+  for (const MachineOperand &MO : MI.explicit_operands())
+    Hash = hash_combine(Hash, MO.isImm() ? MO.getImm() : In.physical(MO).id());
+  return Hash;
+}
+
+/// The unwinder counts, or even decodes, the instructions on one side of \p MI.
+template <bool IsPrologue>
+static void checkUnwindCode(Inspection &In, const MachineInstr &MI) {
+  hash_code Hash = 0;
+  for (const MachineInstr *At = &MI; At;
+       At = IsPrologue ? At->getPrevNode() : At->getNextNode())
+    if (!At->isDebugInstr() && !At->isKill() && !At->isImplicitDef())
+      Hash = hash_combine(Hash, spellingOf(In, *At));
+  In.raise({UnwindChanged, &MI, Hash});
+}
+
+void describeWindowsUnwind(StringRef Name, OpcodeFacts &Facts) {
+  if (matches(Name, "SEH_EndPrologue SEH_PrologEnd"))
+    Facts.Checks.push_back(checkUnwindCode<true>);
+  else if (matches(Name, "SEH_BeginEpilogue SEH_Epilogue SEH_EpilogStart"))
+    Facts.Checks.push_back(checkUnwindCode<false>);
 }
 
 static void checkExclusives(Inspection &In) {

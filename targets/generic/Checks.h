@@ -16,6 +16,27 @@ inline constexpr LegalityRule BadImmediate{
 inline constexpr LegalityRule SymbolForm{"symbol-form", Policy::Doubtful,
                                          "a symbol is addressed in a new way",
                                          true};
+inline constexpr LegalityRule NotModelled{
+    "unmodelled", Policy::Unmodelled,
+    "the function has something that the prover does not model"};
+inline constexpr LegalityRule SharedRegister{
+    "shared-register", Policy::Doubtful,
+    "an access names one register twice, which its encoding may forbid"};
+
+/// For an opcode that depends on more than its operands say.
+void checkUnmodelled(Inspection &In, const llvm::MachineInstr &MI);
+/// For one that is relative to itself if a number stands in place of its
+/// symbol.
+void checkOwnAddress(Inspection &In, const llvm::MachineInstr &MI);
+/// For an access that may update its base, or has a register tied in some other
+/// way.
+void checkTiedApart(Inspection &In, const llvm::MachineInstr &MI);
+/// For an instruction that keeps some flags, though LLVM says it defines all.
+/// \p Heeds says whether a reader of the flags may look at those.
+void checkKeptFlags(Inspection &In, const llvm::MachineInstr &MI,
+                    bool (*Heeds)(const llvm::MachineInstr &));
+/// Gives the markers of Windows' prologues and epilogues their checks.
+void describeWindowsUnwind(llvm::StringRef Name, OpcodeFacts &Facts);
 
 /// The nearest instruction in the block of \p MI that emits code; null if none
 /// does.
@@ -28,6 +49,11 @@ void checkGluedToNext(Inspection &In, const llvm::MachineInstr &MI);
 void checkStaysFirst(Inspection &In, const llvm::MachineInstr &MI);
 /// For one that marks where an indirect branch, or a second return, may land.
 void checkLandingMark(Inspection &In, const llvm::MachineInstr &MI);
+/// For a function that may have such marks.
+void checkLandings(Inspection &In);
+
+/// A key for an opcode with its physical registers and immediates.
+llvm::hash_code spellingOf(const Inspection &In, const llvm::MachineInstr &MI);
 
 /// Gives an opcode its part in a pair of exclusive accesses, and the check that
 /// goes with it.

@@ -1,8 +1,8 @@
 // A target of which nothing special is known: each smallest register is a cell
 // of its own, every instruction is uninterpreted, and no code is run.
 
-#include "targets/Description.h"
 #include "compat/Assert.h"
+#include "targets/Description.h"
 #include "targets/generic/Checks.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
@@ -34,7 +34,7 @@ void Description::describeOpcode(const TargetInstrInfo &, unsigned,
 
 bool Description::provides(const MachineFunction &MF, StringRef Need) const {
   REGPROOF_ASSERT((Need.starts_with("+") || Need.starts_with("-")) &&
-         "a need has a sign");
+                  "a need has a sign");
   const MCSubtargetInfo &STI = MF.getSubtarget();
   ArrayRef<SubtargetFeatureKV> All = STI.getAllProcessorFeatures();
   const auto *It = lower_bound(All, Need.drop_front());

@@ -23,6 +23,7 @@ constexpr FeatureRow Rows[] = {
     {"ANDN[36]* BEXTR[36]* BLSI[36]* BLSMSK* BLSR*", "+bmi"},
     {"BZHI* MULX* PDEP* PEXT[36]* RORX* SARX* SH[LR]X*", "+bmi2"},
     {"MOVBE*", "+movbe"},
+    {"MOVBE??rr*", "+egpr"},
     {"MMX_MOVQ64*", "+mmx"},
     {"MOV[AU]PS* MOVSS[rm]* MOVHLPS* MOVLHPS* XORPS* V_SET0 FsFLD0SS", "+sse"},
     {"MOV[AU]PD* MOVDQ[AU]* MOVSD[rm]* MOV?I2* MOVSS2DI* MOVP?I2* MOV64to* "
@@ -31,7 +32,9 @@ constexpr FeatureRow Rows[] = {
      "+sse2"},
     {"BLENDP[SD]* PBLENDW* INSERTPS* EXTRACTPS* PEXTRWm*", "+sse4.1"},
     {"V[A-Z]* AVX_SET0 !VAARG* !VAST* !VER* !VM[CFLMPRSWX]*", "+avx"},
-    {"VPBLENDD* VPBLENDWY* VPXORY* VPCMPEQDY* AVX2_*", "+avx2"},
+    {"VPBLENDD* VPBLENDWY* VPXORY* VPCMPEQDY* AVX2_* VBROADCASTS[SD]rr "
+     "VBROADCASTS[SD]Yrr",
+     "+avx2"},
     {"VF*MADD[123]* VF*MSUB[123]*", "+fma"},
     {"V*Z[rm12]* KMOVW* AVX512_*", "+avx512f"},
     {"V*Z128* V*Z256* !*_NOVLX", "+avx512vl"},

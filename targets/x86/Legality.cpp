@@ -12,53 +12,115 @@ constexpr LegalityRule HighByteWithRex{
     "high-byte-with-rex", Policy::Illegal,
     "an instruction names a high byte register, and needs a prefix that has "
     "none"};
+constexpr LegalityRule HighByteMayMeetRex{
+    "high-byte-with-rex", Policy::Doubtful,
+    "beside a high byte register stands one that may come to need a prefix",
+    true};
 constexpr LegalityRule BadAddress{
     "bad-address", Policy::Illegal,
-    "no encoding has this scale, or an index beside $rip", true};
-constexpr LegalityRule AbsoluteAddress{
-    "absolute-address", Policy::Illegal,
-    "a symbol is newly given by 32 absolute bits, which need not reach it",
-    true};
-constexpr LegalityRule BadTlsAccess{
-    "broken-sequence", Policy::Illegal,
-    "the linker cannot relax a thread-local offset in this instruction", true};
+    "no encoding has this scale, this index, or any beside $rip", true};
+constexpr LegalityRule OddAddress{"operand-kind", Policy::Doubtful,
+                                  "a part of an address is of the wrong kind",
+                                  true};
 constexpr LegalityRule StrayLock{
     "broken-sequence", Policy::Illegal,
     "what follows a LOCK prefix does not update memory"};
 
 constexpr StringRef LongMode = "+64bit-mode";
 
-/// The bits of OpcodeFacts::Traits.
-enum X86Trait : uint8_t {
-  /// It has a REX or EVEX prefix whatever its registers.
-  IsPrefixed = 1,
-  /// Its immediate or address has 64 bits.
-  IsFarReaching = 2,
-  /// The linker can replace its load of a thread-local offset by a constant.
-  IsRelaxable = 4,
-};
-
-static bool isRip(const Inspection &In, const MachineOperand &MO) {
+bool isRip(const Inspection &In, const MachineOperand &MO) {
   MCRegister R = In.physical(MO);
   return R && R == In.TRI.getProgramCounter();
 }
 
+/// Without the prefix, `$spl` to `$dil` would be the high bytes.
+static bool needsRex(const Inspection &In, MCRegister R) {
+  const RegisterParts &Parts = In.Registers.parts(R);
+  return !Parts.empty() && Parts[0].In == Bank::General &&
+         In.TRI.getEncodingValue(R) >=
+             (Parts[0].Width == 8 && !Parts[0].Offset ? 4U : 8U);
+}
+
 static void checkByteRegisters(Inspection &In, const MachineInstr &MI) {
   bool HasHighByte = false, NeedsRex = In.factsOf(MI).Traits & IsPrefixed;
-  for (const MachineOperand &MO : MI.explicit_operands()) {
-    MCRegister R = In.physical(MO);
-    if (!R || In.Registers.parts(R).empty())
-      continue;
-    RegisterPart Part = In.Registers.parts(R).front();
-    unsigned Number = In.TRI.getEncodingValue(R);
-    HasHighByte |= Part.Offset == 8;
-    // Without the prefix, `$spl` to `$dil` would be the high bytes.
-    NeedsRex |= Number >= (Part.Width == 8 && !Part.Offset ? 4U : 8U);
-  }
-  if (HasHighByte && NeedsRex)
-    In.raise({HighByteWithRex, &MI});
-  if (NeedsRex && !MI.isCopy() && In.Registers.PointerWidth != 64)
+  for (const MachineOperand &MO : MI.explicit_operands())
+    if (MCRegister R = In.physical(MO); R && !In.Registers.parts(R).empty()) {
+      HasHighByte |= In.Registers.parts(R).front().Offset == 8;
+      NeedsRex |= needsRex(In, R);
+    }
+  bool MayVanish =
+      MI.isCopy() && (!In.physical(MI.getOperand(0)) ||
+                      In.coincide(MI.getOperand(0), MI.getOperand(1)));
+  if (NeedsRex && !MayVanish && In.Registers.PointerWidth != 64)
     In.raise({MissingFeature, &MI, hash_value(LongMode), 1, LongMode});
+  if (HasHighByte && NeedsRex)
+    return In.raise({HighByteWithRex, &MI});
+
+  auto IsOpen = [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isVirtual() && !In.physical(MO) &&
+           In.MRI.getRegClassOrNull(MO.getReg());
+  };
+  for (const MachineOperand &MO : MI.explicit_operands())
+    HasHighByte |= IsOpen(MO) && MO.getSubReg() &&
+                   In.TRI.getSubRegIdxOffset(MO.getSubReg()) == 8;
+  if (!HasHighByte || In.Registers.PointerWidth != 64)
+    return;
+  for (const MachineOperand &MO :
+       make_filter_range(MI.explicit_operands(), IsOpen))
+    NeedsRex |= any_of(*In.MRI.getRegClass(MO.getReg()), [&](MCRegister R) {
+      return needsRex(In,
+                      MO.getSubReg() ? In.TRI.getSubReg(R, MO.getSubReg()) : R);
+    });
+  if (NeedsRex)
+    In.raise({HighByteMayMeetRex, &MI});
+}
+
+/// The condition code that \p Reader tests, if it is all that it takes of the
+/// flags.
+static std::optional<int64_t> conditionOf(const MachineInstr &Reader) {
+  const MCInstrDesc &Desc = Reader.getDesc();
+  if (!Desc.getNumOperands() ||
+      Desc.operands().back().OperandType < MCOI::OPERAND_FIRST_TARGET)
+    return std::nullopt;
+  const MachineOperand &Code = Reader.getOperand(Desc.getNumOperands() - 1);
+  return Code.isImm() ? std::optional(Code.getImm()) : std::nullopt;
+}
+
+// The low bit of a condition code negates it.
+constexpr int64_t Overflows = 0, Below = 2, BelowOrEqual = 6, Less = 12,
+                  LessOrEqual = 14;
+
+/// An INC or DEC keeps the carry.
+static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
+  checkKeptFlags(In, MI, [](const MachineInstr &Reader) {
+    return is_contained({Below, BelowOrEqual},
+                        conditionOf(Reader).value_or(Below) & ~1);
+  });
+}
+
+/// A bit test or rotation keeps the zero flag, at least.
+static void checkOnlyCarry(Inspection &In, const MachineInstr &MI) {
+  checkKeptFlags(In, MI, [](const MachineInstr &Reader) {
+    return (conditionOf(Reader).value_or(Below) & ~1) != Below;
+  });
+}
+
+static void checkKeptOverflow(Inspection &In, const MachineInstr &MI) {
+  checkKeptFlags(In, MI, [](const MachineInstr &Reader) {
+    return is_contained({Overflows, Less, LessOrEqual},
+                        conditionOf(Reader).value_or(Overflows) & ~1);
+  });
+}
+
+/// A shift by nothing keeps all flags.
+static void checkCount(Inspection &In, const MachineInstr &MI) {
+  const MachineOperand &Count =
+      MI.getOperand(MI.getDesc().getNumOperands() - 1);
+  StringRef Name = In.TII.getName(MI.getOpcode());
+  if (Name.contains("CL") ||
+      (Count.isImm() && Name.contains('i') &&
+       Count.getImm() % (Name.contains("64") ? 64 : 32) == 0))
+    checkKeptFlags(In, MI, [](const MachineInstr &) { return true; });
 }
 
 static void checkAddressAt(Inspection &In, const MachineInstr &MI,
@@ -67,11 +129,32 @@ static void checkAddressAt(Inspection &In, const MachineInstr &MI,
     return;
   const MachineOperand &By = MI.getOperand(First + Scale),
                        &Scaled = MI.getOperand(First + Index);
-  if (!By.isImm() || !Scaled.isReg() || !Scaled.getReg())
-    return;
+  const MachineOperand &Offset = MI.getOperand(First + Displacement);
+  if (!By.isImm() || !Scaled.isReg() || Offset.isReg() || Offset.isFI() ||
+      !MI.getOperand(First + SegmentRegister).isReg())
+    return In.raise({OddAddress, &MI, MI.getOpcode()});
   if (!is_contained({1, 2, 4, 8}, By.getImm()) ||
-      isRip(In, MI.getOperand(First + Base)) || isRip(In, Scaled))
+      (Scaled.getReg() && isRip(In, MI.getOperand(First + Base))) ||
+      isRip(In, Scaled) ||
+      (In.physical(Scaled) &&
+       matches(In.TRI.getName(In.physical(Scaled)), "[ER]SP")))
     In.raise({BadAddress, &MI, uint64_t(By.getImm())});
+}
+
+/// The text may put any two of its operands into one instruction.
+static void checkAssembly(Inspection &In, const MachineInstr &MI) {
+  for (unsigned At = InlineAsm::MIOp_FirstOperand;
+       At < MI.getNumOperands() && MI.getOperand(At).isImm();) {
+    InlineAsm::Flag Group(MI.getOperand(At++).getImm());
+    if (Group.isMemKind() && Group.getNumOperandRegisters() == MemoryParts)
+      checkAddressAt(In, MI, At);
+    At += Group.getNumOperandRegisters();
+  }
+  for (const MachineOperand &MO : MI.explicit_operands())
+    if (MCRegister R = In.physical(MO); R && In.Registers.PointerWidth == 64 &&
+                                        !In.Registers.parts(R).empty() &&
+                                        In.Registers.parts(R)[0].Offset == 8)
+      In.raise({HighByteMayMeetRex, &MI, R.id()});
 }
 
 static unsigned firstMemoryOperand(const MCInstrDesc &Desc) {
@@ -97,6 +180,22 @@ static void checkCondition(Inspection &In, const MachineInstr &MI) {
     In.raise({BadImmediate, &MI, uint64_t(Code.getImm())});
 }
 
+/// For a function with a constant that is made by a push and a pop.
+static void checkNothingBelowStack(Inspection &In) {
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      for (auto [From, Offset] :
+           zip(MI.operands(),
+               drop_begin(
+                   MI.operands(),
+                   std::min<unsigned>(Displacement, MI.getNumOperands()))))
+        if (MCRegister R = In.physical(From);
+            R && Offset.isImm() && Offset.getImm() < 0 &&
+            matches(In.TRI.getName(R), "[ER][SB]P"))
+          return In.raise({NotModelled, &MI, 0, 1,
+                           "data that a hidden push may overwrite"});
+}
+
 static void checkLock(Inspection &In, const MachineInstr &MI) {
   const MachineInstr *Next = nextEmitted(MI);
   if (!Next || !Next->mayLoad() || !Next->mayStore())
@@ -105,17 +204,39 @@ static void checkLock(Inspection &In, const MachineInstr &MI) {
 
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
-  if (matches(Name, "MOV[SZ]X64rr8 CRC32r64r8* *_ND *_NF *_EVEX"))
+  if (matches(Name,
+              "MOV[SZ]X64rr8 CRC32r64r8* *_ND *_NF *_EVEX CCMP* CTEST* SETZU*"))
     Facts.Traits |= IsPrefixed;
   if (matches(Name, "MOV64ri MOV*ao64 MOV*o64a"))
     Facts.Traits |= IsFarReaching;
+  if (matches(Name, "*8[rm]i* *16[rm]i* *16r[rm]i* *i8 *i8_*"))
+    Facts.Traits |= IsShortReaching;
   if (matches(Name, "MOV32rm MOV64rm ADD32rm ADD64rm* ADD64mr_*ND"))
     Facts.Traits |= IsRelaxable;
   // Each funclet has a prologue of its own.
   Facts.MayRepeat = Name.starts_with("SEH_");
   Facts.MayShareResults = Name.starts_with("MULX");
 
-  if (matches(Name, "COPY *[A-Z]8[rm]* *X*rr8* CRC32r*r8* SETCCr"))
+  describeWindowsUnwind(Name, Facts);
+  if (matches(Name, "INC[1368]* DEC[1368]*"))
+    Facts.Checks.push_back(checkKeptCarry);
+  if (matches(Name, "BT[136]* BT[CRS][136]* R[OC][LR][1368]*"))
+    Facts.Checks.push_back(checkOnlyCarry);
+  if (matches(Name, "S[HA][LR][1368]* SH[LR]D[136]* R[OC][LR][1368]*"))
+    Facts.Checks.push_back(checkCount);
+  // The base of a segment is taken to be fixed, the auxiliary carry to be
+  // unseen, and a branch to reach any block.
+  if (matches(
+          Name,
+          "WR[FG]SBASE* SWAPGS LAHF PUSHF* RDFLAGS* AA[AS] DA[AS] J*CXZ LOOP*"))
+    Facts.Checks.push_back(checkUnmodelled);
+  if (matches(Name, "MOV??ImmSExti8"))
+    Facts.FunctionChecks.push_back(checkNothingBelowStack);
+  if (Name == "SAHF")
+    Facts.Checks.push_back(checkKeptOverflow);
+  if (Name.starts_with("INLINEASM"))
+    Facts.Checks.push_back(checkAssembly);
+  if (matches(Name, "COPY *[A-Z]8* *r8* SET* !V*"))
     Facts.Checks.push_back(checkByteRegisters);
   if (matches(Name, "LEA[136]*"))
     Facts.Checks.push_back(checkLea);
@@ -127,43 +248,10 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkGluedToNext);
   if (Name == "LOCK_PREFIX")
     Facts.Checks.push_back(checkLock);
-  if (Name.starts_with("ENDBR"))
+  if (Name.starts_with("ENDBR")) {
     Facts.Checks.push_back(checkLandingMark);
-}
-
-static bool isInitialExec(const Inspection &In, const MachineOperand &MO) {
-  return MO.getTargetFlags() &&
-         any_of(In.TII.getSerializableDirectMachineOperandTargetFlags(),
-                [&](auto Flag) {
-                  return Flag.first == MO.getTargetFlags() &&
-                         Flag.second == StringRef("x86-gottpoff");
-                });
-}
-
-/// Passes fold an address from one opcode into another, so only its reach
-/// counts.
-void X86Description::inspectSymbol(Inspection &In,
-                                   const MachineOperand &MO) const {
-  if (In.Registers.PointerWidth != 64)
-    return;
-  const MachineInstr &MI = *MO.getParent();
-  unsigned At = MO.getOperandNo(), Traits = In.factsOf(MI).Traits;
-  if (!(Traits & IsRelaxable) && isInitialExec(In, MO))
-    In.raise({BadTlsAccess, &MI, MI.getOpcode()});
-
-  enum : uint8_t { Relative, Far, Absolute } Reach = Absolute;
-  if ((At >= Displacement && isRip(In, MI.getOperand(At - Displacement))) ||
-      (!At && (MI.getDesc().isCall() || MI.getDesc().isBranch())))
-    Reach = Relative;
-  else if (Traits & IsFarReaching)
-    Reach = Far;
-
-  // The spiller makes pool entries of its own.
-  if (Reach == Relative && MO.isCPI() && !MO.getTargetFlags())
-    return;
-  bool IsData = MO.isGlobal() || MO.isCPI() || MO.isJTI();
-  In.raise({Reach == Absolute && IsData ? AbsoluteAddress : SymbolForm, &MI,
-            hash_combine(symbolKey(MO), Reach)});
+    Facts.FunctionChecks.push_back(checkLandings);
+  }
 }
 
 } // namespace regproof::targets::x86

@@ -26,13 +26,18 @@ MemoryRef addressAt(SymbolicInstr &I, unsigned First) {
   if (I.spillSlot(First + Base) && I.isZero(First + Index) &&
       I.isImm(First + Displacement) && I.isZero(First + SegmentRegister))
     return I.address(First + Base, I.imm(First + Displacement));
-  Bits Pointer = effectiveAddress(I, First, I.PointerWidth);
+  // With 32-bit registers, as x32 has them, the sum has 32 bits too.
+  unsigned Width = I.PointerWidth;
+  for (unsigned At : {First + Base, First + Index})
+    if (I.operand(At)->isReg() && !I.isZero(At))
+      Width = std::min(Width, I.width(At));
+  Bits Pointer =
+      I.zeroExtend(effectiveAddress(I, First, Width), I.PointerWidth);
   if (I.isZero(First + SegmentRegister))
     return {Pointer};
-  // The selector stands for the base of its segment.
-  return {I.compute(
-      BitOp::Add, Pointer,
-      I.zeroExtend(I.in(First + SegmentRegister, 16), I.PointerWidth))};
+  Bits Selector =
+      I.zeroExtend(I.in(First + SegmentRegister, 16), I.PointerWidth);
+  return {I.compute(BitOp::Add, Pointer, I.opaque("segment base", Selector))};
 }
 
 static BitTest testCode(SymbolicInstr &I, unsigned Code) {
@@ -354,7 +359,8 @@ static MeaningTable buildTable() {
     return true;
   });
   T.add("V_SET0 AVX_SET0 FsFLD0SH FsFLD0SS FsFLD0SD FsFLD0F128 AVX512_128_SET0 "
-        "AVX512_256_SET0 AVX512_512_SET0 AVX512_FsFLD0SS AVX512_FsFLD0SD",
+        "AVX512_256_SET0 AVX512_512_SET0 AVX512_FsFLD0SH AVX512_FsFLD0SS "
+        "AVX512_FsFLD0SD",
         [](SymbolicInstr &I) {
           I.out(0, I.constant(0, I.width(0)));
           return true;

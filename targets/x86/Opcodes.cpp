@@ -47,13 +47,18 @@ static ImmediateTest immediateTest(StringRef Name) {
     return nullptr;
   if (Name.ends_with("ri8") && !Name.contains("8r") && !Name.starts_with("SH"))
     return [](unsigned, int64_t N) { return isInt<8>(N); };
+  if (matches(Name, "*[A-Z]8ri"))
+    return [](unsigned, int64_t N) { return isInt<8>(N) || isUInt<8>(N); };
+  if (matches(Name, "*[A-Z]16ri"))
+    return [](unsigned, int64_t N) { return isInt<16>(N) || isUInt<16>(N); };
   if (Name.contains("64") && Name != "MOV32ri64")
     return [](unsigned, int64_t N) { return isInt<32>(N); };
   return [](unsigned, int64_t N) { return isInt<32>(N) || isUInt<32>(N); };
 }
 
 template <unsigned First> static bool hasBareBase(const OperandView &I) {
-  return I.isZero(First + Index) && I.isZero(First + Displacement);
+  return I.isZero(First + Index) && I.isZero(First + Displacement) &&
+         I.isZero(First + SegmentRegister);
 }
 
 /// LLVM takes an x87 register to have no more precision than its class.

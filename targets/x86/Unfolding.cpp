@@ -40,14 +40,16 @@ std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
                                              unsigned Opcode) {
   const MCInstrDesc &Folded = TII.get(Opcode);
   // A broadcast reads less than its register form, and not just the low bits.
+  // A CFCMOV touches memory only if its condition holds.
   if (!(Folded.mayLoad() || Folded.mayStore()) ||
-      TII.getName(Opcode).contains("mb"))
+      matches(TII.getName(Opcode), "*mb* CFCMOV*"))
     return std::nullopt;
   unsigned Loading = TII.getOpcodeAfterMemoryUnfold(Opcode, true, false);
   unsigned Storing = TII.getOpcodeAfterMemoryUnfold(Opcode, false, true);
   RegisterForm Form{.Opcode = Loading | Storing,
                     .Loads = Loading != 0,
-                    .Stores = Storing != 0};
+                    .Stores = Storing != 0,
+                    .IsReversible = true};
   // A form that only stores may store less than its register holds.
   if (!Form.Opcode && Folded.mayLoad())
     Form = {.Opcode = registerFormByName(TII, Opcode),

@@ -16,6 +16,8 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
   static constexpr FeatureRow Needs[] = {
       {"R[A-D]X R[SD]I R[SBI]P R[89]B R1[0-5]B XMM[89] XMM1[0-5]",
        "+64bit-mode"},
+      {"XMM*", "+sse"},
+      {"YMM*", "+avx"},
       {"R1[6-9]B R[23][0-9]B", "+egpr"},
       {"XMM1[6-9] XMM[23][0-9] ZMM* K[0-7]", "+avx512f"}};
   unsigned GeneralWidth = STI.getTargetTriple().isArch64Bit() ? 64 : 32;
@@ -24,7 +26,9 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
                                                        : 128;
   return {.Cells = {{"GR64", GeneralWidth, Bank::General, 32},
                     {"VR512", VectorWidth, Bank::Vector, 128},
-                    {"VK64", 64, Bank::Mask},
+                    {"VK64", STI.checkFeatures("+avx512bw") ? 64U : 16U,
+                     Bank::Mask},
+                    {"RFP80", 80, Bank::Other},
                     {"CCR", std::size(FlagPositions), Bank::Other}},
           .FlagsClass = "CCR",
           .FlagPositions = FlagPositions,
@@ -32,12 +36,17 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
           // It is among the general registers, with the number of `$rax`.
           .Unnumbered = "RIP",
           .HasNarrowClasses = true,
-          .NarrowValues = {{"FR16", 16}, {"FR16X", 16}},
+          .NarrowValues = {{"FR16", 16},
+                           {"FR16X", 16},
+                           {"RFP32", 32},
+                           {"RFP64", 64}},
           // Of a write mask, only the bits that select lanes.
           .NarrowOperands = {{"VK1WM", 1},
                              {"VK2WM", 2},
                              {"VK4WM", 4},
                              {"VK8WM", 8}},
+          // MMX shares the x87 stack, and a tile's shape is set elsewhere.
+          .Unmodelled = "MM[0-7] TMM*",
           .Needs = Needs};
 }
 

@@ -45,6 +45,20 @@ void describeAccess(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeChecks(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                     OpcodeFacts &Facts);
 
+/// The bits of OpcodeFacts::Traits.
+enum X86Trait : uint8_t {
+  /// It has a REX or EVEX prefix whatever its registers.
+  IsPrefixed = 1,
+  /// Its immediate or address has 64 bits.
+  IsFarReaching = 2,
+  /// The linker can replace its load of a thread-local offset by a constant.
+  IsRelaxable = 4,
+  /// Its immediate has fewer than 32 bits.
+  IsShortReaching = 8,
+};
+
+bool isRip(const Inspection &In, const llvm::MachineOperand &MO);
+
 } // namespace regproof::targets::x86
 
 #endif

@@ -77,12 +77,13 @@ static cl::opt<std::string>
                 cl::cat(category()));
 
 enum class SolverUse { Needed, All };
-static cl::opt<SolverUse> Solver(
-    "z3", cl::desc("Which obligations go to Z3"),
-    cl::values(clEnumValN(SolverUse::Needed, "needed",
-                          "Those whose sides are not the same term (default)"),
-               clEnumValN(SolverUse::All, "all", "All, as an audit")),
-    cl::sub(Both), cl::cat(category()));
+static cl::opt<SolverUse>
+    Solver("z3", cl::desc("What Z3 checks of a proof"),
+           cl::values(clEnumValN(SolverUse::Needed, "needed",
+                                 "Only the algebra (default)"),
+                      clEnumValN(SolverUse::All, "all",
+                                 "The whole certificate, as an audit")),
+           cl::sub(Both), cl::cat(category()));
 
 /// With `-o -` the MIR has standard output to itself.
 static raw_ostream &diagnostics() { return Output == "-" ? errs() : outs(); }
@@ -136,8 +137,9 @@ static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
     return createStringError("--draw needs --report=FILE.html");
   if (!DumpQueries.empty()) {
     std::error_code EC = sys::fs::create_directories(DumpQueries);
-    if (EC ||
-        (EC = sys::fs::access(DumpQueries + "/", sys::fs::AccessMode::Write)))
+    if (!EC)
+      EC = sys::fs::access(DumpQueries + "/", sys::fs::AccessMode::Write);
+    if (EC)
       return createFileError(DumpQueries, EC);
   }
   return Options;

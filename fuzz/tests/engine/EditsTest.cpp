@@ -41,7 +41,9 @@ protected:
             << Result.Message << '\n'
             << Box->print(*MF);
         Kinds.insert(Edit);
-        ++Steps;
+        // A generated function may overwrite its stack pointer, and then has no
+        // model once anything is spilled.
+        Steps += Result.Rule != "frame-moved";
         Proved += Result.Verdict == ProofResult::Proved;
         Before = After;
       }

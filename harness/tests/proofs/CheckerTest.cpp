@@ -133,7 +133,9 @@ std::vector<Forgery> forgeries() {
        "$rcx = COPY $rdi; RET64",
        {{"$rcx", "$rbx"}},
        nullptr,
-       "frameInfo: {isCalleeSavedInfoValid: true}"},
+       "frameInfo: {isCalleeSavedInfoValid: true}\n"
+       "stack: [{id: 0, type: spill-slot, size: 8, callee-saved-register: "
+       "'$rbx'}]"},
       {SameOperation,
        "$xmm0 = PADDDrr $xmm0, $xmm1; RET 0, $xmm0",
        {{"PADDD", "PSUBD"}}},
@@ -152,15 +154,14 @@ std::vector<Forgery> forgeries() {
        LoadThenStore,
        {{"MOV32mr $rsi, 1, $noreg, 0, $noreg, $edx;", ""},
         {"$eax =", "MOV32mr $rsi, 1, $noreg, 0, $noreg, $edx; $eax ="}}},
-      {NoNewFault,
-       LoadThenStore,
-       {{"$eax = MOV32rm", "$rax = MOV64rm"},
-        {"s32", "s64"},
-        {"%ir.p", "%ir.p, align 4"}}},
+      {NoNewFault, LoadThenStore, {{"$eax = MOV32rm", "$rax = MOV64rm"}}},
       {NoNewFault,
        "MOVUPSmr $rdi, 1, $noreg, 0, $noreg, $xmm0; RET 0",
        {{"MOVUPS", "MOVAPS"}}},
       {NoNewPromise, Sum, {{"ADD", "nsw ADD"}}},
+      {NoNewPromise,
+       "$rax = nsw ADD64ri32 $rax, 1, implicit-def $eflags; RET 0, $eax",
+       {{"$rax = nsw ADD64ri32 $rax", "$eax = nsw ADD32ri $eax"}}},
       {NoNewPromise, LoadThenStore, {{"(load", "(dereferenceable load"}}},
       {TrueMemoryOperands, LoadThenStore, {{"%ir.p", "%ir.q"}}},
       {PickFits,
@@ -189,7 +190,8 @@ std::vector<Forgery> forgeries() {
        Sum,
        {{"ADD32ri $eax, 1", "XOR32ri $eax, 1"}},
        [](Forger &F) { F.Prefers = {Reason::Algebra}; }},
-      {LoadIsOld,
+      {KnownInstruction, Sum, {{"RET", "$xmm1 = AESIMCrr $xmm0; RET"}}},
+      {HasOrigin,
        Sum,
        {{"RET", "$ecx = MOV32rm $rdi, 1, $noreg, 0, $noreg; RET"}}},
       {UnmarkedIsKept,
@@ -296,6 +298,18 @@ TEST(Checker, SeveralPointsMayShareASegment) {
   EXPECT_EQ(F({DuplicatesTail}), "proved");
   EXPECT_EQ(F({DuplicatesTail, {"$noreg, $eax", "$noreg, $esi"}}),
             "unknown: control-flow");
+}
+
+TEST(Checker, AReturnInSeveralPointsObservesInEach) {
+  Original F(
+      X86,
+      "JCC_1 %bb.2, 4, implicit $eflags; bb.1:; $rcx = COPY $rdi; JMP_1 %bb.3;"
+      "bb.2:; $rcx = COPY $rsi; bb.3:; RET64",
+      "frameInfo: {isCalleeSavedInfoValid: true}");
+  EXPECT_EQ(F({{"JMP_1 %bb.3", "RET64"}}), "proved");
+  EXPECT_NE(
+      F({{"JMP_1 %bb.3", "RET64"}, {"$rcx = COPY $rsi", "$rbx = COPY $rsi"}}),
+      "proved");
 }
 
 TEST(Checker, PointsMustTraceEveryExecution) {

@@ -110,6 +110,26 @@ TEST(Doubts, WhatAnUninterpretedBranchHasShown) {
       0U);
 }
 
+TEST(Doubts, AnInstructionThatMakesSomeConstant) {
+  Original F(AArch64, "$d0 = FMOVDi 0; $d1 = COPY $d0; RET_ReallyLR implicit "
+                      "$d0, implicit $d1");
+  EXPECT_EQ(
+      F({{"$d1 = COPY $d0", "$x0 = MOVZXi 16384, 48; $d1 = FMOVXDr $x0"}}),
+      "unknown: value");
+}
+
+TEST(Doubts, LocalObjectsThatExchangeTheirNumbers) {
+  Original F(AArch64,
+             "STRXui $x0, %stack.0, 0 :: (volatile store (s64)); STRXui $x1, "
+             "%stack.1, 0 :: (volatile store (s64)); RET_ReallyLR",
+             "stack: [{id: 0, size: 8, alignment: 8}, {id: 1, size: 8, "
+             "alignment: 8}]");
+  EXPECT_EQ(F({{"$x0, %stack.0", "$x0, %stack.1"},
+               {"$x1, %stack.1", "$x1, %stack.0"}}),
+            "unknown: value");
+  EXPECT_EQ(F({{"$x1, %stack.1", "$x0, %stack.1"}}), "refuted");
+}
+
 TEST(Doubts, ACallOfSomethingNew) {
   StringRef Call =
       "BL @callee, csr_aarch64_aapcs, implicit-def $lr, implicit $sp;";
@@ -144,18 +164,23 @@ TEST(Doubts, WhichOfTwoLoadsTookAnUndefinedAddress) {
 
 TEST(Doubts, BitsThatAreNoPartOfAValue) {
   MachineChoice Half{.Triple = X86.Triple, .Features = "+avx512fp16"};
-  Original Spilled(Half,
-                   "%0:fr16x = COPY $xmm1; %1:fr16x = VADDSHZrr $xmm0, %0, implicit $mxcsr;"
-                   "$xmm0 = COPY %1; RET 0, $xmm0",
-                   "stack: [{id: 0, type: spill-slot, size: 4, alignment: 4}]");
-  EXPECT_EQ(Spilled({{"%1:fr16x =", "VMOVSHZmr %stack.0, 1, $noreg, 0, $noreg, %0;"
-                                    "%0:fr16x = VMOVSHZrm_alt %stack.0, 1, $noreg, 0, $noreg;"
-                                    "%1:fr16x ="}}),
+  Original Spilled(
+      Half,
+      "%0:fr16x = COPY $xmm1; %1:fr16x = VADDSHZrr $xmm0, %0, implicit $mxcsr;"
+      "$xmm0 = COPY %1; RET 0, $xmm0",
+      "stack: [{id: 0, type: spill-slot, size: 4, alignment: 4}]");
+  EXPECT_EQ(Spilled({{"%1:fr16x =",
+                      "VMOVSHZmr %stack.0, 1, $noreg, 0, $noreg, %0;"
+                      "%0:fr16x = VMOVSHZrm_alt %stack.0, 1, $noreg, 0, $noreg;"
+                      "%1:fr16x ="}}),
             "proved");
-  Original Fenced(X86, "%0:fr32 = COPY $xmm0; %0:fr32 = ARITH_FENCE %0; $xmm0 = COPY %0; RET 0, $xmm0");
-  EXPECT_EQ(Fenced({{"%0:fr32 = COPY $xmm0; %0:fr32 = ARITH_FENCE %0; $xmm0 = COPY %0",
-                     "$xmm0 = ARITH_FENCE $xmm0"}}),
-            "proved");
+  Original Fenced(X86, "%0:fr32 = COPY $xmm0; %0:fr32 = ARITH_FENCE %0; $xmm0 "
+                       "= COPY %0; RET 0, $xmm0");
+  EXPECT_EQ(
+      Fenced(
+          {{"%0:fr32 = COPY $xmm0; %0:fr32 = ARITH_FENCE %0; $xmm0 = COPY %0",
+            "$xmm0 = ARITH_FENCE $xmm0"}}),
+      "proved");
 }
 
 TEST(Doubts, AReservedRegisterThatAssemblyAsksFor) {

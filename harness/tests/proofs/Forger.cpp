@@ -47,7 +47,7 @@ bool Forger::claimLoad(NodeId After) {
   auto LoadsOf = [&](Flow &F) {
     return to_vector(make_filter_range(
         F.program().nodes(Programs.After.terms()[After].Segment),
-        [&](NodeId N) { return F.terms()[N].Loads; }));
+        [&](NodeId N) { return F.terms()[N].needsOrigin(); }));
   };
   for (auto [B, A] : zip(LoadsOf(Programs.Before), LoadsOf(Programs.After)))
     if (A == After)
@@ -63,7 +63,7 @@ SmallVector<Rejection, 0> Forger::complete(std::mt19937 *Random) {
       Grew |= R.Missing && claim(*R.Missing, Random);
     if (!Grew)
       for (const Rejection &R : Rejections)
-        Grew |= R.Unmet == Requirement::LoadIsOld && claimLoad(R.After);
+        Grew |= R.Unmet == Requirement::HasOrigin && claimLoad(R.After);
     if (!Grew)
       return Rejections;
   }

@@ -26,6 +26,14 @@ TEST(Hardware, AnAccessMayNotNeedMoreAlignment) {
   EXPECT_EQ(F({{"MOVUPS", "MOVAPS"}}), "refuted");
 }
 
+TEST(Hardware, AnAddressInNarrowRegistersIsNarrow) {
+  MachineChoice X32{.Triple = "x86_64-linux-gnux32"};
+  Original F(X32,
+             "MOV32mi $edi, 1, $noreg, 4, $noreg, 1 :: (store (s32)); RET 0");
+  EXPECT_EQ(F({{"MOV32mi $edi", "$esi = COPY $edi; MOV32mi $esi"}}), "proved");
+  EXPECT_EQ(F({{"$edi", "$rdi"}}), "refuted");
+}
+
 TEST(Hardware, ALoadMayNotGrow) {
   Original F(
       X86,
@@ -159,17 +167,20 @@ TEST(Hardware, WideVectorsAndMasks) {
   EXPECT_EQ(Mask({{"KMOVWkm", "KMOVDkm"}}), "refuted");
 }
 
-TEST(Hardware, AnX87ReloadMustReadTheFormatOfItsSpill) {
-  Original F(I386, "$fp1 = COPY $fp0; RET 0, $fp1", Slots);
-  auto Through = [&](StringRef Store, StringRef Load) {
+TEST(Hardware, AnX87SpillMustSuitItsValueAndItsReload) {
+  auto Through = [&](StringRef Class, StringRef Store, StringRef Load) {
+    std::string Body =
+        ("%0:" + Class + " = COPY $fp0; $fp1 = COPY %0; RET 0, $fp1").str();
     StringRef Slot = " %stack.0, 1, $noreg, 0, $noreg,",
               Status = " implicit-def $fpsw, implicit $fpcw";
-    return F({{"$fp1 = COPY $fp0", (Store + Slot + " $fp0," + Status +
-                                    "; $fp1 = " + Load + Slot + Status)
-                                       .str()}});
+    return Original(I386, Body, Slots)(
+        {{"$fp1 = COPY %0", (Store + Slot + " $fp0," + Status +
+                             "; $fp1 = " + Load + Slot + Status)
+                                .str()}});
   };
-  EXPECT_EQ(Through("ST_Fp64m", "LD_Fp64m"), "proved");
-  EXPECT_EQ(Through("ST_FpP80m", "LD_Fp64m"), "refuted");
+  EXPECT_EQ(Through("rfp64", "ST_Fp64m", "LD_Fp64m"), "proved");
+  EXPECT_EQ(Through("rfp80", "ST_Fp64m", "LD_Fp64m"), "refuted");
+  EXPECT_EQ(Through("rfp64", "ST_FpP80m", "LD_Fp64m"), "refuted");
 }
 
 TEST(Hardware, FlagsLieAtTheTopOfAGeneralRegister) {

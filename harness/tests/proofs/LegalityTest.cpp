@@ -98,8 +98,9 @@ TEST(Legality, FeaturesOfRegisters) {
 
 TEST(Legality, AnOpcodeOfUnknownNeeds) {
   Unedited F(X86, "$eax = COPY $edi; RET 0, $eax");
-  EXPECT_EQ(F({{"RET", "dead $xmm1 = AESIMCrr undef $xmm1; RET"}}),
-            "unknown: new-opcode");
+  EXPECT_EQ(
+      F({{"RET 0, $eax", "RET 0, $eax; bb.1:; $xmm1 = AESIMCrr undef $xmm1"}}),
+      "unknown: new-opcode");
 }
 
 TEST(Legality, StreamingMode) {
@@ -273,7 +274,7 @@ TEST(Legality, MemoryOperands) {
   EXPECT_EQ(F({{"(s32) from", "(s8) from"}}), "error: untrue-memory-operand");
   EXPECT_EQ(F({{"(s32) into %ir", "(s8) into %ir"}}),
             "error: untrue-memory-operand");
-  EXPECT_EQ(F({{"%ir.p", "%ir.q"}}), "unknown: new-memory-operand");
+  EXPECT_EQ(F({{"%ir.p", "%ir.q"}}), "unknown: memory-operand");
 }
 
 TEST(Legality, MemoryOperandsOfObjects) {
@@ -410,7 +411,7 @@ TEST(Legality, Properties) {
              "stack: [{id: 0, size: 8, alignment: 8, local-offset: 24}]\n"
              "constants: [{id: 0, value: 'i64 1', alignment: 32}]");
   EXPECT_EQ(F({{"alignment: 8", "alignment: 16"}}), "proved");
-  EXPECT_EQ(F({{"alignment: 8", "alignment: 4"}}), "unknown: frame-changed");
+  EXPECT_EQ(F({{"alignment: 8", "alignment: 4"}}), "unknown: frame");
   EXPECT_EQ(F({{"local-offset: 24", "local-offset: 0"}}),
             "unknown: frame-changed");
   EXPECT_EQ(F({{"maxAlignment: 64", "maxAlignment: 8"}}),

@@ -61,7 +61,7 @@ TEST(Unmodelled, NoAccessPassesAWriteOfTheStackPointer) {
   Original F(AArch64,
              "$x1 = SUBXri $sp, 16, 0; $sp = COPY $x1; STRXui $x0, $x1, 0;"
              "$sp = ADDXri $x1, 16, 0; RET_ReallyLR");
-  EXPECT_EQ(F({{"ADDXri $x1", "ADDXri $sp"}}), "proved");
+  EXPECT_EQ(F({{"STRXui $x0, $x1", "STRXui $x0, $sp"}}), "proved");
   EXPECT_EQ(F({{Store, ""}, {"$sp = COPY", (Store + "$sp = COPY").str()}}),
             "unknown: event-order");
   EXPECT_EQ(F({{"$sp = COPY $x1;", ""}}), "unknown: event-lost");
@@ -99,14 +99,14 @@ TEST(Unmodelled, MarkersKeepTheirPlace) {
   Original F(
       X86,
       "LIFETIME_START %stack.0; MOV32mi %stack.0, 1, $noreg, 0, $noreg, 1;"
-      "$eax = MOV32ri 1, post-instr-symbol <mcsymbol x>; RET 0, $eax",
+      "$eax = MOV32ri 1; RET 0, $eax",
       "stack: [{id: 0, size: 4}]");
   EXPECT_EQ(F({}), "proved");
   EXPECT_NE(F({{"LIFETIME_START %stack.0;", ""},
                {"RET", "LIFETIME_START %stack.0; RET"}}),
             "proved");
-  EXPECT_EQ(F({{", post-instr-symbol <mcsymbol x>", ""}}),
-            "unknown: event-lost");
+  EXPECT_EQ(F({{"32ri 1", "32ri 1, post-instr-symbol <mcsymbol x>"}}),
+            "unknown: own-address");
   EXPECT_EQ(F({{"LIFETIME_START %stack.0;", ""}, {"32ri 1", "32ri 2"}}),
             "refuted");
 }
@@ -121,7 +121,8 @@ TEST(Unmodelled, AMemoryOperandMaySayLessButNotMore) {
   for (auto [From, To] : {std::pair("align 2", "align 4"),
                           {"%ir.p + 4", "%ir.p + 8"},
                           {"acquire", "monotonic"},
-                          {"store (s32)", "store (s16)"},
+                          {"(store", "(non-temporal store"},
+                          {"align 2", "align 2, addrspace 1"},
                           {"%ir.q", "%ir.p"}})
     EXPECT_EQ(F({{From, To}}), "unknown: memory-operand") << To;
 }
@@ -134,6 +135,7 @@ TEST(Unmodelled, AnUnusedLoadMayStayButNotAppear) {
   EXPECT_EQ(F({{"$w1", "$w2"}}), "proved");
   EXPECT_EQ(F({{Load, ""}}), "proved");
   EXPECT_EQ(F({{"CBZX", (Load + "CBZX").str()}}), "unknown: may-fault");
+  EXPECT_EQ(F({{"LDRWui $x0", "LDRWui undef $x0"}}), "refuted");
   EXPECT_EQ(F({{"$x0, 0", "$x0, 1"}}), "unknown: may-fault");
 }
 

@@ -39,10 +39,8 @@ Report superviseUntil(Stage During, const std::function<void()> &Mishap,
 }
 
 std::vector<Kind> kindsOf(const Report &R) {
-  std::vector<Kind> Kinds;
-  for (const Finding &F : R.Findings)
-    Kinds.push_back(F.Is);
-  return Kinds;
+  auto Kinds = map_range(R.Findings, [](const Finding &F) { return F.Is; });
+  return {Kinds.begin(), Kinds.end()};
 }
 
 void crash() { raise(SIGSEGV); }

@@ -1,0 +1,85 @@
+// The ways in which x86 addresses a symbol. The model has only the address, and
+// the relocation must suit the instruction that carries it.
+
+#include "targets/generic/Checks.h"
+#include "targets/x86/X86.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace regproof::targets::x86 {
+
+constexpr LegalityRule AbsoluteAddress{
+    "absolute-address", Policy::Illegal,
+    "a symbol is newly given by 32 absolute bits, which need not reach it",
+    true};
+constexpr LegalityRule BadTlsAccess{
+    "broken-sequence", Policy::Illegal,
+    "the linker cannot relax a thread-local offset in this instruction", true};
+
+/// As MIR spells it, without the target's prefix; empty if there is none.
+static StringRef flagOf(const Inspection &In, const MachineOperand &MO) {
+  if (MO.getTargetFlags())
+    for (auto [Flag, Name] :
+         In.TII.getSerializableDirectMachineOperandTargetFlags())
+      if (Flag == MO.getTargetFlags())
+        return StringRef(Name).split('-').second;
+  return "";
+}
+
+static bool hasRegister(const MachineInstr &MI, unsigned At) {
+  return At < MI.getNumOperands() && MI.getOperand(At).isReg() &&
+         MI.getOperand(At).getReg();
+}
+
+/// The linker rewrites the instruction that loads a thread-local offset, and so
+/// must find one that it knows.
+static void checkInitialExec(Inspection &In, const MachineOperand &MO) {
+  const MachineInstr &MI = *MO.getParent();
+  unsigned At = MO.getOperandNo();
+  if (!(In.factsOf(MI).Traits & IsRelaxable) || At < Displacement)
+    return In.raise({BadTlsAccess, &MI, MI.getOpcode()});
+  In.raise({SymbolForm, &MI,
+            hash_combine(symbolKey(MO),
+                         In.TII.getName(MI.getOpcode()).contains("64"),
+                         hasRegister(MI, At - Displacement + Base),
+                         hasRegister(MI, At - Displacement + Index))});
+}
+
+/// Passes fold an address from one opcode into another, so mostly its reach
+/// alone counts.
+void X86Description::inspectSymbol(Inspection &In,
+                                   const MachineOperand &MO) const {
+  const MachineInstr &MI = *MO.getParent();
+  unsigned At = MO.getOperandNo(), Traits = In.factsOf(MI).Traits;
+  StringRef Flag = flagOf(In, MO);
+  if (matches(Flag, "gottpoff gotntpoff indntpoff"))
+    checkInitialExec(In, MO);
+  if (matches(Flag, "got-absolute-address tls*") ||
+      (Traits & IsShortReaching && At + 1 == MI.getDesc().getNumOperands()))
+    In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), MI.getOpcode())});
+  if (In.Registers.PointerWidth != 64)
+    return;
+
+  enum : uint8_t { Relative, Called, Far, Absolute } Reach = Absolute;
+  if (At >= Displacement && isRip(In, MI.getOperand(At - Displacement)))
+    Reach = Relative;
+  else if (!At && (MI.getDesc().isCall() || MI.getDesc().isBranch()))
+    Reach = Called;
+  else if (Traits & IsFarReaching)
+    Reach = Far;
+  if (Reach == Relative
+          ? matches(Flag, "tpoff dtpoff ntpoff gotoff got secrel abs8")
+          : matches(Flag, "gotpcrel* gottpoff"))
+    In.raise(
+        {NotModelled, &MI, 0, 1, "a relocation that does not suit its base"});
+
+  // The spiller makes pool entries of its own.
+  if (Reach == Relative && MO.isCPI() && !MO.getTargetFlags())
+    return;
+  bool IsData = MO.isGlobal() || MO.isCPI() || MO.isJTI();
+  In.raise({Reach == Absolute && IsData ? AbsoluteAddress : SymbolForm, &MI,
+            hash_combine(symbolKey(MO), Reach)});
+}
+
+} // namespace regproof::targets::x86
