@@ -84,6 +84,8 @@ struct Finding {
   bool VerifierAgrees = false;
   /// Whether the user asked for the proof that this says is missing.
   bool IsDemanded = false;
+  /// Whether, with no proof, both sides ran alike where the pass changed them.
+  bool IsTested = false;
 
   std::string File;
   /// From 1; 0 if unknown.

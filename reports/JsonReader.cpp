@@ -113,6 +113,7 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
          O.mapOptional("input_digest", F.InputDigest) &&
          O.mapOptional("cause", F.Cause) &&
          O.mapOptional("demanded", F.IsDemanded) &&
+         O.mapOptional("tested", F.IsTested) &&
          O.mapOptional("replay", F.Replay) &&
          O.mapOptional("reproducer", F.Reproducer) &&
          O.mapOptional("path", F.Path) && O.map("drawing", F.Picture) &&
@@ -123,7 +124,7 @@ static bool fromJSON(const Value &V, Tally &T, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("proved", T.Proved) && O.map("refuted", T.Refuted) &&
          O.map("unknown", T.Unknown) && O.map("unchanged", T.Unchanged) &&
-         O.map("needed_z3", T.NeededZ3);
+         O.map("needed_z3", T.NeededZ3) && O.mapOptional("tested", T.Tested);
 }
 
 bool fromJSON(const Value &V, Totals &T, Path P) {

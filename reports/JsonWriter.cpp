@@ -90,6 +90,8 @@ Value toJSON(const Finding &F) {
       O[Name] = jsonText(*Text);
   if (F.IsDemanded)
     O["demanded"] = true;
+  if (F.IsTested)
+    O["tested"] = true;
   if (F.VerifierAgrees)
     O["verifier_agrees"] = true;
   if (F.Confirmed)
@@ -104,6 +106,8 @@ Value toJSON(const Finding &F) {
 static Value toJSON(const Tally &T) {
   Object O{
       {"proved", T.Proved}, {"refuted", T.Refuted}, {"unknown", T.Unknown}};
+  if (T.Tested)
+    O["tested"] = T.Tested;
   if (T.Unchanged)
     O["unchanged"] = *T.Unchanged;
   if (T.NeededZ3)

@@ -9,6 +9,7 @@ Tally &Tally::operator+=(const Tally &Other) {
   Proved += Other.Proved;
   Refuted += Other.Refuted;
   Unknown += Other.Unknown;
+  Tested += Other.Tested;
   auto Add = [](std::optional<uint64_t> &Sum, std::optional<uint64_t> More) {
     Sum = Sum && More ? std::optional(*Sum + *More) : std::nullopt;
   };

@@ -17,6 +17,8 @@ struct Tally {
   /// Those of Proved that changed nothing, and those of all that took a query
   /// to Z3. Reports of regproof 0.1 do not say.
   std::optional<uint64_t> Unchanged = 0, NeededZ3 = 0;
+  /// Those of Unknown whose two sides ran alike.
+  uint64_t Tested = 0;
 
   uint64_t total() const { return Proved + Refuted + Unknown; }
   uint64_t changedAndProved() const {

@@ -30,13 +30,13 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
     if (Options.DrawChanges && (Changed || !Options.OnlyPasses.empty()))
       Out.drawResultOf(Pass);
     if (Liveness.healthBefore().isBroken() && !hasFoundError())
-      Out.found(
-          {.Is = reports::Kind::LiveIn,
-           .Level = reports::Severity::Warning,
-           .Rule = "broken-before",
-           .Pass = Pass.str(),
-           .Message = "liveness cannot be judged: the function was broken "
-                      "before this pass, at a step that is not judged"});
+      Out.found({.Is = reports::Kind::LiveIn,
+                 .Level = reports::Severity::Warning,
+                 .Rule = "broken-before",
+                 .Pass = Pass.str(),
+                 .Message =
+                     "liveness cannot be judged: the function was broken "
+                     "before this pass, at a step that is not judged"});
     Out.passed(Pass, passage(At, Changed));
   }
   judgeProof(At, Changed);

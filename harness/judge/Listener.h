@@ -29,7 +29,7 @@ enum class Passage : uint8_t {
 };
 
 struct StepResult {
-  enum Ending : uint8_t { Unchanged, Proved, Refuted, Unknown } Is;
+  enum Ending : uint8_t { Unchanged, Proved, Refuted, Tested, Unknown } Is;
   bool NeededZ3 = false;
 };
 

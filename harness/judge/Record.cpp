@@ -28,9 +28,10 @@ void Record::passed(StringRef Pass, Passage How) {
 
 void Record::decided(StringRef Pass, StepResult Result) {
   Tally &Count = Totals.Proofs[Pass.str()];
-  ++(Result.Is == StepResult::Refuted   ? Count.Refuted
-     : Result.Is == StepResult::Unknown ? Count.Unknown
-                                        : Count.Proved);
+  ++(Result.Is <= StepResult::Proved    ? Count.Proved
+     : Result.Is == StepResult::Refuted ? Count.Refuted
+                                        : Count.Unknown);
+  Count.Tested += Result.Is == StepResult::Tested;
   *Count.Unchanged += Result.Is == StepResult::Unchanged;
   *Count.NeededZ3 += Result.NeededZ3;
   Settled = {Settled.Steps + 1, Findings.size(), Drawings.size()};
