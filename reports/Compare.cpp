@@ -1,7 +1,9 @@
 #include "reports/Compare.h"
 #include "reports/Fingerprint.h"
+#include "reports/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -41,8 +43,8 @@ public:
       Left[{F.Function, F.Pass, F.Target}].push_back(&F);
   }
 
-  /// Prefers a match in the same file.
-  bool take(const Finding &F) {
+  /// Prefers a match in the same file. Null if there is none.
+  const Finding *take(const Finding &F) {
     std::vector<const Finding *> &Alike = Left[{F.Function, F.Pass, F.Target}];
     for (bool AnyFile : {false, true})
       if (auto It = find_if(Alike,
@@ -51,10 +53,11 @@ public:
                                      isSameFault(*Old, F, Now);
                             });
           It != Alike.end()) {
+        const Finding *Match = *It;
         Alike.erase(It);
-        return true;
+        return Match;
       }
-    return false;
+    return nullptr;
   }
 
   std::vector<const Finding *> errors() const {
@@ -162,6 +165,51 @@ void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
     if (Sites.contains(Fingerprint.substr(0, SiteLength)))
       Result.Fixed.push_back({Fingerprint, Reason});
   Result.Rates = rateChanges(Earlier, Now);
+}
+
+std::vector<Finding> dateErrors(Report &Now, const Report &Earlier,
+                                StringRef Name) {
+  Unmatched Old(Earlier, Now);
+  for (Finding &F :
+       make_filter_range(Now.Findings, std::mem_fn(&Finding::isError)))
+    if (const Finding *Same = Old.take(F))
+      F.FirstSeen = Same->FirstSeen;
+    else if (F.FirstSeen.empty())
+      F.FirstSeen = Name;
+  std::vector<Finding> Absent;
+  for (const Finding *F : Old.errors())
+    Absent.push_back(*F);
+  return Absent;
+}
+
+static std::string growth(double From, double To) {
+  double Percent = From ? 100 * (To / From - 1) : 0;
+  return formatv("({0}{1:F2}%)", Percent < 0 ? "" : "+", Percent);
+}
+
+std::vector<std::string> describe(const PatchFigures &Figures) {
+  std::vector<std::string> Lines{"The patch changes the code of " +
+                                 counted(Figures.Changed, "function")};
+  if (Figures.ChangedUnreached || Figures.UnchangedUnreached ||
+      Figures.FilesUnreached)
+    Lines.push_back(
+        formatv("Not reached in the time: {0}, {1}, and {2} not yet compiled",
+                counted(Figures.ChangedUnreached, "changed function"),
+                counted(Figures.UnchangedUnreached, "unchanged function"),
+                counted(Figures.FilesUnreached, "file")));
+  if (Figures.FilesLeftOut)
+    Lines.push_back("Left out: " + counted(Figures.FilesLeftOut, "file") +
+                    " that one of the two releases cannot run");
+  if (const CodeCost &Old = Figures.Baseline, &New = Figures.Patched;
+      Old.Seconds) {
+    Lines.push_back(formatv("Copies left in real code: {0} -> {1} {2}",
+                            Old.Copies, New.Copies,
+                            growth(Old.Copies, New.Copies)));
+    Lines.push_back(
+        formatv("Compile time of real code: {0:F2} s -> {1:F2} s {2}",
+                Old.Seconds, New.Seconds, growth(Old.Seconds, New.Seconds)));
+  }
+  return Lines;
 }
 
 } // namespace regproof::reports

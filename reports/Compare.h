@@ -15,6 +15,15 @@ namespace regproof::reports {
 void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
              const KnownFaults &Known);
 
+/// Gives each error of \p Now the FirstSeen of the same fault in \p Earlier, or
+/// else \p Name unless it has one. \returns the errors that only \p Earlier
+/// has.
+std::vector<Finding> dateErrors(Report &Now, const Report &Earlier,
+                                llvm::StringRef Name);
+
+/// \p Figures as sentences, a line each.
+std::vector<std::string> describe(const PatchFigures &Figures);
+
 } // namespace regproof::reports
 
 #endif

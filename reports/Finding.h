@@ -102,6 +102,9 @@ struct Finding {
   std::string Reproducer;
   /// Why it is no news; empty if it is.
   std::string KnownAs;
+  /// For an error of a run that has a history: the name, as in the trend, of
+  /// the run since which it has been open.
+  std::string FirstSeen;
 
   bool isError() const { return Level == Severity::Error; }
   bool isNewError() const { return isError() && KnownAs.empty(); }

@@ -8,10 +8,13 @@
 
 namespace regproof::reports {
 
+/// The name of the present run, in the trend and in Finding::FirstSeen.
+constexpr llvm::StringLiteral ThisRun = "this run";
+
 struct History {
   /// Oldest first.
   std::vector<PastRun> Runs;
-  /// Empty if there is none.
+  /// The counts of the last run, and every error that no run has found fixed.
   Report Last;
 };
 
@@ -20,10 +23,10 @@ llvm::Expected<std::vector<std::string>> historyFiles(llvm::StringRef Folder);
 
 llvm::Expected<History> readHistory(llvm::StringRef Folder);
 
-/// \p R as a point of a trend.
-PastRun summarize(const Report &R, llvm::StringRef Name);
+/// Gives \p Now its trend, and each of its errors its first run.
+void setAgainstHistory(Report &Now, const History &Past);
 
-/// Adds the counts and errors of \p R, whole or not at all.
+/// Adds the counts, errors and fixes of \p R, whole or not at all.
 llvm::Error addToHistory(llvm::StringRef Folder, const Report &R);
 
 } // namespace regproof::reports

@@ -117,7 +117,8 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
          O.mapOptional("replay", F.Replay) &&
          O.mapOptional("reproducer", F.Reproducer) &&
          O.mapOptional("path", F.Path) && O.map("drawing", F.Picture) &&
-         O.mapOptional("known", F.KnownAs);
+         O.mapOptional("known", F.KnownAs) &&
+         O.mapOptional("first_seen", F.FirstSeen);
 }
 
 static bool fromJSON(const Value &V, Tally &T, Path P) {
@@ -189,6 +190,21 @@ static bool fromJSON(const Value &V, RateChange &C, Path P) {
          O.map("before", C.Before) && O.map("after", C.After);
 }
 
+static bool fromJSON(const Value &V, CodeCost &C, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("copies", C.Copies) && O.map("seconds", C.Seconds);
+}
+
+static bool fromJSON(const Value &V, PatchFigures &F, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("changed", F.Changed) &&
+         O.map("changed_unreached", F.ChangedUnreached) &&
+         O.map("unchanged_unreached", F.UnchangedUnreached) &&
+         O.map("files_unreached", F.FilesUnreached) &&
+         O.map("files_left_out", F.FilesLeftOut) &&
+         O.map("baseline", F.Baseline) && O.map("patched", F.Patched);
+}
+
 static bool fromJSON(const Value &V, PastRun &R, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("name", R.Name) && O.map("errors", R.Errors) &&
@@ -213,7 +229,8 @@ bool fromJSON(const Value &V, Report &R, Path P) {
   }
   if (V.getAsObject()->get("fixed")) {
     Comparison &C = R.Compared.emplace();
-    if (!O.map("fixed", C.Fixed) || !O.map("rate_changes", C.Rates))
+    if (!O.map("fixed", C.Fixed) || !O.map("rate_changes", C.Rates) ||
+        !O.map("patch", C.Patch))
       return false;
   }
   return O.map("targets", R.Targets) && O.map("findings", R.Findings) &&

@@ -85,7 +85,8 @@ Value toJSON(const Finding &F) {
                             {"cause", &F.Cause},
                             {"input_digest", &F.InputDigest},
                             {"coarse_fingerprint", &F.CoarseFingerprint},
-                            {"known", &F.KnownAs}})
+                            {"known", &F.KnownAs},
+                            {"first_seen", &F.FirstSeen}})
     if (!Text->empty())
       O[Name] = jsonText(*Text);
   if (F.IsDemanded)
@@ -163,6 +164,20 @@ static Value toJSON(const RateChange &C) {
                 {"fell", C.fell()}};
 }
 
+static Value toJSON(const CodeCost &C) {
+  return Object{{"copies", C.Copies}, {"seconds", C.Seconds}};
+}
+
+static Value toJSON(const PatchFigures &F) {
+  return Object{{"changed", F.Changed},
+                {"changed_unreached", F.ChangedUnreached},
+                {"unchanged_unreached", F.UnchangedUnreached},
+                {"files_unreached", F.FilesUnreached},
+                {"files_left_out", F.FilesLeftOut},
+                {"baseline", F.Baseline},
+                {"patched", F.Patched}};
+}
+
 static Value toJSON(const PastRun &R) {
   return Object{{"name", jsonText(R.Name)},
                 {"errors", R.Errors},
@@ -201,6 +216,8 @@ Value toJSON(const Report &R) {
   if (R.Compared) {
     O["fixed"] = R.Compared->Fixed;
     O["rate_changes"] = R.Compared->Rates;
+    if (R.Compared->Patch)
+      O["patch"] = *R.Compared->Patch;
   }
   if (!R.Trend.empty())
     O["trend"] = R.Trend;

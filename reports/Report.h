@@ -119,9 +119,30 @@ struct RateChange {
   }
 };
 
+/// What a backend makes of the real code.
+struct CodeCost {
+  /// After the coalescer.
+  uint64_t Copies = 0;
+  double Seconds = 0;
+};
+
+/// What `regproof compare` saw of a patch, and what it had no time for.
+struct PatchFigures {
+  /// The functions whose code differs between the two LLVMs.
+  uint64_t Changed = 0;
+  /// Those of them, and of the others, that were not checked.
+  uint64_t ChangedUnreached = 0, UnchangedUnreached = 0;
+  /// The files that were not even compiled.
+  uint64_t FilesUnreached = 0;
+  /// Those of regproof's own that one of two releases cannot run.
+  uint64_t FilesLeftOut = 0;
+  CodeCost Baseline, Patched;
+};
+
 struct Comparison {
   std::vector<FixedFault> Fixed;
   std::vector<RateChange> Rates;
+  std::optional<PatchFigures> Patch;
 };
 
 struct PastRun {

@@ -1,4 +1,5 @@
 #include "reports/Text.h"
+#include "reports/Compare.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -186,6 +187,8 @@ void printSummary(const Report &R, raw_ostream &OS) {
     for (const RateChange &C : R.Compared->Rates)
       OS << (C.fell() ? "rate fell: " : "rate changed: ")
          << printable(describe(C)) << '\n';
+    if (R.Compared->Patch)
+      OS << join(describe(*R.Compared->Patch), "\n") << '\n';
   }
   OS << headline(R) << '\n';
 }

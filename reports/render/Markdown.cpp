@@ -1,4 +1,5 @@
 #include "reports/render/Markdown.h"
+#include "reports/Compare.h"
 #include "reports/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -95,6 +96,8 @@ void writeMarkdown(const Report &R, raw_ostream &OS) {
   }
 
   OS << "# regproof: " << R.verdict() << "\n\n" << headline(R) << ".\n\n";
+  if (R.Compared && R.Compared->Patch)
+    OS << join(describe(*R.Compared->Patch), "\n\n") << "\n\n";
   writeSection("Not checked", Problems, OS);
   writeSection(R.Compared ? "New errors" : "Errors", New, OS);
   writeSection("Not proved", Unproved, OS);

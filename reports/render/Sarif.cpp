@@ -53,16 +53,20 @@ static Object locationOf(StringRef File, unsigned Line) {
               {"region", Object{{"startLine", std::max(Line, 1U)}}}}}};
 }
 
-static Object resultOf(const Finding &F, bool IsCompared) {
+static Object resultOf(const Finding &F) {
   Object Where = locationOf(F.File, F.Line);
   Where["logicalLocations"] =
       Array{Object{{"name", jsonText(F.Function)}, {"kind", "function"}}};
   std::string Details = StringRef(diagnostic(F)).split('\n').second.str();
-  // Code scanning matches results by the latest version that both runs have.
-  Object Fingerprints{{"regproof/v1", jsonText(coarseFingerprint(F))}};
+  // GitHub matches by the first alone, and would otherwise hash the line, which
+  // all findings of a function share. Others match by the latest version that
+  // both runs have.
+  Object Fingerprints{
+      {"primaryLocationLineHash", jsonText(F.Fingerprint + ":1")},
+      {"regproof/v1", jsonText(coarseFingerprint(F))}};
   if (!hasOnlyCoarseFingerprint(F))
     Fingerprints["regproof/v2"] = jsonText(F.Fingerprint);
-  Object Result{{"ruleId", name(F.Is)},
+  return Object{{"ruleId", name(F.Is)},
                 {"ruleIndex", unsigned(F.Is)},
                 {"level", name(F.Level)},
                 {"message", messageOf(F.Message + "\n" + Details)},
@@ -70,12 +74,6 @@ static Object resultOf(const Finding &F, bool IsCompared) {
                 {"partialFingerprints", std::move(Fingerprints)},
                 {"properties", Object{{"pass", jsonText(F.Pass)},
                                       {"target", jsonText(F.Target)}}}};
-  if (IsCompared && F.isError())
-    Result["baselineState"] = F.isNewError() ? "new" : "unchanged";
-  if (!F.KnownAs.empty())
-    Result["suppressions"] = Array{
-        Object{{"kind", "external"}, {"justification", jsonText(F.KnownAs)}}};
-  return Result;
 }
 
 void writeSarif(const Report &R, raw_ostream &OS) {
@@ -83,8 +81,11 @@ void writeSarif(const Report &R, raw_ostream &OS) {
   for (auto [Name, Description] : zip_equal(kindNames(), Descriptions))
     Rules.push_back(Object{
         {"id", Name}, {"shortDescription", Object{{"text", Description}}}});
+  // GitHub ignores suppressions, so what is known is left out. A baselineState
+  // would claim that every result of both runs is here (3.27.24).
   for (const Finding &F : R.Findings)
-    Results.push_back(resultOf(F, R.Compared.has_value()));
+    if (F.KnownAs.empty())
+      Results.push_back(resultOf(F));
   auto Notify = [&](const Problem &P, Severity Level) {
     Object Notification{{"level", name(Level)},
                         {"message", messageOf(P.Message)}};

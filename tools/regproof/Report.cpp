@@ -84,10 +84,8 @@ static Expected<Report> judgeRuns() {
   if (!Baselines.empty() || !KnownPath.empty() || !HistoryPath.empty())
     compare(Now, Baselines.empty() ? Past.Last : Baseline,
             /*EarlierExcuses=*/!Baselines.empty(), Known);
-  if (!HistoryPath.empty()) {
-    Now.Trend = std::move(Past.Runs);
-    Now.Trend.push_back(summarize(Now, "this run"));
-  }
+  if (!HistoryPath.empty())
+    setAgainstHistory(Now, Past);
   if (Record && Now.Problems.empty())
     if (Error E = addToHistory(HistoryPath, Now))
       return E;
