@@ -27,6 +27,9 @@ constexpr LegalityRule ReservedResult{
 constexpr LegalityRule AfterEpilogue{
     "tail-call-register", Policy::Doubtful,
     "a tail call or return names what the epilogue is yet to restore or free"};
+constexpr LegalityRule TooLate{
+    "operand-kind", Policy::Doubtful,
+    "a stack object or virtual register is named after the frame is laid out"};
 constexpr LegalityRule NewPromise{
     "new-promise", Policy::Doubtful,
     "more instructions than before promise not to wrap, to be exact, or to "
@@ -118,7 +121,12 @@ static void checkExit(Inspection &In, const MachineInstr &MI) {
   for (const MachineOperand &MO : MI.explicit_operands()) {
     if (MO.isFI())
       In.raise({AfterEpilogue, &MI});
-    MCRegister R = MI.getDesc().isCall() ? In.physical(MO) : MCRegister();
+    // A return finds its address where the epilogue restores it.
+    MCRegister R = In.physical(MO);
+    if (!MI.getDesc().isCall() &&
+        (R == In.TRI.getRARegister() ||
+         MO.getOperandNo() >= MI.getDesc().getNumOperands()))
+      continue;
     for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); R && *Saved;
          ++Saved)
       if (In.TRI.regsOverlap(R, *Saved))
@@ -134,8 +142,9 @@ static bool isPinned(const Inspection &In, const MachineInstr &MI,
   if (R.isPhysical() && isReserved(In, R))
     return true;
   if (!MO.isImplicit())
-    return Desc.isReturn() && MO.isUse() &&
-           MO.getOperandNo() >= Desc.getNumOperands();
+    return targets::isWrappedArgument(MO) ||
+           (Desc.isReturn() && MO.isUse() &&
+            MO.getOperandNo() >= Desc.getNumOperands());
   return Desc.isCall() || Desc.isReturn() ||
          is_contained(MO.isDef() ? Desc.implicit_defs() : Desc.implicit_uses(),
                       R.id());
@@ -156,10 +165,18 @@ static void checkImmediates(Inspection &In, const MachineInstr &MI) {
 }
 
 void inspectOperands(Inspection &In, const MachineInstr &MI) {
+  // These wrap another instruction, whose operands then have no classes.
+  if (is_contained(
+          {TargetOpcode::FAULTING_OP, TargetOpcode::PATCHABLE_TAIL_CALL},
+          MI.getOpcode()))
+    targets::checkUnmodelled(In, MI);
+  bool IsLaidOut = In.MF.getFrameInfo().isCalleeSavedInfoValid();
   for (unsigned At : seq(MI.getNumOperands())) {
     const MachineOperand &MO = MI.getOperand(At);
     if (targets::isSymbolic(MO))
       In.Target.inspectSymbol(In, MO);
+    if (IsLaidOut && (MO.isFI() || (MO.isReg() && MO.getReg().isVirtual())))
+      In.raise({TooLate, &MI, MO.getType()});
     const TargetRegisterClass *Wanted = nullptr;
     if (At < MI.getDesc().getNumOperands()) {
       Wanted = compat::operandClass(In.MF, MI.getDesc(), At);

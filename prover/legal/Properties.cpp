@@ -25,6 +25,10 @@ constexpr LegalityRule RoleChanged{
     "function-changed", Policy::Fixed,
     "the landing pads or funclets are not those that they were"};
 
+constexpr LegalityRule EntryRepeats{
+    "function-changed", Policy::Doubtful,
+    "a branch leads to the first block, where the prologue stands"};
+
 /// Notes something that must stay, and whose \p Amount may only grow.
 static void keep(Inspection &In, const LegalityRule &Rule, StringRef What,
                  hash_code Value, uint64_t Amount = 1) {
@@ -106,6 +110,8 @@ static void refuse(Inspection &In, StringRef What) {
 }
 
 static void inspectBlocks(Inspection &In) {
+  if (!In.MF.empty() && !In.MF.front().pred_empty())
+    In.raise({EntryRepeats});
   for (const MachineBasicBlock &MBB : In.MF) {
     if (unsigned Entries = MBB.hasAddressTaken() |
                            MBB.isInlineAsmBrIndirectTarget() << 1 |

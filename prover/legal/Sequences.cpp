@@ -3,6 +3,7 @@
 #include "prover/legal/Checks.h"
 #include "targets/generic/Checks.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -19,6 +20,13 @@ constexpr LegalityRule LabelLost{
 constexpr LegalityRule BundleChanged{
     "sequence-changed", Policy::Fixed,
     "a bundle is new, or no longer holds what it held"};
+
+constexpr LegalityRule ShortHeader{
+    "sequence-changed", Policy::Doubtful,
+    "a bundle's header lacks a register that a member reads or writes", true};
+constexpr LegalityRule NewDeadCode{
+    "new-opcode", Policy::Doubtful,
+    "code that never runs is new, and may not assemble", true};
 
 constexpr LegalityRule FrameCodeChanged{
     "sequence-changed", Policy::Kept,
@@ -49,20 +57,60 @@ static hash_code labelsOf(const MachineInstr &MI) {
   return Hash;
 }
 
-/// The copies that splitting bundles are parallel, and the model has them so.
+/// Later passes read the header in place of its members.
+static void checkHeader(Inspection &In, const MachineInstr &Header,
+                        const MachineInstr &Member) {
+  for (const MachineOperand &MO : Member.operands())
+    if (MO.isReg() && MO.getReg() && (MO.isDef() || MO.readsReg()) &&
+        none_of(Header.operands(), [&](const MachineOperand &Sum) {
+          return Sum.isReg() && (MO.isDef() ? Sum.isDef() : Sum.readsReg()) &&
+                 (Sum.getReg() == MO.getReg() ||
+                  (Sum.getReg().isPhysical() && MO.getReg().isPhysical() &&
+                   In.TRI.isSubRegister(Sum.getReg(), MO.getReg())));
+        }))
+      In.raise({ShortHeader, &Member,
+                hash_combine(Member.getOpcode(), MO.getOperandNo())});
+}
+
 static void checkBundle(Inspection &In, const MachineInstr &First) {
-  if (First.isCopy() || First.isKill())
-    return;
   hash_code Hash = 0;
+  bool OnlyCopies = true, HasVirtual = false;
   for (const MachineInstr *MI = &First; MI;
-       MI = MI->isBundledWithSucc() ? MI->getNextNode() : nullptr)
-    if (!MI->isMetaInstruction() && !MI->isBundle())
-      Hash = hash_combine(Hash, MI->getOpcode());
-  In.raise({BundleChanged, &First, Hash});
+       MI = MI->isBundledWithSucc() ? MI->getNextNode() : nullptr) {
+    OnlyCopies &= MI->isCopy() || MI->isKill();
+    HasVirtual |= any_of(MI->operands(), [](const MachineOperand &MO) {
+      return MO.isReg() && MO.getReg().isVirtual();
+    });
+    if (MI->isMetaInstruction() || MI->isBundle())
+      continue;
+    Hash = hash_combine(Hash, MI->getOpcode());
+    if (First.isBundle())
+      checkHeader(In, First, *MI);
+  }
+  // The copies that splitting bundles are parallel, and the model has them so.
+  // Only the rewriter unpacks them.
+  if (!OnlyCopies || !HasVirtual)
+    In.raise({BundleChanged, &First, Hash});
+}
+
+/// No model shows an instruction that never runs, but it is still assembled.
+static void checkUnreached(Inspection &In, const MachineInstr &MI) {
+  if (MI.isLabel() || MI.getPreInstrSymbol() || MI.getPostInstrSymbol())
+    In.raise({LabelLost, &MI, MI.getOpcode()});
+  if (In.factsOf(MI).NeedsAreKnown ||
+      MI.getOpcode() <= TargetOpcode::GENERIC_OP_END)
+    return;
+  hash_code Hash = hash_value(MI.getOpcode());
+  for (const MachineOperand &MO : MI.explicit_operands())
+    Hash = hash_combine(Hash, MO.isImm() ? MO.getImm() : 0);
+  In.raise({NewDeadCode, &MI, Hash});
 }
 
 void inspectSequences(Inspection &In) {
   SmallDenseSet<hash_code> Labels;
+  df_iterator_default_set<const MachineBasicBlock *> Reached;
+  if (!In.MF.empty())
+    for_each(depth_first_ext(&In.MF, Reached), [](auto *) {});
   for (const MachineBasicBlock &MBB : In.MF)
     for (const MachineInstr &MI : MBB.instrs()) {
       if (isUnique(MI) && !In.factsOf(MI).MayRepeat &&
@@ -86,6 +134,8 @@ void inspectSequences(Inspection &In) {
           !MI.getDesc().isBranch() && !MI.isMetaInstruction() &&
           !In.TII.isPredicated(*Previous))
         In.raise({TrailerLost, &MI, MI.getOpcode()});
+      if (!Reached.contains(&MBB))
+        checkUnreached(In, MI);
       if (MI.isBundledWithSucc() && !MI.isBundledWithPred())
         checkBundle(In, MI);
       if (is_contained({TargetOpcode::FENTRY_CALL, TargetOpcode::PATCHABLE_OP,

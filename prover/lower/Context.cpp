@@ -122,9 +122,14 @@ uint64_t Context::symbolLabel(unsigned Index) {
   raw_svector_ostream OS(Text);
   if (MO.isFI()) {
     // MIR text does not keep the numbers of fixed objects.
-    OS << "%fixed-stack " << MF.getFrameInfo().getObjectOffset(MO.getIndex());
+    OS << "%fixed-stack " << MF.getFrameInfo().getObjectOffset(MO.getIndex())
+       << (MF.getFrameInfo().isImmutableObjectIndex(MO.getIndex())
+               ? " immutable"
+               : "");
   } else if (MO.isCPI()) {
-    OS << "%const " << MO.getTargetFlags() << ' ' << MO.getOffset() << ' ';
+    // Legality knows an entry's alignment by its number.
+    OS << "%const " << MO.getIndex() << ' ' << MO.getTargetFlags() << ' '
+       << MO.getOffset() << ' ';
     describe(MF.getConstantPool()->getConstants()[MO.getIndex()], OS);
   } else if (MO.isCFIIndex()) {
     describeCFI(MO, MF, OS);

@@ -333,13 +333,20 @@ Effect Operands::accessEffect(bool Stores) const {
 static std::optional<bool> uniformConstant(const MachineInstr &MI,
                                            unsigned Width) {
   const MachineFunction &MF = *MI.getMF();
+  // With a second symbol, the entry need not be what is loaded.
+  if (count_if(MI.explicit_uses(), [](const MachineOperand &MO) {
+        return !MO.isReg() && !MO.isImm();
+      }) != 1)
+    return std::nullopt;
   for (const MachineOperand &MO : MI.explicit_uses()) {
     if (!MO.isCPI() || MO.getOffset() || MO.getTargetFlags())
       continue;
     const MachineConstantPoolEntry &Entry =
         MF.getConstantPool()->getConstants()[MO.getIndex()];
     if (!Entry.isMachineConstantPoolEntry() &&
-        Width <= 8 * Entry.getSizeInBytes(MF.getDataLayout()) &&
+        Width <= MF.getDataLayout()
+                     .getTypeSizeInBits(Entry.Val.ConstVal->getType())
+                     .getKnownMinValue() &&
         (Entry.Val.ConstVal->isNullValue() ||
          Entry.Val.ConstVal->isAllOnesValue()))
       return Entry.Val.ConstVal->isAllOnesValue();

@@ -201,6 +201,12 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
     bool Ends = Desc.isBarrier() && !Code.Instrs[I].IsPredicated;
     BlockId To = Desc.isBranch() && I != Early ? targetOf(Code, I) : NoId;
     if (To != NoId && Ends && !Desc.isIndirectBranch()) {
+      // A far jump may be a call, or need a register for its address.
+      const MachineInstr &Jump = C.turnTo(I);
+      lowerPositionBefore(C);
+      for (const MachineOperand &MO : Jump.all_defs())
+        if (MO.getReg())
+          C.Registers.forget(C.parts(MO.getReg(), MO.getSubReg()));
       Order = decide(Tests, To);
       break;
     }

@@ -51,6 +51,8 @@ static Register spilledRegister(const Operands &I, bool IsKnownToTarget) {
 /// A class may use only the low bits of its vector or mask registers.
 static unsigned spilledWidth(Operands &I, unsigned At, int Slot) {
   unsigned Width = I.width(At);
+  if (const auto &Shape = I.facts().Access; Shape && !Shape->IsScalable)
+    Width = std::min(Width, 8 * Shape->Bytes);
   if (unsigned Bytes = compat::spilledBytes(I.C.TII, I.MI);
       isPowerOf2_32(Bytes))
     return std::min(Width, 8 * Bytes);

@@ -1,4 +1,5 @@
 #include "prover/lower/Uninterpreted.h"
+#include "targets/generic/Checks.h"
 
 using namespace llvm;
 
@@ -159,6 +160,8 @@ void Application::addExplicitInputs() {
       note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
                     ? resultRegister(*MO)
                     : 0);
+      if (MO && targets::isWrappedArgument(*MO))
+        note('p', MO->getReg().id());
       if (I.facts().HasSpecialZero && I.isZeroRegister(At))
         note('z');
       Args.push_back(I.in(At, I.width(At)));

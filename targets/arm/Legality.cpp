@@ -10,6 +10,12 @@ namespace regproof::targets::arm {
 constexpr LegalityRule HiddenCondition{
     "operand-kind", Policy::Doubtful,
     "a predicated instruction does not say what it is predicated on"};
+constexpr LegalityRule HiddenInput{
+    "operand-kind", Policy::Doubtful,
+    "a predicated instruction does not say that it may keep its result"};
+constexpr LegalityRule StackAsData{
+    "operand-class", Policy::Doubtful,
+    "Thumb cannot move the stack pointer to a vector register"};
 constexpr LegalityRule NewConstant{
     "bad-immediate", Policy::Doubtful,
     "it is not known whether a constant can be expanded", true};
@@ -27,6 +33,27 @@ static void checkCondition(Inspection &In, const MachineInstr &MI) {
   if (Code.isImm() && Code.getImm() != Always && Next < MI.getNumOperands() &&
       MI.getOperand(Next).isReg() && !MI.getOperand(Next).getReg())
     In.raise({HiddenCondition, &MI});
+  if (!Code.isImm() || Code.getImm() == Always)
+    return;
+  // Otherwise a later pass takes the old value to be dead.
+  for (const MachineOperand &Def : MI.explicit_operands())
+    if (Def.isReg() && Def.isDef() && !Def.isTied() && In.physical(Def) &&
+        none_of(MI.all_uses(), [&](const MachineOperand &Use) {
+          return !Use.isUndef() && In.overlap(Def, Use);
+        }))
+      In.raise({HiddenInput, &MI});
+}
+
+static void checkVectorTransfer(Inspection &In, const MachineInstr &MI) {
+  MCRegister To = In.physical(MI.getOperand(0));
+  if (MI.isCopy() && (!To || In.Registers.parts(To).empty() ||
+                      In.Registers.parts(To)[0].In == Bank::General))
+    return;
+  for (const MachineOperand &MO : MI.explicit_uses())
+    if (MCRegister R = In.physical(MO);
+        R && In.TRI.getName(R) == StringRef("SP") &&
+        In.Target.provides(In.MF, "+thumb-mode"))
+      In.raise({StackAsData, &MI});
 }
 
 /// MVE's predicate is a code, a mask and a register for the count of lanes.
@@ -88,6 +115,9 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                                : checkCondition<Always>);
   if (Desc.mayLoad() || Desc.mayStore())
     Facts.Checks.push_back(checkTiedApart);
+  else if (matches(Name, "COPY VMOV*R* VDUP* VSETLN* VMSR* MVE_*") &&
+           Desc.getNumOperands())
+    Facts.Checks.push_back(checkVectorTransfer);
   // These come once the code is laid out, and reach only so far or only one
   // way; or they touch flags that they do not name; or their registers must
   // differ.

@@ -1,6 +1,7 @@
 #include "targets/generic/Checks.h"
 #include "targets/generic/Regions.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
+#include "llvm/CodeGen/StackMaps.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
@@ -121,6 +122,21 @@ void checkKeptFlags(Inspection &In, const MachineInstr &MI,
   if (MayBeRead)
     In.raise({NotModelled, &MI, 0, 1,
               "a flag that an instruction keeps may be read"});
+}
+
+bool isWrappedArgument(const MachineOperand &MO) {
+  const MachineInstr *MI = MO.getParent();
+  if (MI->getOpcode() == TargetOpcode::STATEPOINT) {
+    StatepointOpers Layout(MI);
+    return &MO > &Layout.getCallTarget() &&
+           MO.getOperandNo() < Layout.getVarIdx();
+  }
+  if (MI->getOpcode() != TargetOpcode::PATCHPOINT)
+    return false;
+  PatchPointOpers Layout(MI);
+  return Layout.getCallingConv() != CallingConv::AnyReg &&
+         MO.getOperandNo() >= Layout.getArgIdx() &&
+         MO.getOperandNo() < Layout.getVarIdx();
 }
 
 hash_code spellingOf(const Inspection &In, const MachineInstr &MI) {

@@ -52,6 +52,10 @@ void checkLandingMark(Inspection &In, const llvm::MachineInstr &MI);
 /// For a function that may have such marks.
 void checkLandings(Inspection &In);
 
+/// Whether \p MO is an argument that a statepoint or patchpoint passes on. It
+/// is explicit, but the callee's convention decides its register.
+bool isWrappedArgument(const llvm::MachineOperand &MO);
+
 /// A key for an opcode with its physical registers and immediates.
 llvm::hash_code spellingOf(const Inspection &In, const llvm::MachineInstr &MI);
 

@@ -78,8 +78,9 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   const MCInstrDesc &Desc = TII.get(Opcode);
   Facts.Fits = immediateTest(Name);
   Facts.Unfolded = findRegisterForm(TII, Opcode);
-  // One that succeeds does not write its register at all.
-  Facts.MaySkipWrite = Name.contains("CMPXCHG");
+  // A CMPXCHG that succeeds does not write its register at all. A load without
+  // VLX may become a broadcast, which clears nothing either.
+  Facts.MaySkipWrite = matches(Name, "*CMPXCHG* *rm_NOVLX");
   // Only the VEX and EVEX forms clear.
   Facts.KeepsAboveVector =
       !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");

@@ -339,7 +339,13 @@ TEST(Pairs, APredicatedInstructionMayKeepItsResult) {
 TEST(Pairs, BundledCopiesReadBeforeTheyWrite) {
   Original F(AArch64, "$x2 = COPY $x0; $x0 = COPY $x1; $x1 = COPY $x2;"
                       "RET_ReallyLR implicit $x0, implicit $x1");
-  EXPECT_EQ(F({{"$x1; $x1 = COPY $x2", "$x1 {; $x1 = COPY $x0; }"}}), "proved");
+  StringRef Rest = "$x0 = COPY $x1; $x1 = COPY $x2";
+  EXPECT_EQ(
+      F({{Rest, "%0:gpr64 = COPY $x1; $x0 = COPY %0 {; $x1 = COPY $x0; }"}}),
+      "proved");
+  // Nothing unpacks a bundle of physical registers.
+  EXPECT_EQ(F({{Rest, "$x0 = COPY $x1 {; $x1 = COPY $x0; }"}}),
+            "unknown: sequence-changed");
   EXPECT_EQ(F({{"COPY $x2", "COPY $x0"}}), "refuted");
 }
 
@@ -366,7 +372,9 @@ TEST(Pairs, AnInternalReadSeesItsBundlesWrite) {
   Original F(AArch64, "$x2 = COPY $x0; $x0 = COPY $x1; RET_ReallyLR implicit "
                       "$x0, implicit $x2");
   StringRef Copies = "$x2 = COPY $x0; $x0 = COPY $x1";
-  EXPECT_EQ(F({{Copies, "$x0 = COPY $x1 {; $x2 = COPY $x0; }"}}), "proved");
+  EXPECT_EQ(
+      F({{Copies, "%0:gpr64 = COPY $x1; $x0 = COPY %0 {; $x2 = COPY $x0; }"}}),
+      "proved");
   EXPECT_EQ(F({{Copies, "$x0 = COPY $x1 {; $x2 = COPY internal $x0; }"}}),
             "refuted");
 }
