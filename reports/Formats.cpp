@@ -41,6 +41,21 @@ Error checkReportPath(StringRef Path) {
   return checkWritable(Path);
 }
 
+Error discardReport(StringRef Path) {
+  constexpr StringLiteral Marks[] = {
+      "# regproof: ", "\"schema\":", "\"name\": \"regproof\"",
+      "<testsuites name=\"regproof\""};
+  if (isStream(Path))
+    return Error::success();
+  if (auto File = MemoryBuffer::getFile(Path);
+      File && (*File)->getBufferSize() && none_of(Marks, [&](StringRef Mark) {
+        return (*File)->getBuffer().contains(Mark);
+      }))
+    return createStringError(Path + " is not a report of regproof's, and "
+                                    "would be overwritten");
+  return discardOutput(Path);
+}
+
 Error writeReport(const Report &R, StringRef Path) {
   Expected<const Format *> F = formatOf(Path);
   if (!F)

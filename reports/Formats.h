@@ -12,6 +12,9 @@ namespace regproof::reports {
 /// find that out at its end.
 llvm::Error checkReportPath(llvm::StringRef Path);
 
+/// Removes the report at \p Path, if any. Fails on a file that is no report.
+llvm::Error discardReport(llvm::StringRef Path);
+
 llvm::Error writeReport(const Report &R, llvm::StringRef Path);
 
 llvm::Expected<Report> readReport(llvm::StringRef Path);

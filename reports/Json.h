@@ -30,6 +30,9 @@ bool fromJSON(const llvm::json::Value &V, Report &R, llvm::json::Path P);
 /// \p Bytes as a JSON string. Paths and names need not be UTF-8; JSON must.
 llvm::json::Value jsonText(llvm::StringRef Bytes);
 
+/// LLVM's parser recurses once for each level, so it must not see such \p Text.
+bool isNestedTooDeeply(llvm::StringRef Text);
+
 llvm::Expected<Report> parseJson(llvm::StringRef Text);
 void writeJson(const Report &R, llvm::raw_ostream &OS);
 

@@ -243,8 +243,7 @@ bool fromJSON(const Value &V, Report &R, Path P) {
          O.mapOptional("trend", R.Trend);
 }
 
-/// LLVM's parser recurses once for each level, and a report has fewer than ten.
-static bool isNestedTooDeeply(StringRef Text) {
+bool isNestedTooDeeply(StringRef Text) {
   unsigned Depth = 0;
   bool InString = false;
   for (size_t At = 0; At < Text.size() && Depth < 100; ++At)

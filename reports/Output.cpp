@@ -1,6 +1,7 @@
 #include "reports/Output.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include <filesystem>
 
 using namespace llvm;
@@ -108,6 +109,15 @@ Error discardOutput(StringRef Path) {
   if (std::error_code EC = sys::fs::remove(Path))
     return createFileError(Path, EC);
   return Error::success();
+}
+
+void removeUnfinishedWrites(StringRef Folder) {
+  const Regex Temporary("^\\.regproof-.{8}\\.tmp$");
+  std::error_code EC;
+  for (sys::fs::recursive_directory_iterator It(Folder, EC, false), End;
+       !EC && It != End; It.increment(EC))
+    if (Temporary.match(sys::path::filename(It->path())))
+      std::ignore = sys::fs::remove(It->path());
 }
 
 bool isSameFile(StringRef A, StringRef B) {

@@ -23,6 +23,9 @@ bool isStream(llvm::StringRef Path);
 /// Leaves nothing at \p Path that could pass for the result of this run.
 llvm::Error discardOutput(llvm::StringRef Path);
 
+/// Removes what a kill has left of any writeFile below \p Folder.
+void removeUnfinishedWrites(llvm::StringRef Folder);
+
 /// Whether the two paths name one stored file, which need not exist yet.
 bool isSameFile(llvm::StringRef A, llvm::StringRef B);
 

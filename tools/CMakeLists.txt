@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS regproof/*.cpp)
 add_executable(regproof ${sources})
 regproof_configure(regproof Support)
-target_link_libraries(regproof PRIVATE regproof-fuzz llvm-code)
+target_link_libraries(regproof PRIVATE regproof-fuzz regproof-workflows llvm-code)
 set_property(SOURCE regproof/Main.cpp PROPERTY
   COMPILE_DEFINITIONS REGPROOF_VERSION="${PROJECT_VERSION}")
 

@@ -1,7 +1,8 @@
-// Brings regproof into a stock llc or clang:
+// Brings regproof into a stock llc, clang or lld:
 //
 //   llc -load=regproof-plugin.so in.ll
-//   clang -fplugin=regproof-plugin.so -mllvm -regproof-reports=DIR in.c
+//   clang -fplugin=regproof-plugin.so -mllvm -regproof-reports=DIR -c in.c
+//   ld.lld -mllvm -load=regproof-plugin.so -mllvm -regproof-reports=DIR ...
 //   llc -load=regproof-plugin.so -regproof-engine in.ll
 //   llc -load=regproof-plugin.so -run-pass=regproof-coalescer in.mir
 

@@ -112,7 +112,8 @@ constexpr StringLiteral Languages[] = {"c", "c++", "cpp-output",
 /// Take any text, joined or apart. The source could do as much with #define and
 /// #include.
 constexpr StringLiteral PreprocessorFlags[] = {
-    "-D", "-U", "-I", "-isystem", "-iquote", "-idirafter"};
+    "-D",       "-U",       "-I",        "-isystem",   "-iquote",  "-idirafter",
+    "-include", "-imacros", "-isysroot", "--sysroot=", "--sysroot"};
 
 static bool lists(StringRef Names, StringRef Name) {
   return is_contained(split(Names, ' '), Name);

@@ -40,8 +40,9 @@ public:
   void found(reports::Finding F) override {
     F.File = From.File;
     F.Function = From.Function;
+    // In one write, since ThinLTO compiles in threads.
     if (F.isError())
-      errs() << reports::diagnostic(F) << "\n\n";
+      errs() << reports::diagnostic(F) + "\n\n";
     Record::found(std::move(F));
   }
 

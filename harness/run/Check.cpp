@@ -239,7 +239,12 @@ Expected<reports::Report> checkPart(const Source &From, Part Mine,
     *IsWhole |= !Mine.AfterDeath;
     return E;
   };
-  reports::Report Result = supervisePart(All, Mine, Options, Progress);
+  std::vector<uint64_t> Sizes;
+  for (const LoadedFunction &F : Loaded->Functions)
+    Sizes.push_back(1 + (Loaded->IsMir
+                             ? Loaded->machineFunction(F).getInstructionCount()
+                             : F.Definition->getInstructionCount()));
+  reports::Report Result = supervisePart(All, Mine, Options, Progress, Sizes);
   if (!Options.Output.empty() && !*IsWhole && Result.totals().Functions &&
       Result.Problems.empty() && !Result.count(reports::Severity::Error))
     Result.Problems.push_back(

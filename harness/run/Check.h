@@ -46,9 +46,9 @@ CheckOptions optionsFor(const Recipe &How, CheckOptions Base);
 std::string pathArgument(const std::string &Path);
 std::string functionOption(llvm::StringRef Name);
 
-/// Tasks that check the share \p Mine of \p Files. Where there are more shards
-/// or \p Jobs than files, these are shared out by function. \p Options must
-/// outlive the tasks.
+/// Tasks that check the share \p Mine of \p Files. A file is shared out by
+/// function where whole ones would leave shards or \p Jobs idle. \p Options
+/// must outlive the tasks.
 std::vector<Task> checkTasks(llvm::ArrayRef<std::string> Files,
                              const CheckOptions &Options, unsigned Jobs = 1,
                              reports::Shard Mine = {});

@@ -55,7 +55,8 @@ FunctionOrigin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
 
 reports::Report supervisePart(const Batch &All, Part Mine,
                               const CheckOptions &Options,
-                              TaskProgress &Progress) {
+                              TaskProgress &Progress,
+                              ArrayRef<uint64_t> Sizes) {
   Progress.Reading = -1;
   reports::Report Result;
   for (const std::string &Pass : Options.Judging.askedPasses())
@@ -66,7 +67,7 @@ reports::Report supervisePart(const Batch &All, Part Mine,
   for (const std::string &Name : Options.OnlyFunctions)
     Result.AskedFunctions[Name] = reports::Fate::Absent;
 
-  std::vector<unsigned> Functions;
+  std::vector<unsigned> Asked;
   for (auto [Index, F] : enumerate(All.Functions)) {
     bool IsAsked = Options.OnlyFunctions.empty();
     for (auto &[Name, Is] : Result.AskedFunctions)
@@ -74,8 +75,22 @@ reports::Report supervisePart(const Batch &All, Part Mine,
         Is = reports::Fate::Done;
         IsAsked = true;
       }
-    if (IsAsked && Index * Mine.Count / All.Functions.size() == Mine.Index)
+    if (IsAsked)
+      Asked.push_back(Index);
+  }
+
+  // A function falls to the part in which its middle lies.
+  auto SizeOf = [&](unsigned Index) {
+    return Sizes.empty() ? 1 : Sizes[Index];
+  };
+  uint64_t Total = 0, Before = 0;
+  for (unsigned Index : Asked)
+    Total += SizeOf(Index);
+  std::vector<unsigned> Functions;
+  for (unsigned Index : Asked) {
+    if ((2 * Before + SizeOf(Index)) * Mine.Count / (2 * Total) == Mine.Index)
       Functions.push_back(Index);
+    Before += SizeOf(Index);
   }
   Result.merge(supervise(All, std::move(Functions), Options.Timeout,
                          Progress.Functions));

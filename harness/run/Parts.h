@@ -4,16 +4,10 @@
 #define REGPROOF_HARNESS_RUN_PARTS_H
 
 #include "harness/input/Load.h"
-#include "harness/run/Check.h"
+#include "harness/run/CheckTasks.h"
 #include "harness/workers/Supervisor.h"
 
 namespace regproof::harness {
-
-/// One of several runs of neighbouring functions.
-struct Part {
-  unsigned Index = 0;
-  unsigned Count = 1;
-};
 
 /// Up to \p Jobs parts, but few enough that reading \p File for each pays.
 std::vector<Part> partsOf(llvm::StringRef File, unsigned Jobs);
@@ -26,10 +20,12 @@ FunctionOrigin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
                         const CheckOptions &Options);
 
 /// Supervises the functions of \p All that fall to \p Mine and that \p Options
-/// ask for. The input has been read by now.
+/// ask for. The input has been read by now. Parts are of equal \p Sizes, by
+/// function, or else of equally many functions.
 reports::Report supervisePart(const Batch &All, Part Mine,
                               const CheckOptions &Options,
-                              TaskProgress &Progress);
+                              TaskProgress &Progress,
+                              llvm::ArrayRef<uint64_t> Sizes = {});
 
 /// Loads \p From, and checks the functions that fall to \p Mine.
 llvm::Expected<reports::Report> checkPart(const Source &From, Part Mine,

@@ -1,11 +1,12 @@
 // `regproof check` and `regproof prove`.
 
 #include "harness/run/Check.h"
-#include "harness/input/Source.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/pipeline/Plugins.h"
 #include "reports/Output.h"
 #include "tools/regproof/Console.h"
+#include "workflows/code/Compile.h"
+#include "workflows/compare/Survey.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -22,9 +23,10 @@ static ToolCommand Prove("prove", "Prove that one MIR file refines another",
                          runProve, files);
 static cl::SubCommandGroup Both{&Check, &Prove};
 
-static cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
-                                    cl::desc("<.ll, .bc, .mir or folder>..."),
-                                    cl::sub(Check), cl::cat(category()));
+static cl::list<std::string>
+    Inputs(cl::Positional, cl::OneOrMore,
+           cl::desc("<.ll, .bc, .mir, compile_commands.json or folder>..."),
+           cl::sub(Check), cl::cat(category()));
 
 static cl::list<std::string> Sides(cl::Positional, cl::OneOrMore,
                                    cl::desc("<before.mir> <after.mir>"),
@@ -39,6 +41,21 @@ static cl::opt<bool>
     RunLines("run-lines",
              cl::desc("Run on each file what its first llc RUN line says"),
              cl::sub(Check), cl::cat(category()));
+
+static cl::opt<std::string>
+    Clang("clang", cl::value_desc("program"),
+          cl::desc("Compile a database with this (default: the LLVM's own)"),
+          cl::sub(Check), cl::cat(category()));
+
+static cl::list<std::string>
+    OnlySources("source", cl::value_desc("file"),
+                cl::desc("Of a database, check only this; may be repeated"),
+                cl::sub(Check), cl::cat(category()));
+
+static cl::opt<std::string>
+    Survey("survey", cl::Hidden, cl::value_desc("file"),
+           cl::desc("For compare: describe the code, and judge only the input"),
+           cl::sub(Check), cl::cat(category()));
 
 static cl::opt<std::string> Output("o", cl::value_desc("file"),
                                    cl::desc("Write the resulting MIR"),
@@ -90,7 +107,7 @@ static raw_ostream &diagnostics() { return Output == "-" ? errs() : outs(); }
 
 static CommandFiles files() {
   reports::Report Unlisted;
-  CommandFiles Files{harness::findInputs(Inputs, Unlisted)};
+  CommandFiles Files{workflows::findFiles(Inputs, Unlisted)};
   append_range(Files.Inputs, Sides);
   if (!Output.empty())
     Files.Outputs.push_back(Output);
@@ -150,8 +167,10 @@ static ExitStatus runCheck(ArrayRef<TypedWord> Words) {
   if (!Options)
     return fail(Options.takeError());
   reports::Report Unlisted;
-  std::vector<std::string> Files = harness::findInputs(Inputs, Unlisted);
-  if (!Output.empty() && Files.size() > 1)
+  std::vector<std::string> Files = workflows::findFiles(Inputs, Unlisted);
+  std::vector<workflows::CompileEntry> Entries =
+      workflows::takeDatabases(Files, OnlySources, Unlisted);
+  if (!Output.empty() && Files.size() + Entries.size() > 1)
     return fail("-o needs a single input");
   if (!Output.empty() && shard())
     return fail("-o cannot be combined with --shard");
@@ -161,11 +180,16 @@ static ExitStatus runCheck(ArrayRef<TypedWord> Words) {
     if (Error E = reports::discardOutput(Output))
       return fail(std::move(E));
   }
+  if (!Survey.empty())
+    if (Error E = workflows::surveyInto(Survey, *Options))
+      return fail(std::move(E));
 
   Console Out(diagnostics());
   Out.add(std::move(Unlisted));
-  Out.run(harness::checkTasks(Files, *Options, jobs(),
-                              shard().value_or(reports::Shard())));
+  reports::Shard Mine = shard().value_or(reports::Shard());
+  Out.run(harness::checkTasks(Files, *Options, jobs(), Mine));
+  workflows::checkEntries(Entries, {Clang, jobs(), Mine}, *Options,
+                          [&](ArrayRef<harness::Task> Some) { Out.run(Some); });
   return Out.finish();
 }
 

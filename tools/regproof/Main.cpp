@@ -1,5 +1,6 @@
 #include "fuzz/edits/Passes.h"
 #include "tools/regproof/Options.h"
+#include "workflows/Installation.h"
 #include "llvm/Config/llvm-config.h"
 #include <unistd.h>
 #include <z3.h>
@@ -9,7 +10,8 @@ using namespace regproof;
 
 static void printVersion(raw_ostream &OS) {
   OS << "regproof " REGPROOF_VERSION "\nLLVM " LLVM_VERSION_STRING "\nZ3 "
-     << Z3_get_full_version() << '\n';
+     << Z3_get_full_version() << "\nTargets "
+     << join(workflows::availableTargets(), ",") << '\n';
 }
 
 /// LLVM would exit with 1, which means that an error was found.

@@ -34,6 +34,12 @@ Error claimOutputs(ArrayRef<std::string> Reports, const CommandFiles &Files) {
       Claimed.push_back(Path);
     Failures = joinErrors(std::move(Failures), std::move(E));
   }
+  for (const std::string &Path : Files.OwnReports)
+    if (!is_contained(Claimed, Path)) {
+      Error E = checkDistinct(Path, Files.Inputs, Claimed);
+      Failures = joinErrors(std::move(Failures),
+                            E ? std::move(E) : discardReport(Path));
+    }
   for (const std::string &Path : Files.Outputs)
     Failures =
         joinErrors(std::move(Failures), checkDistinct(Path, Files.Inputs, {}));

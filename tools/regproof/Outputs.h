@@ -14,6 +14,8 @@ struct CommandFiles {
   std::vector<std::string> Inputs;
   /// Besides the reports.
   std::vector<std::string> Outputs;
+  /// The reports that it names itself. They are absent until it has finished.
+  std::vector<std::string> OwnReports;
 };
 
 /// Takes over each of \p Reports that can be written. Fails if any cannot, or

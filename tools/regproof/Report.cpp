@@ -1,10 +1,7 @@
 // `regproof report`.
 
-#include "reports/Compare.h"
-#include "reports/Formats.h"
 #include "reports/History.h"
-#include "reports/Merge.h"
-#include "reports/Text.h"
+#include "reports/Review.h"
 #include "tools/regproof/Console.h"
 
 using namespace llvm;
@@ -57,47 +54,13 @@ static CommandFiles files() {
   return Files;
 }
 
-static Expected<Report> judgeRuns() {
-  Report Now, Baseline;
-  KnownFaults Known;
-  History Past;
-  if (Error E = mergeRuns(Runs, shard()).moveInto(Now))
-    return E;
-  if (Error E = mergeRuns(Baselines, shard()).moveInto(Baseline))
-    return E;
-  if (!Baselines.empty() && !Baseline.totals().Functions)
-    return createStringError("the baseline checked nothing");
-  if (UpgradeKnown) {
-    Expected<unsigned> Lines = upgradeKnownFaults(KnownPath, Now);
-    if (!Lines)
-      return Lines.takeError();
-    outs() << "upgraded " << counted(*Lines, "line") << " of "
-           << printable(KnownPath) << '\n';
-  }
-  if (!KnownPath.empty())
-    if (Error E = readKnownFaults(KnownPath, Now).moveInto(Known))
-      return E;
-  if (!HistoryPath.empty())
-    if (Error E = readHistory(HistoryPath).moveInto(Past))
-      return E;
-
-  if (!Baselines.empty() || !KnownPath.empty() || !HistoryPath.empty())
-    compare(Now, Baselines.empty() ? Past.Last : Baseline,
-            /*EarlierExcuses=*/!Baselines.empty(), Known);
-  if (!HistoryPath.empty())
-    setAgainstHistory(Now, Past);
-  if (Record && Now.Problems.empty())
-    if (Error E = addToHistory(HistoryPath, Now))
-      return E;
-  return Now;
-}
-
 static ExitStatus runReport(ArrayRef<TypedWord>) {
   if (Record && HistoryPath.empty())
     return fail("--record needs --history");
   if (UpgradeKnown && KnownPath.empty())
     return fail("--upgrade-known needs --known");
-  Expected<Report> Result = judgeRuns();
+  Expected<Report> Result = review(
+      {Runs, Baselines, KnownPath, HistoryPath, UpgradeKnown, Record, shard()});
   return Result ? Console(std::move(*Result)).finish()
                 : fail(Result.takeError());
 }

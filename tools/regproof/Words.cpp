@@ -42,7 +42,8 @@ std::vector<std::string> replayOptions(ArrayRef<TypedWord> Words) {
   std::vector<std::string> Kept;
   for (const TypedWord &W : Words)
     if (!is_contained({"", "o", "out", "report", "draw", "dump-smt",
-                       "dump-liveness", "j", "shard", "function"},
+                       "dump-liveness", "j", "shard", "function", "source",
+                       "survey"},
                       W.Option))
       Kept.push_back(W.Text);
   return Kept;

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.21)
+project(gaps C CXX ASM)
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Werror>")
+add_library(gap STATIC table.c gap.c mark.s)
+target_include_directories(gap PUBLIC include)
+target_compile_definitions(gap PUBLIC "NAME=\"a gap\"")
+add_executable(gaps main.cpp)
+target_link_libraries(gaps gap)
