@@ -5,6 +5,7 @@
 #include "host/Tethered.h"
 #include "host/Workspace.h"
 #include "reports/Formats.h"
+#include "reports/Known.h"
 #include "reports/Output.h"
 #include "reports/Review.h"
 #include "llvm/Config/llvm-config.h"
@@ -59,6 +60,9 @@ Error openState(const NightlyOptions &Options) {
   for (const std::string &Folder : {Options.State, Options.Out})
     if (std::error_code EC = sys::fs::create_directories(Folder))
       return createFileError(Folder, EC);
+  if (Report Nothing; !Options.KnownPath.empty())
+    if (Error E = readKnownFaults(Options.KnownPath, Nothing).takeError())
+      return E;
   // The version goes in first, so a folder without one holds nothing of ours.
   std::string Path = Options.State + "/format";
   if (!sys::fs::exists(Path))
@@ -109,7 +113,8 @@ Error ShareRun::check() {
   outs() << "Checking "
          << (Options.Inputs.empty() ? "the corpus" : "the named inputs")
          << (Real.empty() ? "\n" : " and real code\n");
-  std::vector<std::string> Words{"check"};
+  std::vector<std::string> Words{"check", "--exclude=" + Options.State,
+                                 "--exclude=" + Options.Own.Cache};
   append_range(Words, NightlyCheckOptions);
   return run(Words, Options.ForCheck, Inputs);
 }

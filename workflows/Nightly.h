@@ -29,7 +29,8 @@ struct NightlyOptions {
 /// Where in \p Out the report of \p Mine waits to be judged.
 std::string sharePath(llvm::StringRef Out, reports::Shard Mine);
 
-/// Makes the folders, and refuses a state that a later regproof wrote.
+/// Makes the folders. Refuses a state that a later regproof wrote, and a known
+/// list that the end of the run could not read.
 llvm::Error openState(const NightlyOptions &Options);
 
 /// Does one shard's work, and writes it to its sharePath. \p IsSharded says

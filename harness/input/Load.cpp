@@ -8,10 +8,12 @@
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 
@@ -114,6 +116,15 @@ static std::vector<unsigned> definitionLines(StringRef Text) {
   return Lines;
 }
 
+/// The line of \p F, if its debug information says that \p Path is its source.
+static unsigned sourceLine(const Function &F, StringRef Path) {
+  const DISubprogram *Info = F.getSubprogram();
+  if (!Info ||
+      sys::path::filename(Info->getFilename()) != sys::path::filename(Path))
+    return 0;
+  return Info->getLine();
+}
+
 Error Loader::loadIR() {
   SMDiagnostic Diagnostic;
   Out.IR =
@@ -142,6 +153,9 @@ Error Loader::loadIR() {
         Lines.size() == Out.Functions.size())
       for (auto [F, Line] : zip(Out.Functions, Lines))
         F.Line = Line;
+  if (From.Is == Source::Bitcode)
+    for (LoadedFunction &F : Out.Functions)
+      F.Line = sourceLine(*F.Definition, From.Path);
   erase_if(Out.Functions, [](const LoadedFunction &F) {
     return F.Definition->hasAvailableExternallyLinkage();
   });

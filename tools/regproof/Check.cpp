@@ -52,6 +52,11 @@ static cl::list<std::string>
                 cl::desc("Of a database, check only this; may be repeated"),
                 cl::sub(Check), cl::cat(category()));
 
+static cl::list<std::string>
+    Excluded("exclude", cl::value_desc("folder"),
+             cl::desc("Search no input for files in this; may be repeated"),
+             cl::sub(Check), cl::cat(category()));
+
 static cl::opt<std::string>
     Survey("survey", cl::Hidden, cl::value_desc("file"),
            cl::desc("For compare: describe the code, and judge only the input"),
@@ -107,7 +112,7 @@ static raw_ostream &diagnostics() { return Output == "-" ? errs() : outs(); }
 
 static CommandFiles files() {
   reports::Report Unlisted;
-  CommandFiles Files{workflows::findFiles(Inputs, Unlisted)};
+  CommandFiles Files{workflows::findFiles(Inputs, Unlisted, Excluded)};
   append_range(Files.Inputs, Sides);
   if (!Output.empty())
     Files.Outputs.push_back(Output);
@@ -167,7 +172,8 @@ static ExitStatus runCheck(ArrayRef<TypedWord> Words) {
   if (!Options)
     return fail(Options.takeError());
   reports::Report Unlisted;
-  std::vector<std::string> Files = workflows::findFiles(Inputs, Unlisted);
+  std::vector<std::string> Files =
+      workflows::findFiles(Inputs, Unlisted, Excluded);
   std::vector<workflows::CompileEntry> Entries =
       workflows::takeDatabases(Files, OnlySources, Unlisted);
   if (!Output.empty() && Files.size() + Entries.size() > 1)

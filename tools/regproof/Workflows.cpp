@@ -287,9 +287,10 @@ static ExitStatus runCompare(ArrayRef<TypedWord> Words) {
   if (shard())
     return fail("compare cannot be shared out; use -j");
   for (const TypedWord &W : Words)
-    if (is_contained({"function", "source", "o"}, W.Option))
-      return fail("compare shares out the functions itself, so it takes no " +
-                  W.Text);
+    if (is_contained({"function", "source", "exclude", "o"}, W.Option))
+      return fail(
+          "compare chooses the files and functions itself, so it takes no " +
+          W.Text);
   if (Error E = checkUsage(Words))
     return fail(std::move(E));
   PatchOptions Options{

@@ -142,18 +142,48 @@ static void readDatabase(const std::string &Path,
                                ", such as " + *Foreign.begin()});
 }
 
-std::vector<std::string> findFiles(ArrayRef<std::string> Paths,
-                                   Report &Unlisted) {
-  std::vector<std::string> Chosen = Paths;
-  for (std::string &Path : Chosen) {
-    SmallString<128> Database(Path);
-    sys::path::append(Database, "compile_commands.json");
-    if (Report Ignored; sys::fs::is_directory(Path) &&
-                        sys::fs::exists(Database) &&
-                        harness::findInputs(Path, Ignored).empty())
-      Path = Database.str();
+static bool liesIn(StringRef Path, StringRef Folder) {
+  SmallString<128> Inner, Outer;
+  return !sys::fs::real_path(Folder, Outer) &&
+         !sys::fs::real_path(Path, Inner) &&
+         StringRef((Inner + "/").str()).starts_with((Outer + "/").str());
+}
+
+static std::vector<std::string> searchFolder(const std::string &Folder,
+                                             ArrayRef<std::string> Excluded,
+                                             Report &Unlisted) {
+  Report Own;
+  std::vector<std::string> Files = harness::findInputs(Folder, Own);
+  for (StringRef Other : Excluded)
+    if (!liesIn(Folder, Other))
+      erase_if(Files, [&](StringRef File) { return liesIn(File, Other); });
+  SmallString<128> Database(Folder);
+  sys::path::append(Database, "compile_commands.json");
+  if (sys::fs::exists(Database)) {
+    if (Files.empty())
+      return {std::string(Database)};
+    Own.Remarks.insert({std::string(Database), 0,
+                        "passed over, since its folder has IR or MIR; name it "
+                        "to have it checked"});
+  } else if (Files.empty() && Own.Problems.empty()) {
+    Own.Problems.push_back(
+        {Folder, 0, "all of the folder's files are excluded"});
   }
-  return harness::findInputs(Chosen, Unlisted);
+  Unlisted.merge(std::move(Own));
+  return Files;
+}
+
+std::vector<std::string> findFiles(ArrayRef<std::string> Paths,
+                                   Report &Unlisted,
+                                   ArrayRef<std::string> Excluded) {
+  std::vector<std::string> Files;
+  for (const std::string &Path : Paths)
+    if (sys::fs::is_directory(Path))
+      append_range(Files, searchFolder(Path, Excluded, Unlisted));
+    else
+      Files.push_back(Path);
+  // This drops repeats.
+  return harness::findInputs(Files, Unlisted);
 }
 
 std::vector<CompileEntry> takeDatabases(std::vector<std::string> &Files,

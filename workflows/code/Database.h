@@ -22,9 +22,10 @@ struct CompileEntry {
 };
 
 /// As harness::findInputs, but a folder that has a compile_commands.json and no
-/// IR or MIR stands for that.
+/// IR or MIR stands for that. No search enters \p Excluded from above.
 std::vector<std::string> findFiles(llvm::ArrayRef<std::string> Paths,
-                                   reports::Report &Unlisted);
+                                   reports::Report &Unlisted,
+                                   llvm::ArrayRef<std::string> Excluded = {});
 
 /// Takes the databases out of \p Files, and gives their entries for \p Sources,
 /// or for all if that is empty. What fails or is passed over goes to \p Unread.

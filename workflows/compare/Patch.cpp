@@ -54,7 +54,8 @@ static ComparedFile comparedFile(const std::string &File) {
 }
 
 void Preparation::addInputs(Report &Unread) {
-  std::vector<std::string> Files = findFiles(Options.Inputs, Unread);
+  std::vector<std::string> Files =
+      findFiles(Options.Inputs, Unread, Options.Own.Cache);
   std::set<std::vector<std::string>> Seen;
   for (const CompileEntry &E : takeDatabases(Files, {}, Unread))
     if (Seen.insert(E.arguments()).second)
