@@ -1,6 +1,7 @@
 #include "prover/Decide.h"
 #include "prover/model/Print.h"
 #include "prover/refute/Diagnose.h"
+#include "prover/refute/Refuter.h"
 #include "prover/search/Points.h"
 #include "prover/smt/Conditions.h"
 
@@ -52,6 +53,21 @@ Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
     return {Verdict::Unknown, "audit",
             "Z3 did not accept a condition of the proof"};
   return V;
+}
+
+std::optional<Counterexample> findInputs(Flow &Code, BlockId Block,
+                                         MemoryWindow Window) {
+  ArrayRef Segments = Code.program().Segments;
+  const Segment *Target = find_if(Segments, [&](const Segment &S) {
+    return is_contained(S.Blocks, Block);
+  });
+  std::optional<Product> Twice = Product::cut(Code, Code, {});
+  if (!Twice || Target == Segments.end())
+    return std::nullopt;
+  Solver Z3;
+  Z3.IsHasty = true;
+  Search Paired(*Twice, Z3);
+  return Refuter(Paired.rules(), Z3, Window).reach(Target - Segments.begin());
 }
 
 } // namespace regproof::prover

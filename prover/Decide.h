@@ -25,6 +25,11 @@ struct ProverOptions {
 /// Both programs must be for one target.
 Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options);
 
+/// Inputs that take \p Code to \p Block, with their accesses in \p Window if
+/// they can be.
+std::optional<Counterexample> findInputs(Flow &Code, BlockId Block,
+                                         MemoryWindow Window);
+
 } // namespace regproof::prover
 
 #endif

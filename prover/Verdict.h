@@ -15,6 +15,20 @@ struct MemoryWindow {
   uint64_t Begin = 0, Size = 0;
 };
 
+/// An instruction, and the register that it reads if one is to blame.
+struct Culprit {
+  InstrId Instr = NoId;
+  Reg Reads;
+};
+
+/// An uninterpreted instruction of After that a difference goes through. Z3
+/// takes it to heed every bit of its input, which it may not.
+struct Hinge {
+  Culprit At;
+  /// Those of the register's that can differ.
+  llvm::APInt Bits;
+};
+
 struct Counterexample {
   /// From the entry to the segment where the programs differ.
   std::vector<SegmentId> Path;
@@ -33,12 +47,7 @@ struct Counterexample {
   /// Runs on many inputs then tell whether an uninterpreted instruction heeds
   /// the bits that differ.
   bool IsTestable = false;
-};
-
-/// An instruction, and the register that it reads if one is to blame.
-struct Culprit {
-  InstrId Instr = NoId;
-  Reg Reads;
+  std::optional<Hinge> HangsOn;
 };
 
 struct Verdict {

@@ -55,7 +55,8 @@ public:
                              const llvm::MachineOperand &MO) const;
 
   /// Nothing if the target's code cannot be run.
-  virtual std::optional<RunDriver> driver(const llvm::Triple &TT) const;
+  virtual std::optional<RunDriver>
+  driver(const llvm::MCSubtargetInfo &STI) const;
   /// The subtargets for which the fuzzer can write functions.
   virtual llvm::ArrayRef<Dialect> dialects() const;
 };

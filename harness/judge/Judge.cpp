@@ -51,8 +51,11 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
 void FunctionJudge::judgePair(const ProofSide &Before, StringRef Pass) {
   Out.setBefore(Before.Code);
   Out.enter(Stage::Prover, Pass);
-  provePass(Pass, Before, proofSide({}), /*BeforeIsBroken=*/false, Options,
-            Out);
+  ProofSide After = proofSide({});
+  if (After.Subject && Options.Proofs.Confirm)
+    makeRunnable(*After.Subject, Versions.function(),
+                 Versions.current().Captured);
+  provePass(Pass, Before, After, /*BeforeIsBroken=*/false, Options, Out);
 }
 
 Passage FunctionJudge::passage(const Checkpoint &At, bool Changed) const {
@@ -86,8 +89,13 @@ void FunctionJudge::judgeProof(const Checkpoint &At, bool Changed) {
   if (!Proves && !Options.proves(At.Next))
     return;
   Out.enter(Stage::Prover, Proves ? At.Pass : At.Next);
+  bool Runnable = (Changed && Options.keepsRunnable(At.Pass)) ||
+                  Options.keepsRunnable(At.Next);
   if (!Proved.Code)
     Proved = proofSide(At);
+  if (Runnable && Proved.Subject)
+    makeRunnable(*Proved.Subject, Versions.function(),
+                 Versions.current().Captured, At.Assignment);
   if (Proves && Changed)
     provePass(At.Pass, Before, Proved, Liveness.healthBefore().isBroken(),
               Options, Out);

@@ -44,6 +44,8 @@ public:
   virtual void passed(llvm::StringRef Pass, Passage How) = 0;
   /// The last word on a step: its findings come before.
   virtual void decided(llvm::StringRef Pass, StepResult Result) = 0;
+  /// A step of \p Pass should have been run, but its sides were not kept.
+  virtual void wantsRun(llvm::StringRef) {}
   /// \p Pass changed the function, and no proof was attempted.
   virtual void leftUnproved(llvm::StringRef Pass) = 0;
 };

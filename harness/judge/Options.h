@@ -27,6 +27,11 @@ struct JudgeOptions {
   /// Attempt a proof of every pass.
   bool ProveAll = false;
   ProofOptions Proofs;
+  /// Which steps have both their sides run. Those that are refuted, or that
+  /// lack a proof which is demanded, are run in any case.
+  enum RunScope { RunDemanded, RunUnknown, RunAll } Runs = RunDemanded;
+  /// The passes for which an earlier go at the function wanted runnable code.
+  std::vector<std::string> KeptPasses;
   /// If not empty, every proof is unknown for this reason.
   std::string ProofsFail;
   /// Where to print the reference liveness after each change, if anywhere.
@@ -52,9 +57,20 @@ struct JudgeOptions {
     return ProveAll || Pass == reports::PairPass ||
            llvm::is_contained(DemandedPasses, Pass);
   }
+  /// Whether a step of \p Pass that has no proof is run.
+  bool runs(llvm::StringRef Pass) const {
+    return Proofs.Confirm && (Runs != RunDemanded || demands(Pass));
+  }
+  /// Whether its sides are kept runnable from the start. Few other steps need
+  /// that, and it would slow down all.
+  bool keepsRunnable(llvm::StringRef Pass) const {
+    return Proofs.Confirm && proves(Pass) &&
+           (Runs == RunAll || demands(Pass) ||
+            llvm::is_contained(KeptPasses, Pass));
+  }
   bool proves(llvm::StringRef Pass) const {
     return Prove && !Pass.empty() && judges(Pass) &&
-           (ProveAll || isProvedByDefault(Pass) ||
+           (ProveAll || Runs == RunAll || isProvedByDefault(Pass) ||
             llvm::is_contained(NamedPasses, Pass));
   }
 };

@@ -1,6 +1,7 @@
 #include "harness/judge/Proofs.h"
 #include "harness/judge/Describe.h"
 #include "harness/judge/Identity.h"
+#include "harness/proof/TryOut.h"
 
 using namespace llvm;
 using regproof::reports::Finding;
@@ -16,7 +17,7 @@ static Finding unproved(StringRef Rule, const Twine &Reason) {
 
 static Finding describe(const ProofResult &Result, const ProofSide &Before,
                         const ProofSide &After) {
-  Finding F = Result.Verdict == ProofResult::Unknown
+  Finding F = Result.Verdict != ProofResult::Refuted
                   ? unproved(Result.Rule, Result.Message)
                   : Finding{.Is = reports::Kind::Miscompile,
                             .Rule = Result.Rule,
@@ -25,6 +26,9 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
     F.Cause = causeOfDifference(*Before.Code, Result.Before, *After.Code,
                                 Result.After);
   F.Confirmed = Result.Confirmed;
+  F.IsTested = Result.Verdict == ProofResult::Tested;
+  if (F.IsTested)
+    F.Message = "tested, but " + F.Message;
   F.Path = Result.Path;
   if (Result.After)
     F.At = excerptOf(*After.Code, Result.After);
@@ -38,10 +42,14 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
 
 static void conclude(StringRef Pass, Finding F, bool NeededZ3,
                      const JudgeOptions &Options, Listener &Reporter) {
-  StepResult Result{F.isError() ? StepResult::Refuted : StepResult::Unknown,
+  StepResult Result{F.isError()  ? StepResult::Refuted
+                    : F.IsTested ? StepResult::Tested
+                                 : StepResult::Unknown,
                     NeededZ3};
   F.Pass = Pass;
-  F.IsDemanded = !F.isError() && Options.demands(Pass);
+  // `prove` is asked for a proof, and for nothing less.
+  F.IsDemanded = !F.isError() && Options.demands(Pass) &&
+                 (!F.IsTested || Pass == reports::PairPass);
   Reporter.found(std::move(F));
   Reporter.decided(Pass, Result);
 }
@@ -64,6 +72,17 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
 
   ProofResult Result =
       proveStep(Before.Subject, *After.Subject, Options.Proofs);
+  bool Runs = Result.Verdict == ProofResult::Proved
+                  ? Options.Runs == JudgeOptions::RunAll
+              : Result.Verdict == ProofResult::Refuted ? Options.Proofs.Confirm
+                                                       : Options.runs(Pass);
+  if (Runs && !BeforeIsBroken && isWorthRunning(Result)) {
+    bool IsPair = Pass == reports::PairPass;
+    if (IsPair || Options.keepsRunnable(Pass))
+      tryOut(Result, *Before.Subject, *After.Subject, IsPair ? "" : Pass);
+    else
+      Reporter.wantsRun(Pass);
+  }
   if (Result.Verdict == ProofResult::Proved)
     return Reporter.decided(Pass, {StepResult::Proved, Result.NeededZ3});
   if (Result.Verdict == ProofResult::Refuted && BeforeIsBroken)

@@ -52,6 +52,21 @@ unsigned Record::rewindToLastStep() {
   return Settled.Steps;
 }
 
+bool Record::provesSameAs(const Record &Other) const {
+  return std::ranges::equal(
+      Totals.Proofs, Other.Totals.Proofs, [](auto &A, auto &B) {
+        return A.first == B.first && A.second.total() == B.second.total() &&
+               A.second.Proved == B.second.Proved;
+      });
+}
+
+void Record::noteUnrun(const std::set<std::string> &Passes,
+                       const std::string &Why) {
+  for (Finding &F : Findings)
+    if (F.isFromProver() && Passes.contains(F.Pass))
+      F.Notes.push_back({"not run: " + Why});
+}
+
 Fate Record::fateOf(const std::string &Pass) const {
   if (Pass == AnyEnginePass && any_of(make_first_range(Passes), isOwnPass))
     return Fate::Done;

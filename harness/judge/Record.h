@@ -39,6 +39,11 @@ public:
   /// \returns how many were.
   unsigned rewindToLastStep();
 
+  /// Whether the same steps came up, and the same of them were proved.
+  bool provesSameAs(const Record &Other) const;
+  /// Adds to the prover's findings in \p Passes why they were not run.
+  void noteUnrun(const std::set<std::string> &Passes, const std::string &Why);
+
   /// Moves it all into \p Into, as one more function checked.
   void moveTo(reports::Report &Into, const FunctionOrigin &From);
   /// For a function that was not checked to its end: an error stands even so.

@@ -1,4 +1,5 @@
 #include "harness/proof/Explain.h"
+#include "execute/compare/Change.h"
 #include "oracle/snapshot/Printer.h"
 
 using namespace llvm;
@@ -19,7 +20,7 @@ static std::string printCell(const ProofSubject &S, CellId Cell) {
   return printReg(*S.Code, Reg(Name.id()));
 }
 
-static OperandRef locate(const Snapshot &S, Culprit At) {
+OperandRef locate(const Snapshot &S, Culprit At) {
   if (At.Instr == NoId || !At.Reads)
     return {At.Instr};
   for (auto [Index, Op] : enumerate(S.operands(At.Instr)))
@@ -28,8 +29,7 @@ static OperandRef locate(const Snapshot &S, Culprit At) {
   return {At.Instr};
 }
 
-static std::string abridge(std::vector<std::string> Items,
-                           StringRef Separator) {
+std::string abridge(std::vector<std::string> Items, StringRef Separator) {
   if (Items.size() > MaxListed) {
     Items.erase(Items.begin() + MaxListed / 2, Items.end() - MaxListed / 2);
     Items.insert(Items.begin() + MaxListed / 2, "...");
@@ -95,7 +95,7 @@ ProofResult explain(const Verdict &V, const ProofSubject &Before,
       locate(*After.Code, V.After)};
   if (!V.Witness)
     return Result;
-  Result.MustReproduce = V.Witness->IsExact;
+  Result.Witness = V.Witness;
   if (V.Witness->Before)
     Result.Message = describeDifference(V, After);
   if (V.AfterCause.Instr != NoId && V.AfterCause.Instr != V.After.Instr &&
@@ -107,6 +107,63 @@ ProofResult explain(const Verdict &V, const ProofSubject &Before,
         printInstr(*After.Code, {V.AfterCause.Instr}).Text));
   addWitness(*V.Witness, After, Result);
   return Result;
+}
+
+/// Whether the prover knows nothing of what instruction \p I of \p Own
+/// computes, and \p Other has fewer with its opcode.
+static bool lacksMeaning(const ProofSubject &Own, InstrId I,
+                         const ProofSubject &Other) {
+  auto Count = [&](const ProofSubject &S) {
+    return count_if(S.Code->Instrs, [&](const Instr &Each) {
+      return Each.Opcode == Own.Code->Instrs[I].Opcode;
+    });
+  };
+  const Graph &G = Own.effective().Code.Terms;
+  return Count(Own) > Count(Other) && any_of(seq(G.size()), [&](NodeId N) {
+           return G[N].Origin == I && G[N].Kind == Op::Apply && !G[N].IsMarker;
+         });
+}
+
+/// Moves \p At to the nearest changed instruction, for choice one without a
+/// meaning. \returns its name in that case.
+static StringRef moveToChange(OperandRef &At, const ProofSubject &Own,
+                              const ProofSubject &Other) {
+  constexpr size_t MostTried = 16;
+  std::vector<InstrId> Changed =
+      execute::changeOf(*Own.Code, *Other.Code).Instrs;
+  // A value goes wrong before it is seen.
+  InstrId From = At ? At.Parent : 0;
+  sort(Changed, [&](InstrId A, InstrId B) {
+    auto Distance = [&](InstrId I) {
+      return std::pair(I > From, AbsoluteDifference(I, From));
+    };
+    return Distance(A) < Distance(B);
+  });
+  for (InstrId I : ArrayRef(Changed).take_front(MostTried))
+    if (lacksMeaning(Own, I, Other)) {
+      At = {I};
+      return Own.Code->Machine->OpcodeNames[Own.Code->Instrs[I].Opcode];
+    }
+  if (!Changed.empty() && Changed.front() != At.Parent)
+    At = {Changed.front()};
+  return "";
+}
+
+void blameChange(ProofResult &Result, const ProofSubject &Before,
+                 const ProofSubject &After) {
+  SmallVector<StringRef, 2> Names{moveToChange(Result.Before, Before, After),
+                                  moveToChange(Result.After, After, Before)};
+  erase(Names, "");
+  if (Result.Rule != "value" && Result.Rule != "event-changed")
+    return;
+  if (!Names.empty())
+    Result.Message = formatv(
+        "the prover has no exact meaning for {0}, which the pass has changed",
+        join(Names, " or "));
+  else if (Result.Rule == "value")
+    Result.Message =
+        "no rule shows that this change keeps a value, and Z3 found "
+        "no inputs for which it does not";
 }
 
 } // namespace regproof::harness

@@ -1,5 +1,5 @@
-#include "harness/proof/Confirm.h"
 #include "harness/proof/Explain.h"
+#include "harness/proof/TryOut.h"
 #include "prover/Decide.h"
 #include "prover/legal/Objection.h"
 #include "llvm/Support/CommandLine.h"
@@ -96,7 +96,7 @@ static ProofResult proveModels(const ProofSubject &Before,
   ProverOptions Settings{.Audit = Options.AllToZ3,
                          .Refute = !Before.Assigned,
                          .DumpPrefix = dumpPrefix(Options, After.Code->Name),
-                         .Window = confirmationWindow(),
+                         .Window = runWindow(),
                          .Log = PrintProofs ? &errs() : nullptr};
   Flow &New = *After.effective().Connected;
   Verdict V = prover::prove(*Before.effective().Connected, New, Settings);
@@ -110,8 +110,11 @@ static ProofResult proveModels(const ProofSubject &Before,
   ProofResult Result = explain(V, Before, After);
   Result.NeededZ3 = V.NeededZ3;
   Result.FillsUndefined = V.FillsUndefined;
-  if (V.Is == Verdict::Refuted && Options.Confirm)
-    confirm(V, Before, After, Result);
+  if (V.Is == Verdict::Unknown &&
+      is_contained(ArrayRef<StringRef>{"value", "event-changed", "control-flow",
+                                       "search-limit"},
+                   V.Rule))
+    blameChange(Result, Before, After);
   return Result;
 }
 
@@ -122,16 +125,18 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
     // A witness says more than an objection, and so does the reason for a
     // failed proof, unless the code is illegal.
     ProofResult Result = proveModels(Before, After, Options);
+    Result.HasObjection = Why.has_value();
     if (!Why || Result.Verdict == ProofResult::Refuted ||
         (Result.Verdict == ProofResult::Unknown && Why->Is == Objection::Doubt))
       return Result;
   }
-  return {Why->Is == Objection::Error ? ProofResult::Refuted
-                                      : ProofResult::Unknown,
-          Why->Message,
-          Why->Rule.str(),
-          {Why->Before},
-          {Why->After}};
+  return {.Verdict = Why->Is == Objection::Error ? ProofResult::Refuted
+                                                 : ProofResult::Unknown,
+          .Message = Why->Message,
+          .Rule = Why->Rule.str(),
+          .Before = {Why->Before},
+          .After = {Why->After},
+          .HasObjection = true};
 }
 
 /// The coalescer and the allocators drop the defs of undefined values, which
@@ -145,8 +150,7 @@ ProofResult proveStep(const std::shared_ptr<const ProofSubject> &Before,
   auto Earlier = std::exchange(Before->Earlier, {});
   if (Result.Verdict == ProofResult::Refuted &&
       any_of(reverse(Earlier), [&](const auto &State) {
-        return prove(*State, After, {.Confirm = false}).Verdict ==
-               ProofResult::Proved;
+        return prove(*State, After, {}).Verdict == ProofResult::Proved;
       }))
     Result = {
         ProofResult::Unknown,

@@ -5,6 +5,7 @@
 #define REGPROOF_HARNESS_PROOF_PROVE_H
 
 #include "harness/capture/Capturer.h"
+#include "prover/Verdict.h"
 #include <optional>
 
 namespace llvm {
@@ -23,17 +24,24 @@ std::shared_ptr<const ProofSubject>
 captureForProof(const llvm::MachineFunction &MF, const oracle::Capture &C,
                 const llvm::VirtRegMap *Assignment);
 
+/// Lets \p Subject, which \p MF must still match, be run later. That costs a
+/// process for as long as the subject lives.
+void makeRunnable(const ProofSubject &Subject, const llvm::MachineFunction &MF,
+                  const oracle::Capture &C,
+                  const llvm::VirtRegMap *Assignment = nullptr);
+
 struct ProofOptions {
   /// A proof also needs Z3 to accept all conditions of its certificate.
   bool AllToZ3 = false;
   /// Where to write each query as SMT-LIB; empty for nowhere.
   std::string QueryDumpDir;
-  /// Whether to try a counterexample by running both sides.
+  /// Whether the judge may run code at all, to try a counterexample or for want
+  /// of a proof.
   bool Confirm = true;
 };
 
 struct ProofResult {
-  enum { Proved, Refuted, Unknown } Verdict = Unknown;
+  enum { Proved, Refuted, Tested, Unknown } Verdict = Unknown;
   /// One sentence: what differs, or why the verdict is unknown.
   std::string Message;
   /// A short stable tag of the cause, free of register and block numbers.
@@ -46,9 +54,9 @@ struct ProofResult {
   std::vector<std::string> Notes;
   /// Set if both sides were executed: whether they differed.
   std::optional<bool> Confirmed;
-  /// Whether the counterexample rests on exact meanings and defined bits alone.
-  /// A run then meets the difference, though later code may hide it.
-  bool MustReproduce = false;
+  std::optional<prover::Counterexample> Witness;
+  /// Whether the doubt is also about something that no run shows.
+  bool HasObjection = false;
   /// Whether the verdict took a query to Z3.
   bool NeededZ3 = false;
   /// Whether the second side has values in bits that the first left undefined.

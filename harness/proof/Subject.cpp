@@ -29,8 +29,7 @@ captureForProof(const MachineFunction &MF, const oracle::Capture &C,
   if (Assignment && !assignsAny(*Assignment, *C.Code))
     Assignment = nullptr;
   auto Subject = std::make_shared<ProofSubject>(
-      ProofSubject{C.Code, &targets::RegisterLayout::of(MF),
-                   execute::Surroundings(MF, Assignment)});
+      ProofSubject{C.Code, &targets::RegisterLayout::of(MF)});
   Subject->Legality = prover::collectConcerns(MF, C, Assignment);
   Subject->Written = buildModel(MF, C, nullptr);
   Subject->Written->Code.Memory = prover::captureMemoryOperands(MF, C);
@@ -39,6 +38,13 @@ captureForProof(const MachineFunction &MF, const oracle::Capture &C,
     Subject->Assigned->Code.Memory = Subject->Written->Code.Memory;
   }
   return Subject;
+}
+
+void makeRunnable(const ProofSubject &Subject, const MachineFunction &MF,
+                  const oracle::Capture &C, const VirtRegMap *Assignment) {
+  if (!Subject.Runnable)
+    Subject.Runnable = std::make_unique<execute::Frozen>(
+        MF, C, Subject.Assigned ? Assignment : nullptr);
 }
 
 } // namespace regproof::harness

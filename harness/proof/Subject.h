@@ -3,7 +3,7 @@
 #ifndef REGPROOF_HARNESS_PROOF_SUBJECT_H
 #define REGPROOF_HARNESS_PROOF_SUBJECT_H
 
-#include "execute/Rebuild.h"
+#include "execute/Frozen.h"
 #include "harness/proof/Prove.h"
 #include "prover/legal/Concerns.h"
 #include "prover/lower/Lower.h"
@@ -26,7 +26,6 @@ struct Model {
 struct ProofSubject {
   std::shared_ptr<const oracle::Snapshot> Code;
   const targets::RegisterLayout *Bits = nullptr;
-  execute::Surroundings Around;
   /// What the model cannot see.
   prover::Concerns Legality;
   /// The function as its text stands.
@@ -37,6 +36,9 @@ struct ProofSubject {
   /// The latest earlier states of the function that had undefined bits where
   /// the next had old values. Set by proveStep.
   mutable std::vector<std::shared_ptr<const ProofSubject>> Earlier;
+
+  /// Set by makeRunnable.
+  mutable std::unique_ptr<execute::Frozen> Runnable;
 
   /// What will run.
   Model &effective() const { return Assigned ? *Assigned : *Written; }

@@ -84,6 +84,7 @@ ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
       Out(Out) {
   Judging.ProofsFail = Work.ProofsFail;
   Judging.DrawBefore = Work.DrawBefore;
+  Judging.KeptPasses = Work.KeptPasses;
   for (unsigned Index : Work.Functions) {
     const LoadedFunction &F = Loaded.Functions[Index];
     Subjects[F.Definition] = {Index, std::make_unique<FunctionJudge>(

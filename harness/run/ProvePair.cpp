@@ -48,7 +48,10 @@ static ProofSide sideOf(const LoadedModule &File, const LoadedFunction &F,
     return {};
   const MachineFunction &MF = File.machineFunction(F);
   oracle::Capture C = Capturer().capture(MF, &F.Spelling);
-  return {C.Code, captureForProof(MF, C, /*Assignment=*/nullptr)};
+  ProofSide Side{C.Code, captureForProof(MF, C, /*Assignment=*/nullptr)};
+  if (Options.Proofs.Confirm)
+    makeRunnable(*Side.Subject, MF, C);
+  return Side;
 }
 
 static void provePair(const PairedFiles &Files, Pair Both,

@@ -29,6 +29,7 @@ enum class Message : char {
   Passed = 'r',       ///< A digit, and the pass.
   Decided = 'v',      ///< Two digits, and the pass.
   LivenessOnly = 'l', ///< The pass.
+  WantsRun = 'w',     ///< The pass.
   Problem = 'p',      ///< As JSON.
   Finished = 'e',
 };
@@ -52,6 +53,9 @@ public:
   void drew(reports::Drawing D) override;
   void passed(llvm::StringRef Pass, Passage How) override;
   void decided(llvm::StringRef Pass, StepResult Result) override;
+  void wantsRun(llvm::StringRef Pass) override {
+    send(Message::WantsRun, Pass);
+  }
   void leftUnproved(llvm::StringRef Pass) override;
 
 private:

@@ -49,6 +49,7 @@ private:
   void admit(const Death &D);
   std::optional<Drawing> drawInput(const Death &D);
   void finish(unsigned Function);
+  void checkAgainToRun();
   /// Queues those of \p Functions that are not done, to be checked afresh.
   void retry(ArrayRef<unsigned> Functions, StringRef ProofsFail = "");
   /// Queues the function of \p D to go on without proofs from where it was.
@@ -63,6 +64,8 @@ private:
   /// How many steps of each function its worker has yet to do a second time.
   std::vector<unsigned> Repeated;
   std::vector<Share> Pending;
+  /// By function: the passes whose steps should have been run.
+  std::map<unsigned, std::set<std::string>> Unrun;
   Report Result;
 };
 
@@ -77,6 +80,7 @@ Report Supervisor::run(std::vector<unsigned> Functions) {
     if (std::optional<Death> D = runWorker(Work))
       recover(Work, *D);
   }
+  checkAgainToRun();
   for (auto [Index, From] : enumerate(All.Functions))
     if (Done[Index])
       Records[Index].moveTo(Result, From);
@@ -154,8 +158,31 @@ void Supervisor::receive(StringRef Line) {
                {StepResult::Ending(Rest[0] - '0'), Rest[1] == '1'});
   else if (Kind == Message::LivenessOnly)
     Result.Targets[All.Functions[Function].Target].LivenessOnly.emplace(Rest);
+  else if (Kind == Message::WantsRun)
+    Unrun[Function].emplace(Rest);
   else
     finish(Function);
+}
+
+/// Whatever goes wrong in this second go, what the first has found stands.
+void Supervisor::checkAgainToRun() {
+  for (const auto &[Function, Passes] : std::exchange(Unrun, {})) {
+    if (!Done[Function])
+      continue;
+    Record First = std::exchange(Records[Function], {});
+    std::vector<Problem> Problems = Result.Problems;
+    std::optional<Death> D =
+        runWorker({.Functions = {Function},
+                   .AfterDeath = true,
+                   .KeptPasses = {Passes.begin(), Passes.end()}});
+    Result.Problems = std::move(Problems);
+    if (!D && Records[Function].provesSameAs(First))
+      continue;
+    Records[Function] = std::move(First);
+    Records[Function].noteUnrun(Passes,
+                                D ? "its worker " + describe(*D)
+                                  : "alone, the function compiles differently");
+  }
 }
 
 void Supervisor::finish(unsigned Function) {

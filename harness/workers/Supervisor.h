@@ -22,6 +22,8 @@ struct Share {
   std::string ProofsFail;
   /// See JudgeOptions::DrawBefore.
   std::string DrawBefore;
+  /// See JudgeOptions::KeptPasses.
+  std::vector<std::string> KeptPasses;
 };
 
 struct Batch {

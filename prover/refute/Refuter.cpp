@@ -1,5 +1,6 @@
 #include "prover/refute/Refuter.h"
 #include "prover/refute/Blame.h"
+#include "prover/refute/Hinge.h"
 #include <random>
 #include <set>
 
@@ -287,6 +288,12 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
         if (auto Found =
                 compare(T, Wanted, Given, B.Does == Effect::Branches)) {
           Found->IsTestable &= B.Does == Effect::Returns;
+          Culprit Reader;
+          if (B.Kind == Op::Apply && B.Does == Effect::Stores)
+            Reader = {New.Terms[Events.After.Node].Origin,
+                      New.Terms.arg(Events.After.Node, Position).Source};
+          Found->HangsOn =
+              findHinge(T, Logic, Z3, T.fill(Wanted, Given), Given, Reader);
           return Found;
         }
     }

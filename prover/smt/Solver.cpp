@@ -13,6 +13,7 @@ namespace regproof::prover {
 /// functions; what it leaves goes to the one that simplifies first. The second
 /// limit is about a second's work.
 constexpr unsigned PlainStepLimit = 200'000, StepLimit = 3'000'000;
+constexpr unsigned HastyStepLimit = 20'000;
 
 static Z3_ast raw(Term A) { return reinterpret_cast<Z3_ast>(A); }
 static Term wrap(Z3_ast A) { return reinterpret_cast<Term>(A); }
@@ -193,7 +194,9 @@ Answer Solver::solve(ArrayRef<Term> Conditions, bool Simplifies) {
   Z3_solver Query =
       Simplifies ? S.simplifyingSolver() : Z3_mk_simple_solver(S.C);
   Z3_solver_inc_ref(S.C, Query);
-  S.limit(Query, Simplifies ? StepLimit : PlainStepLimit);
+  S.limit(Query, IsHasty      ? HastyStepLimit
+                 : Simplifies ? StepLimit
+                              : PlainStepLimit);
   for (Term Condition : Conditions)
     Z3_solver_assert(S.C, Query, S.toBool(Condition));
   Z3_lbool Result = Z3_solver_check(S.C, Query);
@@ -225,7 +228,7 @@ void Solver::dump(StringRef QueryName, ArrayRef<Term> Conditions,
 Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
   ++Queries;
   Answer Result = solve(Conditions, /*Simplifies=*/false);
-  if (Result == Answer::Unknown && none_of(Conditions, [&](Term T) {
+  if (Result == Answer::Unknown && !IsHasty && none_of(Conditions, [&](Term T) {
         return state().Quantified.contains(T);
       }))
     Result = solve(Conditions, /*Simplifies=*/true);

@@ -52,6 +52,9 @@ public:
   llvm::APInt valueOf(Term A);
   unsigned queries() const { return Queries; }
 
+  /// Whether to give up soon, for an answer that would only be a hint.
+  bool IsHasty = false;
+
 private:
   struct State;
   State &state();

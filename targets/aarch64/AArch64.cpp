@@ -43,8 +43,24 @@ constexpr StringRef Assembly =
 #include "targets/aarch64/Driver.s.inc"
     ;
 
-std::optional<RunDriver> AArch64Description::driver(const Triple &) const {
-  return RunDriver{Assembly, "qemu-aarch64", 0x3fffffff, 0xffffffff};
+std::optional<RunDriver>
+AArch64Description::driver(const MCSubtargetInfo &STI) const {
+  static const auto General = to_vector(map_range(
+      seq(31), [](int Number) { return uint16_t(184 + 8 * Number); }));
+  // SVE's registers have a record of their own, after that of NEON's.
+  bool IsScalable = STI.checkFeatures("+sve");
+  return RunDriver{.Assembly = Assembly,
+                   .Emulator =
+                       IsScalable
+                           ? "qemu-aarch64 -cpu max,pauth=off,sve128=on"
+                           : "qemu-aarch64 -cpu max,pauth=off,sve=off,sme=off",
+                   .Frame = {General, 432, 440, 448,
+                             uint16_t(IsScalable ? 1008 : 480), 32, 16},
+                   .Calls = {222, 215, 134, 132, 139, 103},
+                   .Trap = StringRef("\0\0\0\0", 4),
+                   .AsksSystem = "SVC",
+                   .LinkRegister = 30,
+                   .IsAlwaysEmulated = IsScalable};
 }
 
 } // namespace regproof::targets::aarch64

@@ -20,7 +20,8 @@ public:
                   llvm::MCRegister Root) const override;
   bool provides(const llvm::MachineFunction &MF,
                 llvm::StringRef Need) const override;
-  std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
+  std::optional<RunDriver>
+  driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
 };
 

@@ -1,40 +1,46 @@
 /* The driver for AArch64. See targets/Driver.h. */
 
-.macro registers move
-  .irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29
-    \move x\r, [x30, #general + 8 * \r]
-  .endr
-  .irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
-    \move q\r, [x30, #vectors + 16 * \r]
-  .endr
-.endm
-.macro transfer number, file
+.macro system number
   mov x8, #\number
-  mov x0, #\file
-  adrp x1, record
-  mov x2, #record_size
   svc #0
+  tbnz x0, #63, .Lexit
 .endm
-_start:
-  transfer 63, 0
-  cmp x0, #0
-  b.le 1f
-  adrp x30, record
-  mov sp, x30
-  ldr w0, [x30, #function]
-  adr x1, functions
-  ldr x0, [x1, x0, lsl #3]
-  str x0, [x30, #function]
-  ldr x0, [x30, #flags]
-  msr nzcv, x0
-  registers ldr
-  ldr x30, [x30, #function]
-  blr x30
-  adrp x30, record
-  registers str
-  mrs x0, nzcv
-  str x0, [x30, #flags]
-  transfer 64, 1
-  b _start
-1:
-  transfer 93, 0
+.p2align 2
+regproof_start:
+  ldr x0, =thread
+  msr tpidr_el0, x0
+  ldr x0, =shared
+  ldr x1, =shared_size
+  mov x2, #3
+  mov x3, #0x11
+  mov x4, #3
+  mov x5, #0
+  system 222 /* mmap */
+  b .Llist
+regproof_handler:
+  ldr x3, =shared
+  stp x0, x1, [x3]
+  str x2, [x3, #16]
+  mov x1, x3
+  mov x2, #1
+  mov x0, #0
+  system 64 /* write */
+  mov x0, #0
+  system 63 /* read */
+  cbz x0, .Lexit
+.Llist:
+  ldr x19, =commands
+.Lnext:
+  ldr x8, [x19], #8
+  cbz x8, .Ltrap
+  ldp x0, x1, [x19], #16
+  ldp x2, x3, [x19], #16
+  ldp x4, x5, [x19], #16
+  svc #0
+  tbz x0, #63, .Lnext
+.Lexit:
+  mov x8, #94
+  svc #0
+.Ltrap:
+  udf #0
+.ltorg

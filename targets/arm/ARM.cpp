@@ -35,10 +35,30 @@ constexpr StringRef Assembly =
 #include "targets/arm/Driver.s.inc"
     ;
 
-std::optional<RunDriver> ARMDescription::driver(const Triple &TT) const {
-  if (TT.isArmMClass())
-    return RunDriver{Assembly, "qemu-arm -cpu cortex-m55", 0x1fff, 0xffff};
-  return RunDriver{Assembly, "qemu-arm", 0x1fff, 0xffff, "+neon"};
+std::optional<RunDriver>
+ARMDescription::driver(const MCSubtargetInfo &STI) const {
+  static constexpr uint16_t General[] = {32, 36, 40, 44, 48, 52, 56, 60,
+                                         64, 68, 72, 76, 80, 0,  88};
+  static constexpr SparedPass Spared[] = {
+      {"*-reduce-size"},
+      {"thumb2-it", "t2IT"},
+      {"arm-mve-vpt", "MVE_VPST MVE_VPT*"},
+      {"arm-cp-islands", "CONSTPOOL_ENTRY JUMPTABLE_*"}};
+  constexpr uint32_t ThumbState = 0x20, IfThenState = 0x0600fc00;
+  bool IsThumb = STI.checkFeatures("+thumb-mode");
+  // An application processor runs all that came before Armv8.1-M.
+  bool IsRecentM = STI.checkFeatures("+v8.1m.main");
+  return RunDriver{.Assembly = Assembly,
+                   .Emulator = IsRecentM ? "qemu-arm -cpu cortex-m55"
+                                         : "qemu-arm -cpu max",
+                   .Frame = {General, 84, 92, 96, 240, 32, 8, 0,
+                             ThumbState | IfThenState, ThumbState},
+                   .Calls = {192, 91, 174, 186, 173, 104},
+                   .Trap = IsThumb ? "\xfe\xde" : "\xfe\xde\xff\xe7",
+                   .AsksSystem = "SVC tSVC",
+                   .Spared = Spared,
+                   .LinkRegister = 14,
+                   .HasOddAddresses = IsThumb};
 }
 
 } // namespace regproof::targets::arm

@@ -16,7 +16,8 @@ public:
   const MeaningTable &meanings() const override;
   void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts) const override;
-  std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
+  std::optional<RunDriver>
+  driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
 };
 

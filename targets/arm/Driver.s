@@ -1,49 +1,52 @@
-/* The driver for ARM, in Thumb2, which all processors among our targets
-   have. See targets/Driver.h. */
+/* The driver for ARM, in the Thumb that every processor has. See
+   targets/Driver.h. */
 
 .syntax unified
 .thumb
-.fpu vfpv2
-.macro address register, symbol
-  movw \register, :lower16:\symbol
-  movt \register, :upper16:\symbol
-.endm
-.macro registers move
-  .irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12
-    \move r\r, [lr, #general + 8 * \r]
-  .endr
-  .irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
-    v\move d\r, [lr, #vectors + 16 * \r]
-  .endr
-.endm
-.macro transfer number, file
+.macro system number
   movs r7, #\number
-  movs r0, #\file
-  address r1, record
-  movw r2, #record_size
   svc #0
-.endm
-.thumb_func
-_start:
-  transfer 3, 0
   cmp r0, #0
-  ble 1f
-  address lr, record
-  mov sp, lr
-  ldr r0, [lr, #function]
-  address r1, functions
-  ldr r0, [r1, r0, lsl #2]
-  str r0, [lr, #function]
-  ldr r0, [lr, #flags]
-  msr apsr_nzcvq, r0
-  registers ldr
-  ldr lr, [lr, #function]
-  blx lr
-  address lr, record
-  registers str
-  mrs r0, apsr
-  str r0, [lr, #flags]
-  transfer 4, 1
-  b _start
-1:
-  transfer 1, 0
+  blt .Lexit
+.endm
+.p2align 2
+.thumb_func
+regproof_start:
+  ldr r0, =thread
+  ldr r7, =0xf0005 /* set_tls */
+  svc #0
+  ldr r0, =shared
+  ldr r1, =shared_size
+  movs r2, #3
+  movs r3, #0x11
+  movs r4, #3
+  movs r5, #0
+  system 192 /* mmap2 */
+  b .Llist
+.thumb_func
+regproof_handler:
+  ldr r3, =shared
+  stm r3!, {r0-r2}
+  ldr r1, =shared
+  movs r2, #1
+  movs r0, #0
+  system 4 /* write */
+  movs r0, #0
+  system 3 /* read */
+  beq .Lexit
+.Llist:
+  ldr r6, =commands
+.Lnext:
+  ldm r6!, {r7}
+  cmp r7, #0
+  beq .Ltrap
+  ldm r6!, {r0-r5}
+  svc #0
+  cmp r0, #0
+  bge .Lnext
+.Lexit:
+  movs r7, #248
+  svc #0
+.Ltrap:
+  udf #0
+.ltorg

@@ -50,7 +50,7 @@ void Description::inspectSymbol(Inspection &In,
   In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), MI->getOpcode())});
 }
 
-std::optional<RunDriver> Description::driver(const Triple &) const {
+std::optional<RunDriver> Description::driver(const MCSubtargetInfo &) const {
   return std::nullopt;
 }
 

@@ -1,46 +1,52 @@
-/* The driver for i386. See targets/Driver.h. */
+/* The driver for i386. See targets/Driver.h. It has no thread pointer. */
 
-.macro registers action
-  .set n, 0
-  .irp r, eax,ecx,edx,ebx,esp,ebp,esi,edi
-    .if n != 4
-      \action movl, %\r, (general + 8 * n)
-    .endif
-    .set n, n + 1
-  .endr
-  .irp r, 0,1,2,3,4,5,6,7
-    \action movups, %xmm\r, (vectors + 16 * \r)
-  .endr
-.endm
-.macro get move, register, offset
-  \move record + \offset, \register
-.endm
-.macro put move, register, offset
-  \move \register, record + \offset
-.endm
-.macro transfer number, file
+.macro system number
   movl $\number, %eax
-  movl $\file, %ebx
-  movl $record, %ecx
-  movl $record_size, %edx
   int $0x80
+  cmpl $-4096, %eax
+  ja .Lexit
 .endm
-_start:
-  transfer 3, 0
+regproof_start:
+  movl $shared, %ebx
+  movl $shared_size, %ecx
+  movl $3, %edx
+  movl $0x11, %esi
+  movl $3, %edi
+  xorl %ebp, %ebp
+  system 192 /* mmap2 */
+  jmp .Llist
+regproof_handler:
+  popl %eax
+  .irp offset, 0,4,8
+    movl \offset(%esp), %eax
+    movl %eax, shared + \offset
+  .endr
+  xorl %ebx, %ebx
+  movl $shared, %ecx
+  movl $1, %edx
+  system 4 /* write */
+  system 3 /* read */
   testl %eax, %eax
-  jle 1f
-  movl $record, %esp
-  movl record + function, %eax
-  movl functions(,%eax,4), %eax
-  movl %eax, record + function
-  pushl record + flags
-  popfl
-  registers get
-  calll *record + function
-  registers put
-  pushfl
-  popl record + flags
-  transfer 4, 1
-  jmp _start
-1:
-  transfer 1, 0
+  jz .Lexit
+.Llist:
+  /* A call takes all registers, so the place in the list is kept in memory. */
+  movl $commands, shared + 12
+.Lnext:
+  movl shared + 12, %eax
+  addl $28, shared + 12
+  .set offset, 4
+  .irp r, ebx,ecx,edx,esi,edi,ebp
+    movl offset(%eax), %\r
+    .set offset, offset + 4
+  .endr
+  movl (%eax), %eax
+  testl %eax, %eax
+  jz .Ltrap
+  int $0x80
+  cmpl $-4096, %eax
+  jbe .Lnext
+.Lexit:
+  movl $252, %eax
+  int $0x80
+.Ltrap:
+  ud2

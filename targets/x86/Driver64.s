@@ -1,46 +1,54 @@
 /* The driver for x86-64. See targets/Driver.h. */
 
-.macro registers action
-  .set n, 0
-  .irp r, rax,rcx,rdx,rbx,rsp,rbp,rsi,rdi,r8,r9,r10,r11,r12,r13,r14,r15
-    .if n != 4
-      \action movq, %\r, (general + 8 * n)
-    .endif
-    .set n, n + 1
-  .endr
-  .irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
-    \action movups, %xmm\r, (vectors + 16 * \r)
-  .endr
-.endm
-.macro get move, register, offset
-  \move record + \offset, \register
-.endm
-.macro put move, register, offset
-  \move \register, record + \offset
-.endm
-.macro transfer number, file
+.macro system number
   movl $\number, %eax
-  movl $\file, %edi
-  movl $record, %esi
-  movl $record_size, %edx
   syscall
+  cmpq $-4096, %rax
+  ja .Lexit
 .endm
-_start:
-  transfer 0, 0
+regproof_start:
+  movl $shared, %edi
+  movl $shared_size, %esi
+  movl $3, %edx
+  movl $0x11, %r10d
+  movl $3, %r8d
+  xorl %r9d, %r9d
+  system 9 /* mmap */
+  movl $0x1002, %edi
+  movl $thread, %esi
+  system 158 /* arch_prctl */
+  /* The kernel would not restore vector registers that were never used. */
+  pcmpeqd %xmm0, %xmm0
+  jmp .Llist
+regproof_handler:
+  popq %rax
+  movq %rdi, shared
+  movq %rsi, shared + 8
+  movq %rdx, shared + 16
+  xorl %edi, %edi
+  movl $shared, %esi
+  movl $1, %edx
+  system 1 /* write */
+  system 0 /* read */
+  testl %eax, %eax
+  jz .Lexit
+.Llist:
+  movl $commands, %ebx
+.Lnext:
+  movq (%rbx), %rax
   testq %rax, %rax
-  jle 1f
-  movl $record, %esp
-  movl record + function, %eax
-  movq functions(,%rax,8), %rax
-  movq %rax, record + function
-  pushq record + flags
-  popfq
-  registers get
-  callq *record + function
-  registers put
-  pushfq
-  popq record + flags
-  transfer 1, 1
-  jmp _start
-1:
-  transfer 60, 0
+  jz .Ltrap
+  .set offset, 8
+  .irp r, rdi,rsi,rdx,r10,r8,r9
+    movq offset(%rbx), %\r
+    .set offset, offset + 8
+  .endr
+  addl $offset, %ebx
+  syscall
+  cmpq $-4096, %rax
+  jbe .Lnext
+.Lexit:
+  movl $231, %eax
+  syscall
+.Ltrap:
+  ud2

@@ -57,10 +57,29 @@ constexpr StringRef Driver32 =
 #include "targets/x86/Driver32.s.inc"
     ;
 
-std::optional<RunDriver> X86Description::driver(const Triple &TT) const {
-  if (TT.getArch() == Triple::x86_64)
-    return RunDriver{Driver64, "qemu-x86_64 -cpu max", 0xffef, 0xffff};
-  return RunDriver{Driver32, "qemu-i386 -cpu max", 0xef, 0xff};
+std::optional<RunDriver>
+X86Description::driver(const MCSubtargetInfo &STI) const {
+  static constexpr SparedPass Spared[] = {
+      {"x86-*vzeroupper* x86-compress-evex x86-suppress-apx-for-relocation"}};
+  RunDriver Both{.Trap = "\xf4", .AsksSystem = "SYS* INT", .Spared = Spared};
+  if (STI.getTargetTriple().isX32())
+    return std::nullopt;
+  if (STI.getTargetTriple().isArch64Bit()) {
+    static constexpr uint16_t General[] = {
+        144, 152, 136, 128, 0, 120, 112, 104, 40, 48, 56, 64, 72, 80, 88, 96};
+    Both.Assembly = Driver64;
+    Both.Emulator = "qemu-x86_64 -cpu max";
+    Both.Frame = {General, 160, 168, 176, 160, 16, 16, /*VectorsPointer=*/224};
+    Both.Calls = {9, 11, 13, 131, 15, 38};
+    return Both;
+  }
+  static constexpr uint16_t General[] = {64, 60, 56, 52, 0, 44, 40, 36};
+  Both.Assembly = Driver32;
+  Both.Emulator = "qemu-i386 -cpu max";
+  Both.Frame = {General, 48, 76, 84, 272, 8, 16, /*VectorsPointer=*/96};
+  Both.Calls = {192, 91, 174, 186, 173, 104};
+  Both.PopsResultPointer = true;
+  return Both;
 }
 
 } // namespace regproof::targets::x86

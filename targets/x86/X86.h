@@ -18,7 +18,8 @@ public:
                       OpcodeFacts &Facts) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
-  std::optional<RunDriver> driver(const llvm::Triple &TT) const override;
+  std::optional<RunDriver>
+  driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
 };
 

@@ -73,6 +73,14 @@ static cl::opt<bool>
 static cl::opt<bool> NoProve("no-prove", cl::desc("Check liveness only"),
                              cl::sub(Check), cl::cat(category()));
 
+using harness::JudgeOptions;
+static cl::opt<JudgeOptions::RunScope> Runs(
+    "run", cl::ValueOptional, cl::desc("Run both sides of more steps"),
+    cl::values(clEnumValN(JudgeOptions::RunUnknown, "", "Each that is unknown"),
+               clEnumValN(JudgeOptions::RunAll, "all",
+                          "Each that changes the code, of any pass")),
+    cl::sub(Check), cl::cat(category()));
+
 static cl::list<std::string> OnlyPasses("pass", cl::CommaSeparated,
                                         cl::value_desc("a,b"),
                                         cl::desc("Judge only these passes"),
@@ -130,7 +138,7 @@ static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
                                 .Output = Output};
   Options = harness::optionsFor({Passes}, std::move(Options));
   Options.Spelled = replayOptions(Words);
-  harness::JudgeOptions &Judging = Options.Judging;
+  JudgeOptions &Judging = Options.Judging;
   transform(OnlyPasses, std::back_inserter(Judging.OnlyPasses),
             harness::localPassName);
   append_range(Judging.NamedPasses, Judging.OnlyPasses);
@@ -138,6 +146,7 @@ static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
     append_range(Judging.NamedPasses, harness::pluginPasses(Passes));
   Judging.DemandedPasses = Judging.NamedPasses;
   Judging.Prove = !NoProve;
+  Judging.Runs = Runs;
   Judging.Illustrate = !reportPaths().empty();
   Judging.DrawChanges = Draw;
   Judging.Proofs.AllToZ3 = Solver == SolverUse::All;
@@ -155,6 +164,8 @@ static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
   if (RunLines && (!RunPasses.empty() || harness::isBackendLimited()))
     return createStringError("--run-lines takes the passes from each file, so "
                              "no others can be named");
+  if (NoProve && Runs.getNumOccurrences())
+    return createStringError("--run cannot be combined with --no-prove");
   if (Draw && reportPaths().empty())
     return createStringError("--draw needs --report=FILE.html");
   if (!DumpQueries.empty()) {

@@ -43,22 +43,46 @@ TEST(Confirmation, RunsBothSidesOnEachTarget) {
   }
 }
 
-TEST(Confirmation, SaysWhyItCouldNotConfirm) {
-  ProofResult Undefined =
-      Original(X86, "$eax = COPY $edi; RET 0, $eax")
-          .judge({{"$eax = COPY $edi; RET 0, $eax",
-                   "$eax = MOV32rr undef $edi; RET 0, $eax"}},
-                 true);
-  EXPECT_EQ(Undefined.Confirmed, false);
-  EXPECT_TRUE(StringRef(Undefined.Notes.back()).contains("undefined bits"));
-
-  ProofResult Calls =
+TEST(Confirmation, SeesTheArgumentsOfACall) {
+  ProofResult Result =
       Original(X86,
                "$edi = COPY $esi; CALL64pcrel32 @callee, csr_64, implicit $rsp,"
                "implicit $ssp, implicit $edi; RET 0")
           .judge({{"$esi", "$edx"}}, true);
-  EXPECT_EQ(Calls.Confirmed, std::nullopt);
-  EXPECT_EQ(Calls.Notes.back(), "not run: it calls other code");
+  EXPECT_EQ(Result.Confirmed, true);
+  EXPECT_TRUE(StringRef(Result.Notes.back()).ends_with("when it calls @callee"))
+      << Result.Notes.back();
+}
+
+TEST(Confirmation, SaysWhyItCouldNotRun) {
+  for (auto [Code, Reason] :
+       {std::pair("SYSCALL", "it makes a system call"),
+        {R"(INLINEASM &"syscall", 1)", "it has inline assembly"}}) {
+    ProofResult Result =
+        Original(X86, Code + std::string("; $eax = COPY $esi; RET 0, $eax"))
+            .judge({{"$esi", "$edx"}}, true);
+    EXPECT_EQ(Result.Verdict, ProofResult::Refuted);
+    EXPECT_EQ(Result.Confirmed, std::nullopt);
+    EXPECT_EQ(Result.Notes.back(), std::string("not run: ") + Reason);
+  }
+}
+
+TEST(Confirmation, RunsTheInstructionIfTheFunctionShowsNothing) {
+  // No input gets past the first store.
+  MachineChoice Haswell{.Triple = X86.Triple, .CPU = "haswell"};
+  Original F(Haswell,
+             "MOV32mi $noreg, 1, $noreg, 8, $noreg, 0; $ecx = MOV32rr $esi;"
+             "$eax = SHLX32rr $edi, $ecx; RET 0, $eax");
+  ProofResult Top =
+      F.judge({{"$ecx = MOV32rr $esi", "$cl = MOV8rr $sil"}}, true);
+  EXPECT_EQ(Top.Rule, "not-reproduced");
+  EXPECT_EQ(Top.Message, "bits 0xffffff00 of $ecx can differ, but SHLX32rr "
+                         "ignored them when it was run");
+  ProofResult All = F.judge({{"MOV32rr $esi", "MOV32rr $edx"}}, true);
+  EXPECT_EQ(All.Verdict, ProofResult::Refuted);
+  EXPECT_TRUE(is_contained(
+      All.Notes,
+      "run alone, SHLX32rr heeds bits 0xffffffff of $ecx, which can differ"));
 }
 
 TEST(Confirmation, DismissesBitsThatAnInstructionIgnores) {

@@ -9,7 +9,7 @@ namespace regproof::harness::test {
 namespace {
 class Evaluator {
 public:
-  Evaluator(const Program &P, execute::MachineState &State, Solver &Z3)
+  Evaluator(const Program &P, MachineState &State, Solver &Z3)
       : P(P), State(State), Z3(Z3) {}
   /// Returns the next segment, if there is one.
   std::optional<SegmentId> run(SegmentId S);
@@ -23,7 +23,7 @@ private:
   uint8_t *memory(prover::Value Address, unsigned Width);
 
   const Program &P;
-  execute::MachineState &State;
+  MachineState &State;
   Solver &Z3;
   std::map<NodeId, Prediction> Results;
 };
@@ -48,10 +48,10 @@ Prediction Evaluator::cell(CellId C) {
 
 uint8_t *Evaluator::memory(prover::Value Address, unsigned Width) {
   uint64_t Offset =
-      value(Address).Bits.getZExtValue() - execute::MachineState::MemoryBegin;
-  if (Offset > execute::MachineState::MemorySize - Width / 8)
+      value(Address).Bits.getZExtValue() - MachineState::MemoryBegin;
+  if (Offset > MachineState::MemorySize - Width / 8)
     report_fatal_error("the model puts an access outside the memory");
-  return &State.memory()[Offset];
+  return &State.Memory[Offset];
 }
 
 Prediction Evaluator::piece(Piece Bits) {
@@ -107,8 +107,8 @@ std::optional<SegmentId> Evaluator::run(SegmentId S) {
       [Own.Decision[value(P.Terms.arg(P.events(S).back().Id, 0)).Bits.isOne()]];
 }
 
-std::map<CellId, Prediction> predict(const Program &P,
-                                     execute::MachineState &State, Solver &Z3) {
+std::map<CellId, Prediction> predict(const Program &P, MachineState &State,
+                                     Solver &Z3) {
   Evaluator Machine(P, State, Z3);
   for (std::optional<SegmentId> S = 0; S;)
     S = Machine.run(*S);

@@ -4,7 +4,7 @@
 #ifndef REGPROOF_HARNESS_TESTS_PROOFS_EVALUATOR_H
 #define REGPROOF_HARNESS_TESTS_PROOFS_EVALUATOR_H
 
-#include "execute/Executable.h"
+#include "harness/tests/proofs/MachineState.h"
 #include "prover/model/Program.h"
 #include "prover/smt/Solver.h"
 
@@ -18,9 +18,8 @@ struct Prediction {
 
 /// Runs loop-free \p P. Returns the cells that it writes, and leaves its stores
 /// in \p State.
-std::map<prover::CellId, Prediction> predict(const prover::Program &P,
-                                             execute::MachineState &State,
-                                             prover::Solver &Z3);
+std::map<prover::CellId, Prediction>
+predict(const prover::Program &P, MachineState &State, prover::Solver &Z3);
 
 } // namespace regproof::harness::test
 

@@ -2,6 +2,7 @@
 // the verdict. What is proved must run as its input does, and a counterexample
 // that rests on exact meanings and defined bits must reproduce.
 
+#include "harness/proof/TryOut.h"
 #include "harness/tests/proofs/Sabotage.h"
 #include <gtest/gtest.h>
 
@@ -147,36 +148,6 @@ std::string runnableFunction(const Spelling &S, unsigned Seed) {
   return Text + S.Return;
 }
 
-/// The memory that a few fixed inputs end with; nothing if llc refuses the
-/// code.
-std::optional<std::string> memoryAfter(const ProofSubject &Subject,
-                                       const Spelling &S) {
-  execute::Processor Chip = Subject.Around.processor();
-  Expected<execute::Executable> Program = execute::Executable::build(
-      Chip, cantFail(execute::rebuild(*Subject.Code, Subject.Around)));
-  if (errorToBool(Program.takeError()))
-    return std::nullopt;
-  const auto &Known = Subject.Code->Machine->PhysRegs;
-  unsigned Pointer =
-      find_if(Known, [&](auto &R) { return R.Name == S.Pointer; }) -
-      Known.begin();
-  std::vector<execute::MachineState> Inputs(
-      8, execute::MachineState(Chip, *Subject.Bits));
-  for (std::minstd_rand Bytes(S.Values);
-       execute::MachineState &State : Inputs) {
-    std::ranges::generate(State.memory(), std::ref(Bytes));
-    State.setCell(Subject.Bits->parts(Pointer)[0].Cell,
-                  APInt(64, execute::MachineState::MemoryBegin));
-  }
-  auto Outputs = Program->run(Inputs);
-  if (!Outputs)
-    return toString(Outputs.takeError());
-  std::string Memory;
-  for (execute::MachineState &State : *Outputs)
-    Memory += toStringRef(State.memory());
-  return Memory;
-}
-
 class Execution : public testing::TestWithParam<size_t> {};
 
 TEST_P(Execution, AgreesWithEachVerdict) {
@@ -184,21 +155,23 @@ TEST_P(Execution, AgreesWithEachVerdict) {
   unsigned Proved = 0, Reproduced = 0;
   auto Judge = [&](const Trial &T) {
     ProofResult Result = prove(*T.Before.Subject, *T.After.Subject, {});
-    // Only code that llc refuses cannot be run.
-    if (Result.MustReproduce &&
-        !StringRef(Result.Notes.back()).starts_with("not run: llc")) {
-      EXPECT_EQ(Result.Confirmed, true) << join(Result.Notes, "\n") << '\n'
-                                        << T.Describe();
-      ++Reproduced;
-    }
-    if (Result.Verdict != ProofResult::Proved)
+    bool MustReproduce = Result.Witness && Result.Witness->IsExact;
+    bool WasProved = Result.Verdict == ProofResult::Proved;
+    if (!MustReproduce && !WasProved)
       return;
-    if (std::optional<std::string> Given = memoryAfter(*T.After.Subject, S)) {
-      EXPECT_TRUE(Given == memoryAfter(*T.Before.Subject, S)) << T.Describe();
-      ++Proved;
-    }
+    tryOut(Result, *T.Before.Subject, *T.After.Subject);
+    // A corruption may leave code that is not valid.
+    if (StringRef(Result.Notes.back()).starts_with("not run: LLVM cannot"))
+      return;
+    EXPECT_EQ(Result.Confirmed,
+              MustReproduce ? std::optional(true) : std::nullopt)
+        << Result.Message << '\n'
+        << join(Result.Notes, "\n") << '\n'
+        << T.Describe();
+    ++(WasProved ? Proved : Reproduced);
   };
   Saboteur Attacker(Judge, /*Limit=*/3);
+  Attacker.Runs = true;
   for (unsigned Seed : seq(functionsPerPipeline(1)))
     Attacker.run(S.On, runnableFunction(S, Seed),
                  {"register-coalescer", "machine-scheduler", "greedy",

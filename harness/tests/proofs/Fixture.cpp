@@ -1,4 +1,5 @@
 #include "harness/tests/proofs/Fixture.h"
+#include "harness/proof/TryOut.h"
 #include <gtest/gtest.h>
 
 using namespace llvm;
@@ -35,17 +36,24 @@ std::string mirOf(StringRef Body, StringRef Header) {
   return Text + "...\n";
 }
 
-std::shared_ptr<const ProofSubject> subjectOf(const MachineFunction &MF) {
-  return captureForProof(MF, Capturer().capture(MF), nullptr);
+std::shared_ptr<const ProofSubject> subjectOf(const MachineFunction &MF,
+                                              bool Runnable) {
+  oracle::Capture C = Capturer().capture(MF);
+  auto Subject = captureForProof(MF, C, nullptr);
+  if (Runnable)
+    makeRunnable(*Subject, MF, C);
+  return Subject;
 }
 
 ProofResult proveBodies(const MachineChoice &On, StringRef Before,
-                        StringRef After, StringRef Header, bool Confirm) {
+                        StringRef After, StringRef Header, bool Runs) {
   LoadedModule Old = loadMir(On, mirOf(Before, Header));
   LoadedModule New = loadMir(On, mirOf(After, Header));
-  auto From = subjectOf(Old.machineFunction(Old.Functions.front()));
-  auto To = subjectOf(New.machineFunction(New.Functions.front()));
-  ProofResult Result = prove(*From, *To, {.Confirm = Confirm});
+  auto From = subjectOf(Old.machineFunction(Old.Functions.front()), Runs);
+  auto To = subjectOf(New.machineFunction(New.Functions.front()), Runs);
+  ProofResult Result = prove(*From, *To, {});
+  if (Runs && isWorthRunning(Result))
+    tryOut(Result, *From, *To);
   if (Result.Verdict == ProofResult::Proved)
     EXPECT_EQ(prove(*From, *To, {.AllToZ3 = true}).Message, "") << After.str();
   return Result;

@@ -27,12 +27,13 @@ LoadedModule loadMir(const MachineChoice &On, std::string Text);
 /// globals `@g`, `@h` and `@callee`. \p Header goes before the body.
 std::string mirOf(llvm::StringRef Body, llvm::StringRef Header = "");
 
-std::shared_ptr<const ProofSubject> subjectOf(const llvm::MachineFunction &MF);
+std::shared_ptr<const ProofSubject> subjectOf(const llvm::MachineFunction &MF,
+                                              bool Runnable = false);
 
 /// Also checks that Z3 accepts each step of a proof.
 ProofResult proveBodies(const MachineChoice &On, llvm::StringRef Before,
                         llvm::StringRef After, llvm::StringRef Header = "",
-                        bool Confirm = false);
+                        bool Runs = false);
 
 } // namespace regproof::harness::test
 

@@ -29,8 +29,7 @@ struct Storage {
 
 class Machine {
 public:
-  Machine(const ProofSubject &Subject, const Volatiles &Marked, unsigned Seed,
-          unsigned NoiseSeed);
+  Machine(const Specimen &Of, unsigned Seed, unsigned NoiseSeed);
   /// Whether it reached a return without deciding anything on undefined bits.
   bool run();
 
@@ -55,7 +54,7 @@ private:
   void enter(BlockId From, BlockId To);
 
   const Snapshot &S;
-  const ProofSubject &Subject;
+  const Specimen &Of;
   const Volatiles &Marked;
   unsigned Seed;
   std::mt19937_64 Noise;
@@ -90,9 +89,9 @@ Word &Machine::cell(std::map<int64_t, Word> &Cells, int64_t Key) {
 }
 
 Storage Machine::locate(Reg R, unsigned SubReg, const Operand *Op) {
-  const TargetRegisterInfo &TRI = *Subject.Around.Subtarget->getRegisterInfo();
-  if (R.isVirtual() && !Subject.Around.Assigned.empty())
-    if (MCRegister Phys = Subject.Around.Assigned[R.virtualIndex()])
+  const TargetRegisterInfo &TRI = *Of.Registers;
+  if (R.isVirtual() && !Of.Assigned.empty())
+    if (MCRegister Phys = Of.Assigned[R.virtualIndex()])
       R = Reg(Phys.id());
   Storage P{.Op = Op};
   if (R.isVirtual()) {
@@ -329,9 +328,8 @@ void Machine::enter(BlockId From, BlockId To) {
     copy(*Def, 0, Value);
 }
 
-Machine::Machine(const ProofSubject &Subject, const Volatiles &Marked,
-                 unsigned Seed, unsigned NoiseSeed)
-    : S(*Subject.Code), Subject(Subject), Marked(Marked), Seed(Seed),
+Machine::Machine(const Specimen &Of, unsigned Seed, unsigned NoiseSeed)
+    : S(*Of.Subject->Code), Of(Of), Marked(Of.Marked), Seed(Seed),
       Noise(NoiseSeed), Flags(noise()) {
   for (auto [Id, Info] : enumerate(S.Machine->PhysRegs))
     if (is_contained({"rdi", "rsi", "rdx"}, Info.Name))
@@ -379,8 +377,8 @@ static void orderStores(std::vector<Action> &Actions) {
 
 bool behaveDifferently(const Specimen &Before, const Specimen &After,
                        unsigned Seed) {
-  Machine Old(*Before.Subject, Before.Marked, Seed, 2 * Seed);
-  Machine New(*After.Subject, After.Marked, Seed, 2 * Seed + 1);
+  Machine Old(Before, Seed, 2 * Seed);
+  Machine New(After, Seed, 2 * Seed + 1);
   if (!Old.run())
     return false;
   New.run();

@@ -15,6 +15,9 @@ using Volatiles = llvm::DenseSet<oracle::InstrId>;
 
 struct Specimen {
   std::shared_ptr<const ProofSubject> Subject;
+  const llvm::TargetRegisterInfo *Registers;
+  /// By virtual register; empty if there is no assignment.
+  std::vector<llvm::MCRegister> Assigned;
   /// The instructions that access volatile memory, which a snapshot omits.
   Volatiles Marked;
 };

@@ -34,8 +34,7 @@ public:
     LoadedModule Old = loadMir(On, Text), New = loadMir(On, Changed);
     ProofResult Result =
         prove(*subjectOf(Old.machineFunction(Old.Functions.front())),
-              *subjectOf(New.machineFunction(New.Functions.front())),
-              {.Confirm = false});
+              *subjectOf(New.machineFunction(New.Functions.front())), {});
     if (Result.Verdict == ProofResult::Proved)
       return "proved";
     return (Result.Verdict == ProofResult::Refuted ? "error: " : "unknown: ") +

@@ -3,13 +3,16 @@
 // claims to know: all general registers, the low 128 bits of the vector
 // registers, the flags and memory.
 
+#include "execute/run/Runner.h"
 #include "harness/proof/Explain.h"
 #include "harness/tests/proofs/Evaluator.h"
 #include "harness/tests/proofs/Fixture.h"
 #include "harness/tests/proofs/Samples.h"
 #include "targets/Description.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Host.h"
+#include <deque>
 #include <gtest/gtest.h>
 
 using namespace llvm;
@@ -27,36 +30,36 @@ uint64_t edgyBits(std::mt19937 &Random) {
   return Random() % 3 ? Uniform : Edge;
 }
 
-execute::MachineState randomState(const MachineFunction &MF,
-                                  const execute::Processor &On,
-                                  std::mt19937 &Random) {
-  const targets::RegisterLayout &Bits = targets::RegisterLayout::of(MF);
-  execute::MachineState State(On, Bits);
-  for (unsigned Cell : seq<unsigned>(Bits.cellWidths().size()))
-    if (State.visibleWidth(Cell))
-      State.setCell(Cell, APInt(128, {edgyBits(Random), edgyBits(Random)}));
-  std::minstd_rand Bytes(Random());
-  std::ranges::generate(State.memory(), Bytes);
+execute::RunInput randomInput(const MachineFunction &MF,
+                              const execute::Places &Where,
+                              std::mt19937 &Random) {
+  execute::RunInput Input{Where.Bits.PointerWidth / 8, {}, {Random(), 0}};
+  auto Set = [&](unsigned At, uint64_t Bits) {
+    Input.Words[execute::entryPlace(At)] = Bits;
+    if (Input.WordSize == 4)
+      Input.Words[execute::entryPlace(At + 4)] = Hi_32(Bits);
+  };
+  for (unsigned At = 0; At != execute::RegisterFile::Size; At += 8)
+    Set(At, edgyBits(Random));
   auto [Pointer, Index] = addressRegisters(MF);
-  State.setCell(Bits.parts(Pointer)[0].Cell,
-                APInt(64, execute::MachineState::MemoryBegin +
-                              execute::MachineState::MemorySize / 2));
-  State.setCell(Bits.parts(Index)[0].Cell, APInt(64, Random() % 4 * 64));
-  return State;
+  Set(*Where.slotOf(Where.Bits.parts(Pointer)[0].Cell),
+      MachineState::MemoryBegin + MachineState::MemorySize / 2);
+  Set(*Where.slotOf(Where.Bits.parts(Index)[0].Cell), Random() % 4 * 64);
+  return Input;
 }
 
 /// Returns whether the model knew anything of the outcome.
-bool compare(const ProofSubject &Subject, execute::MachineState Expected,
-             execute::MachineState &Actual, prover::Solver &Z3) {
-  execute::MachineState Start = Expected;
+bool compare(const ProofSubject &Subject, const MachineState &Start,
+             const MachineState &Actual, bool HasStack, prover::Solver &Z3) {
+  MachineState Expected = Start;
   auto Written = predict(Subject.effective().Code, Expected, Z3);
-  EXPECT_TRUE(Expected.memory() == Actual.memory());
-  bool KnewAny = Expected.memory() != Start.memory() ||
+  EXPECT_TRUE(Expected.Memory == Actual.Memory);
+  bool KnewAny = Expected.Memory != Start.Memory ||
                  !Subject.effective().Code.Segments[0].Decision.empty();
   for (unsigned Cell : seq<unsigned>(Subject.Bits->cellWidths().size())) {
     unsigned Width = Start.visibleWidth(Cell);
     // Reaching a spill slot may take the flags and a scratch register.
-    if (!Width || (!Subject.Around.Stack.empty() && !Written.contains(Cell)))
+    if (!Width || (HasStack && !Written.contains(Cell)))
       continue;
     Prediction Model{Start.cell(Cell), APInt::getAllOnes(Width)};
     if (auto It = Written.find(Cell); It != Written.end()) {
@@ -88,7 +91,7 @@ void testEntries(const MachineChoice &On, StringRef Selected,
   ASSERT_FALSE(Names.empty());
 
   std::mt19937 Random(Names.size());
-  execute::MirFunctions Code;
+  std::string Text;
   std::vector<std::pair<StringRef, std::string>> Samples;
   for (StringRef Name : Names)
     for ([[maybe_unused]] unsigned Repeat : seq(SamplesPerEntry)) {
@@ -97,34 +100,53 @@ void testEntries(const MachineChoice &On, StringRef Selected,
           StringRef(Body).contains("%stack")
               ? "stack: [{id: 0, type: spill-slot, size: 64, alignment: 8}]\n"
               : "";
-      Code.Text += formatv("---\nname: f{0}\n{1}body: |\n{2}...\n",
-                           Code.Count++, Stack, Body);
+      Text += formatv("---\nname: f{0}\n{1}body: |\n{2}...\n", Samples.size(),
+                      Stack, Body);
       Samples.push_back({Name, Body});
     }
 
-  LoadedModule File = loadMir(On, Code.Text);
-  execute::Processor Chip = execute::Surroundings(Empty, nullptr).processor();
-  Expected<execute::Executable> Program =
-      execute::Executable::build(Chip, Code);
-  ASSERT_TRUE(bool(Program)) << toString(Program.takeError());
-  std::vector<execute::MachineState> Inputs;
-  for (unsigned Run : seq(Code.Count * InputsPerSample))
-    Inputs.emplace_back(randomState(Empty, Chip, Random))
-        .setFunction(Run / InputsPerSample);
-  auto Outputs = Program->run(Inputs);
-  ASSERT_TRUE(bool(Outputs)) << toString(Outputs.takeError());
+  LoadedModule File = loadMir(On, Text);
+  std::vector<std::shared_ptr<const ProofSubject>> Subjects;
+  std::deque<execute::Object> Objects;
+  for (const LoadedFunction &F : File.Functions) {
+    MachineFunction &MF = File.machineFunction(F);
+    Subjects.push_back(subjectOf(MF));
+    // Or the epilogue would undo what the instruction has done.
+    MF.getRegInfo().setCalleeSavedRegs({});
+    execute::Frozen Kept(MF, Capturer().capture(MF), nullptr);
+    Expected<const execute::Object &> Built = Kept.object();
+    ASSERT_TRUE(bool(Built)) << toString(Built.takeError());
+    Objects.push_back(*Built);
+  }
+  auto Runner = execute::Executor::start(
+      to_vector_of<const execute::Object *>(make_pointer_range(Objects)));
+  ASSERT_TRUE(bool(Runner)) << toString(Runner.takeError());
 
   prover::Solver Z3;
+  execute::Places Where(*Subjects.front()->Bits,
+                        Objects.front().On.Driver.Frame);
   std::set<StringRef> Untested = Names;
-  for (auto [Index, F] : enumerate(File.Functions)) {
-    SCOPED_TRACE(Samples[Index].second);
-    auto Subject = subjectOf(File.machineFunction(F));
+  for (auto [Index, Subject] : enumerate(Subjects)) {
+    auto [Name, Body] = Samples[Index];
+    SCOPED_TRACE(Body);
     ASSERT_FALSE(Subject->effective().Failure)
         << Subject->effective().Failure->Reason.str();
-    for (unsigned Run :
-         seq<unsigned>(Index * InputsPerSample, (Index + 1) * InputsPerSample))
-      if (compare(*Subject, Inputs[Run], (*Outputs)[Run], Z3))
-        Untested.erase(Samples[Index].first);
+    for ([[maybe_unused]] unsigned Repeat : seq(InputsPerSample)) {
+      execute::RunInput Input = randomInput(Empty, Where, Random);
+      execute::RunLog Log =
+          cantFail((*Runner)->run(Index, Input, {.Repeats = true}));
+      const execute::RunEvent &End = Log.Events.front();
+      ASSERT_EQ(End.Is, execute::RunEvent::Return);
+      MachineState Start{Where, Log.Entry};
+      Input.read(MachineState::MemoryBegin, Start.Memory);
+      MachineState Actual{Where, End.Registers, Start.Memory};
+      for (execute::StoredWord W : End.Stores)
+        memcpy(&Actual.Memory.at(W.Address - MachineState::MemoryBegin), &W.New,
+               sizeof W.New);
+      if (compare(*Subject, Start, Actual, StringRef(Body).contains("%stack"),
+                  Z3))
+        Untested.erase(Name);
+    }
   }
   EXPECT_EQ(join(Untested, " "), "");
   outs() << Names.size() << " entries\n";
@@ -165,7 +187,7 @@ TEST(Meanings, MVE) {
   // Version 7.2 of qemu-arm aborts on any M-profile processor.
   ProofResult Trial = proveBodies(
       MVE, "tBX_RET 14, $noreg, implicit $r0",
-      "$r0 = COPY $r1; tBX_RET 14, $noreg, implicit $r0", "", /*Confirm=*/true);
+      "$r0 = COPY $r1; tBX_RET 14, $noreg, implicit $r0", "", /*Runs=*/true);
   if (StringRef(Trial.Notes.back()).contains("qemu-arm: "))
     GTEST_SKIP() << Trial.Notes.back();
   testEntries(MVE, "^(MVE|MQ)|_P0", "^$");

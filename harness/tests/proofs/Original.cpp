@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace regproof::harness::test {
 
-ProofResult Original::judge(Edits Changes, bool Confirm) const {
+ProofResult Original::judge(Edits Changes, bool Runs) const {
   std::string Text = Body.str();
   for (auto [From, To] : Changes) {
     size_t At = Text.find(From);
@@ -12,7 +12,7 @@ ProofResult Original::judge(Edits Changes, bool Confirm) const {
       report_fatal_error("the function has no " + From);
     Text.replace(At, From.size(), To);
   }
-  return proveBodies(On, Body, Text, Header, Confirm);
+  return proveBodies(On, Body, Text, Header, Runs);
 }
 
 std::string Original::operator()(Edits Changes) const {

@@ -18,7 +18,7 @@ public:
            llvm::StringRef Header = "")
       : On(On), Body(Body), Header(Header) {}
 
-  ProofResult judge(Edits Changes, bool Confirm = false) const;
+  ProofResult judge(Edits Changes, bool Runs = false) const;
   /// `proved`, `refuted`, or `unknown: ` and the rule.
   std::string operator()(Edits Changes) const;
 

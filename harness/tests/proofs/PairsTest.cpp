@@ -119,8 +119,7 @@ TEST(Pairs, JumpTablesMustAgree) {
   std::array<LoadedModule, 4> Files;
   auto Before = SubjectWith("'%bb.1', '%bb.2', '%bb.1'", Files[0]);
   auto Judge = [&](StringRef Blocks, LoadedModule &File) {
-    return prove(*Before, *SubjectWith(Blocks, File), {.Confirm = false})
-        .Verdict;
+    return prove(*Before, *SubjectWith(Blocks, File), {}).Verdict;
   };
   EXPECT_EQ(Judge("'%bb.1', '%bb.2', '%bb.1'", Files[1]), ProofResult::Proved);
   EXPECT_EQ(Judge("'%bb.2', '%bb.1', '%bb.2'", Files[2]), ProofResult::Refuted);

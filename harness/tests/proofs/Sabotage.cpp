@@ -2,6 +2,8 @@
 #include "harness/passes/Table.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/tests/proofs/Corruptions.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/CodeGen/VirtRegMap.h"
 #include "llvm/Support/Process.h"
 #include <gtest/gtest.h>
 
@@ -23,9 +25,15 @@ private:
 };
 
 static Specimen specimenOf(const MachineFunction &MF,
-                           const VirtRegMap *Assignment) {
+                           const VirtRegMap *Assignment, bool Runnable) {
   oracle::Capture C = Capturer().capture(MF);
-  Specimen Result{captureForProof(MF, C, Assignment)};
+  Specimen Result{captureForProof(MF, C, Assignment),
+                  MF.getSubtarget().getRegisterInfo()};
+  for (unsigned Index : seq<unsigned>(Assignment ? C.Code->VirtRegs.size() : 0))
+    Result.Assigned.push_back(
+        Assignment->getPhys(Register::index2VirtReg(Index)));
+  if (Runnable)
+    makeRunnable(*Result.Subject, MF, C, Assignment);
   for (auto [Id, MI] : enumerate(C.Instrs))
     if (any_of(MI->memoperands(),
                [](auto *Access) { return Access->isVolatile(); }))
@@ -50,7 +58,8 @@ bool Saboteur::Watcher::attack(MachineFunction &MF, const Checkpoint &At,
   for (MachineInstr *MI : Instrs)
     if (Repair Mend = How.Apply(
             {*MI, const_cast<VirtRegMap *>(At.Assignment), Owner.Random})) {
-      Owner.Judge({At.Pass, How.Name, Before, specimenOf(MF, At.Assignment),
+      Owner.Judge({At.Pass, How.Name, Before,
+                   specimenOf(MF, At.Assignment, Owner.Runs),
                    [&] { return describe(MF, At.Pass + ", " + How.Name); }});
       Mend();
       return true;
@@ -59,10 +68,9 @@ bool Saboteur::Watcher::attack(MachineFunction &MF, const Checkpoint &At,
 }
 
 void Saboteur::Watcher::observe(MachineFunction &MF, const Checkpoint &At) {
-  Specimen After = specimenOf(MF, At.Assignment);
+  Specimen After = specimenOf(MF, At.Assignment, Owner.Runs);
   if (isProvedByDefault(At.Pass)) {
-    ProofResult Result =
-        prove(*Before.Subject, *After.Subject, {.Confirm = false});
+    ProofResult Result = prove(*Before.Subject, *After.Subject, {});
     EXPECT_NE(Result.Verdict, ProofResult::Refuted)
         << describe(MF, At.Pass + ": " + Result.Message);
     ++Owner.Clean;
@@ -76,7 +84,7 @@ void Saboteur::Watcher::observe(MachineFunction &MF, const Checkpoint &At) {
         --Left;
   }
   // The rewriter may drop what an assignment leaves in undefined registers.
-  Before = At.Assignment ? specimenOf(MF, nullptr) : After;
+  Before = At.Assignment ? specimenOf(MF, nullptr, Owner.Runs) : After;
 }
 
 void Saboteur::run(const MachineChoice &On, StringRef Body,

@@ -28,6 +28,8 @@ public:
            std::vector<std::string> Passes);
 
   /// How many outputs were judged as they were, and how many of them proved.
+  /// Whether the specimens are to be runnable.
+  bool Runs = false;
   unsigned Clean = 0, CleanProved = 0;
 
 private:

@@ -44,8 +44,7 @@ TEST(Soundness, NoWrongFunctionIsProved) {
           return behaveDifferently(T.Before, T.After, Input);
         }))
       return;
-    ProofResult Result =
-        prove(*T.Before.Subject, *T.After.Subject, {.Confirm = false});
+    ProofResult Result = prove(*T.Before.Subject, *T.After.Subject, {});
     EXPECT_NE(Result.Verdict, ProofResult::Proved) << T.Describe();
     for (Catch *Count :
          {&ByPass[T.Pass.str()], &ByCorruption[T.Corruption.str()]}) {

@@ -1,0 +1,100 @@
+// One side of a step as machine code, and what a run must know of it.
+
+#ifndef REGPROOF_EXECUTE_OBJECT_H
+#define REGPROOF_EXECUTE_OBJECT_H
+
+#include "execute/Addresses.h"
+#include "execute/Registers.h"
+#include "targets/Driver.h"
+#include <string>
+#include <vector>
+
+namespace regproof::execute {
+
+constexpr unsigned NoLabel = ~0U;
+
+/// A place in the code that means something to a run.
+struct Mark {
+  enum : uint8_t {
+    /// The start of Block.
+    BlockStart,
+    /// Where a call returns to.
+    Call,
+    /// It has no label: the callee tells which it was.
+    TailCall,
+    /// A no-op before an instruction for which Clobbers are undefined.
+    Undefined,
+    /// A no-op after one that may have cleared Clobbers, as a 32-bit write does
+    /// the top half. MIR does not say whether code relies on that.
+    Cleared,
+    /// A no-op at the end of a block that has no way out.
+    DeadEnd,
+    /// A load that LLVM was promised cannot fault.
+    SafeLoad,
+  } Is;
+  unsigned Label = NoLabel;
+  /// Indexes the blocks of the snapshot.
+  unsigned Block = 0;
+
+  /// The rest is about calls.
+  unsigned LandingPad = NoLabel;
+  /// The hash of the callee's name; 0 for an indirect call.
+  uint64_t Callee = 0;
+  /// How many bytes of arguments are known to be on the stack, and how many the
+  /// callee pops.
+  unsigned StackBytes = 0, Pops = 0;
+  SliceList Arguments;
+  ByteSet Results, Clobbers;
+};
+
+/// A stack object of the source program, as opposed to a spill slot.
+struct LocalObject {
+  int Index;
+  AddressRange Bytes;
+};
+
+/// The earliest part of the backend that a function has yet to go through.
+enum class Phase : uint8_t { SSA, Allocation, Framing, Late };
+
+/// How a function meets its caller.
+struct Interface {
+  Phase Needs = Phase::Late;
+  ByteSet Inputs;
+  /// What a landing pad finds defined.
+  ByteSet Exception;
+  SliceList Results, Saved;
+  /// If the code is one instruction: the operand in question.
+  SliceList Probed;
+  /// Whether it relies on memory that not even a callee may write.
+  bool HasInvariantLoads = false;
+  bool HasFloats = false;
+  /// A digest of the floating-point code whose results may change with its
+  /// form, as under fast-math flags; 0 if there is none.
+  uint64_t LooseFloats = 0;
+  bool NeverReturns = false;
+};
+
+/// What runs the code.
+struct Processor {
+  targets::RunDriver Driver;
+  bool IsNative = false;
+  unsigned WordSize = 0;
+  /// The bits of the flags register that are condition flags.
+  uint32_t ConditionFlags = 0;
+};
+
+struct Object {
+  Processor On;
+  /// The function's symbol. Label N is the symbol `<Name>.N`.
+  std::string Name;
+  std::string Elf;
+  Interface Outside;
+  std::vector<Mark> Marks;
+  std::vector<LocalObject> Locals;
+  /// The passes that finished it.
+  std::vector<std::string> Passes;
+};
+
+} // namespace regproof::execute
+
+#endif

@@ -1,0 +1,334 @@
+#include "execute/run/Runner.h"
+#include "llvm/Support/xxhash.h"
+#include <csignal>
+
+using namespace llvm;
+using namespace regproof::execute::addresses;
+
+namespace regproof::execute {
+
+/// For a run that follows no other. One that does has no limit but memory.
+constexpr unsigned MaxNewPages = 40, MaxSpoilings = 2000;
+/// An emulator spends ticks on translating.
+constexpr unsigned NativeTicks = 2, EmulatedTicks = 4;
+/// How many stops take as long as a tick.
+constexpr unsigned StopsPerTick = 200;
+/// How much of an object a callee is taken to read and write.
+constexpr uint64_t EscapedBytes = 256;
+
+class Executor::OneRun {
+public:
+  OneRun(Executor &Owner, unsigned Side, const RunInput &Input,
+         const RunOptions &Options)
+      : Owner(Owner), Process(*Owner.Process), Memory(*Owner.Memory),
+        Code(Owner.Program.Parts[Side]), Built(*Code.Built), On(Built.On),
+        Input(Input), Options(Options) {}
+
+  Expected<RunLog> run();
+
+private:
+  void enter();
+  bool spoils(const Mark &M) const;
+  void overlay(RegisterFile &Registers, const ByteSet &Undefined,
+               const ByteSet &Defined, uint64_t Place);
+  /// These return whether the run goes on.
+  bool handle(Guest::Stop Why);
+  bool handleTick();
+  bool handleTrap(uint64_t Address);
+  bool handleLeaving(uint64_t Target);
+  bool handleCall(uint64_t Target, uint64_t Return, const Mark &Site);
+  bool end(decltype(RunEvent::Is) How, uint64_t Target = 0,
+           const SliceList *Shown = nullptr);
+  const RunEvent *followed() const;
+  void findEscapes(RunEvent &Call) const;
+  void playCallee(RunEvent &Call, uint64_t Return, const Mark &Own);
+
+  Executor &Owner;
+  Guest &Process;
+  Pages &Memory;
+  const LinkedObject &Code;
+  const Object &Built;
+  const Processor &On;
+  const RunInput &Input;
+  const RunOptions &Options;
+
+  RunLog Log;
+  std::vector<unsigned> Blocks;
+  std::vector<AddressRange> Escaped;
+  unsigned Ticks = 0, Spoilings = 0;
+  uint64_t LastDigest = 0;
+  bool HasThrown = false;
+};
+
+/// Sets \p Defined to the input at \p Place, and spoils the rest of \p
+/// Undefined.
+void Executor::OneRun::overlay(RegisterFile &Registers,
+                               const ByteSet &Undefined, const ByteSet &Defined,
+                               uint64_t Place) {
+  RegisterFile Given, Spoilt;
+  if (Defined.any())
+    Input.read(Place, Given.Bytes);
+  fillUndefined(Options.Fill, Place, Spoilt.Bytes);
+  for (unsigned At : seq(RegisterFile::Size))
+    if (Defined[At] || Undefined[At])
+      Registers.Bytes[At] = (Defined[At] ? Given : Spoilt).Bytes[At];
+}
+
+bool Executor::OneRun::spoils(const Mark &M) const {
+  return M.Is == Mark::Undefined
+             ? Options.Fill
+             : M.Is == Mark::Cleared && Options.SpoilsCleared;
+}
+
+void Executor::OneRun::enter() {
+  Memory.reset(Input, Options.Fill, Built.Locals, Options.Repeats);
+  for (auto [Address, M] : Code.Marks)
+    if (M->Is == Mark::Undefined || M->Is == Mark::Cleared)
+      Process.setTrap(Address, spoils(*M) || Owner.Watched.contains(Address));
+  Process.reset();
+  // Code may read a register that it does not list, as a frame pointer.
+  overlay(Log.Entry, ByteSet().set(),
+          Options.Fill ? Built.Outside.Inputs : ByteSet().set(), entryPlace(0));
+  uint64_t Return = Caller | On.Driver.HasOddAddresses, Stack = CallFrame;
+  if (std::optional<unsigned> Link = On.Driver.LinkRegister)
+    memcpy(&Log.Entry.Bytes[*Link * RegisterFile::SlotSize], &Return,
+           On.WordSize);
+  else
+    Memory.write(Stack -= On.WordSize, Return, On.WordSize);
+  Process.setRegisters(Log.Entry);
+  Process.setStackPointer(Stack);
+  Process.jump(Code.Entry);
+}
+
+const RunEvent *Executor::OneRun::followed() const {
+  return Options.Follows && Log.Events.size() <= Options.Follows->Events.size()
+             ? &Options.Follows->Events[Log.Events.size() - 1]
+             : nullptr;
+}
+
+/// Logs an event, which ends the run unless the caller says otherwise.
+bool Executor::OneRun::end(decltype(RunEvent::Is) How, uint64_t Target,
+                           const SliceList *Shown) {
+  RunEvent &E = Log.Events.emplace_back(How, Target);
+  E.Blocks = std::exchange(Blocks, {});
+  if (!E.isSeen())
+    return false;
+  if (Shown)
+    E.Shown = *Shown;
+  E.Registers = Process.registers();
+  E.StackPointer = Process.stackPointer();
+  Memory.takeStores({OnDemand.Begin, Stack.Begin}, E.Stores);
+  Ticks = 0;
+  return false;
+}
+
+bool Executor::OneRun::handleTick() {
+  Owner.Effort += StopsPerTick;
+  unsigned Most =
+      (On.IsNative ? NativeTicks : EmulatedTicks) * Options.Patience;
+  if (!Built.Outside.NeverReturns)
+    return ++Ticks < Most || end(RunEvent::TimeOut);
+  uint64_t Now = Memory.digest();
+  if (++Ticks >= Most)
+    return end(Now == LastDigest ? RunEvent::Spin : RunEvent::TimeOut);
+  LastDigest = Now;
+  return true;
+}
+
+bool Executor::OneRun::handleTrap(uint64_t Address) {
+  const Mark *Spoiling = Code.markAt(Address, Mark::Undefined);
+  if (!Spoiling)
+    Spoiling = Code.markAt(Address, Mark::Cleared);
+  bool IsDeadEnd = Code.markAt(Address, Mark::DeadEnd);
+  bool WasWatched = Owner.Watched.erase(Address);
+  if (const Mark *Start = Code.markAt(Address, Mark::BlockStart);
+      WasWatched && Start)
+    Blocks.push_back(Start->Block);
+  if (IsDeadEnd)
+    return end(RunEvent::DeadEnd, 0,
+               Built.Outside.Probed.slices().empty() ? nullptr
+                                                     : &Built.Outside.Results);
+  if (!Spoiling || !spoils(*Spoiling)) {
+    Process.setTrap(Address, false);
+    return true;
+  }
+  if (++Spoilings > MaxSpoilings)
+    return end(RunEvent::Cut);
+  RegisterFile Registers = Process.registers();
+  overlay(Registers, Spoiling->Clobbers, {}, Address * PageSize);
+  Process.setRegisters(Registers);
+  Process.jump((Address + On.Driver.Trap.size()) | On.Driver.HasOddAddresses);
+  return true;
+}
+
+void Executor::OneRun::findEscapes(RunEvent &Call) const {
+  SmallVector<uint64_t> Arguments(Call.StackArguments.begin(),
+                                  Call.StackArguments.end());
+  for (RegisterSlice S : Call.Shown.slices())
+    Arguments.push_back(Call.Registers.valueOf(S));
+  for (uint64_t Pointer : Arguments)
+    for (const LocalObject &Local : Built.Locals) {
+      auto Holds = [&](AddressRange R) { return R.contains(Pointer); };
+      if (Holds(Local.Bytes) &&
+          none_of(concat<const AddressRange>(Escaped, Call.Escapes), Holds))
+        Call.Escapes.push_back(
+            {Pointer, std::min(Local.Bytes.End, Pointer + EscapedBytes)});
+    }
+}
+
+void Executor::OneRun::playCallee(RunEvent &Call, uint64_t Return,
+                                  const Mark &Own) {
+  unsigned Number = Log.Events.size() - 1;
+  for (AddressRange Range : Call.Escapes)
+    Memory.define(Range);
+  if (!Built.Outside.HasInvariantLoads)
+    for (uint64_t Address : Input.CalleesWrite)
+      Memory.write(
+          Address,
+          Input.generate({Input.Source.Seed + Number + 1, 50}, Address),
+          On.WordSize);
+  // The arguments are the callee's to overwrite.
+  uint64_t Stack =
+      Call.StackPointer + (On.Driver.LinkRegister ? 0 : On.WordSize);
+  fillUndefined(Options.Fill, Stack,
+                Memory.at(Stack).take_front(Own.StackBytes));
+
+  RegisterFile Registers = Call.Registers;
+  overlay(Registers, Call.Site->Clobbers,
+          Call.Throws ? Built.Outside.Exception : Call.Site->Results,
+          resultPlace(Number, 0));
+  Process.setRegisters(Registers);
+  Process.setStackPointer(Stack + Own.Pops);
+  Process.jump(Call.Throws
+                   ? Code.Labels[Own.LandingPad] | On.Driver.HasOddAddresses
+                   : Return);
+}
+
+bool Executor::OneRun::handleCall(uint64_t Target, uint64_t Return,
+                                  const Mark &Site) {
+  end(RunEvent::Call, Target, &Site.Arguments);
+  RunEvent &Call = Log.Events.back();
+  const RunEvent *Model = followed();
+  if (Options.Follows &&
+      (Model->Is != RunEvent::Call || Model->Target != Target))
+    return false;
+
+  Call.Site = Model ? Model->Site : &Site;
+  uint64_t Stack =
+      Call.StackPointer + (On.Driver.LinkRegister ? 0 : On.WordSize);
+  for (unsigned At = 0;
+       At < std::min<uint64_t>(Call.Site->StackBytes, EscapedBytes);
+       At += sizeof(StoreUnit))
+    Call.StackArguments.push_back(Memory.read(Stack + At, sizeof(StoreUnit)));
+  if (Model)
+    Call.Escapes = Model->Escapes;
+  else
+    findEscapes(Call);
+  append_range(Escaped, Call.Escapes);
+  for (AddressRange Range : Escaped)
+    Memory.takeStores(Range, Call.Stores);
+  sort(Call.Stores,
+       [](StoredWord A, StoredWord B) { return A.Address < B.Address; });
+
+  bool CanThrow = Site.LandingPad < Code.Labels.size();
+  Call.Throws =
+      Model ? Model->Throws
+            : CanThrow && !HasThrown &&
+                  Log.Events.size() > Input.ThrowsFrom.value_or(MaxCalls);
+  HasThrown |= Call.Throws;
+  if (Log.Events.size() == MaxCalls || (Call.Throws && !CanThrow) ||
+      (Model && !Model[1].isSeen()))
+    return end(RunEvent::Cut);
+  playCallee(Call, Return, Site);
+  return true;
+}
+
+bool Executor::OneRun::handleLeaving(uint64_t Target) {
+  if (Target == Caller)
+    return end(RunEvent::Return, 0, &Built.Outside.Results);
+  uint64_t Return = 0;
+  if (std::optional<unsigned> Link = On.Driver.LinkRegister)
+    memcpy(&Return, &Process.registers().Bytes[*Link * RegisterFile::SlotSize],
+           On.WordSize);
+  else
+    Return = Memory.read(Process.stackPointer(), On.WordSize);
+  uint64_t After = Return - On.Driver.HasOddAddresses;
+  if (const Mark *Site = Code.markAt(After, Mark::Call))
+    return handleCall(Target, Return, *Site);
+
+  auto Named = Owner.Program.Globals.find(Target);
+  uint64_t Callee =
+      Named == Owner.Program.Globals.end() ? 0 : xxh3_64bits(Named->second);
+  std::optional<SliceList> Arguments;
+  for (const Mark &M : Built.Marks)
+    if (M.Is == Mark::TailCall && (!M.Callee || M.Callee == Callee))
+      Arguments = Arguments ? Arguments->commonWith(M.Arguments) : M.Arguments;
+  return After == Caller && Arguments
+             ? end(RunEvent::TailCall, Target, &*Arguments)
+             : end(RunEvent::Fault, Target);
+}
+
+bool Executor::OneRun::handle(Guest::Stop Why) {
+  if (Why.Signal == SIGPROF)
+    return handleTick();
+  uint64_t At = Process.programCounter();
+  if (!addresses::Code.contains(At))
+    return handleLeaving(At);
+  if (Process.hasTrap(At))
+    return handleTrap(At);
+  if (Why.Signal == SIGSEGV && Pages::canHold(Why.Address) &&
+      !Memory.has(Why.Address)) {
+    Log.Touched.push_back(Why.Address);
+    return ((Options.Follows || Log.Touched.size() <= MaxNewPages) &&
+            !Memory.at(Why.Address).empty()) ||
+           end(RunEvent::Cut);
+  }
+  // A promise that the input breaks, or an instruction that the processor
+  // lacks.
+  if (Why.Signal == SIGILL || Code.markAt(At, Mark::SafeLoad))
+    return end(RunEvent::Cut);
+  return end(RunEvent::Fault, Why.Signal == SIGFPE ? 0 : Why.Address);
+}
+
+Expected<RunLog> Executor::OneRun::run() {
+  enter();
+  for (Guest::Stop Why{}; (Why = Process.resume()).Signal; ++Owner.Effort)
+    if (!handle(Why))
+      return std::move(Log);
+  return createStringError(Process.lastWords());
+}
+
+Expected<std::unique_ptr<Executor>>
+Executor::start(ArrayRef<const Object *> Objects) {
+  auto Result = std::make_unique<Executor>();
+  if (Error E = Image::link(Objects).moveInto(Result->Program))
+    return E;
+  if (Error E = Guest::start(Result->Program).moveInto(Result->Process))
+    return E;
+  Result->Memory.emplace(*Result->Process);
+  for (const LinkedObject &Part : Result->Program.Parts) {
+    auto &Starts = Result->BlockStarts.emplace_back();
+    for (auto [Address, M] : Part.Marks)
+      if (M->Is == Mark::BlockStart)
+        Starts[M->Block] = Address;
+      else if (M->Is == Mark::DeadEnd)
+        Result->Process->setTrap(Address, true);
+  }
+  return Result;
+}
+
+Expected<RunLog> Executor::run(unsigned Side, const RunInput &Input,
+                               const RunOptions &Options) {
+  return OneRun(*this, Side, Input, Options).run();
+}
+
+bool Executor::watch(unsigned Side, unsigned Block) {
+  uint64_t Address = BlockStarts[Side].lookup(Block);
+  if (Address) {
+    Watched.insert(Address);
+    Process->setTrap(Address, true);
+  }
+  return Address;
+}
+
+} // namespace regproof::execute
