@@ -18,10 +18,12 @@ void inspectRegisterNeeds(Inspection &In, const llvm::MachineInstr &MI,
 // For each instruction that has all the operands of its description.
 void inspectOperands(Inspection &In, const llvm::MachineInstr &MI);
 void inspectCopy(Inspection &In, const llvm::MachineInstr &MI);
+void inspectLivenessNotes(Inspection &In, const llvm::MachineInstr &MI);
 void inspectSharing(Inspection &In, const llvm::MachineInstr &MI);
 void inspectAccess(Inspection &In, const llvm::MachineInstr &MI);
 
 // For each function.
+void inspectVirtualRegisters(Inspection &In);
 void inspectSequences(Inspection &In);
 void inspectProperties(Inspection &In);
 

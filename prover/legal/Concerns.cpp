@@ -69,13 +69,16 @@ void ConcernCollector::inspect(const MachineInstr &MI) {
     return;
   for (targets::InstrCheck Check : Facts.Checks)
     Check(*this, MI);
-  if (MI.isMetaInstruction() || MI.isBundle() || MI.isPHI())
+  if (MI.isDebugInstr() || MI.isBundle())
+    return;
+  inspectCopy(*this, MI);
+  inspectLivenessNotes(*this, MI);
+  if (MI.isMetaInstruction() || MI.isPHI())
     return;
   for (const MachineOperand &MO : MI.explicit_operands())
     if (MCRegister R = physical(MO); R && isFirstSight(SeenRegisters, R.id()))
       inspectRegisterNeeds(*this, MI, R);
   inspectOperands(*this, MI);
-  inspectCopy(*this, MI);
   inspectSharing(*this, MI);
   inspectAccess(*this, MI);
 }
@@ -85,6 +88,7 @@ Concerns ConcernCollector::run() {
     inspect(*Instrs[Current]);
   for (targets::FunctionCheck Check : FunctionChecks)
     Check(*this);
+  inspectVirtualRegisters(*this);
   inspectSequences(*this);
   inspectProperties(*this);
   return std::move(Found);

@@ -4,6 +4,7 @@
 
 #include "prover/legal/Checks.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -15,6 +16,16 @@ constexpr LegalityRule NewCopy{
     "new-copy", Policy::Doubtful,
     "it is not known whether the target can copy between these registers",
     true};
+constexpr LegalityRule NoCopy{
+    "new-copy", Policy::Doubtful,
+    "no later pass makes a copy of this instruction with these registers",
+    true};
+constexpr LegalityRule LacksSubRegister{
+    "operand-class", Policy::Doubtful,
+    "some registers of a class lack the sub-register that is written", true};
+constexpr LegalityRule FenceLost{
+    "sequence-changed", Policy::Kept,
+    "a fence is gone, so later passes may reassociate across it"};
 
 /// Sub-register \p Index of the register of \p MO, or of one that it might get.
 static MCRegister representative(const Inspection &In, const MachineOperand &MO,
@@ -56,26 +67,65 @@ static void checkPair(Inspection &In, const MachineInstr &MI, MCRegister To,
   if (!ToKind || !FromKind)
     return;
   ArrayRef<RegisterPart> Parts = In.Registers.parts(To);
-  bool IsGeneralPair = Parts.size() > 1 && Parts[0].In == Bank::General;
+  // Only a vector unit is sure to copy a tuple, and only one of its own.
+  bool IsOddTuple =
+      Parts.size() > 1 &&
+      (Parts[0].In != Bank::Vector ||
+       !In.MF.getSubtarget().getTargetLowering()->isTypeLegal(MVT::v2i64));
   if (IsReserved(To) && IsReserved(From) &&
       MI.getOperand(0).getReg().isPhysical())
     In.raise({NewCopy, &MI, hash_combine(To.id(), From.id())});
-  else if (ToKind != FromKind || To == In.Registers.Flags || IsGeneralPair)
+  else if (ToKind != FromKind || To == In.Registers.Flags || IsOddTuple)
     In.raise({NewCopy, &MI, hash_combine(*ToKind, *FromKind)});
 }
 
+/// The model has these move bits, which they do only with some registers.
+static void checkIsLowered(Inspection &In, const MachineInstr &MI) {
+  auto IsPhysical = [](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isPhysical();
+  };
+  bool NeedsVirtual = MI.isPHI() || MI.isInsertSubreg() || MI.isRegSequence();
+  bool KillsIntoAnother =
+      MI.isKill() && MI.getNumExplicitOperands() > 1 &&
+      MI.getOperand(0).isReg() && MI.getOperand(0).isDef() &&
+      MI.getOperand(0).getReg().isVirtual() && !MI.getOperand(0).isDead() &&
+      !In.coincide(MI.getOperand(0), MI.getOperand(1));
+  if (MI.isExtractSubreg() || KillsIntoAnother ||
+      (NeedsVirtual && any_of(MI.explicit_operands(), IsPhysical)))
+    In.raise({NoCopy, &MI, MI.getOpcode()});
+}
+
+static void checkInsertion(Inspection &In, const MachineInstr &MI,
+                           const MachineOperand &From, unsigned Index) {
+  const MachineOperand &To = MI.getOperand(0);
+  checkPair(In, MI, representative(In, To, Index), representative(In, From));
+  if (!To.isReg() || !To.getReg().isVirtual() || In.physical(To))
+    return;
+  if (const TargetRegisterClass *RC = In.MRI.getRegClassOrNull(To.getReg());
+      RC && In.TRI.getSubClassWithSubReg(RC, Index) != RC)
+    In.raise({LacksSubRegister, &MI, hash_combine(RC->getID(), Index)});
+}
+
 void inspectCopy(Inspection &In, const MachineInstr &MI) {
-  if (MI.isCopy())
-    return checkPair(In, MI, representative(In, MI.getOperand(0)),
-                     representative(In, MI.getOperand(1)));
+  auto CheckWhole = [&](unsigned At) {
+    checkPair(In, MI, representative(In, MI.getOperand(0)),
+              representative(In, MI.getOperand(At)));
+  };
+  checkIsLowered(In, MI);
+  bool IsFence = MI.getOpcode() == TargetOpcode::ARITH_FENCE;
+  if (IsFence)
+    In.raise({FenceLost, &MI});
+  if (MI.isCopy() || MI.isInsertSubreg() || IsFence)
+    CheckWhole(1);
+  for (unsigned At = 1; MI.isPHI() && At < MI.getNumOperands(); At += 2)
+    CheckWhole(At);
   // These become copies, of each register that an index follows.
   if (MI.isInsertSubreg() || MI.isSubregToReg() || MI.isRegSequence())
     for (auto [From, Index] :
          zip(drop_begin(MI.operands()), drop_begin(MI.operands(), 2)))
       if (From.isReg() && Index.isImm() &&
           uint64_t(Index.getImm()) < In.TRI.getNumSubRegIndices())
-        checkPair(In, MI, representative(In, MI.getOperand(0), Index.getImm()),
-                  representative(In, From));
+        checkInsertion(In, MI, From, Index.getImm());
 }
 
 } // namespace regproof::prover

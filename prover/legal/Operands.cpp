@@ -12,6 +12,9 @@ namespace regproof::prover {
 constexpr LegalityRule OutsideClass{
     "operand-class", Policy::Doubtful,
     "a register is outside the class that its instruction asks for", true};
+constexpr LegalityRule EmptyClass{
+    "operand-class", Policy::Doubtful,
+    "a class has no register that this function may use", true};
 constexpr LegalityRule OutsideConstraint{
     "asm-constraint", Policy::Illegal,
     "an operand of inline assembly is outside the class of its constraint",
@@ -175,7 +178,7 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
     const MachineOperand &MO = MI.getOperand(At);
     if (targets::isSymbolic(MO))
       In.Target.inspectSymbol(In, MO);
-    if (IsLaidOut && (MO.isFI() || (MO.isReg() && MO.getReg().isVirtual())))
+    if (IsLaidOut && MO.isFI())
       In.raise({TooLate, &MI, MO.getType()});
     const TargetRegisterClass *Wanted = nullptr;
     if (At < MI.getDesc().getNumOperands()) {
@@ -205,6 +208,27 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
          &MI, hash_combine(MI.getOpcode(), Flags)});
   if (MI.getDesc().isReturn())
     checkExit(In, MI);
+}
+
+void inspectVirtualRegisters(Inspection &In) {
+  auto IsUsable = [&](MCRegister R) {
+    return !isReserved(In, R) &&
+           all_of(In.Registers.needs(R), [&](StringRef Need) {
+             return In.Target.provides(In.MF, Need);
+           });
+  };
+  SmallPtrSet<const TargetRegisterClass *, 16> Seen;
+  for (unsigned Index : seq(In.MRI.getNumVirtRegs())) {
+    Register R = Register::index2VirtReg(Index);
+    if (In.MRI.reg_nodbg_empty(R))
+      continue;
+    const MachineInstr *MI = &*In.MRI.reg_instr_nodbg_begin(R);
+    if (In.MF.getFrameInfo().isCalleeSavedInfoValid())
+      In.raise({TooLate, MI, MachineOperand::MO_Register});
+    if (const TargetRegisterClass *RC = In.MRI.getRegClassOrNull(R);
+        RC && Seen.insert(RC).second && none_of(*RC, IsUsable))
+      In.raise({EmptyClass, MI, RC->getID()});
+  }
 }
 
 } // namespace regproof::prover

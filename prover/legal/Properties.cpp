@@ -20,7 +20,7 @@ constexpr LegalityRule FunctionChanged{"function-changed", Policy::Kept,
 
 constexpr LegalityRule NewObject{
     "frame-changed", Policy::Doubtful,
-    "a stack object has a new place or part, which may be something else's"};
+    "a stack object has a new place, part or alignment, which it may not own"};
 constexpr LegalityRule RoleChanged{
     "function-changed", Policy::Fixed,
     "the landing pads or funclets are not those that they were"};
@@ -50,9 +50,11 @@ static void inspectObjects(Inspection &In) {
     hash_code Identity = IsFixed || IsLaidOut
                              ? hash_combine(IsFixed, Frame.getObjectOffset(I))
                              : hash_value(I);
-    if (IsFixed || IsLaidOut)
-      In.raise(
-          {NewObject, nullptr, hash_combine(Identity, Frame.getObjectSize(I))});
+    // An object that has its place cannot gain alignment.
+    if (IsFixed || IsLaidOut || Frame.isObjectPreAllocated(I))
+      In.raise({NewObject, nullptr,
+                hash_combine(Identity, Frame.getObjectSize(I),
+                             Frame.getObjectAlign(I).value())});
     keep(In, FrameChanged, "the place, size, kind or alignment of an object",
          hash_combine(
              Identity, Frame.getObjectSize(I), Frame.getStackID(I),
@@ -72,6 +74,8 @@ static void inspectObjects(Inspection &In) {
 static void inspectFrame(Inspection &In) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
   keep(In, FrameChanged, "its alignment", 0, Frame.getMaxAlign().value());
+  keep(In, FrameChanged, "that it is laid out", 0,
+       Frame.isCalleeSavedInfoValid());
   keep(In, FrameChanged, "its size",
        hash_combine(Frame.getStackSize(), Frame.getOffsetAdjustment()));
   keep(In, FrameChanged, "the size of its local block", 0,

@@ -453,6 +453,15 @@ bool Operands::keepsAbove(RegisterPart P) const {
          facts().KeepsAboveVector;
 }
 
+/// The bits above \p P are cleared or kept, so they hang on what they were.
+static void writeOrSkip(Context &C, RegisterPart P, Value V) {
+  uint16_t Rest = C.Out.width(P.Cell) - P.Width;
+  NodeId Top = C.Out.add({.Payload = internLabel("cleared or kept")},
+                         {C.Out.read(P.Cell, P.Width, Rest), V});
+  C.Registers.write(P, V, /*Clears=*/false);
+  C.Out.write(P.Cell, P.Width, C.Out.terms().value({Top, 0, Rest}));
+}
+
 void Operands::commit() {
   if (ToStore.Width)
     store(Folded, ToStore);
@@ -460,7 +469,11 @@ void Operands::commit() {
     if (W.Def && !W.Def->readsReg())
       C.Registers.renew(W.Def->getReg(), W.Parts);
   for (const Write &W : Writes)
-    C.Registers.write(W.Parts, W.Bits, clearsAbove());
+    if (facts().MaySkipWrite && W.Parts.size() == 1 &&
+        W.Parts[0].In == Bank::General && W.Parts[0].Rest == Above::Cleared)
+      writeOrSkip(C, W.Parts[0], W.Bits);
+    else
+      C.Registers.write(W.Parts, W.Bits, clearsAbove());
 
   // Nothing says which of two results wins a register that they share.
   auto IsResult = [](const Write &W) { return W.Def && !W.Def->isImplicit(); };

@@ -249,8 +249,10 @@ void Application::noteClobbers() {
   const auto *Mask = find_if(
       MI.operands(), [](const MachineOperand &MO) { return MO.isRegMask(); });
   auto IsClobber = [&](const MachineOperand &MO) {
+    // Each x87 result is pushed, and must be popped even if it is dead.
     if (MI.isCall())
-      return Mask == MI.operands_end() || !Mask->clobbersPhysReg(MO.getReg());
+      return Mask == MI.operands_end() || !Mask->clobbersPhysReg(MO.getReg()) ||
+             !resultRegister(MO);
     if (MI.isInlineAsm())
       return isConstrained(MO);
     // One that overlaps a real result is a note on liveness.

@@ -29,6 +29,16 @@ static void checkThrowsAlone(Context &C, InstrId Begin, InstrId Thrower) {
   C.giveUp("control-flow", SpansBlocks);
 }
 
+/// The model has one way out from the middle of a block. \p Labels is how many
+/// would show that a call above \p Exit has a pair of its own.
+static void checkExitsAlone(Context &C, InstrId Begin, InstrId Exit,
+                            unsigned Labels) {
+  for (InstrId I : seq(Begin, Exit))
+    if (C.Code.Instrs[I].Is == oracle::Role::InlineAsmBranch ||
+        (C.Captured.Instrs[I]->isEHLabel() && !--Labels))
+      return C.giveUp("control-flow", "a block is left early in two places");
+}
+
 InstrId findEarlyExit(Context &C, BlockId B) {
   const oracle::Block &Own = C.Code.Blocks[B];
   auto HasSucc = [&](bool oracle::Block::*Is) {
@@ -43,10 +53,13 @@ InstrId findEarlyExit(Context &C, BlockId B) {
   for (InstrId I : reverse(Own.instrs())) {
     const MachineInstr &MI = *C.Captured.Instrs[I];
     IsAboveLabel |= MI.isEHLabel();
-    if (C.Code.Instrs[I].Is == oracle::Role::InlineAsmBranch)
+    if (C.Code.Instrs[I].Is == oracle::Role::InlineAsmBranch) {
+      checkExitsAlone(C, Own.Begin, I, 2);
       return I;
+    }
     if (Unwinds && IsAboveLabel && mayThrow(MI)) {
       checkThrowsAlone(C, Own.Begin, I);
+      checkExitsAlone(C, Own.Begin, I, 3);
       return I;
     }
     if (Unwinds && C.Code.Instrs[I].IsCall && Unlabelled == NoId)

@@ -46,7 +46,8 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
                              {"VK4WM", 4},
                              {"VK8WM", 8}},
           // MMX shares the x87 stack, and a tile's shape is set elsewhere.
-          .Unmodelled = "MM[0-7] TMM*",
+          // Control and debug registers act on the processor.
+          .Unmodelled = "MM[0-7] TMM* [CD]R[0-9]*",
           .Needs = Needs};
 }
 
