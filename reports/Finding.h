@@ -62,6 +62,13 @@ struct Note {
   bool IsBefore = false;
 };
 
+/// A line that the pass removed, added, rewrote or moved.
+struct LineChange {
+  std::optional<Excerpt> Before, After;
+  /// `up` or `down`; empty if it has not moved.
+  std::string Moved;
+};
+
 struct Finding {
   Kind Is = Kind::Crash;
   Severity Level = Severity::Error;
@@ -75,6 +82,10 @@ struct Finding {
   std::optional<Excerpt> At;
   /// The witness, and what else helps to understand the finding.
   std::vector<Note> Notes;
+  /// The changes of the pass that bear most on the finding, and how many lines
+  /// it changed in all.
+  std::vector<LineChange> Changes;
+  unsigned ChangedLines = 0;
   /// The blocks that the witness runs through.
   std::vector<std::string> Path;
   std::optional<Drawing> Picture;

@@ -15,6 +15,7 @@ constexpr int JsonSchema = 1;
 constexpr llvm::StringLiteral FateNames[] = {"unknown", "absent", "skipped",
                                              "done"};
 
+llvm::json::Value toJSON(const Drawing::LinePair &L);
 llvm::json::Value toJSON(const Drawing &D);
 llvm::json::Value toJSON(const Finding &F);
 llvm::json::Value toJSON(const Totals &T);

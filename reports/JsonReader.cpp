@@ -56,6 +56,12 @@ static bool fromJSON(const Value &V, Note &N, Path P) {
          O.mapOptional("before", N.IsBefore);
 }
 
+static bool fromJSON(const Value &V, LineChange &C, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("before", C.Before) && O.map("after", C.After) &&
+         O.mapOptional("moved", C.Moved);
+}
+
 template <typename A, typename B>
 static bool fromPair(const Value &V, A &First, B &Second, Path P) {
   const json::Array *Both = V.getAsArray();
@@ -74,9 +80,20 @@ static bool fromJSON(const Value &V, Drawing::Span &S, Path P) {
   return fromPair(V, S.Begin, S.End, P);
 }
 
+static bool fromJSON(const Value &V, Drawing::LinePair &L, Path P) {
+  return fromPair(V, L.Before, L.After, P);
+}
+
+static bool fromJSON(const Value &V, Drawing::Destiny &D, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("name", D.Name) && O.map("how", D.How) &&
+         O.map("into", D.Into);
+}
+
 static bool fromJSON(const Value &V, Drawing::Track &T, Path P) {
   ObjectMapper O(V, P);
-  return O && O.map("name", T.Name) && O.map("live", T.Live);
+  return O && O.map("name", T.Name) && O.map("live", T.Live) &&
+         O.mapOptional("registers", T.Registers);
 }
 
 static bool fromJSON(const Value &V, Drawing::FlowNode &B, Path P) {
@@ -88,7 +105,14 @@ bool fromJSON(const Value &V, Drawing &D, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("function", D.Function) && O.map("pass", D.Pass) &&
          O.map("before", D.Before) && O.map("after", D.After) &&
-         O.map("blocks", D.Blocks) && O.map("tracks", D.Tracks);
+         O.map("blocks", D.Blocks) && O.map("tracks", D.Tracks) &&
+         O.mapOptional("step", D.Step) && O.mapOptional("whole", D.IsWhole) &&
+         O.mapOptional("kept", D.Aligned.Kept) &&
+         O.mapOptional("moved", D.Aligned.Moved) &&
+         O.mapOptional("tracks_before", D.TracksBefore) &&
+         O.mapOptional("became", D.Destinies) &&
+         O.mapOptional("marks", D.Marks) && O.mapOptional("file", D.File) &&
+         O.mapOptional("target", D.Target);
 }
 
 template <typename T>
@@ -117,6 +141,8 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
          O.mapOptional("replay", F.Replay) &&
          O.mapOptional("reproducer", F.Reproducer) &&
          O.mapOptional("path", F.Path) && O.map("drawing", F.Picture) &&
+         O.mapOptional("changes", F.Changes) &&
+         mapCount(O, "changed_lines", F.ChangedLines) &&
          O.mapOptional("known", F.KnownAs) &&
          O.mapOptional("first_seen", F.FirstSeen);
 }
@@ -235,6 +261,7 @@ bool fromJSON(const Value &V, Report &R, Path P) {
   }
   return O.map("targets", R.Targets) && O.map("findings", R.Findings) &&
          O.mapOptional("problems", R.Problems) &&
+         O.mapOptional("date", R.Date) && mapSet(O, "llvm", R.LLVMVersions) &&
          mapSet(O, "inputs", R.Inputs) && mapSet(O, "shards", R.Shards) &&
          mapSet(O, "remarks", R.Remarks) && mapChecked(O, R) &&
          O.mapOptional("asked_functions", R.AskedFunctions) &&

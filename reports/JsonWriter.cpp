@@ -41,6 +41,17 @@ static Value toJSON(const Note &N) {
   return O;
 }
 
+static Value toJSON(const LineChange &C) {
+  Object O;
+  if (C.Before)
+    O["before"] = *C.Before;
+  if (C.After)
+    O["after"] = *C.After;
+  if (!C.Moved.empty())
+    O["moved"] = C.Moved;
+  return O;
+}
+
 static Value toJSON(const Drawing::Line &L) {
   return json::Array{L.Position, jsonText(L.Text)};
 }
@@ -49,8 +60,20 @@ static Value toJSON(const Drawing::Span &S) {
   return json::Array{S.Begin, S.End};
 }
 
+Value toJSON(const Drawing::LinePair &L) {
+  return json::Array{L.Before, L.After};
+}
+
 static Value toJSON(const Drawing::Track &T) {
-  return Object{{"name", jsonText(T.Name)}, {"live", jsonMap(T.Live)}};
+  Object O{{"name", jsonText(T.Name)}, {"live", jsonMap(T.Live)}};
+  if (!T.Registers.empty())
+    O["registers"] = jsonTexts(T.Registers);
+  return O;
+}
+
+static Value toJSON(const Drawing::Destiny &D) {
+  return Object{
+      {"name", jsonText(D.Name)}, {"how", D.How}, {"into", jsonTexts(D.Into)}};
 }
 
 static Value toJSON(const Drawing::FlowNode &B) {
@@ -58,12 +81,26 @@ static Value toJSON(const Drawing::FlowNode &B) {
 }
 
 Value toJSON(const Drawing &D) {
-  return Object{{"function", jsonText(D.Function)},
-                {"pass", jsonText(D.Pass)},
-                {"before", D.Before},
-                {"after", D.After},
-                {"blocks", D.Blocks},
-                {"tracks", D.Tracks}};
+  Object O{{"function", jsonText(D.Function)},
+           {"pass", jsonText(D.Pass)},
+           {"before", D.Before},
+           {"after", D.After},
+           {"blocks", D.Blocks},
+           {"tracks", D.Tracks}};
+  if (D.Step.empty())
+    return O;
+  O["step"] = D.Step;
+  O["whole"] = D.IsWhole;
+  O["kept"] = D.Aligned.Kept;
+  O["moved"] = D.Aligned.Moved;
+  O["tracks_before"] = D.TracksBefore;
+  O["became"] = D.Destinies;
+  O["marks"] = jsonMap(D.Marks);
+  if (!D.Target.empty()) {
+    O["file"] = jsonText(D.File);
+    O["target"] = D.Target;
+  }
+  return O;
 }
 
 Value toJSON(const Finding &F) {
@@ -97,6 +134,10 @@ Value toJSON(const Finding &F) {
     O["verifier_agrees"] = true;
   if (F.Confirmed)
     O["confirmed"] = *F.Confirmed;
+  if (F.ChangedLines) {
+    O["changes"] = F.Changes;
+    O["changed_lines"] = F.ChangedLines;
+  }
   if (!F.Path.empty())
     O["path"] = F.Path;
   if (F.Picture)
@@ -199,6 +240,10 @@ Value toJSON(const Report &R) {
   O["findings"] = R.Findings;
   O["problems"] = R.Problems;
   O["inputs"] = jsonTexts(R.Inputs);
+  if (!R.Date.empty()) {
+    O["date"] = R.Date;
+    O["llvm"] = jsonTexts(R.LLVMVersions);
+  }
   if (!R.Shards.empty())
     O["shards"] = json::Array(R.Shards);
   if (!R.Drawings.empty())

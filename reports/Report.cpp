@@ -1,5 +1,8 @@
 #include "reports/Report.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -67,6 +70,11 @@ StringRef Report::verdict() const {
                             : "passed";
 }
 
+void Report::stamp() {
+  Date = formatv("{0:%Y-%m-%d}", sys::toUtcTime(std::time(nullptr)));
+  LLVMVersions = {LLVM_VERSION_STRING};
+}
+
 void Report::addUnmetRequests() {
   // A file that failed, or a pass that died, is why nothing after it happened.
   if (!Problems.empty())
@@ -102,6 +110,8 @@ void Report::merge(Report Other) {
   move(Other.Findings, std::back_inserter(Findings));
   move(Other.Problems, std::back_inserter(Problems));
   move(Other.Drawings, std::back_inserter(Drawings));
+  Date = std::max(Date, Other.Date);
+  LLVMVersions.merge(Other.LLVMVersions);
   Inputs.merge(Other.Inputs);
   Shards.merge(Other.Shards);
   Remarks.merge(Other.Remarks);

@@ -170,6 +170,11 @@ struct Report {
   /// By name.
   std::map<std::string, Fate> AskedFunctions, AskedPasses;
 
+  /// The day of the run, in UTC, and the releases of LLVM that it checked.
+  /// Older reports do not say.
+  std::string Date;
+  std::set<std::string> LLVMVersions;
+
   /// merge() leaves these two alone, since they are about a whole run.
   std::optional<Comparison> Compared;
   std::vector<PastRun> Trend;
@@ -188,6 +193,8 @@ struct Report {
   /// "incomplete", "failed", "inconclusive" or "passed".
   llvm::StringRef verdict() const;
 
+  /// Says that this program makes the report today.
+  void stamp();
   /// Adds a problem for each function or pass that was asked for in vain. Only
   /// a whole run can tell, and no single shard.
   void addUnmetRequests();

@@ -75,6 +75,56 @@ static void printExcerpt(const std::optional<Excerpt> &At, raw_ostream &OS) {
   OS << '\n';
 }
 
+static void printChangedLine(const Excerpt &Line, char Sign,
+                             raw_ostream::Colors Color, raw_ostream &OS) {
+  OS << formatv("  {0,8} ", printable(Line.Block));
+  WithColor(OS, Color) << Sign << ' ' << printable(Line.Text);
+}
+
+static void printChanges(const Finding &F, raw_ostream &OS) {
+  if (F.Changes.empty())
+    return;
+  WithColor(OS.indent(2), HighlightColor::Note) << "note: ";
+  OS << counted(F.ChangedLines, "line") << " changed"
+     << (F.ChangedLines > F.Changes.size() ? ", among them:\n" : ":\n");
+  for (const LineChange &C : F.Changes) {
+    bool OnlyMoved = C.Before && C.After && C.Before->Text == C.After->Text;
+    if (C.Before && !OnlyMoved) {
+      printChangedLine(*C.Before, '-', raw_ostream::RED, OS);
+      OS << '\n';
+    }
+    if (!C.After)
+      continue;
+    printChangedLine(*C.After, OnlyMoved ? '>' : '+',
+                     OnlyMoved ? raw_ostream::BLUE : raw_ostream::GREEN, OS);
+    if (!C.Moved.empty())
+      OS << "  ; moved " << printable(C.Moved);
+    if (OnlyMoved && C.Before->Block != C.After->Block)
+      OS << " from " << printable(C.Before->Block);
+    OS << '\n';
+  }
+}
+
+/// Whether \p N only quotes, from before the pass, a line that is shown anyway.
+static bool isRepeat(const Note &N, const Finding &F) {
+  if (!N.IsBefore || !N.At)
+    return false;
+  return (F.At && F.At->Text == N.At->Text) ||
+         any_of(F.Changes, [&](const LineChange &C) {
+           return C.Before && C.Before->Position == N.At->Position;
+         });
+}
+
+static void printNotes(ArrayRef<Note> Notes, const Finding &F,
+                       raw_ostream &OS) {
+  for (const Note &N : Notes)
+    if (!isRepeat(N, F)) {
+      WithColor(OS.indent(2), HighlightColor::Note) << "note: ";
+      OS << printable(N.Message) << '\n';
+      printExcerpt(N.At, OS);
+    }
+}
+
 void printFinding(const Finding &F, raw_ostream &OS) {
   printHead(F.File, F.Line, F.Level, OS);
   WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true) << printable(F.Message);
@@ -86,11 +136,12 @@ void printFinding(const Finding &F, raw_ostream &OS) {
     OS << ", pass " << printable(F.Pass);
   OS << '\n';
   printExcerpt(F.At, OS);
-  for (const Note &N : F.Notes) {
-    WithColor(OS.indent(2), HighlightColor::Note) << "note: ";
-    OS << printable(N.Message) << '\n';
-    printExcerpt(N.At, OS);
-  }
+  // All the code stands together.
+  ArrayRef<Note> Quoting = ArrayRef(F.Notes).take_while(
+      [](const Note &N) { return N.At.has_value(); });
+  printNotes(Quoting, F, OS);
+  printChanges(F, OS);
+  printNotes(ArrayRef(F.Notes).drop_front(Quoting.size()), F, OS);
   if (!F.KnownAs.empty())
     OS << "  known: " << printable(F.KnownAs) << '\n';
   if (F.isError() && !F.Fingerprint.empty())
@@ -131,18 +182,25 @@ static void printProofs(const Totals &Sum, raw_ostream &OS) {
   for (StringRef Pass : make_first_range(Shown))
     Width = std::max(Width, printable(Pass).size());
 
-  constexpr auto Counts = " {0,8} {1,8} {2,8} {3,8} {4,8} {5,10} {6,10}\n";
+  bool AnyTested =
+      any_of(make_second_range(Shown), std::mem_fn(&Tally::Tested));
+  auto PrintRow = [&](StringRef Pass, auto Changed, auto Proved, auto Refuted,
+                      auto Tested, auto... Rest) {
+    OS << left_justify(Pass, Width)
+       << formatv(" {0,8} {1,8} {2,8}", Changed, Proved, Refuted);
+    if (AnyTested)
+      OS << formatv(" {0,8}", Tested);
+    OS << formatv(" {0,8} {1,8} {2,10} {3,10}\n", Rest...);
+  };
   auto IfCounted = [](std::optional<uint64_t> Count) {
     return Count ? utostr(*Count) : "?";
   };
-  OS << left_justify("pass", Width)
-     << formatv(Counts, "changed", "proved", "refuted", "unknown", "rate",
-                "needed Z3", "unchanged");
+  PrintRow("pass", "changed", "proved", "refuted", "tested", "unknown", "rate",
+           "needed Z3", "unchanged");
   for (const auto &[Pass, T] : Shown)
-    OS << left_justify(printable(Pass), Width)
-       << formatv(Counts, T.changed(), T.changedAndProved(), T.Refuted,
-                  T.Unknown, provedRate(T), IfCounted(T.NeededZ3),
-                  IfCounted(T.Unchanged));
+    PrintRow(printable(Pass), T.changed(), T.changedAndProved(), T.Refuted,
+             T.Tested, T.Unknown - std::min(T.Unknown, T.Tested), provedRate(T),
+             IfCounted(T.NeededZ3), IfCounted(T.Unchanged));
   if (Idle)
     OS << "passes that changed nothing: " << Idle << '\n';
 }
@@ -162,6 +220,8 @@ std::string headline(const Report &R) {
   Line += ", " + counted(R.count(Severity::Warning), "warning");
   if (unsigned Notes = R.count(Severity::Note))
     Line += ", " + utostr(Notes) + " unproved";
+  if (size_t Tested = count_if(R.Findings, std::mem_fn(&Finding::IsTested)))
+    Line += " (" + utostr(Tested) + " tested)";
   size_t Unchecked =
       count_if(R.Problems, [](const Problem &P) { return !P.File.empty(); });
   if (Unchecked)

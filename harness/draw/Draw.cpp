@@ -1,7 +1,6 @@
 #include "harness/draw/Draw.h"
-#include "harness/draw/Tracks.h"
 #include "oracle/snapshot/Printer.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
@@ -10,75 +9,8 @@ using regproof::reports::Excerpt;
 
 namespace regproof::harness {
 
-namespace {
-
-/// Some lines of a snapshot, by position: labels and instructions in one count.
-class View {
-public:
-  explicit View(const Snapshot &S) : S(S) {}
-
-  unsigned size() const { return S.Instrs.size() + S.Blocks.size(); }
-  unsigned label(BlockId B) const { return S.Blocks[B].Begin + B; }
-  BlockId blockAt(unsigned Position) const {
-    return *partition_point(
-        S.blocks(), [&](BlockId B) { return S.Blocks[B].End + B < Position; });
-  }
-  /// None for a label.
-  ArrayRef<Operand> operandsAt(unsigned Position) const {
-    BlockId B = blockAt(Position);
-    return Position == label(B) ? ArrayRef<Operand>()
-                                : S.operands(Position - B - 1);
-  }
-  std::optional<BlockId> blockNamed(StringRef Name) const {
-    for (BlockId B : S.blocks())
-      if (printBlock(S, B) == Name)
-        return B;
-    return std::nullopt;
-  }
-
-  void showAround(unsigned Position, unsigned Reach) {
-    unsigned First = Position - std::min(Position, Reach);
-    Shown.insert(label(blockAt(First)));
-    for (unsigned Line : seq(First, std::min(Position + Reach + 1, size())))
-      Shown.insert(Line);
-  }
-  void showAll() { showAround(0, size()); }
-
-  std::vector<Drawing::Line> lines() const;
-  /// Those that are shown, and their neighbours while there are few.
-  std::vector<Drawing::FlowNode> blocks() const;
-
-  const Snapshot &S;
-  std::set<unsigned> Shown;
-};
-
-} // namespace
-
-std::vector<Drawing::Line> View::lines() const {
-  std::vector<Drawing::Line> Lines;
-  for (unsigned Position : Shown) {
-    BlockId B = blockAt(Position);
-    std::string Text = Position == label(B)
-                           ? printBlock(S, B).substr(1) + ":"
-                           : "  " + printInstr(S, {Position - B - 1}).Text;
-    if (Position == label(B) && !S.Blocks[B].LiveIns.empty())
-      Text += "  " + printLiveIns(S, B, {}).Text;
-    Lines.push_back({Position, std::move(Text)});
-  }
-  return Lines;
-}
-
-std::vector<Drawing::FlowNode> View::blocks() const {
-  constexpr size_t Few = 16;
-  std::set<BlockId> Ids;
-  for (unsigned Position : Shown)
-    Ids.insert(blockAt(Position));
-  for (BlockId B : to_vector(Ids))
-    for (BlockId Next :
-         concat<const BlockId>(S.Blocks[B].Preds, S.Blocks[B].Succs))
-      if (Ids.size() < Few)
-        Ids.insert(Next);
-
+static std::vector<Drawing::FlowNode> flowOf(const Snapshot &S,
+                                             const std::set<BlockId> &Ids) {
   std::vector<Drawing::FlowNode> Blocks;
   for (BlockId B : Ids) {
     Blocks.push_back({printBlock(S, B)});
@@ -88,122 +20,128 @@ std::vector<Drawing::FlowNode> View::blocks() const {
   return Blocks;
 }
 
-/// The tracks of the registers that the lines at \p Positions name, in order.
-static Tracks tracksAt(const Scene &What, const View &After,
-                       ArrayRef<unsigned> Positions, size_t Most) {
-  const Snapshot &S = After.S;
-  Tracks All;
-  DenseSet<unsigned> Drawn;
-  UnitSet Units;
-  for (unsigned Position : Positions)
-    for (const Operand &Op : After.operandsAt(Position)) {
-      Reg R = Op.reg();
-      if (All.size() >= Most || !R || !Drawn.insert(R.id()).second)
-        continue;
-      if (R.isVirtual()) {
-        addVirtRegTracks(What, R, All);
-      } else if (S.TracksLiveness) {
-        addUnitTracks(What, R, Units, All);
-        Units |= S.Machine->units(R);
-      }
-    }
+/// The ranges that registers had before they were joined, split or replaced.
+static std::vector<Drawing::Track> tracksBefore(const Listing &Before,
+                                                const Drawing &D) {
+  StringSet<> Unaffected;
+  for (const Drawing::Track &T : D.Tracks)
+    Unaffected.insert(T.Name);
+  for (const Drawing::Destiny &Became : D.Destinies)
+    if (Became.How == "joined")
+      Unaffected.erase(StringRef(Became.Into.front()).split('.').first);
+    else if (Became.How == "split" || Became.How == "spilled")
+      Unaffected.erase(Became.Name);
 
-  // A range may run through thousands of lines that are not drawn.
-  for (Drawing::Track &Track : All)
-    for (auto &Spans : make_second_range(Track.Live))
-      erase_if(Spans, [&](Drawing::Span Live) {
-        auto First =
-            After.Shown.lower_bound(Live.Begin / Drawing::SlotsPerLine);
-        return First == After.Shown.end() ||
-               *First * Drawing::SlotsPerLine >= Live.End;
-      });
-  return All;
+  Reference Truth(*Before.Code);
+  std::vector<Drawing::Track> Tracks;
+  for (Reg R : Truth.registers())
+    if (std::string Name = printReg(*Before.Code, R);
+        !Unaffected.contains(Name))
+      Tracks.push_back({Name, {{"oracle", spansOf(Truth.mainRange(R))}}});
+  return Tracks;
 }
 
-Drawing drawFunction(const Scene &What) {
-  View After(What.After.code());
-  After.showAll();
-  Drawing D{.Function = After.S.Name,
-            .After = After.lines(),
-            .Blocks = After.blocks(),
-            .Tracks = tracksAt(What, After, to_vector(After.Shown), SIZE_MAX)};
-  if (What.Before) {
-    View Before(*What.Before);
-    Before.showAll();
-    D.Before = Before.lines();
+Drawing drawWhole(const Scene &What) {
+  const StepDiff &Step = What.Step;
+  const Snapshot &S = *Step.After.Code;
+  Drawing D{.Function = S.Name,
+            .After = Step.After.Lines,
+            .Blocks = flowOf(S, {S.blocks().begin(), S.blocks().end()}),
+            .Aligned = Step.Aligned,
+            .Destinies = findDestinies(Step, What.Assignment),
+            .IsWhole = true};
+  addTracks(What.Live, registersOf(S), What.Broken, D);
+  if (Step.Before) {
+    D.Before = Step.Before->Lines;
+    D.TracksBefore = tracksBefore(*Step.Before, D);
   }
   return D;
 }
 
-/// What stood, before the pass, about where each of \p Foci stands after it.
-static void showCounterparts(View &Before, const View &After,
-                             ArrayRef<unsigned> Foci, unsigned Reach) {
-  for (unsigned Position : Foci) {
-    BlockId Now = After.blockAt(Position);
-    if (auto Then = Before.blockNamed(printBlock(After.S, Now))) {
-      uint64_t Offset = Position - After.label(Now);
-      size_t Length = After.S.Blocks[Now].instrs().size();
-      Before.showAround(Before.label(*Then) +
-                            Offset * Before.S.Blocks[*Then].instrs().size() /
-                                std::max<size_t>(Length, 1),
-                        Reach);
-    }
-  }
-}
-
-Drawing drawFinding(const Scene &What, const reports::Finding &About) {
-  // Real code has thousands of warnings, and each goes into the report.
-  const unsigned Reach = About.isError() ? 15 : 4;
-  const unsigned Whole = About.isError() ? 100 : 12;
-  const unsigned MostTracks = About.isError() ? 24 : 4;
-
-  View After(What.After.code());
-  SmallVector<unsigned> Foci, FociBefore;
-  auto Locate = [&](const std::optional<Excerpt> &At, bool IsBefore) {
+/// The positions of After that \p About points at.
+static SmallVector<unsigned> fociOf(const StepDiff &Step,
+                                    const reports::Finding &About) {
+  SmallVector<unsigned> Foci;
+  auto Add = [&](const std::optional<Excerpt> &At, bool IsBefore) {
     if (At && At->Position)
-      (IsBefore ? FociBefore : Foci).push_back(*At->Position);
-    else if (auto B = At ? After.blockNamed(At->Block) : std::nullopt)
-      Foci.push_back(After.label(*B));
+      Foci.push_back(IsBefore ? Step.placeOf(*At->Position) : *At->Position);
+    else if (auto B = At ? Step.After.blockNamed(At->Block) : std::nullopt)
+      Foci.push_back(Step.After.labelOf(*B));
   };
-  Locate(About.At, false);
+  Add(About.At, false);
   for (const reports::Note &N : About.Notes)
-    Locate(N.At, N.IsBefore);
+    Add(N.At, N.IsBefore);
+  for (const reports::LineChange &C : About.Changes) {
+    Add(C.After, false);
+    Add(C.Before, true);
+  }
   if (Foci.empty())
     Foci.push_back(0);
+  return Foci;
+}
 
-  for (unsigned Position : Foci)
-    After.showAround(Position, After.size() <= Whole ? Whole : Reach);
-  for (StringRef Name : ArrayRef(About.Path).take_back(Reach))
-    if (auto B = After.blockNamed(Name))
-      After.Shown.insert(After.label(*B));
-  // The registers at fault come first, and then those near them.
-  SmallVector<unsigned> Nearest = to_vector(After.Shown);
-  sort(Nearest, [&](unsigned A, unsigned B) {
-    auto Distance = [&](unsigned P) {
-      return is_contained(Foci, P) ? 0 : AbsoluteDifference(P, Foci.front());
-    };
-    return std::pair(Distance(A), A) < std::pair(Distance(B), B);
-  });
-  Drawing D{After.S.Name,
-            About.Pass,
-            {},
-            After.lines(),
-            After.blocks(),
-            tracksAt(What, After, Nearest, MostTracks)};
+static void addLines(const StepDiff &Step, const std::set<unsigned> &Shown,
+                     Drawing &D) {
+  for (unsigned Position : Shown)
+    D.After.push_back(Step.After.Lines[Position]);
+  if (!Step.Before)
+    return;
+  auto WasShown = [&](unsigned Old) {
+    return Shown.contains(Step.placeOf(Old));
+  };
+  copy_if(Step.Before->Lines, std::back_inserter(D.Before),
+          [&](const Drawing::Line &L) { return WasShown(L.Position); });
+  auto IsShown = [&](Drawing::LinePair L) {
+    return Shown.contains(L.After) || WasShown(L.Before);
+  };
+  copy_if(Step.Aligned.Kept, std::back_inserter(D.Aligned.Kept), IsShown);
+  copy_if(Step.Aligned.Moved, std::back_inserter(D.Aligned.Moved), IsShown);
+}
 
-  // The page has the instructions to the right of the last track.
-  std::ranges::reverse(D.Tracks);
+/// A range may run through thousands of lines that are not drawn.
+static void cropTracks(const std::set<unsigned> &Shown, Drawing &D) {
+  for (Drawing::Track &T : D.Tracks)
+    for (auto &Spans : make_second_range(T.Live))
+      erase_if(Spans, [&](Drawing::Span Live) {
+        auto First = Shown.lower_bound(Live.Begin / Drawing::SlotsPerLine);
+        return First == Shown.end() ||
+               *First * Drawing::SlotsPerLine >= Live.End;
+      });
+}
 
-  if (What.Before) {
-    View Before(*What.Before);
-    for (unsigned Position : FociBefore)
-      Before.showAround(Position, Reach);
-    if (After.size() <= Whole && Before.size() <= 3 * Whole)
-      Before.showAll();
-    else if (FociBefore.empty())
-      showCounterparts(Before, After, Foci, Reach);
-    D.Before = Before.lines();
+Drawing drawAround(const Scene &What, const reports::Finding &About,
+                   unsigned Reach) {
+  constexpr size_t MostRegisters = 6, FewBlocks = 16;
+  const Listing &After = What.Step.After;
+  const Snapshot &S = *After.Code;
+  std::set<unsigned> Shown;
+  std::set<Reg> Registers;
+  for (unsigned Focus : fociOf(What.Step, About)) {
+    unsigned First = Focus - std::min(Focus, Reach);
+    Shown.insert(After.labelOf(After.blockAt(First)));
+    for (unsigned Line : seq(First, std::min(Focus + Reach + 1, After.size())))
+      Shown.insert(Line);
+    for (const Operand &Op : After.operandsAt(Focus))
+      if (Op.reg() && Registers.size() < MostRegisters)
+        Registers.insert(Op.reg());
   }
+
+  std::set<BlockId> Blocks;
+  for (unsigned Position : Shown)
+    Blocks.insert(After.blockAt(Position));
+  for (BlockId B : to_vector(Blocks))
+    for (BlockId Next :
+         concat<const BlockId>(S.Blocks[B].Preds, S.Blocks[B].Succs))
+      if (Blocks.size() < FewBlocks)
+        Blocks.insert(Next);
+
+  Drawing D{.Function = S.Name, .Blocks = flowOf(S, Blocks)};
+  addLines(What.Step, Shown, D);
+  addTracks(What.Live, Registers, What.Broken, D);
+  cropTracks(Shown, D);
+  for (Drawing::Destiny &Became : findDestinies(What.Step, What.Assignment))
+    if (any_of(D.Tracks, [&](auto &T) { return T.Name == Became.Name; }))
+      D.Destinies.push_back(std::move(Became));
   return D;
 }
 

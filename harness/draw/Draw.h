@@ -1,27 +1,28 @@
-// Turns a function and what is claimed of it into a drawing for the report.
+// Turns a step and what is claimed of its result into a drawing for the report.
 
 #ifndef REGPROOF_HARNESS_DRAW_DRAW_H
 #define REGPROOF_HARNESS_DRAW_DRAW_H
 
-#include "oracle/liveness/Reference.h"
-#include "reports/Finding.h"
+#include "harness/draw/Destinies.h"
+#include "harness/draw/Tracks.h"
 
 namespace regproof::harness {
 
-/// All but After may be null.
 struct Scene {
-  const oracle::Snapshot *Before;
-  oracle::Reference &After;
-  const oracle::IntervalClaim *LLVM = nullptr;
-  const oracle::IntervalClaim *Engine = nullptr;
+  const StepDiff &Step;
+  Opinions Live;
+  /// Each may be null. The second is the fault whose place is to be marked.
+  const llvm::VirtRegMap *Assignment = nullptr;
+  const oracle::Fault *Broken = nullptr;
 };
 
-/// The whole function.
-reports::Drawing drawFunction(const Scene &What);
+/// Both sides whole, with every register.
+reports::Drawing drawWhole(const Scene &What);
 
-/// The lines around \p About and its witness, and the registers that they name.
-/// A small function with an error is drawn whole.
-reports::Drawing drawFinding(const Scene &What, const reports::Finding &About);
+/// The lines within \p Reach of those that \p About points at, and the
+/// registers that the latter name.
+reports::Drawing drawAround(const Scene &What, const reports::Finding &About,
+                            unsigned Reach);
 
 } // namespace regproof::harness
 

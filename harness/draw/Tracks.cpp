@@ -1,5 +1,4 @@
 #include "harness/draw/Tracks.h"
-#include "oracle/liveness/LiveSets.h"
 #include "oracle/snapshot/Printer.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -9,44 +8,91 @@ using regproof::reports::Drawing;
 
 namespace regproof::harness {
 
-static std::vector<Drawing::Span> spansOf(ArrayRef<ValueSegment> Live) {
-  auto Number = [](Slot At) {
-    return At.position() * Drawing::SlotsPerLine + At.phase();
-  };
-  std::vector<Drawing::Span> Spans;
-  for (const ValueSegment &Seg : Live)
-    // Claimants differ in where they merge values, which is no disagreement.
-    if (!Spans.empty() && Spans.back().End == Number(Seg.Begin) &&
-        Seg.Begin.phase() == Slot::Base)
-      Spans.back().End = Number(Seg.End);
-    else
-      Spans.push_back({Number(Seg.Begin), Number(Seg.End)});
-  return Spans;
+using Spans = std::vector<Drawing::Span>;
+
+static uint64_t numberOf(Slot At) {
+  return uint64_t(At.position()) * Drawing::SlotsPerLine + At.phase();
 }
 
-/// \p Truth, cut short wherever a flag or a live-in list denies it. A missing
-/// flag claims nothing, so nothing is made longer.
-static Range asFlagsHaveIt(const Snapshot &S, ArrayRef<ValueSegment> Truth,
-                           ArrayRef<Access> All,
-                           function_ref<bool(BlockId)> IsListed) {
-  Range Said;
-  for (ValueSegment Seg : Truth) {
-    if (Seg.Begin.phase() == Slot::Base && !IsListed(blockAt(S, Seg.Begin)))
-      continue;
-    for (const Access &A : make_range(
-             partition_point(All, [&](auto &A) { return A.At < Seg.Begin; }),
-             All.end())) {
-      if (A.At >= Seg.End)
-        break;
-      if (!A.Source || A.Source.Index == NoId)
-        continue;
-      const Operand &Op = S.operands(A.Source.Parent)[A.Source.Index];
-      if (A.Does == Access::Read ? Op.IsKill && A.At > Seg.Begin
-                                 : Op.IsDead && A.At == Seg.Begin)
-        Seg.End = Op.IsDef ? A.At.with(Slot::Dead) : A.At;
+Spans spansOf(ArrayRef<ValueSegment> Live) {
+  Spans All;
+  for (const ValueSegment &Seg : Live)
+    // Claimants differ in where they merge values, which is no disagreement.
+    if (!All.empty() && All.back().End == numberOf(Seg.Begin) &&
+        Seg.Begin.phase() == Slot::Base)
+      All.back().End = numberOf(Seg.End);
+    else
+      All.push_back({numberOf(Seg.Begin), numberOf(Seg.End)});
+  return All;
+}
+
+std::set<Reg> registersOf(const Snapshot &S) {
+  std::set<Reg> All;
+  for (const Operand &Op : S.Operands)
+    if (Op.reg())
+      All.insert(Op.reg());
+  for (const Block &B : S.Blocks)
+    for (const LiveIn &In : B.LiveIns)
+      All.insert(In.Register);
+  return All;
+}
+
+/// From the false claim along the witness's path to its read. Without a
+/// witness, as far as the rule says, or else one line.
+static Spans disputedSpans(const Snapshot &S, const Fault &F) {
+  Slot From = F.About.From.value_or(
+      F.Where.At ? Slot::at(S, F.Where.At.Parent, Slot::Register)
+                 : Slot::blockBegin(S, F.Where.Block));
+  Spans All;
+  auto Add = [&](Slot Begin, Slot End) {
+    if (Begin < End)
+      All.push_back({numberOf(Begin), numberOf(End)});
+  };
+  if (F.About.To) {
+    Add(From, *F.About.To);
+  } else if (F.Shown) {
+    const auto &[Read, Path] = *F.Shown;
+    bool StartsAtClaim =
+        blockAt(S, From) == Path.front() &&
+        (F.About.From || Path.size() > 1 || Read != F.Where.At);
+    for (auto [Index, B] : enumerate(Path)) {
+      // A PHI reads at the end of its predecessor.
+      bool Reads =
+          Index + 1 == Path.size() && S.Instrs[Read.Parent].Is != Role::Phi;
+      Add(!Index && StartsAtClaim ? From : Slot::blockBegin(S, B),
+          Reads ? Slot::at(S, Read.Parent, Slot::Register)
+                : Slot::blockEnd(S, B));
     }
-    Said.push_back(Seg);
   }
+  if (All.empty())
+    Add(From.with(Slot::Base), From.with(Slot::Gap));
+  return All;
+}
+
+/// LiveVariables knows blocks and kills. Within a block that has a def, only a
+/// kill can set it apart from the truth.
+static Range asVariablesHaveIt(const Reference &Truth,
+                               const VariableClaim &Claim) {
+  const Snapshot &S = Truth.code();
+  std::set<BlockId> Defining;
+  for (const Mention &M : Truth.mentions(Claim.Register))
+    if (M.Op->IsDef)
+      Defining.insert(M.Block);
+  Range Said;
+  for (const ValueSegment &Seg : Truth.mainRange(Claim.Register))
+    if (Defining.contains(blockAt(S, Seg.Begin)))
+      Said.push_back(Seg);
+  for (InstrId I : Claim.Kills) {
+    Slot At = Slot::at(S, I, Slot::Register);
+    if (BlockId B = S.Instrs[I].Parent; !Defining.contains(B))
+      Said.push_back({Slot::blockBegin(S, B), At});
+    for (ValueSegment &Seg : Said)
+      if (Seg.Begin < At && At < Seg.End)
+        Seg.End = At;
+  }
+  for (BlockId B : Claim.AliveBlocks)
+    Said.push_back({Slot::blockBegin(S, B), Slot::blockEnd(S, B)});
+  std::ranges::sort(Said, {}, &ValueSegment::Begin);
   return Said;
 }
 
@@ -72,55 +118,76 @@ static SmallVector<Lanes> splitBy(ArrayRef<Lanes> Parts,
   return Finer;
 }
 
-void addVirtRegTracks(const Scene &What, Reg R, Tracks &Into) {
-  Reference &Truth = What.After;
-  const Snapshot &S = Truth.code();
-  const std::pair<const char *, const Interval *> Claims[] = {
-      {"llvm", intervalIn(What.LLVM, R)},
-      {"engine", intervalIn(What.Engine, R)}};
+namespace {
 
-  Drawing::Track Main{printReg(S, R),
-                      {{"oracle", spansOf(Truth.mainRange(R))}}};
+struct TrackMaker {
+  const Opinions &Of;
+  const Snapshot &S;
+  /// Empty if there is no fault.
+  Disputed About;
+  Spans Marked;
+  Drawing &Into;
+
+  /// Its main range, and then its lanes where anyone tells them apart.
+  void addVirtual(Reg R);
+  /// One track for each set of units that the code and everyone's ranges treat
+  /// alike, if it overlaps \p Wanted.
+  void addPhysical(const UnitSet &Wanted);
+
+  Drawing::Track unitTrack(Unit U) const;
+  void add(Drawing::Track T, bool IsDisputed) {
+    if (IsDisputed)
+      Into.Marks[T.Name] = Marked;
+    Into.Tracks.push_back(std::move(T));
+  }
+};
+
+} // namespace
+
+void TrackMaker::addVirtual(Reg R) {
+  Reference &Truth = Of.Truth;
+  const std::pair<const char *, const Interval *> Claims[] = {
+      {"llvm", intervalIn(Of.LLVM, R)}, {"engine", intervalIn(Of.Engine, R)}};
+
+  std::string Name = printReg(S, R);
+  Drawing::Track Main{Name, {{"oracle", spansOf(Truth.mainRange(R))}}};
   SmallVector<Lanes> Parts = Truth.splitByDefs(R, S.lanes(R));
   for (auto [Who, Claim] : Claims) {
     if (Claim)
       Main.Live[Who] = spansOf(Claim->Main);
     Parts = splitBy(Parts, Claim);
   }
-  auto Flags =
-      spansOf(asFlagsHaveIt(S, Truth.mainRange(R), Truth.mainAccesses(R),
-                            [](BlockId) { return true; }));
-  if (!Main.Live.contains("llvm") || Flags != Main.Live["oracle"])
-    Main.Live["flags"] = std::move(Flags);
-  Into.push_back(std::move(Main));
-  if (Parts.size() == 1)
+  if (const VariableClaim *Claim = partition_point(
+          Of.Variables, [&](const VariableClaim &V) { return V.Register < R; });
+      Claim != Of.Variables.end() && Claim->Register == R)
+    Main.Live["variables"] = spansOf(asVariablesHaveIt(Truth, *Claim));
+  bool IsDisputed = About.Register == R;
+  bool HasLanes = Parts.size() > 1;
+  add(std::move(Main), IsDisputed && !(HasLanes && About.Part & S.lanes(R)));
+  if (!HasLanes)
     return;
 
-  sort(Parts, [](Lanes A, Lanes B) { return A.mask() < B.mask(); });
+  std::ranges::sort(Parts, {}, &Lanes::mask);
   for (Lanes Part : Parts) {
     Drawing::Track Lane{
         printLanes(S, R, Part),
-        {{"oracle", spansOf(Truth.solve(Truth.laneAccesses(R, Part)))}}};
+        {{"oracle", spansOf(Truth.solve(Truth.laneAccesses(R, Part)))}},
+        {Name}};
     for (auto [Who, Claim] : Claims)
       if (Claim && !Claim->Subs.empty()) {
         const auto *Sub = find_if(
             Claim->Subs, [&](auto &Sub) { return bool(Sub.Covers & Part); });
         Lane.Live[Who] =
-            Sub == Claim->Subs.end() ? spansOf({}) : spansOf(Sub->Segments);
+            Sub == Claim->Subs.end() ? Spans() : spansOf(Sub->Segments);
       }
-    Into.push_back(std::move(Lane));
+    add(std::move(Lane), IsDisputed && About.Part & Part);
   }
 }
 
-static Drawing::Track unitTrack(const Scene &What, Unit U) {
-  const Snapshot &S = What.After.code();
-  ArrayRef<Access> All = What.After.unitAccesses(U);
-  Range Live = What.After.solve(All);
-  Drawing::Track Track{"", {{"oracle", spansOf(Live)}}};
-  Track.Live["flags"] = spansOf(asFlagsHaveIt(
-      S, Live, All, [&](BlockId B) { return listedUnits(S, B).contains(U); }));
-  for (auto [Who, Claim] :
-       {std::pair("llvm", What.LLVM), {"engine", What.Engine}})
+Drawing::Track TrackMaker::unitTrack(Unit U) const {
+  Drawing::Track Track{
+      "", {{"oracle", spansOf(Of.Truth.solve(Of.Truth.unitAccesses(U)))}}};
+  for (auto [Who, Claim] : {std::pair("llvm", Of.LLVM), {"engine", Of.Engine}})
     if (Claim)
       for (const UnitRange &Claimed : Claim->Units)
         if (Claimed.Id == U)
@@ -128,23 +195,55 @@ static Drawing::Track unitTrack(const Scene &What, Unit U) {
   return Track;
 }
 
-void addUnitTracks(const Scene &What, Reg R, const UnitSet &Drawn,
-                   Tracks &Into) {
-  const Snapshot &S = What.After.code();
-  std::vector<std::pair<UnitSet, Drawing::Track>> Alike;
-  (S.Machine->units(R) - Drawn - S.Reserved).forEach([&](Unit U) {
-    Drawing::Track Track = unitTrack(What, U);
-    auto Same = find_if(
-        Alike, [&](auto &Other) { return Other.second.Live == Track.Live; });
-    if (Same == Alike.end())
-      Same = Alike.emplace(Same, UnitSet(), std::move(Track));
-    Same->first.insert(U);
+void TrackMaker::addPhysical(const UnitSet &Wanted) {
+  std::set<Reg> Named = registersOf(S);
+  std::erase_if(Named, std::mem_fn(&Reg::isVirtual));
+  std::map<std::vector<Reg>, UnitSet> ByHolders;
+  (S.Machine->AllUnits - S.Reserved).forEach([&](Unit U) {
+    std::vector<Reg> Holders;
+    copy_if(Named, std::back_inserter(Holders),
+            [&](Reg R) { return S.Machine->units(R).contains(U); });
+    if (!Holders.empty() || Wanted.contains(U))
+      ByHolders[Holders].insert(U);
   });
-  for (auto &[Members, Track] : Alike) {
-    Track.Name = Members == S.Machine->units(R) ? printReg(S, R)
-                                                : printUnits(S, Members);
-    Into.push_back(std::move(Track));
+
+  for (const auto &[Holders, Units] : ByHolders) {
+    if ((Units & Wanted).empty())
+      continue;
+    std::vector<std::pair<UnitSet, Drawing::Track>> Alike;
+    Units.forEach([&](Unit U) {
+      Drawing::Track Track = unitTrack(U);
+      auto Same = find_if(
+          Alike, [&](auto &Other) { return Other.second.Live == Track.Live; });
+      if (Same == Alike.end())
+        Same = Alike.emplace(Same, UnitSet(), std::move(Track));
+      Same->first.insert(U);
+    });
+    for (auto &[Members, Track] : Alike) {
+      Track.Name = printUnits(S, Members);
+      for (Reg R : Holders) {
+        Track.Registers.push_back(printReg(S, R));
+        if (S.Machine->units(R) == Members)
+          Track.Name = Track.Registers.back();
+      }
+      add(std::move(Track), !(Members & About.Units).empty());
+    }
   }
+}
+
+void addTracks(const Opinions &Of, std::set<Reg> Registers, const Fault *Broken,
+               Drawing &Into) {
+  const Snapshot &S = Of.Truth.code();
+  TrackMaker Maker{Of, S, Broken ? Broken->About : Disputed(),
+                   Broken ? disputedSpans(S, *Broken) : Spans(), Into};
+  Registers.insert(Maker.About.Register);
+  UnitSet Units = Maker.About.Units;
+  for (Reg R : Registers)
+    if (R.isVirtual())
+      Maker.addVirtual(R);
+    else if (R && S.TracksLiveness)
+      Units |= S.Machine->units(R);
+  Maker.addPhysical(Units);
 }
 
 } // namespace regproof::harness

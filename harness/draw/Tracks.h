@@ -1,21 +1,34 @@
-// The live ranges of one register, by each who has an opinion on it.
+// The live ranges of registers, by each who has an opinion on them. Nothing is
+// compared here: only a rule's fault makes a mark.
 
 #ifndef REGPROOF_HARNESS_DRAW_TRACKS_H
 #define REGPROOF_HARNESS_DRAW_TRACKS_H
 
-#include "harness/draw/Draw.h"
+#include "oracle/liveness/Reference.h"
+#include "oracle/rules/Fault.h"
+#include "reports/Drawing.h"
+#include <set>
 
 namespace regproof::harness {
 
-using Tracks = std::vector<reports::Drawing::Track>;
+/// All but the first may be missing.
+struct Opinions {
+  oracle::Reference &Truth;
+  const oracle::IntervalClaim *LLVM = nullptr;
+  const oracle::IntervalClaim *Engine = nullptr;
+  llvm::ArrayRef<oracle::VariableClaim> Variables;
+};
 
-/// The main range of \p R, and then its lanes where anyone tells them apart.
-void addVirtRegTracks(const Scene &What, oracle::Reg R, Tracks &Into);
+std::vector<reports::Drawing::Span>
+spansOf(llvm::ArrayRef<oracle::ValueSegment> Live);
 
-/// One track for each set of units of \p R that everyone treats alike, but none
-/// for those that are \p Drawn.
-void addUnitTracks(const Scene &What, oracle::Reg R,
-                   const oracle::UnitSet &Drawn, Tracks &Into);
+/// Those that operands and live-in lists name.
+std::set<oracle::Reg> registersOf(const oracle::Snapshot &S);
+
+/// Adds the tracks of \p Registers and of what \p Broken, if given, is about,
+/// and marks the latter. A track's name does not depend on either.
+void addTracks(const Opinions &Of, std::set<oracle::Reg> Registers,
+               const oracle::Fault *Broken, reports::Drawing &Into);
 
 } // namespace regproof::harness
 

@@ -12,6 +12,7 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
                         MachineFunctionProperties::Property::FailedISel))
     return;
   Versions.turnTo(MF);
+  Out.turnTo(At);
   if (!Options.DrawBefore.empty()) {
     if (At.Next == Options.DrawBefore)
       Out.drawInputAt(At);
@@ -40,16 +41,19 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
     Out.passed(Pass, passage(At, Changed));
   }
   judgeProof(At, Changed);
-  // Both sides of a drawing must number registers alike.
-  if (Options.Illustrate && Versions.isCaptured())
-    Out.setBefore(Names ? Versions.capture().Code
-                        : Versions.current().Captured.Code);
+  // While a function waits, so do all of its module, and memory counts.
+  if (At.Waits && !Options.Illustrate && !Options.proves(At.Next))
+    Out.setBefore({});
+  else if (Versions.isCaptured())
+    Out.setBefore(Versions.current().Captured);
   if (At.Waits)
     Versions.release();
 }
 
 void FunctionJudge::judgePair(const ProofSide &Before, StringRef Pass) {
-  Out.setBefore(Before.Code);
+  Out.setBefore({Before.Code});
+  if (Options.DrawChanges)
+    Out.drawResultOf(Pass);
   Out.enter(Stage::Prover, Pass);
   ProofSide After = proofSide({});
   if (After.Subject && Options.Proofs.Confirm)

@@ -159,7 +159,7 @@ void LivenessJudge::conclude(Health::Exam E, const Checkpoint &At) {
     Described.Pass = passOf(At);
     if (At.Pass.empty() && F.Where.At && Spelling)
       Described.Line = lineOf(*C.Instrs[F.Where.At.Parent], *Spelling);
-    Out.found(std::move(Described));
+    Out.illustrate(std::move(Described), &F);
   }
 }
 

@@ -8,6 +8,7 @@
 #define REGPROOF_HARNESS_JUDGE_LIVENESS_H
 
 #include "harness/capture/UndefinedLanes.h"
+#include "harness/judge/Illustrator.h"
 #include "harness/judge/Options.h"
 #include "harness/judge/Versions.h"
 #include "harness/pipeline/Pipeline.h"
@@ -54,7 +55,7 @@ class LivenessJudge {
 public:
   /// All arguments must outlive the judge.
   LivenessJudge(const JudgeOptions &Options, VersionTracker &Versions,
-                Listener &Out, const SourceSpelling *Spelling)
+                Illustrator &Out, const SourceSpelling *Spelling)
       : Options(Options), Versions(Versions), Out(Out), Spelling(Spelling) {}
 
   /// \p Changed says whether the code is new; its analyses may be so anyway.
@@ -80,7 +81,7 @@ private:
 
   const JudgeOptions &Options;
   VersionTracker &Versions;
-  Listener &Out;
+  Illustrator &Out;
   const SourceSpelling *Spelling;
 
   Health Given, State;

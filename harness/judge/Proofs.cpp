@@ -35,6 +35,9 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
   if (Result.Before)
     F.Notes.push_back(
         {"before:", excerptOf(*Before.Code, Result.Before), /*IsBefore=*/true});
+  if (Result.FailsAt)
+    F.Notes.push_back({"the proof fails at this read",
+                       excerptOf(*After.Code, Result.FailsAt)});
   for (const std::string &Note : Result.Notes)
     F.Notes.push_back({Note});
   return F;

@@ -125,6 +125,10 @@ void Record::moveTo(Report &Into, const FunctionOrigin &From) {
       Into.AskedPasses[Pass] = std::max(Into.AskedPasses[Pass], Is);
   Totals.Functions = 1;
   Into.Targets[From.Target] += std::exchange(Totals, {});
+  for (Drawing &D : Drawings) {
+    D.File = From.File;
+    D.Target = From.Target;
+  }
   move(std::exchange(Drawings, {}), std::back_inserter(Into.Drawings));
   moveFindingsTo(Into, From);
 }

@@ -126,6 +126,7 @@ void BuildObserver::end(Module &M) {
   Underway.clear();
   Captures = {};
   reports::Report Whole = std::exchange(Result, {});
+  Whole.stamp();
   Whole.Inputs = {M.getModuleIdentifier()};
   if (!ReportFolder.empty() && Whole.totals().Functions)
     if (Error E = writeInto(ReportFolder, M, Whole))

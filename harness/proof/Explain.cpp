@@ -100,11 +100,7 @@ ProofResult explain(const Verdict &V, const ProofSubject &Before,
     Result.Message = describeDifference(V, After);
   if (V.AfterCause.Instr != NoId && V.AfterCause.Instr != V.After.Instr &&
       V.AfterCause.Reads)
-    Result.Notes.push_back(formatv(
-        "the proof fails where {0} is read, in {1}: {2}",
-        printReg(*After.Code, V.AfterCause.Reads),
-        printBlock(*After.Code, After.Code->Instrs[V.AfterCause.Instr].Parent),
-        printInstr(*After.Code, {V.AfterCause.Instr}).Text));
+    Result.FailsAt = locate(*After.Code, V.AfterCause);
   addWitness(*V.Witness, After, Result);
   return Result;
 }

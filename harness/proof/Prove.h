@@ -48,6 +48,8 @@ struct ProofResult {
   std::string Rule;
   /// The instruction and operand on each side, if any.
   oracle::OperandRef Before, After;
+  /// The read of the second side at which the proof failed, if not After.
+  oracle::OperandRef FailsAt;
   /// The blocks of the second side that a counterexample runs through.
   std::vector<std::string> Path;
   /// The witness: path, input values, differing bits, results of running.

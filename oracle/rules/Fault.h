@@ -44,10 +44,23 @@ struct Place {
   UnitSet Units;
 };
 
+/// What a false claim is about.
+struct Disputed {
+  /// A virtual register, with the lanes of a sub-range or none for all of it.
+  Reg Register;
+  Lanes Part;
+  /// Or else these.
+  UnitSet Units;
+  /// Where the claim is false from, if that is finer than the fault's place;
+  /// and up to where, unless the witness says.
+  std::optional<Slot> From, To;
+};
+
 struct Fault {
   /// What was claimed and what is true, as one sentence.
   std::string Message;
   Place Where;
+  Disputed About;
   /// A read that shows the claim to be false.
   std::optional<Witness> Shown;
 

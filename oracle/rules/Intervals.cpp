@@ -32,6 +32,10 @@ struct RangeJudge {
   FaultList &Faults;
   ArrayRef<ValueSegment> Claim;
   ArrayRef<ValueSegment> Truth;
+  /// A register or some of its lanes, or else a unit.
+  Reg Register;
+  Lanes Part;
+  std::optional<Unit> OfUnit;
   /// Called only to describe a fault.
   function_ref<std::string()> Name;
   function_ref<Accesses()> AllAccesses;
@@ -50,19 +54,24 @@ struct RangeJudge {
   bool isNoLonger() const;
 
   /// Always false.
-  bool fail(const Rule &Broken, Slot At, StringRef Problem) const;
+  bool fail(const Rule &Broken, Slot At, StringRef Problem,
+            std::optional<Slot> Until = std::nullopt) const;
 };
 
 } // namespace
 
-bool RangeJudge::fail(const Rule &Broken, Slot At, StringRef Problem) const {
+bool RangeJudge::fail(const Rule &Broken, Slot At, StringRef Problem,
+                      std::optional<Slot> Until) const {
   Faults.add(
       Broken,
       [&] {
         BlockId B = blockAt(S, At);
         Accesses All = AllAccesses();
         Fault F{formatv("{0}'s {1} {2}", Of.Name, Name(), Problem),
-                {{instrAt(S, At)}, B}};
+                {{instrAt(S, At)}, B},
+                {Register, Part, {}, At, Until}};
+        if (OfUnit)
+          F.About.Units.insert(*OfUnit);
         for (const Access &A : All)
           if (A.At.position() == At.position() && A.Block == B && A.Source &&
               (F.Where.At.Index == NoId || A.At == At))
@@ -99,12 +108,16 @@ bool RangeJudge::coversTruth() const {
   for (const ValueSegment &Live : Truth) {
     while (Held != Claim.end() && Held->End <= Live.Begin)
       ++Held;
+    auto Resumes = [&](const ValueSegment *Next) {
+      return Next == Claim.end() ? Live.End : std::min(Live.End, Next->Begin);
+    };
     bool IsLabel = Live.Begin.phase() == Slot::Base;
     if (Held == Claim.end() || Held->Begin > Live.Begin) {
       if (Live.End != Live.Begin.with(Slot::Dead))
         return fail(*Short, Live.Begin,
                     IsLabel ? "does not enter this block, where it is live"
-                            : "lacks the value that this def gives it");
+                            : "lacks the value that this def gives it",
+                    Resumes(Held));
       fail(*MissingDeadDef, Live.Begin, "lacks this def, which nothing reads");
       continue;
     }
@@ -119,8 +132,8 @@ bool RangeJudge::coversTruth() const {
     for (; Held->End < Live.End; ++Held) {
       const ValueSegment *Next = Held + 1;
       if (Next == Claim.end() || Next->Begin != Held->End)
-        return fail(*Short, Held->End,
-                    "ends here, but the value is read later");
+        return fail(*Short, Held->End, "ends here, but the value is read later",
+                    Resumes(Next));
       if (Next->Def != Held->Def)
         return fail(WrongValue, Held->End,
                     "changes its value here, where nothing writes it");
@@ -160,7 +173,9 @@ bool RangeJudge::isNoLonger() const {
       while (Live != Truth.end() && Live->End <= At)
         ++Live;
       if (Live == Truth.end() || Live->Begin > At)
-        return fail(TooLong, At, "goes on from here, where it is not live");
+        return fail(TooLong, At, "goes on from here, where it is not live",
+                    Live == Truth.end() ? Seg.End
+                                        : std::min(Seg.End, Live->Begin));
     }
   return true;
 }
@@ -195,7 +210,8 @@ static void judgeSubRange(Reference &Truth, const Interval &Claim,
     auto Name = [&] { return "sub-range of " + printLanes(S, R, Part); };
     auto AllAccesses = [&] { return All; };
     Range Live = Truth.solve(All);
-    RangeJudge J{S, Of, Faults, Sub.Segments, Live, Name, AllAccesses};
+    RangeJudge J{S, Of,   Faults, Sub.Segments, Live,
+                 R, Part, {},     Name,         AllAccesses};
     bool MayDrop = bool(Part & Excused);
     if (MayDrop)
       J.Short = J.MissingDeadDef = &LaneDropped;
@@ -221,7 +237,8 @@ static void judgeInterval(Reference &Truth, const Interval &Claim,
   Reg R = Claim.Register;
   auto Name = [&] { return "interval of " + printReg(S, R); };
   auto All = [&] { return Truth.mainAccesses(R); };
-  RangeJudge Main{S, Of, Faults, Claim.Main, Truth.mainRange(R), Name, All};
+  RangeJudge Main{S, Of, Faults, Claim.Main, Truth.mainRange(R),
+                  R, {}, {},     Name,       All};
   Main.judge();
   if (Claim.Subs.empty())
     return;
@@ -264,6 +281,9 @@ void judgeIntervals(Reference &Truth, const IntervalClaim &Claim,
                Faults,
                Claimed.Segments,
                Truth.solve(All),
+               {},
+               {},
+               Claimed.Id,
                Name,
                [&] { return Accesses(All); },
                &NoDeadUnitDef}

@@ -25,15 +25,23 @@ void judgeLiveSets(const Snapshot &S, const LiveSetClaim &Truth,
     Faults.add(
         IsSafe ? Adds : Lacks,
         [&] {
-          return Fault{
-              formatv(
-                  IsSafe ? "{0} holds {1} {2}, where it is not live"
-                         : "{0} lacks {1} {2}, where it is live",
-                  Of.Name,
-                  printUnits(S, IsSafe ? Claimed - S.Reserved - Live : Missing),
-                  Before == NoId ? "at the end of this block"
-                                 : "before this instruction"),
-              {{Before}, B}};
+          UnitSet Wrong = IsSafe ? Claimed - S.Reserved - Live : Missing;
+          // The set holds between two lines.
+          Slot Next = Before == NoId ? Slot::blockEnd(S, B)
+                                     : Slot::at(S, Before, Slot::Register);
+          Slot Previous =
+              Before == S.Blocks[B].Begin || S.Blocks[B].instrs().empty()
+                  ? Slot::blockBegin(S, B)
+                  : Slot::at(S, (Before == NoId ? S.Blocks[B].End : Before) - 1,
+                             Slot::Dead);
+          return Fault{formatv(IsSafe
+                                   ? "{0} holds {1} {2}, where it is not live"
+                                   : "{0} lacks {1} {2}, where it is live",
+                               Of.Name, printUnits(S, Wrong),
+                               Before == NoId ? "at the end of this block"
+                                              : "before this instruction"),
+                       {{Before}, B},
+                       {.Units = Wrong, .From = Previous, .To = Next}};
         },
         Of);
     return IsSafe;

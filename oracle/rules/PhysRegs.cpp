@@ -161,7 +161,8 @@ void PhysRegJudge::judge() {
         return Fault{formatv("{0} is listed as live-in, but is not live at the "
                              "end of {1}",
                              printUnits(S, Short), printBlock(S, Pred)),
-                     {{}, B, Short}};
+                     {{}, B, Short},
+                     {.Units = Short}};
       });
 }
 
@@ -327,7 +328,8 @@ void PhysRegJudge::judgeExit(InstrId I, const State &Now) {
         return Fault{formatv("this exit needs {0}, but the frame marks it as "
                              "not restored, so it is not live out",
                              printReg(S, Saved.Register)),
-                     {{I}}};
+                     {{I}},
+                     {.Units = N.Units}};
       });
     }
   }
@@ -477,6 +479,7 @@ void PhysRegJudge::blameFlag(OperandRef Flag, const Need &N) {
                          printReg(S, Op.reg()), Op.IsDef ? "dead" : "killed",
                          N.Read.Index == NoId ? "the caller's" : "read later"),
                  {Flag},
+                 {.Units = units(Op) & N.Units},
                  witness(N)};
   });
 }
@@ -494,7 +497,9 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
       return Fault{
           ((IsWhole ? printReg(S, Read) : printUnits(S, N.Units)) + Problem)
               .str(),
-          Where, witness(N)};
+          Where,
+          {.Units = N.Units},
+          witness(N)};
     });
   };
   bool IsLocal = N.Cause == NoId;

@@ -20,11 +20,13 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
   const Snapshot &S = Truth.code();
   Reg R = Claim.Register;
   ArrayRef<ValueSegment> Live = Truth.mainRange(R);
-  auto Fail = [&](const Rule &Broken, Slot At, const char *Problem) {
+  auto Fail = [&](const Rule &Broken, Slot At, std::optional<Slot> Until,
+                  const char *Problem) {
     Faults.add(Broken, [&] {
       BlockId B = blockAt(S, At);
       return Fault{formatv(Problem, printReg(S, R)),
                    {{instrAt(S, At)}, B},
+                   {.Register = R, .From = At, .To = Until},
                    findRead(S, Truth.mainAccesses(R), B, At)};
     });
   };
@@ -35,13 +37,13 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
     BlockId B = blockAt(S, Seg.Begin);
     if (Seg.End == Slot::blockEnd(S, B)) {
       if (!binary_search(Claim.AliveBlocks, B))
-        Fail(MissingBlock, Seg.Begin,
+        Fail(MissingBlock, Seg.Begin, Seg.End,
              "LiveVariables does not list this block for {0}, which is live "
              "through it");
     } else if (!segmentBefore(Live, Slot::blockEnd(S, B)) &&
                none_of(Claim.Kills,
                        [&](InstrId I) { return S.Instrs[I].Parent == B; })) {
-      Fail(MissingKill, Seg.Begin,
+      Fail(MissingKill, Seg.Begin, Seg.End,
            "LiveVariables has no kill of {0} in this block, and so denies "
            "that it is live into it");
     }
@@ -50,7 +52,7 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
   for (BlockId B : Claim.AliveBlocks)
     if (const ValueSegment *Seg = segmentAt(Live, Slot::blockBegin(S, B));
         !Seg || Seg->End != Slot::blockEnd(S, B))
-      Fail(StaleBlock, Slot::blockBegin(S, B),
+      Fail(StaleBlock, Slot::blockBegin(S, B), Slot::blockEnd(S, B),
            "LiveVariables lists this block for {0}, which is not live through "
            "it");
 
@@ -59,7 +61,7 @@ static void judgeVariable(Reference &Truth, const VariableClaim &Claim,
     if (const ValueSegment *Seg = segmentAt(Live, At);
         Seg && (Seg->Begin.position() != At.position() ||
                 !segmentBefore(Live, Seg->Begin)))
-      Fail(EarlyKill, At,
+      Fail(EarlyKill, At, std::nullopt,
            "LiveVariables ends {0} here, but its value is read later");
   }
 }

@@ -26,6 +26,7 @@ static Fault describeFlag(const Snapshot &S, const Mention &M,
                   printReg(S, M.Op->reg(), M.Op->SubReg),
                   M.Op->IsDef ? "dead" : "killed"),
           {M.Ref},
+          {M.Op->reg()},
           findRead(S, All, M.Block, M.At.with(Slot::Dead))};
 }
 
@@ -74,7 +75,8 @@ static void judgeLaneReads(Reference &Truth, Reg R, FaultList &Faults) {
       return Fault{
           printReg(S, R, S.operands(Read.Parent)[Read.Index].SubReg) +
               " is read without 'undef', but no def of these lanes reaches it",
-          {Read}};
+          {Read},
+          {R}};
     });
 }
 
@@ -89,6 +91,7 @@ static Fault describeNoDef(const Reference &Truth, Reg R) {
                              "entry never defines {0}",
                   printReg(S, R), printReg(S, R, Op.SubReg)),
           {Shown.Read},
+          {.Register = R, .From = Slot::blockBegin(S, 0)},
           Shown};
 }
 

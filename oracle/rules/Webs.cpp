@@ -31,7 +31,8 @@ bool judgeWebs(const Reference &Truth, FaultList &Faults) {
         return Fault{printReg(S, R) +
                          " starts a value here that is unconnected to its "
                          "others; passes on intervals expect a new register",
-                     {{instrAt(S, Stray->Begin)}}};
+                     {{instrAt(S, Stray->Begin)}},
+                     {.Register = R, .From = Stray->Begin, .To = Stray->End}};
       });
       return false;
     }

@@ -1,9 +1,12 @@
 // The page holds the JSON report as data, and its script builds all that is
 // shown from text nodes. So no name or MIR is ever parsed as markup.
 
+#include "reports/Align.h"
+#include "reports/Compare.h"
 #include "reports/Json.h"
 #include "reports/Text.h"
 #include "reports/render/Render.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -14,14 +17,58 @@ constexpr StringLiteral Page =
 #include "Page.inc"
     ;
 
+/// Leaves out the digests and numbers the names, since a nightly run has tens
+/// of thousands of functions.
+static void packChecked(const Report &R, json::Object &Members) {
+  json::Array Names, Groups;
+  StringMap<size_t> Numbers;
+  auto Number = [&](StringRef Name) {
+    auto [It, IsNew] = Numbers.try_emplace(Name, Names.size());
+    if (IsNew)
+      Names.push_back(jsonText(Name));
+    return It->second;
+  };
+  for (const auto &[Cleared, Functions] : R.Checked) {
+    json::Array Pairs;
+    for (const CheckedFunction &F : Functions)
+      Pairs.push_back(json::Array{Number(F.File), Number(F.Name)});
+    Groups.push_back(json::Object{
+        {"target", Cleared.Target},
+        {"sound", json::Array(map_range(Cleared.Sound, jsonText))},
+        {"proved", json::Array(map_range(Cleared.Proved, jsonText))},
+        {"functions", std::move(Pairs)}});
+  }
+  Members["names"] = std::move(Names);
+  Members["checked"] = std::move(Groups);
+}
+
+/// A drawing that was stored without an alignment gets one from its text.
+static void align(const Drawing &D, json::Value &Out) {
+  if (!D.Step.empty())
+    return;
+  Drawing::Alignment Aligned = alignLines(D.Before, D.After);
+  (*Out.getAsObject())["kept"] = Aligned.Kept;
+  (*Out.getAsObject())["moved"] = Aligned.Moved;
+}
+
 void writeHtml(const Report &R, raw_ostream &OS) {
   json::Value Data = toJSON(R);
   json::Object &Members = *Data.getAsObject();
-  Members["headline"] = headline(R);
   Members["verdict"] = R.verdict();
-  Members.erase("checked");
-  for (auto [F, Out] : zip(R.Findings, *Members.getArray("findings")))
-    (*Out.getAsObject())["diagnostic"] = jsonText(diagnostic(F));
+  if (R.Compared && R.Compared->Patch)
+    Members["patch_lines"] = describe(*R.Compared->Patch);
+  packChecked(R, Members);
+  for (auto [F, Out] : zip(R.Findings, *Members.getArray("findings"))) {
+    json::Object &Shown = *Out.getAsObject();
+    Shown["diagnostic"] = jsonText(diagnostic(F));
+    if (!F.Replay.empty())
+      Shown["command"] = jsonText("regproof " + shellWords(F.Replay));
+    if (F.Picture)
+      align(*F.Picture, Shown["drawing"]);
+  }
+  if (json::Array *Drawings = Members.getArray("drawings"))
+    for (auto [D, Out] : zip(R.Drawings, *Drawings))
+      align(D, Out);
   std::string Text;
   raw_string_ostream(Text) << Data;
 

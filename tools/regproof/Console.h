@@ -10,7 +10,9 @@ namespace regproof::tool {
 
 class Console {
 public:
-  explicit Console(llvm::raw_ostream &OS = llvm::outs()) : OS(OS) {}
+  explicit Console(llvm::raw_ostream &OS = llvm::outs()) : OS(OS) {
+    All.stamp();
+  }
 
   /// Shows a run that is over.
   explicit Console(reports::Report Whole);

@@ -49,6 +49,7 @@ Error claimOutputs(ArrayRef<std::string> Reports, const CommandFiles &Files) {
 
 Error markUnfinished(const Twine &Why) {
   Report Nothing{.Problems = {{"", 0, Why.str()}}};
+  Nothing.stamp();
   Error Failures = Error::success();
   for (const std::string &Path : Claimed)
     if (!isStream(Path))

@@ -1,120 +1,151 @@
-// The findings, with their filters, and the functions drawn on request.
+// The findings, and the steps that were drawn on request.
 
-const PageSize = 100;
-const Standings = ['new', 'known', 'warning', 'note'];
+/** The first three are errors, by how much news they are. */
+const Standings = ['new', 'open', 'known', 'warning', 'tested', 'note'];
 
-function picture(drawing, finding) {
-  const marks = marksOf(finding, false);
-  const side = (title, lines, marks, other) => html(
-      'div', {}, html('h3', {}, title),
-      html('div', {class: 'scroll'}, listing(lines, marks, other)));
-  // A pass that died has left nothing, so what is drawn is its input.
-  const isDeath = ['crash', 'hang'].includes(finding?.kind);
-  const sides = drawing.before.length > 0 &&
-      html('div', {class: 'sides'},
-           side(
-               `Before ${drawing.pass}`, drawing.before, marksOf(finding, true),
-               drawing.after),
-           side(`After ${drawing.pass}`, drawing.after, marks, drawing.before));
-  const live = html(
-      'div', {class: 'row'},
+/** The day of the earlier run that first had it. A run's name starts so. */
+function openSince({first_seen: run}) {
+  return run !== 'this run' && run?.replace(/^(\d{4}-\d\d-\d\d)T.*/, '$1');
+}
+
+function standing(finding) {
+  if (finding.tested) return 'tested';
+  if (finding.severity !== 'error') return finding.severity;
+  return finding.known ? 'known' : openSince(finding) ? 'open' : 'new';
+}
+
+function standingName(report, name) {
+  const news = report.trend ? 'first seen tonight' :
+      'fixed' in report     ? 'new error' :
+                              'error';
+  return {new: news, open: 'still open', note: 'unproved'}[name] ?? name;
+}
+
+/** An id does not depend on other findings, except those that share it. */
+function withIds(items, idOf) {
+  for (const [id, alike] of grouped(items, item => [idOf(item)]))
+    alike.forEach((item, index) => item.id = index ? `${id}-${index + 1}` : id);
+  return items;
+}
+
+/** A step is drawn whole once, and its other findings have only an excerpt. */
+function indexSteps({findings, drawings = []}) {
+  const keyOf = (file, drawing) =>
+      drawing?.step ? [`${drawing.step} ${file}`] : [];
+  const ofStep = grouped(findings, f => keyOf(f.file, f.drawing));
+  const asked = grouped(drawings, drawing => keyOf(drawing.file, drawing));
+  return (file, drawing) => {
+    const [key] = keyOf(file, drawing), siblings = ofStep.get(key) ?? [];
+    const all =
+        [drawing, ...siblings.map(f => f.drawing), ...asked.get(key) ?? []];
+    return {siblings, best: all.find(other => other.whole) ?? drawing};
+  };
+}
+
+function findingHead(report, finding, drawing) {
+  const {kind, rule, file, line, pass, replay} = finding;
+  const isDeath = ['crash', 'hang'].includes(kind);
+  const notes = [
+    ...finding.notes.filter(note => !note.at).map(note => note.message),
+    finding.known && `known: ${finding.known}`,
+    openSince(finding) && `open since ${openSince(finding)}`,
+    finding.reproducer && `reduced to ${finding.reproducer}`,
+    isDeath && `Below is the code that ${pass} was given.`,
+    drawing?.before.length && !drawing.step &&
+        'This report has two excerpts, so lines at their edges may only seem to have changed.'
+  ];
+  const link = () =>
+      location.href.split('#')[0] + address.with({finding: finding.id});
+  return html(
+      'header', {},
       html(
-          'div', {}, html('h3', {}, 'Control flow'),
-          graph(drawing.blocks, finding?.path ?? [], finding?.at?.block)),
-      html(
-          'div', {class: 'scroll', style: 'flex: 1 1 600px'},
+          'h2', {},
+          badge(standing(finding), standingName(report, standing(finding))),
+          html('span', {}, finding.message), copyButton('Copy link', link),
+          copyButton('Copy text', () => finding.diagnostic)),
+      facts([
+        [
+          'in',
           html(
-              'h3', {},
-              isDeath ? `Live ranges before ${finding.pass}` : 'Live ranges'),
-          drawing.tracks.length ? ranges(drawing, marks) :
-                                  listing(drawing.after, marks)));
-  return finding?.kind === 'miscompile' ? [sides, live] : [live, sides];
+              'a', {href: functionLink(finding), title: 'What is proved of it'},
+              finding.function)
+        ],
+        ['pass', pass], [kind, rule || '-'], ['target', finding.target],
+        ['file', file && file + (line ? `:${line}` : '')],
+        ['fingerprint', finding.fingerprint]
+      ]),
+      drawing ? html(
+                    'ul', {class: 'notes'},
+                    notes.filter(Boolean).map(note => html('li', {}, note))) :
+                html('pre', {}, finding.diagnostic),
+      finding.command && command(finding.command, 'Replay:'),
+      drawing && !drawing.whole && ['check', 'prove'].includes(replay[0]) &&
+          command(
+              `${finding.command} --draw --report=function.html`,
+              'To draw it whole:'));
 }
 
-function findingRow(finding, isOpen) {
-  const title = [
-    html('b', {class: standing(finding)}, standing(finding)),
-    html('code', {}, finding.kind), html('code', {}, finding.pass),
-    html('span', {class: 'faint'}, finding.target),
-    html('span', {}, finding.message),
-    html('code', {class: 'faint'}, finding.function)
-  ];
-  return folded(
-      title,
-      () =>
-          [html('pre', {}, finding.diagnostic),
-           finding.drawing && picture(finding.drawing, finding)],
-      isOpen);
-}
-
-function functionDrawings({drawings}) {
-  return !drawings ? [] : [
-    html('h2', {}, 'Functions'),
-    ...drawings.map(
-        (drawing, index) => folded(
-            [
-              html('code', {}, drawing.function),
-              html('code', {class: 'faint'}, drawing.pass)
-            ],
-            () => picture(drawing), index === 0))
-  ];
-}
-
-/** The filters live in the address, so a link shows the same findings. */
-function findingList({findings}) {
-  if (!findings.length) return [];
+function findingCatalog(report) {
   const rank = finding => Standings.indexOf(standing(finding));
-  const all = [...findings].sort((a, b) => rank(a) - rank(b));
-  const chosen = new URLSearchParams(location.hash.slice(1));
-  const fields =
-      {standing, kind: f => f.kind, pass: f => f.pass, target: f => f.target};
-  const list = html('div', {id: 'findings'}),
-        count = html('span', {class: 'faint'});
-  const more = html('button', {}, 'Show more');
-  let matches = [];
+  const stepOf = indexSteps(report);
+  return catalog({
+    key: 'finding',
+    items: [...report.findings].sort((a, b) => rank(a) - rank(b)),
+    filters:
+        {standing, kind: f => f.kind, pass: f => f.pass, target: f => f.target},
+    menus: ['kind', 'pass', 'target'],
+    hint: 'Function, file, rule or text',
+    words: f =>
+        [f.diagnostic, f.function, f.rule, f.pass, f.target, f.fingerprint],
+    row: f =>
+        [html(
+             'div', {class: 'title'}, html('code', {}, f.function),
+             badge(standing(f), standingName(report, standing(f)))),
+         html('div', {title: f.message}, f.message),
+         fileLine(f.file, `${f.target} · ${f.pass}`)],
+    detail(finding, pane) {
+      const {best, siblings} =
+          finding.drawing ? stepOf(finding.file, finding.drawing) : {};
+      pane.append(findingHead(report, finding, best));
+      if (best)
+        new Viewer(best, finding, siblings, {finding: finding.id}).mount(pane);
+    }
+  });
+}
 
-  const showMore = () => {
-    const first = list.children.length;
-    list.append(
-        ...matches.slice(first, first + PageSize)
-            .map((finding, index) => findingRow(finding, first + index === 0)));
-    more.hidden = list.children.length === matches.length;
-  };
-  const refresh = () => {
-    const text = (chosen.get('text') ?? '').toLowerCase();
-    matches = all.filter(
-        finding => Object.entries(fields).every(
-                       ([name, of]) => !chosen.get(name) ||
-                           chosen.get(name) === of(finding)) &&
-            (finding.diagnostic + finding.fingerprint)
-                .toLowerCase()
-                .includes(text));
-    count.textContent = `${matches.length} of ${all.length}`;
-    list.replaceChildren();
-    showMore();
-  };
-  const bind = (name, control) => {
-    control.value = chosen.get(name) ?? '';
-    control.addEventListener('input', () => {
-      chosen.set(name, control.value);
-      history.replaceState(null, '', `#${chosen}`);
-      refresh();
-    });
-    return html('label', {}, `${name} `, control);
-  };
+function stepCatalog(report) {
+  const stepOf = indexSteps(report);
+  return catalog({
+    key: 'step',
+    items: withIds(report.drawings, d => `${d.function}:${d.pass}`),
+    filters: {pass: d => d.pass, target: d => d.target},
+    menus: ['pass', 'target'],
+    hint: 'Function, file or pass',
+    words: d => [d.function, d.pass, d.file],
+    row: d =>
+        [html(
+             'div', {class: 'title'}, html('code', {}, d.pass),
+             badge('', counted(countChanges(diffRows(d)), 'change'))),
+         html('div', {}, d.function), fileLine(d.file, d.target)],
+    detail(drawing, pane) {
+      const {siblings} = stepOf(drawing.file, drawing);
+      pane.append(html(
+          'header', {}, html('h2', {}, drawing.pass), facts([
+            ['in', drawing.function], ['target', drawing.target],
+            ['file', drawing.file]
+          ]),
+          findingLinks(report, siblings)));
+      new Viewer(drawing, null, siblings, {view: 'steps', step: drawing.id})
+          .mount(pane);
+    }
+  });
+}
 
-  const filters = Object.entries(fields).map(
-      ([name, of]) =>
-          bind(name, html('select', {}, html('option', {value: ''}, 'all'), [
-                 ...new Set(all.map(of))
-               ].sort().map(value => html('option', {value}, value)))));
-  more.addEventListener('click', showMore);
-  refresh();
-  return [
-    html('h2', {}, 'Findings'),
-    html(
-        'p', {class: 'row'}, filters,
-        bind('text', html('input', {type: 'search'})), count),
-    list, html('p', {}, more)
-  ];
+function findingLinks(report, findings) {
+  return html(
+      'ul', {class: 'links'},
+      findings.map(
+          f => html(
+              'li', {}, badge(standing(f), standingName(report, standing(f))),
+              ' ', html('a', {href: linkTo({finding: f.id})}, f.message))));
 }

@@ -1,7 +1,7 @@
 // The control-flow graph: blocks in layout order down the middle, forward jumps
 // on the right and backward ones on the left.
 
-const BlockWidth = 76, BlockHeight = 22, BlockStep = 42, ArcStep = 9;
+const BlockWidth = 60, BlockHeight = 20, BlockStep = 36, ArcStep = 6;
 
 /** Gives each arc the innermost lane that no shorter one along it has. */
 function assignLanes(arcs) {
@@ -29,12 +29,29 @@ function edgeShape({from, to, lane}) {
   const [x, side] = to > from ? [BlockWidth, 1] : [0, -1];
   const out = x + side * (lane * ArcStep + 8), tail = x + side * 7;
   return [
-    `M${x} ${from * BlockStep + 16}H${out}V${y + 6}H${x}`,
+    `M${x} ${from * BlockStep + 14}H${out}V${y + 6}H${x}`,
     `${x},${y + 6} ${tail},${y + 2} ${tail},${y + 10}`
   ];
 }
 
-function graph(blocks, path, faultBlock) {
+/** Of a large graph, the path and the `foci` with their neighbours. */
+function blocksToDraw(all, path, foci) {
+  const Few = 24, Most = 300;
+  if (all.length <= Few || !foci.length) return all.slice(0, Most);
+  const near =
+      all.filter(
+             ({name, successors}) => [name, ...successors].some(
+                 other => foci.includes(other)))
+          .flatMap(
+              ({name, successors}) =>
+                  foci.includes(name) ? [name, ...successors] : [name]);
+  const names = new Set([...foci, ...near.slice(0, Few), ...path.slice(-Most)]);
+  return all.filter(({name}) => names.has(name));
+}
+
+/** The first of `foci` is the block of the finding. */
+function graph(all, path, foci, onClick) {
+  const blocks = blocksToDraw(all, path, foci);
   const places = new Map(blocks.map((block, index) => [block.name, index]));
   const steps =
       new Set(path.slice(1).map((to, index) => `${path[index]} ${to}`));
@@ -58,17 +75,22 @@ function graph(blocks, path, faultBlock) {
       ({name}, index) =>
           svg('g', {
             transform: `translate(0 ${index * BlockStep})`,
-            class: `${path.includes(name) ? 'walked' : ''} ${
-                name === faultBlock ? 'at' : ''}`
+            class: classes(
+                'block', path.includes(name) && 'walked',
+                name === foci[0] && 'at'),
+            click: () => onClick(name)
           },
               svg('rect', {width: BlockWidth, height: BlockHeight, rx: 4}),
-              svg('text', {x: BlockWidth / 2, y: 15, 'text-anchor': 'middle'},
+              svg('text', {x: BlockWidth / 2, y: 14, 'text-anchor': 'middle'},
                   name)));
-  return svg(
-      'svg', {
-        class: 'graph',
-        width: left + BlockWidth + right,
-        height: blocks.length * BlockStep
-      },
-      svg('g', {transform: `translate(${left} 2)`}, drawnEdges, drawnBlocks));
+  return [
+    blocks.length < all.length &&
+        html('p', {class: 'faint'}, `${blocks.length} of ${all.length} blocks`),
+    svg('svg', {
+      class: 'graph',
+      width: left + BlockWidth + right,
+      height: blocks.length * BlockStep
+    },
+        svg('g', {transform: `translate(${left} 2)`}, drawnEdges, drawnBlocks))
+  ];
 }

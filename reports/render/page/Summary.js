@@ -1,13 +1,11 @@
-// The top of the page: the verdict, what changed, the rates and the trends.
-
-/** `new` and `known` are errors; the others are severities. */
-function standing(finding) {
-  if (finding.severity !== 'error') return finding.severity;
-  return finding.known ? 'known' : 'new';
-}
+// What is no finding: inputs that went unchecked, fixes, rates and trends.
 
 function changedAndProved(tally) {
   return Math.max(tally.proved - (tally.unchanged ?? 0), 0);
+}
+
+function openSteps(tally) {
+  return tally.unknown - (tally.tested ?? 0);
 }
 
 /** Of the changed steps. Rounded down, so that only all of them make 100%. */
@@ -38,13 +36,20 @@ function rateTable(report) {
       html(
           'td', {
             title: `${changedAndProved(tally)} proved, ${
-                tally.refuted} refuted, ${tally.unknown} unknown, ${
-                tally.unchanged ?? '?'} unchanged`,
+                tally.refuted} refuted, ${tally.tested ?? 0} tested, ${
+                openSteps(tally)} open, ${tally.unchanged ?? '?'} unchanged`,
             class: tally.refuted ? 'error' :
                 tally.unknown    ? '' :
                                    'faint'
           },
-          rate(tally));
+          rate(tally),
+          [
+            [tally.refuted, 'refuted'], [tally.tested, 'tested'],
+            [openSteps(tally), 'open']
+          ]
+              .map(
+                  ([count, name]) =>
+                      count > 0 && html('small', {}, `${count} ${name}`)));
   return html(
       'div', {class: 'scroll'},
       html(
@@ -97,7 +102,7 @@ function trends(runs) {
                           .filter(tally => 'unchanged' in tally);
   return html(
       'div', {class: 'row'}, trendChart('Errors', runs, run => run.errors),
-      trendChart('New errors', runs, run => run.new_errors),
+      trendChart('Errors that are not known', runs, run => run.new_errors),
       trendChart('Proved, %', runs, run => percentProved(real(run))),
       trendChart(
           'Functions checked', runs,
@@ -106,48 +111,36 @@ function trends(runs) {
 }
 
 function summary(report) {
-  const count = name =>
-      report.findings.filter(f => standing(f) === name).length;
-  const card = (name, number, title) => html(
-      'div', {class: 'card'},
-      html('b', {class: number ? name : 'faint'}, number), title);
-  const {verdict} = report;
-  const isCompared = 'fixed' in report;
-  return [
-    html('h1', {}, 'regproof: ', html('span', {class: verdict}, verdict)),
-    html('p', {class: 'faint'}, report.headline),
-    html(
-        'div', {class: 'row'},
-        card('new', count('new'), isCompared ? 'new errors' : 'errors'),
-        isCompared &&
-            [
-              card('fixed', report.fixed.length, 'fixed'),
-              card('known', count('known'), 'known')
-            ],
-        card('warning', count('warning'), 'warnings'),
-        card('note', count('note'), 'unproved')),
-    ...section(
-        'Not checked', report.problems.map(p => `${p.file}: ${p.message}`)),
-    ...section(
-        'Passed over', report.remarks?.map(p => `${p.file}: ${p.message}`)),
-    ...section(
+  const place =
+      ({file,
+        line,
+        message}) => [file && `${file}${line ? `:${line}` : ''}: `, message];
+  const node = html('div', {class: 'summary'}, [
+    !report.findings.length && !report.problems.length &&
+        html('p', {}, 'There are no findings.'),
+    section('Not checked', report.problems.map(place)),
+    section('The patch', report.patch_lines),
+    section('Passed over', report.remarks?.map(place)),
+    section(
         'Fixed',
         report.fixed?.map(
             f => [html('code', {}, f.fingerprint), ' ', f.description])),
-    ...section(
+    section(
         'Changed proved rates',
         report.rate_changes?.map(
             c => html(
                 'span', {class: c.fell ? 'error' : ''},
                 `${c.target} ${c.pass}: ${rate(c.before)} → ${
                     rate(c.after)}`))),
-    ...(Object.keys(report.proofs).length ?
-            [
-              html('h2', {}, 'Proved, of the changed steps'), rateTable(report)
-            ] :
-            []),
-    ...(report.trend?.length > 1 ?
-            [html('h2', {}, 'Trends'), trends(report.trend)] :
-            [])
-  ];
+    report.trend?.length > 1 &&
+        [html('h2', {}, 'Trends'), trends(report.trend)],
+    Object.keys(report.proofs).length > 0 &&
+        [html('h2', {}, 'Proved, of the changed steps'), rateTable(report)],
+    report.liveness_only?.length > 0 &&
+        [
+          html('h2', {}, 'Changed code, and had only their liveness checked'),
+          html('p', {}, html('code', {}, report.liveness_only.join(', ')))
+        ]
+  ]);
+  return {node, update() {}};
 }

@@ -2,6 +2,8 @@
 
 #include "compat/Passes.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/CodeGen/LiveIntervals.h"
+#include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/Passes.h"
@@ -14,7 +16,17 @@ using namespace llvm;
 
 namespace {
 
-enum class Misdeed { None, Crash, Early, Abort, Hang, Kill, Swap, Erase };
+enum class Misdeed {
+  None,
+  Crash,
+  Early,
+  Abort,
+  Hang,
+  Kill,
+  Swap,
+  Erase,
+  Forget
+};
 
 cl::opt<Misdeed> Chosen(
     "fault", cl::init(Misdeed::Swap),
@@ -27,7 +39,10 @@ cl::opt<Misdeed> Chosen(
         clEnumValN(Misdeed::Hang, "hang", "Never return"),
         clEnumValN(Misdeed::Kill, "kill", "Mark every read as the last"),
         clEnumValN(Misdeed::Swap, "swap", "Commute what does not commute"),
-        clEnumValN(Misdeed::Erase, "erase", "Erase a def that is read")));
+        clEnumValN(Misdeed::Erase, "erase", "Erase a def that is read"),
+        clEnumValN(Misdeed::Forget, "forget",
+                   "Keep the analyses, without the blocks that registers pass "
+                   "through")));
 
 cl::opt<std::string> Victims("fault-in",
                              cl::desc("Only where the name holds this"));
@@ -68,6 +83,30 @@ struct FaultyPass : MachineFunctionPass {
     return getResolver()->getAnalysisIfAvailable(&AssumptionCacheTracker::ID);
   }
 
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    MachineFunctionPass::getAnalysisUsage(AU);
+    if (Chosen != Misdeed::Forget)
+      return;
+    AU.addUsedIfAvailable<LiveIntervalsWrapperPass>();
+    AU.addUsedIfAvailable<LiveVariablesWrapperPass>();
+    AU.setPreservesAll();
+  }
+
+  void forget(const MachineFunction &MF, Register R) const {
+    if (auto *Kept = getAnalysisIfAvailable<LiveVariablesWrapperPass>())
+      Kept->getLV().getVarInfo(R).AliveBlocks.clear();
+    auto *Kept = getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
+    if (!Kept || !Kept->getLIS().hasInterval(R))
+      return;
+    LiveInterval &Live = Kept->getLIS().getInterval(R);
+    for (const MachineBasicBlock &MBB : MF) {
+      auto [Begin, End] = Kept->getLIS().getSlotIndexes()->getMBBRange(&MBB);
+      if (const LiveRange::Segment *Seg = Live.getSegmentContaining(Begin);
+          Seg && Seg->start < Begin && End < Seg->end)
+        Live.removeSegment(Begin, End);
+    }
+  }
+
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!MF.getName().contains(Victims))
       return false;
@@ -78,6 +117,9 @@ struct FaultyPass : MachineFunctionPass {
       report_fatal_error("the faulty pass gives up");
     while (Chosen == Misdeed::Hang)
       std::this_thread::sleep_for(std::chrono::seconds(1));
+    if (Chosen == Misdeed::Forget)
+      for (unsigned Index : seq(MF.getRegInfo().getNumVirtRegs()))
+        forget(MF, Register::index2VirtReg(Index));
     for (MachineBasicBlock &MBB : MF)
       for (MachineInstr &MI : make_early_inc_range(MBB))
         corrupt(MI, MF.getRegInfo());
