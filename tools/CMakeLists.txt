@@ -7,9 +7,13 @@ set_property(SOURCE regproof/Main.cpp PROPERTY
 
 if(BUILD_TESTING)
   add_library(faulty-pass MODULE tests/faulty/FaultyPass.cpp)
-  regproof_configure(faulty-pass CodeGen)
-  set_target_properties(faulty-pass PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  file(GLOB sources CONFIGURE_DEPENDS tests/samples/*.cpp)
+  add_library(sample-passes MODULE ${sources})
+  foreach(plugin faulty-pass sample-passes)
+    regproof_configure(${plugin} CodeGen)
+    set_target_properties(${plugin} PROPERTIES
+      PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  endforeach()
 endif()
 regproof_lit_tests(tools tests)
 

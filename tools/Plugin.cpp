@@ -5,10 +5,13 @@
 //   ld.lld -mllvm -load=regproof-plugin.so -mllvm -regproof-reports=DIR ...
 //   llc -load=regproof-plugin.so -regproof-engine in.ll
 //   llc -load=regproof-plugin.so -run-pass=regproof-coalescer in.mir
+//   llc -load=regproof-plugin.so -load=My.so -insert-after=A -insert-pass=B
+//   in.ll
 
 #include "compat/Passes.h"
 #include "engine/passes/Passes.h"
 #include "fuzz/edits/Passes.h"
+#include "harness/pipeline/Insertion.h"
 #include "harness/plugin/InBuild.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -26,6 +29,7 @@ static cl::opt<std::string> Reports(
 
 static void extend(TargetMachine &, legacy::PassManagerBase &Passes,
                    TargetPassConfig *Config) {
+  ExitOnError("regproof: ")(harness::Insertion::asked()).applyTo(*Config);
   if (UseEngine)
     engine::substituteEnginePasses(*Config);
   else

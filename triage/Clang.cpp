@@ -56,7 +56,7 @@ Command backendFlags(const Command &Flags) {
 }
 
 Expected<Source> compileToIR(StringRef Program, const Command &Flags,
-                             StringRef Path) {
+                             StringRef Path, std::string *Messages) {
   // The driver hands the bare name to the frontend.
   if (sys::path::filename(Path).starts_with("@"))
     return make_error<InputError>(
@@ -87,6 +87,8 @@ Expected<Source> compileToIR(StringRef Program, const Command &Flags,
             "), so no machine pass ran: " +
             *(First == Lines.end() ? Lines.begin() : First));
   }
+  if (Messages)
+    *Messages = host::contentsOf(Work / "log");
   Expected<Source> IR = readSource(Work / "out.bc");
   if (IR)
     IR->Path = Path;

@@ -18,9 +18,11 @@ harness::Command llvmOptionsOf(const harness::Command &Flags);
 harness::Command backendFlags(const harness::Command &Flags);
 
 /// Runs \p Program, or else the clang of the LLVM under test, on \p Path.
+/// \p Messages gets what it prints.
 llvm::Expected<harness::Source> compileToIR(llvm::StringRef Program,
                                             const harness::Command &Flags,
-                                            llvm::StringRef Path);
+                                            llvm::StringRef Path,
+                                            std::string *Messages = nullptr);
 
 } // namespace regproof::triage
 

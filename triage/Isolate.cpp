@@ -25,19 +25,20 @@ static void saveAlone(MachineFunction &MF, const Checkpoint &At,
 }
 
 Isolated isolate(const Source &Code, CheckOptions Options,
-                 const reports::Finding &Error) {
+                 const reports::Finding &Error, unsigned Run) {
   constexpr unsigned MostSteps = 8;
   host::Scratch Work;
   // The first run counts the checkpoints, and the second saves the last few.
   std::shared_ptr<unsigned> Reached = host::makeShared<unsigned>();
   std::optional<unsigned> Total;
   bool IsPast = false;
-  Options.AfterJudging = [&, Index = 0U](MachineFunction &MF,
-                                         const Checkpoint &At,
-                                         const FunctionJudge &Judge) mutable {
+  Options.AfterJudging = [&, Index = 0U,
+                          Runs = 0U](MachineFunction &MF, const Checkpoint &At,
+                                     const FunctionJudge &Judge) mutable {
     if (IsPast)
       return;
-    IsPast = Judge.hasFoundError();
+    Runs += At.Pass == Error.Pass;
+    IsPast = Run ? Runs == Run : Judge.hasFoundError();
     if (!IsPast)
       *Reached = ++Index;
     if (!Total || Index + MostSteps <= *Total)

@@ -22,9 +22,10 @@ struct Isolated {
   std::string After;
 };
 
-/// \p Options must name the function of \p Error, and no other.
+/// \p Options must name the function of \p Error, and no other. If no judge
+/// sees the error, \p Run says which run of its pass makes it, from 1.
 Isolated isolate(const harness::Source &Code, harness::CheckOptions Options,
-                 const reports::Finding &Error);
+                 const reports::Finding &Error, unsigned Run);
 
 } // namespace regproof::triage
 

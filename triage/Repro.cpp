@@ -133,6 +133,14 @@ static Expected<Repro> compile(StringRef Path, const Command &Stated,
   Command Llc = backendFlags(Flags);
   Repro Read{std::move(*IR),
              {attemptFor(Llc, trustedRecipeOf(Llc), Options.Given)}};
+  Read.Recompile = [Clang = Options.Clang, Flags = Flags, Path = Path.str()](
+                       ArrayRef<std::string> More, std::string *Messages) {
+    Command All = Flags;
+    append_range(All.Words, More);
+    return compileToIR(Clang, All, Path, Messages);
+  };
+  if (IsDriver)
+    Read.LinkFlags = Options.ClangFlags;
   noteDropped(Read, Stated, Dropped);
   for (const std::string &Plugin : pluginsOf({Options.ClangFlags}))
     if (!is_contained(Options.Loads, "-load=" + Plugin))

@@ -22,6 +22,12 @@ struct Repro {
   std::vector<Attempt> Attempts;
   /// Sentences on what the file or the user asked for, and will not happen.
   std::vector<std::string> Caveats;
+  /// For C and C++: has clang make the IR again, with more flags.
+  std::function<llvm::Expected<harness::Source>(
+      llvm::ArrayRef<std::string> Flags, std::string *Messages)>
+      Recompile;
+  /// The user's own flags for clang's driver.
+  std::vector<std::string> LinkFlags;
 };
 
 struct ReproOptions {

@@ -3,6 +3,8 @@
 #include "engine/passes/Passes.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/passes/Table.h"
+#include "harness/pipeline/Insertion.h"
+#include "harness/pipeline/Names.h"
 #include "harness/pipeline/Probe.h"
 #include "harness/pipeline/Skips.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -32,10 +34,9 @@ public:
   SkipDetector Skips;
   /// Whether a machine pass lies within -start-before and its kin.
   bool HasMachinePass = false;
+  SmallVector<StringRef> MachinePasses;
 
 private:
-  StringRef nameOf(const Pass &P);
-
   Observer &Watcher;
   /// The last pass added, if it is a probe.
   Probe *Trailing = nullptr;
@@ -53,18 +54,6 @@ bool usesMachineCode(const Pass &P) {
                       &MachineModuleInfoWrapperPass::ID);
 }
 
-/// A pass that llc has no name for gets one made from its title.
-StringRef Pipeline::Manager::nameOf(const Pass &P) {
-  const PassInfo *Info = Pass::lookupPassInfo(P.getPassID());
-  if (Info && !Info->getPassArgument().empty())
-    return Info->getPassArgument();
-  std::string Title = P.getPassName().lower();
-  // --pass splits its list at commas.
-  std::ranges::replace_if(
-      Title, [](char C) { return C == ' ' || C == ','; }, '-');
-  return Names.save(Title);
-}
-
 void Pipeline::Manager::addCheckpoint(StringRef After) {
   Trailing = LastCheckpoint = new Probe(Watcher, &Skips);
   Trailing->At = Checkpoint{After};
@@ -74,7 +63,7 @@ void Pipeline::Manager::addCheckpoint(StringRef After) {
 void Pipeline::Manager::add(Pass *P) {
   if (P->getAsImmutablePass())
     return addUnobserved(P);
-  StringRef Name = nameOf(*P);
+  StringRef Name = Names.save(passName(*P));
   // The judge runs the verifier itself; this one would abort.
   if (Name == "machineverifier") {
     delete P;
@@ -103,6 +92,7 @@ void Pipeline::Manager::add(Pass *P) {
   addUnobserved(P);
   if (IsMachinePass) {
     addCheckpoint(Name);
+    MachinePasses.push_back(Name);
     HasMachinePass |= !hasTrait(Name, KnownPass::IgnoresLimits);
   }
 }
@@ -119,14 +109,18 @@ static Expected<const PassInfo *> findPass(StringRef Name) {
   return createStringError("unknown pass '" + Name + "'");
 }
 
+/// The pass that -start-before or one of its kin names, without its instance.
+static StringRef limitingPass(StringRef Limit) {
+  auto *Option =
+      static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions()[Limit]);
+  return StringRef(*Option).split(',').first;
+}
+
 Error checkPassNames(ArrayRef<std::string> Passes) {
   SmallVector<StringRef> Names(Passes.begin(), Passes.end());
-  for (StringRef Limit : PipelineLimits) {
-    auto *Option =
-        static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions()[Limit]);
-    if (!Option->empty())
-      Names.push_back(StringRef(*Option).split(',').first);
-  }
+  for (StringRef Limit : PipelineLimits)
+    if (!limitingPass(Limit).empty())
+      Names.push_back(limitingPass(Limit));
   for (StringRef Name : Names)
     if (Error E = findPass(Name).takeError())
       return E;
@@ -154,6 +148,12 @@ Expected<Pipeline>
 Pipeline::create(TargetMachine &Machine,
                  std::unique_ptr<MachineModuleInfoWrapperPass> MachineCode,
                  const PipelineChoice &Choice, Observer &Watcher) {
+  Expected<Insertion> Inserted = Insertion::asked();
+  if (!Inserted)
+    return Inserted.takeError();
+  if (Choice.UseEngine)
+    Inserted->After = enginePassFor(Inserted->After);
+
   auto Passes = std::make_unique<Manager>(Watcher);
   Passes->add(new TargetLibraryInfoWrapperPass(Machine.getTargetTriple()));
   compat::addRuntimeLibrary(*Passes, Machine);
@@ -173,6 +173,12 @@ Pipeline::create(TargetMachine &Machine,
   if (Choice.FromMir)
     Passes->addCheckpoint("");
   if (Choice.RunBackend) {
+    Inserted->applyTo(*Config);
+    // LLVM inserts nothing after a pass that it does not run.
+    bool StartsThere = Inserted->After == limitingPass("start-after");
+    if (StartsThere)
+      for (StringRef Name : Inserted->Passes)
+        cantFail(addNamedPass(*Passes, *Config, Name));
     if (Config->addISelPasses())
       return createStringError("the target cannot select instructions");
     Config->addMachinePasses();
@@ -180,8 +186,15 @@ Pipeline::create(TargetMachine &Machine,
       return createStringError(
           "no machine pass of this pipeline lies within -" +
           TargetPassConfig::getLimitedCodeGenPipelineReason());
+    // Limits may leave both out, and then the passes count as never run.
+    auto Has = [&](StringRef Name) {
+      return is_contained(Passes->MachinePasses, Name);
+    };
+    if (!Inserted->After.empty() && !StartsThere && !Has(Inserted->After) &&
+        (!isBackendLimited() || any_of(Inserted->Passes, Has)))
+      return Inserted->misplaced();
   }
-  for (StringRef Name : Choice.Passes)
+  for (StringRef Name : Inserted->appliedTo(Choice.Passes))
     if (Error E = addNamedPass(*Passes, *Config, Name))
       return E;
   Config->setInitialized();

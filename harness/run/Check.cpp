@@ -232,7 +232,8 @@ Expected<reports::Report> checkPart(const Source &From, Part Mine,
     return Loaded.takeError();
   if (!Loaded->IsMir && !Options.Passes.empty())
     return createStringError("-run-pass needs MIR; narrow the backend of IR "
-                             "with --pass or -stop-after");
+                             "with --pass or -stop-after, or add to it with "
+                             "--insert-after");
   Batch All = batchOf(*Loaded, Options);
   std::shared_ptr<bool> IsWhole = host::makeShared<bool>();
   All.Work = [&, Work = All.Work](const Share &Mine, Channel &Out) {

@@ -1,10 +1,12 @@
 // `regproof check` and `regproof prove`.
 
 #include "harness/run/Check.h"
+#include "harness/input/LLVMOptions.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/pipeline/Plugins.h"
 #include "reports/Output.h"
 #include "tools/regproof/Console.h"
+#include "tools/regproof/Inserting.h"
 #include "workflows/code/Compile.h"
 #include "workflows/compare/Survey.h"
 #include "llvm/Support/FileSystem.h"
@@ -36,6 +38,8 @@ static cl::list<std::string>
     RunPasses("run-pass", cl::CommaSeparated, cl::value_desc("a,b"),
               cl::desc("Run and judge these passes on MIR"), cl::sub(Check),
               cl::cat(category()));
+
+static InsertAfterOption InsertAfter(Check);
 
 static cl::opt<bool>
     RunLines("run-lines",
@@ -130,6 +134,12 @@ static CommandFiles files() {
 static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
   std::vector<std::string> Passes;
   transform(RunPasses, std::back_inserter(Passes), harness::localPassName);
+  Expected<harness::Insertion> Inserted = InsertAfter.take(Passes);
+  if (!Inserted)
+    return Inserted.takeError();
+  for (StringRef Word : Inserted->options())
+    if (!harness::isSet(Word))
+      harness::setOption(Word);
   harness::CheckOptions Options{.Machine = machineChoice(),
                                 .FollowRunLines = RunLines,
                                 .UseEngine = UseEngine,
@@ -143,7 +153,9 @@ static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
             harness::localPassName);
   append_range(Judging.NamedPasses, Judging.OnlyPasses);
   if (Check)
-    append_range(Judging.NamedPasses, harness::pluginPasses(Passes));
+    append_range(Judging.NamedPasses, Inserted->Passes.empty()
+                                          ? harness::pluginPasses(Passes)
+                                          : Inserted->Passes);
   Judging.DemandedPasses = Judging.NamedPasses;
   Judging.Prove = !NoProve;
   Judging.Runs = Runs;
@@ -154,14 +166,15 @@ static Expected<harness::CheckOptions> checkOptions(ArrayRef<TypedWord> Words) {
   if (DumpLiveness)
     Judging.LivenessDump = &diagnostics();
 
+  bool RunsList = !Passes.empty();
   // --pass may name one that is not registered, which only the run can tell.
   erase(Passes, "none");
   if (Error E = harness::checkPassNames(Passes))
     return E;
-  if (!RunPasses.empty() && harness::isBackendLimited())
+  if (RunsList && harness::isBackendLimited())
     return createStringError(
         "-run-pass cannot be combined with -start-before and its kin");
-  if (RunLines && (!RunPasses.empty() || harness::isBackendLimited()))
+  if (RunLines && (RunsList || harness::isBackendLimited()))
     return createStringError("--run-lines takes the passes from each file, so "
                              "no others can be named");
   if (NoProve && Runs.getNumOccurrences())

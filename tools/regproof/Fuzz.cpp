@@ -1,6 +1,7 @@
 // `regproof fuzz` and `regproof generate`.
 
 #include "fuzz/campaign/Campaign.h"
+#include "fuzz/campaign/Placement.h"
 #include "fuzz/campaign/Samples.h"
 #include "harness/input/Source.h"
 #include "harness/pipeline/Pipeline.h"
@@ -8,6 +9,7 @@
 #include "reports/Text.h"
 #include "targets/Dialects.h"
 #include "tools/regproof/Console.h"
+#include "tools/regproof/Inserting.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -75,6 +77,8 @@ static cl::list<std::string> Passes(
     cl::desc("Fuzz these passes, on the input of --aim (default: coalesce)"),
     cl::sub(Fuzz), cl::cat(category()));
 
+static InsertAfterOption InsertAfter(Fuzz);
+
 static cl::opt<bool>
     Prune("prune", cl::desc("Drop the inputs that add nothing to the corpus"),
           cl::sub(Fuzz), cl::cat(category()));
@@ -102,6 +106,23 @@ static Error checkTarget() {
                            "'; use x86-64, i386, aarch64, arm, thumb2 or mve");
 }
 
+/// Turns --insert-after into the --aim and -run-pass that it stands for.
+static Error placeInsertion() {
+  Expected<harness::Insertion> Inserted = InsertAfter.take(*&Passes);
+  if (!Inserted || Inserted->After.empty())
+    return Inserted.takeError();
+  if (EngineOnly || !Aims.empty())
+    return createStringError("--insert-after chooses the aim and the passes, "
+                             "so it takes no --aim or --engine");
+  Expected<fuzz::FuzzingPlace> Place =
+      fuzz::placementOf(*Inserted, *targets::findDialect(TargetName));
+  if (!Place)
+    return Place.takeError();
+  Aims.push_back(Place->At);
+  *&Passes = Place->Passes;
+  return Error::success();
+}
+
 static ExitStatus runGenerate(ArrayRef<TypedWord>) {
   if (!reportPaths().empty())
     return fail("generate judges nothing, so it has no report");
@@ -116,6 +137,8 @@ static ExitStatus runFuzz(ArrayRef<TypedWord> Words) {
     return fail(std::move(E));
   if (!(Seconds > 0))
     return fail("--seconds takes a positive number");
+  if (Error E = placeInsertion())
+    return fail(std::move(E));
   if (Error E = harness::checkPassNames(Passes))
     return fail(std::move(E));
   if (EngineOnly && !Passes.empty())

@@ -55,7 +55,8 @@ std::vector<std::string> backendOptions(ArrayRef<TypedWord> Words) {
     if (W.Option == "load")
       Kept.push_back(("-load=" + W.Value).str());
   for (const TypedWord &W : Words)
-    if (!W.Option.empty() && harness::isBackendOption(W.Text))
+    if (!W.Option.empty() && W.Option != "insert-after" &&
+        harness::isBackendOption(W.Text))
       Kept.push_back(W.Text);
   return Kept;
 }

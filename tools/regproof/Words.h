@@ -30,7 +30,8 @@ std::vector<TypedWord> wordsOf(Arguments All,
 /// out the work or picks functions.
 std::vector<std::string> replayOptions(llvm::ArrayRef<TypedWord> Words);
 
-/// The -load options, and then those that are LLVM's or a plugin's.
+/// The -load options, and then those that are LLVM's or a plugin's. They
+/// are for runs that list all their passes, so --insert-after is not one.
 std::vector<std::string> backendOptions(llvm::ArrayRef<TypedWord> Words);
 
 } // namespace regproof::tool

@@ -8,6 +8,10 @@
 
 namespace regproof::triage {
 
+/// Makes an input of each virtual register that a path reads before any def,
+/// where a physical one can bring it in. \returns whether there was any.
+bool supplyInputs(llvm::MachineFunction &MF, harness::Capturer &Captures);
+
 /// Afterwards a def reaches each read on every path or the read says `undef`,
 /// each virtual register is one web, and none has a wrong kill or dead flag.
 void repairVirtRegs(llvm::MachineFunction &MF, harness::Capturer &Captures);

@@ -1,6 +1,7 @@
 #include "compat/CodeGen.h"
 #include "triage/edit/Edges.h"
 #include "triage/reduce/Shrinks.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -17,9 +18,22 @@ static const TargetInstrInfo &instrInfo(const MachineFunction &MF) {
 static void returnEarly(MachineBasicBlock &MBB) {
   MachineFunction &MF = *MBB.getParent();
   cutExits(MBB);
-  for (MachineBasicBlock &Other : MF)
-    if (Other.isReturnBlock() && Other.succ_empty())
-      return MBB.push_back(MF.CloneMachineInstr(&Other.back()));
+  auto Other = find_if(MF, [](const MachineBasicBlock &Each) {
+    return Each.isReturnBlock() && Each.succ_empty();
+  });
+  if (Other == MF.end())
+    return;
+  MachineInstr &Return = *MF.CloneMachineInstr(&Other->back());
+  MBB.push_back(&Return);
+  // Before allocation, the results are set in the block that returns.
+  const MCInstrDesc &Desc = Return.getDesc();
+  if (MF.getRegInfo().getNumVirtRegs())
+    for (unsigned Index :
+         reverse(seq<unsigned>(Desc.getNumOperands(), Return.getNumOperands())))
+      if (const MachineOperand &MO = Return.getOperand(Index);
+          MO.isReg() && MO.isUse() &&
+          !is_contained(Desc.implicit_uses(), MO.getReg()))
+        Return.removeOperand(Index);
 }
 
 static void resolvePhis(MachineBasicBlock &MBB) {
@@ -102,22 +116,72 @@ std::vector<Shrink> blockShrinks(MachineFunction &MF) {
   return All;
 }
 
+static void straighten(ArrayRef<MachineBasicBlock *> Run, bool Skips) {
+  MachineFunction &MF = *Run.front()->getParent();
+  DenseMap<const MachineBasicBlock *, int> Place;
+  for (auto [Index, MBB] : enumerate(ReversePostOrderTraversal(&MF)))
+    Place[MBB] = Index;
+  for (MachineBasicBlock *MBB : Run) {
+    SmallVector<MachineBasicBlock *> Ahead;
+    for (MachineBasicBlock *Succ : MBB->successors())
+      if (!Succ->isEHPad() && Place[Succ] > Place[MBB])
+        Ahead.push_back(Succ);
+    sort(Ahead, [&](auto *A, auto *B) { return Place[A] < Place[B]; });
+    if (MBB->succ_size() > 1 && !Ahead.empty())
+      setBranch(*MBB, *(Skips ? Ahead.back() : Ahead.front()));
+  }
+  eraseUnreachableBlocks(MF);
+
+  SmallPtrSet<const MachineBasicBlock *, 16> InRun(Run.begin(), Run.end());
+  for (MachineBasicBlock &MBB : MF)
+    while (InRun.contains(&MBB) && MBB.succ_size() == 1 &&
+           !MBB.isSuccessor(&MBB) && InRun.contains(*MBB.succ_begin()) &&
+           (*MBB.succ_begin())->pred_size() == 1)
+      absorbSuccessor(MBB);
+}
+
+std::vector<Shrink> pathShrinks(MachineFunction &MF, unsigned Chunk,
+                                bool Skips) {
+  std::vector<Shrink> All;
+  std::vector<MachineBasicBlock *> Run;
+  unsigned Size = 0;
+  for (MachineBasicBlock &MBB : reverse(MF)) {
+    Run.push_back(&MBB);
+    Size += MBB.size();
+    if (Size < Chunk && !MBB.isEntryBlock())
+      continue;
+    if (Run.size() > 1 || MBB.succ_size() > 1)
+      All.push_back(graphShrink(MF, [Run, Skips] { straighten(Run, Skips); }));
+    Run.clear();
+    Size = 0;
+  }
+  return All;
+}
+
 static void erase(MachineInstr &MI) {
   compat::forgetCall(MI);
   MI.eraseFromParent();
 }
 
-std::vector<Shrink> instrShrinks(MachineFunction &MF, unsigned Chunk) {
+std::vector<std::vector<MachineInstr *>> instrRuns(MachineFunction &MF,
+                                                   unsigned Chunk) {
   // From the end, so that readers go before what they read.
-  std::vector<MachineInstr *> Instrs;
+  std::vector<std::vector<MachineInstr *>> Runs;
   for (MachineBasicBlock &MBB : reverse(MF))
-    for (MachineInstr &MI : reverse(MBB))
-      if (!MI.isTerminator())
-        Instrs.push_back(&MI);
+    for (MachineInstr &MI : reverse(MBB)) {
+      if (MI.isTerminator())
+        continue;
+      if (Runs.empty() || Runs.back().size() == Chunk)
+        Runs.emplace_back();
+      Runs.back().push_back(&MI);
+    }
+  return Runs;
+}
+
+std::vector<Shrink> instrShrinks(MachineFunction &MF, unsigned Chunk) {
   std::vector<Shrink> All;
-  for (ArrayRef Rest(Instrs); !Rest.empty();
-       Rest = Rest.drop_front(std::min<size_t>(Chunk, Rest.size())))
-    All.emplace_back([Run = Rest.take_front(Chunk).vec()] {
+  for (std::vector<MachineInstr *> &Run : instrRuns(MF, Chunk))
+    All.emplace_back([Run = std::move(Run)] {
       for (MachineInstr *MI : Run)
         erase(*MI);
     });

@@ -74,17 +74,20 @@ public:
 private:
   bool load(const Source &From);
   /// Tries each of the steps that \p List gives for the function as it is.
-  bool tryAll(function_ref<std::vector<Shrink>()> List);
-  bool attempt(const Shrink &Step);
+  bool tryAll(function_ref<std::vector<Shrink>()> List,
+              bool MustShorten = false);
+  bool attempt(const Shrink &Step, bool MustShorten = false);
   /// \returns false if the result is not worth checking.
-  bool apply(const Shrink &Step);
+  bool apply(const Shrink &Step, bool MustShorten);
   /// Keeps \p Text if it shows the goal.
   bool adopt(std::string Text, Source::Language Is);
   void dropMirKeys();
   bool showsGoal(const reports::Report &R);
+  void cutChunks(unsigned Chunk);
   bool shrinkMir();
   bool shrinkIR();
 
+  bool isMiscompile() const { return Goal.Is == reports::Kind::Miscompile; }
   const LoadedFunction &subject() const {
     return *find_if(Loaded->Functions,
                     [&](auto &F) { return Goal.Function == F.Name; });
@@ -112,43 +115,56 @@ bool Reducer::load(const Source &From) {
   return Loaded.has_value();
 }
 
+/// Whether \p F is a difference in behaviour, and not a breach of legality.
+/// Such a fault is the same whichever event comes to see it.
+static bool hasWitness(const Finding &F) {
+  return !F.Path.empty() || F.Confirmed.value_or(false);
+}
+
 bool Reducer::showsGoal(const reports::Report &R) {
   std::optional<Finding> F = firstErrorOfPass(R);
   if (!F || F->Function != Goal.Function || F->Is != Goal.Is ||
-      F->Pass != Goal.Pass || F->Rule != Goal.Rule ||
+      F->Pass != Goal.Pass ||
+      (F->Rule != Goal.Rule &&
+       !(isMiscompile() && hasWitness(*F) && hasWitness(Goal))) ||
       stopsLlc(*F) != stopsLlc(Goal))
     return false;
   Goal = std::move(*F);
   return true;
 }
 
-bool Reducer::apply(const Shrink &Step) {
+bool Reducer::apply(const Shrink &Step, bool MustShorten) {
   if (!Loaded->IsMir) {
     Step();
     return !verifyModule(*Loaded->IR);
   }
   Undefined Before(code());
+  unsigned Size = size();
   Step();
   Capturer Captures;
+  // Or one input could take the place of another without end.
+  MustShorten |= isMiscompile() && supplyInputs(code(), Captures);
+  if (MustShorten && size() >= Size)
+    return false;
   repairVirtRegs(code(), Captures);
   repairPhysRegs(code());
   // No compiler branches on undefined flags, and wrong code over undefined
   // values convinces nobody and cannot be run.
   Undefined After(code());
   return After.Physical <= Before.Physical &&
-         (Goal.Is != reports::Kind::Miscompile || After.All <= Before.All);
+         (!isMiscompile() || After.All <= Before.All);
 }
 
-bool Reducer::attempt(const Shrink &Step) {
+bool Reducer::attempt(const Shrink &Step, bool MustShorten) {
   Finding Before = Goal;
   if (!showsGoal(checkLoaded(*Loaded, Options, [&] {
-        if (!apply(Step))
+        if (!apply(Step, MustShorten))
           _exit(1);
       })))
     return false;
   Goal = std::move(Before);
 
-  apply(Step);
+  apply(Step, MustShorten);
   if (Loaded->IsMir)
     return adopt(printMir(code(), Loaded->MachineCode->getMMI()), Source::MIR);
   std::string Text;
@@ -174,14 +190,15 @@ void Reducer::dropMirKeys() {
       adopt(withoutMirKey(Best.Bytes, Key), Source::MIR);
 }
 
-bool Reducer::tryAll(function_ref<std::vector<Shrink>()> List) {
+bool Reducer::tryAll(function_ref<std::vector<Shrink>()> List,
+                     bool MustShorten) {
   bool Progress = false;
   for (size_t Index = 0; Clock::now() < Deadline;) {
     std::vector<Shrink> Steps = List();
     if (Index >= Steps.size())
       break;
     // After a success the next step has moved up into this place.
-    if (attempt(Steps[Index]))
+    if (attempt(Steps[Index], MustShorten))
       Progress = true;
     else
       ++Index;
@@ -189,15 +206,32 @@ bool Reducer::tryAll(function_ref<std::vector<Shrink>()> List) {
   return Progress;
 }
 
+void Reducer::cutChunks(unsigned Chunk) {
+  // Each may shrink the function so far that smaller runs do better.
+  auto Try = [&](function_ref<std::vector<Shrink>()> List) {
+    tryAll([&] { return Chunk < size() ? List() : std::vector<Shrink>(); },
+           /*MustShorten=*/true);
+  };
+  for (StandIn Choice :
+       {StandIn::Input, StandIn::FirstOperand, StandIn::LastOperand})
+    Try([&] { return cutShrinks(code(), Chunk, Choice); });
+  for (bool Skips : {true, false})
+    Try([&] { return pathShrinks(code(), Chunk, Skips); });
+}
+
 bool Reducer::shrinkMir() {
   unsigned Before = size();
   // A step costs in proportion to the function, so those that can take much
   // away come first.
   constexpr unsigned Coarse = 16;
-  unsigned Chunk = bit_floor(size() / 4 + 1);
+  unsigned Chunk = bit_floor(size() / (isMiscompile() ? 2 : 4) + 1);
   auto TryChunks = [&](unsigned Least) {
-    for (; Chunk >= Least; Chunk /= 2)
-      tryAll([&] { return instrShrinks(code(), Chunk); });
+    for (; Chunk >= Least; Chunk /= 2) {
+      if (isMiscompile())
+        cutChunks(Chunk);
+      if (!isMiscompile() || Chunk < Coarse)
+        tryAll([&] { return instrShrinks(code(), Chunk); });
+    }
   };
   TryChunks(Coarse);
   tryAll([&] { return exitShrinks(code()); });
@@ -223,7 +257,7 @@ std::optional<Reduced> Reducer::run() {
   if (!First)
     return std::nullopt;
   Goal = std::move(*First);
-  Options.Judging.Prove &= Goal.Is == reports::Kind::Miscompile;
+  Options.Judging.Prove &= isMiscompile();
 
   auto Tidy = [&] {
     if (!Loaded->IsMir)
@@ -246,7 +280,7 @@ std::optional<Reduced> Reducer::run() {
   }
 
   Options.Judging.Proofs.Confirm = Confirm;
-  if (Goal.Is == reports::Kind::Miscompile)
+  if (isMiscompile())
     showsGoal(checkLoaded(*Loaded, Options));
   Reduced Result{Best, Goal, size()};
   if (Loaded->IsMir) {

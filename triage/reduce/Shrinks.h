@@ -10,6 +10,7 @@
 namespace llvm {
 class Function;
 class MachineFunction;
+class MachineInstr;
 } // namespace llvm
 
 namespace regproof::triage {
@@ -22,6 +23,21 @@ std::vector<Shrink> exitShrinks(llvm::MachineFunction &MF);
 std::vector<Shrink> blockShrinks(llvm::MachineFunction &MF);
 std::vector<Shrink> instrShrinks(llvm::MachineFunction &MF, unsigned Chunk);
 std::vector<Shrink> operandShrinks(llvm::MachineFunction &MF);
+
+/// All but the terminators, in runs of \p Chunk, from the end.
+std::vector<std::vector<llvm::MachineInstr *>>
+instrRuns(llvm::MachineFunction &MF, unsigned Chunk);
+
+/// What takes the place of a value whose def goes: a new input of the function,
+/// which keeps values apart, or an operand, which passes a wrong one on.
+enum class StandIn { Input, FirstOperand, LastOperand };
+std::vector<Shrink> cutShrinks(llvm::MachineFunction &MF, unsigned Chunk,
+                               StandIn Choice);
+
+/// Each makes one path of the blocks that hold a run of \p Chunk instructions,
+/// by the forward edges that skip the least or, with \p Skips, the most.
+std::vector<Shrink> pathShrinks(llvm::MachineFunction &MF, unsigned Chunk,
+                                bool Skips);
 
 /// Drops debug information and all that ties \p MF to the body of its IR
 /// function, and then that body.

@@ -1,5 +1,6 @@
 #include "triage/reduce/WithRecipe.h"
 #include "harness/input/LLVMOptions.h"
+#include "harness/pipeline/Insertion.h"
 #include "triage/reduce/Llc.h"
 
 using namespace llvm;
@@ -20,7 +21,8 @@ static void trim(Recipe &How, function_ref<bool(const Recipe &)> Suffices) {
   for (auto List : {&Recipe::Options, &Recipe::Passes})
     for (size_t Index = (How.*List).size(); Index--;) {
       // The user's own options stay set, so no trial can do without them.
-      if (isPipelineLimit((How.*List)[Index]) || isSet((How.*List)[Index]))
+      if (StringRef Word = (How.*List)[Index];
+          isPipelineLimit(Word) || isInsertionOption(Word) || isSet(Word))
         continue;
       Recipe Less = How;
       (Less.*List).erase((Less.*List).begin() + Index);
