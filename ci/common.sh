@@ -2,7 +2,7 @@
 # What the scripts share. The caller sets root, the top of the checkout.
 
 # shellcheck disable=SC2034 # For the caller.
-targets=x86-64,i386,aarch64,arm,thumb2,mve
+targets=x86-64,i386,aarch64,arm,thumb2,mve,riscv64,riscv32
 
 # Prints the caller's opening comment.
 usage() {

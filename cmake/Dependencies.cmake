@@ -2,6 +2,11 @@
 
 find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 message(STATUS "LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_DIR}")
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "regproof needs LLVM 19 or later, but ${LLVM_DIR} is ${LLVM_PACKAGE_VERSION}.")
+elseif(LLVM_VERSION_MAJOR GREATER 23)
+  message(WARNING "regproof knows LLVM 19 to 23, so ${LLVM_PACKAGE_VERSION} may need changes in compat/.")
+endif()
 
 # LLVM's headers, with the settings that its class layouts depend on. The plugin
 # takes these alone: its host already holds LLVM's code.

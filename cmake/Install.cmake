@@ -38,6 +38,7 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
 # For real code, and for building against another LLVM.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libstb-dev, googletest, csmith, libcsmith-dev, g++, g++-aarch64-linux-gnu, \
-g++-arm-linux-gnueabihf, g++-i686-linux-gnu, cmake, ninja-build, ccache, clang-22, lld-22, \
+g++-arm-linux-gnueabihf, g++-i686-linux-gnu, g++-riscv64-linux-gnu, \
+cmake, ninja-build, ccache, clang-22, lld-22, \
 libz3-dev, libclang-rt-22-dev")
 include(CPack)

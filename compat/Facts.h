@@ -5,49 +5,63 @@
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/Config/llvm-config.h"
 
 namespace regproof::compat {
 
-#if LLVM_VERSION_MAJOR >= 22
-
-/// Whether the runtime may resume at \p MBB after a catch.
-inline bool isEHContTarget(const llvm::MachineBasicBlock &MBB) {
-  return MBB.isEHContTarget();
+/// Whether Windows may continue in \p MBB after an exception.
+bool isContinuationTarget(const auto &MBB) {
+  if constexpr (requires { MBB.isEHContTarget(); })
+    return MBB.isEHContTarget();
+  else
+    return MBB.isEHCatchretTarget();
 }
 
-inline bool isSavePoint(const llvm::MachineBasicBlock &MBB) {
-  return MBB.getParent()->getFrameInfo().getSavePoints().contains(&MBB);
+bool hasContinuationTarget(const auto &MF) {
+  if constexpr (requires { MF.hasEHContTarget(); })
+    return MF.hasEHContTarget();
+  else
+    return MF.hasEHCatchret();
 }
 
-inline bool isRestorePoint(const llvm::MachineBasicBlock &MBB) {
-  return MBB.getParent()->getFrameInfo().getRestorePoints().contains(&MBB);
+bool hasSavePoint(const auto &Frame) {
+  if constexpr (requires { Frame.getSavePoints(); })
+    return !Frame.getSavePoints().empty() || !Frame.getRestorePoints().empty();
+  else
+    return Frame.getSavePoint() || Frame.getRestorePoint();
 }
 
-/// The symbol by which the linker may turn \p MI into a no-op, if any.
-inline const llvm::Value *deactivationSymbol(const llvm::MachineInstr &MI) {
-  return MI.getDeactivationSymbol();
+bool isSavePoint(const auto &MBB) {
+  const auto &Frame = MBB.getParent()->getFrameInfo();
+  if constexpr (requires { Frame.getSavePoints(); })
+    return Frame.getSavePoints().contains(&MBB);
+  else
+    return Frame.getSavePoint() == &MBB;
 }
 
-#else
-
-inline bool isEHContTarget(const llvm::MachineBasicBlock &MBB) {
-  return MBB.isEHCatchretTarget();
+bool isRestorePoint(const auto &MBB) {
+  const auto &Frame = MBB.getParent()->getFrameInfo();
+  if constexpr (requires { Frame.getRestorePoints(); })
+    return Frame.getRestorePoints().contains(&MBB);
+  else
+    return Frame.getRestorePoint() == &MBB;
 }
 
-inline bool isSavePoint(const llvm::MachineBasicBlock &MBB) {
-  return MBB.getParent()->getFrameInfo().getSavePoint() == &MBB;
+/// The symbol by which the linker may turn \p MI into a no-op, or null.
+const llvm::Value *deactivationSymbol(const auto &MI) {
+  if constexpr (requires { MI.getDeactivationSymbol(); })
+    return MI.getDeactivationSymbol();
+  else
+    return nullptr;
 }
 
-inline bool isRestorePoint(const llvm::MachineBasicBlock &MBB) {
-  return MBB.getParent()->getFrameInfo().getRestorePoint() == &MBB;
+/// The flag on the copies that splitting a live range makes.
+template <typename Instr = llvm::MachineInstr>
+constexpr uint32_t splitCopyFlag() {
+  if constexpr (requires { Instr::LRSplit; })
+    return Instr::LRSplit;
+  else
+    return 0;
 }
-
-inline const llvm::Value *deactivationSymbol(const llvm::MachineInstr &) {
-  return nullptr;
-}
-
-#endif
 
 } // namespace regproof::compat
 

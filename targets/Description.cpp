@@ -1,6 +1,7 @@
 #include "targets/Description.h"
 #include "targets/aarch64/AArch64.h"
 #include "targets/arm/ARM.h"
+#include "targets/riscv/RISCV.h"
 #include "targets/x86/X86.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Target/TargetMachine.h"
@@ -19,6 +20,7 @@ ArrayRef<const Description *> Description::all() {
       instance<x86::X86Description>(),
       instance<aarch64::AArch64Description>(),
       instance<arm::ARMDescription>(),
+      instance<riscv::RISCVDescription>(),
   };
   return Registered;
 }

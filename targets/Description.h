@@ -30,6 +30,8 @@ public:
 
   /// Whether this is a registered target, and the one for \p TT.
   virtual bool covers(const llvm::Triple &TT) const;
+  /// Whether nothing is known of the target but what LLVM says.
+  bool isGeneric() const { return !llvm::is_contained(all(), this); }
   /// What reports call the subtarget.
   virtual llvm::StringRef name(const llvm::MCSubtargetInfo &STI) const;
 

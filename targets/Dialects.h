@@ -17,11 +17,14 @@ struct Dialect {
   /// Matches the backend's opcodes that belong to another instruction set.
   llvm::StringLiteral ForeignOpcodes;
   /// One line of MIR each: a copy of the first argument, a pointer, to %0; a
-  /// call of @g; a return; a read of the condition flags; a copy from each
-  /// reserved register that code may name; and loads and stores through %0,
-  /// whose offset is the step from one element to the next.
+  /// call of @g; a return; a read of the condition flags or, if there are none,
+  /// a branch that compares registers; a copy from each reserved register that
+  /// code may name; loads and stores through %0, whose offset is the step from
+  /// one element to the next; and any computations whose immediates cannot be
+  /// guessed.
   llvm::StringLiteral Samples;
-  /// How many operands after the base register the offset stands.
+  /// How many operands after the base register the offset stands, if an
+  /// access has one.
   unsigned OffsetAfterBase;
   /// The sub-register index whose defs zero the rest; empty if none.
   llvm::StringLiteral ZeroingSubReg;
@@ -32,6 +35,9 @@ struct Dialect {
   /// A sub-register index that is legal only beside registers of special
   /// classes, and so is left out.
   llvm::StringLiteral AvoidedSubReg = "";
+  /// If given, patterns for the only opcodes to use beside those of the
+  /// samples.
+  llvm::StringLiteral OnlyOpcodes = "";
 };
 
 llvm::ArrayRef<Dialect> dialects();

@@ -88,6 +88,9 @@ struct OpcodeFacts {
   bool (*ReadsFlags)(const OperandView &) = nullptr;
   /// Whether it keeps the bits above a vector result, where others clear them.
   bool KeepsAboveVector = false;
+  /// Whether a label before it only lets others name the address that it
+  /// computes, so that the two may move together.
+  bool OwnsItsLabel = false;
   /// The widths, in bits, of the accesses that fault unless aligned to their
   /// size.
   unsigned AlignedFrom = 0, AlignedUpTo = 0;
@@ -103,6 +106,8 @@ struct OpcodeFacts {
   /// instruction when its first two inputs change places. Null if it always
   /// does.
   bool (*CommutesPlainly)(const OperandView &) = nullptr;
+  /// Whether those two stand after an input that it only passes through.
+  bool CommutesAfterFirst = false;
   /// Whether an instruction moves one register to or from the start of its
   /// spill slot, though LLVM's hooks do not say so. Null if it never does.
   bool (*IsSpill)(const OperandView &) = nullptr;

@@ -10,7 +10,7 @@
 
 namespace regproof::targets {
 
-enum class Bank : uint8_t { Other, General, Vector, Mask };
+enum class Bank : uint8_t { Other, General, Vector, Mask, Float };
 
 /// A class whose registers are cells.
 struct CellClass {
@@ -19,6 +19,8 @@ struct CellClass {
   Bank In;
   /// Writing at least this many low bits clears the rest; 0 for never.
   unsigned ClearsFrom = 0;
+  /// Whether writing a part overwrites the rest with something else than zeros.
+  bool SpoilsRest = false;
 };
 
 /// A register or a class, and a number of bits.
@@ -28,15 +30,18 @@ struct NamedWidth {
 };
 
 struct RegisterFacts {
+  /// With none, the layout follows from LLVM's sub-registers alone.
   llvm::SmallVector<CellClass, 4> Cells;
   /// The class whose first register holds the condition flags.
   llvm::StringRef FlagsClass;
   /// Where the hardware keeps each FlagBit that it has.
   llvm::ArrayRef<unsigned> FlagPositions;
-  /// The register that reads as zero, whatever is written to it.
+  /// Patterns for the registers that read as zero, whatever is written.
   llvm::StringRef Zero;
   /// A reserved register that only records what the last instruction did.
   llvm::StringRef Status;
+  /// Patterns for the reserved registers that no callee reads or keeps.
+  llvm::StringRef LostInCalls;
   /// A register in a cell class that has no number of its own in instructions.
   llvm::StringRef Unnumbered;
   /// A register that overlaps those named `<Compound>_*`, though they are not

@@ -2,6 +2,7 @@
 #include "compat/CodeGen.h"
 #include "targets/Description.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 #include <list>
@@ -18,7 +19,8 @@ static unsigned widthOf(StringRef Name, ArrayRef<NamedWidth> Exceptions,
 }
 
 void RegisterLayout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
-                             unsigned Width, Bank In, unsigned ClearsFrom) {
+                             const CellClass &Like) {
+  auto [Name, Width, In, ClearsFrom, SpoilsRest] = Like;
   unsigned Cell = Widths.size();
   Widths.push_back(Width);
   Encodings.push_back(TRI.getEncodingValue(Widest));
@@ -35,7 +37,9 @@ void RegisterLayout::addCell(const TargetRegisterInfo &TRI, MCRegister Widest,
     Offset = Offset > 512 ? 0 : Offset;
     bool Clears = ClearsFrom && Size >= ClearsFrom && Size < Width;
     Parts[Sub.id()] = {{Cell, uint16_t(Offset), uint16_t(Size), In,
-                        Clears ? Above::Cleared : Above::Kept}};
+                        Clears                       ? Above::Cleared
+                        : SpoilsRest && Size < Width ? Above::Undefined
+                                                     : Above::Kept}};
     Members.back().push_back(Sub);
   }
 }
@@ -59,13 +63,8 @@ void RegisterLayout::addTuple(const TargetRegisterInfo &TRI, MCRegister R) {
   append_range(Parts[R.id()], make_second_range(Found));
 }
 
-RegisterLayout::RegisterLayout(const MachineFunction &MF)
-    : PointerWidth(MF.getTarget().getTargetTriple().getArchPointerBitWidth()) {
-  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
-  RegisterFacts Facts = Description::of(MF).registers(MF.getSubtarget());
-  FlagPositions = Facts.FlagPositions;
-  Parts.resize(TRI.getNumRegs());
-  VirtualParts.resize(TRI.getNumRegClasses());
+void RegisterLayout::addCells(const TargetRegisterInfo &TRI,
+                              const RegisterFacts &Facts) {
   for (const CellClass &Wanted : Facts.Cells)
     for (const TargetRegisterClass *RC : TRI.regclasses()) {
       if (Wanted.Name != TRI.getRegClassName(RC))
@@ -73,7 +72,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
       if (Wanted.Name == Facts.FlagsClass)
         Flags = RC->getRegister(0);
       for (MCRegister R : *RC)
-        addCell(TRI, R, Wanted.Width, Wanted.In, Wanted.ClearsFrom);
+        addCell(TRI, R, Wanted);
     }
 
   for (unsigned Id : seq(1U, TRI.getNumRegs())) {
@@ -86,11 +85,75 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
                          ? 32
                          : TRI.getRegSizeInBits(**RC).getKnownMinValue();
     Width = widthOf(TRI.getName(Id), Facts.NarrowRegisters, Width);
-    addCell(TRI, Id, std::clamp(Width, 1U, 512U), Bank::Other, 0);
+    addCell(TRI, Id, {"", std::clamp(Width, 1U, 512U), Bank::Other});
   }
   for (unsigned Id : seq(1U, TRI.getNumRegs()))
     if (Parts[Id].empty())
       addTuple(TRI, Id);
+}
+
+/// The most bits that a class takes of each register. One that the subtarget
+/// keeps no values in counts only where no other does.
+static std::vector<unsigned> sizesByClass(const MachineFunction &MF) {
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  const TargetLowering &TLI = *MF.getSubtarget().getTargetLowering();
+  std::vector<std::pair<bool, unsigned>> Best(TRI.getNumRegs());
+  for (const TargetRegisterClass *RC : TRI.regclasses()) {
+    bool IsUsed = RC->isAllocatable() &&
+                  std::any_of(TRI.legalclasstypes_begin(*RC),
+                              TRI.legalclasstypes_end(*RC),
+                              [&](MVT Type) { return TLI.isTypeLegal(Type); });
+    unsigned Size = TRI.getRegSizeInBits(*RC).getKnownMinValue();
+    for (MCRegister R : *RC)
+      Best[R.id()] = std::max(Best[R.id()], {IsUsed, Size});
+  }
+  auto Sizes = make_second_range(Best);
+  return {Sizes.begin(), Sizes.end()};
+}
+
+/// No offset is believed: a register's bits are in the order of its indexes.
+void RegisterLayout::deriveCells(const MachineFunction &MF) {
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  std::vector<unsigned> Sizes = sizesByClass(MF);
+  SmallVector<std::pair<size_t, unsigned>> SmallestFirst;
+  for (unsigned Id : seq(1U, TRI.getNumRegs()))
+    SmallestFirst.push_back({range_size(TRI.subregs(Id)), Id});
+  sort(SmallestFirst);
+
+  for (unsigned Id : make_second_range(SmallestFirst)) {
+    SmallVector<std::pair<unsigned, unsigned>> Subs;
+    for (MCSubRegIndexIterator It(Id, &TRI); It.isValid(); ++It)
+      Subs.push_back({It.getSubRegIndex(), It.getSubReg().id()});
+    sort(Subs);
+    unsigned Covered = 0;
+    SmallDenseSet<unsigned> Seen;
+    for (unsigned Sub : make_second_range(Subs))
+      for (RegisterPart P : Parts[Sub])
+        if (Seen.insert(P.Cell).second) {
+          Parts[Id].push_back(P);
+          Covered += P.Width;
+        }
+    if (compat::isArtificial(TRI, Id) || (Covered && Sizes[Id] <= Covered))
+      continue;
+    uint16_t Width = Sizes[Id] ? std::min(Sizes[Id] - Covered, 512U) : 32;
+    Parts[Id].push_back({uint32_t(Widths.size()), 0, Width, Bank::General});
+    Widths.push_back(Width);
+    Encodings.push_back(TRI.getEncodingValue(Id));
+    Members.push_back({Id});
+  }
+}
+
+RegisterLayout::RegisterLayout(const MachineFunction &MF)
+    : PointerWidth(MF.getTarget().getTargetTriple().getArchPointerBitWidth()) {
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  RegisterFacts Facts = Description::of(MF).registers(MF.getSubtarget());
+  FlagPositions = Facts.FlagPositions;
+  Parts.resize(TRI.getNumRegs());
+  VirtualParts.resize(TRI.getNumRegClasses());
+  if (Facts.Cells.empty())
+    deriveCells(MF);
+  else
+    addCells(TRI, Facts);
   noteSpecialCells(TRI, Facts);
   noteNeeds(TRI, Facts);
   narrowClasses(TRI, Facts);
@@ -117,9 +180,9 @@ void RegisterLayout::noteSpecialCells(const TargetRegisterInfo &TRI,
       Compound = Id;
   for (auto [Cell, Registers] : enumerate(Members)) {
     StringRef Name = TRI.getName(Registers.front());
-    if (Name == Facts.Zero)
-      ZeroCell = Cell;
-    else if (Name == Facts.Status)
+    ZeroCells.push_back(matches(Name, Facts.Zero));
+    LostCells.push_back(matches(Name, Facts.LostInCalls));
+    if (Name == Facts.Status)
       StatusCell = Cell;
     else if (Name == Facts.Unnumbered)
       Encodings[Cell] = UINT16_MAX;

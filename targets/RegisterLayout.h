@@ -3,7 +3,8 @@
 // elements of an AArch64 tuple the same offset.
 //
 // State lives in cells, one for each widest register that is no tuple. Any
-// other register is a list of parts of cells.
+// other register is a list of parts of cells. Where a target names no cells,
+// each register is its sub-registers and a cell for whatever they leave over.
 
 #ifndef REGPROOF_TARGETS_REGISTERLAYOUT_H
 #define REGPROOF_TARGETS_REGISTERLAYOUT_H
@@ -59,7 +60,8 @@ public:
   unsigned encoding(unsigned Cell) const { return Encodings[Cell]; }
   /// No cell's number if the target has no condition flags.
   unsigned flagsCell() const { return Flags ? parts(Flags).front().Cell : ~0U; }
-  bool isZeroCell(unsigned Cell) const { return Cell == ZeroCell; }
+  bool isZeroCell(unsigned Cell) const { return is(Cell, ZeroCells); }
+  bool isLostInCalls(unsigned Cell) const { return is(Cell, LostCells); }
   /// Whether a reserved cell only records what the last instruction did, so
   /// that no callee reads it.
   bool isStatusCell(unsigned Cell) const { return Cell == StatusCell; }
@@ -78,7 +80,13 @@ public:
 private:
   explicit RegisterLayout(const llvm::MachineFunction &MF);
   void addCell(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister Widest,
-               unsigned Width, Bank In, unsigned ClearsFrom);
+               const CellClass &Like);
+  void addCells(const llvm::TargetRegisterInfo &TRI,
+                const RegisterFacts &Facts);
+  void deriveCells(const llvm::MachineFunction &MF);
+  static bool is(unsigned Cell, const llvm::BitVector &Cells) {
+    return Cell < Cells.size() && Cells[Cell];
+  }
   void addTuple(const llvm::TargetRegisterInfo &TRI, llvm::MCRegister R);
   void noteSpecialCells(const llvm::TargetRegisterInfo &TRI,
                         const RegisterFacts &Facts);
@@ -91,10 +99,10 @@ private:
   std::vector<llvm::SmallVector<llvm::MCRegister, 4>> Members;
   std::vector<RegisterParts> Parts;
   std::vector<llvm::SmallVector<llvm::StringRef, 1>> Needs;
-  llvm::BitVector Unmodelled;
+  llvm::BitVector Unmodelled, ZeroCells, LostCells;
   /// By class and sub-register index.
   std::vector<std::vector<std::optional<RegisterParts>>> VirtualParts;
-  unsigned ZeroCell = ~0U, StatusCell = ~0U;
+  unsigned StatusCell = ~0U;
 };
 
 } // namespace regproof::targets

@@ -11,8 +11,6 @@ using namespace regproof::oracle;
 
 namespace regproof::targets {
 
-bool isSupported(const Triple &TT) { return Description::of(TT).covers(TT); }
-
 StringRef targetName(const TargetMachine &Machine, const Function &F) {
   return Description::of(Machine.getTargetTriple())
       .name(*Machine.getSubtargetImpl(F));
@@ -21,9 +19,6 @@ StringRef targetName(const TargetMachine &Machine, const Function &F) {
 static oracle::Target buildTarget(const MachineFunction &MF) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
-  if (TRI.getNumRegUnits() > UnitSet::Capacity)
-    report_fatal_error("the target has more register units than UnitSet holds");
-
   const Description &Described = Description::of(MF);
   oracle::Target T;
   T.ReturnAddress = Reg(TRI.getRARegister().id());

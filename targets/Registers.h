@@ -1,4 +1,4 @@
-// The register tables of the targets that regproof knows.
+// A target's register tables, as the oracle takes them.
 
 #ifndef REGPROOF_TARGETS_REGISTERS_H
 #define REGPROOF_TARGETS_REGISTERS_H
@@ -10,16 +10,11 @@ namespace llvm {
 class Function;
 class MachineFunction;
 class TargetMachine;
-class Triple;
 } // namespace llvm
 
 namespace regproof::targets {
 
-/// Whether \p TT has a description of its own.
-bool isSupported(const llvm::Triple &TT);
-
-/// x86-64, i386, aarch64, arm, thumb2 or mve, as reports name the target of
-/// \p F.
+/// What reports call the target of \p F, such as x86-64 or thumb2.
 llvm::StringRef targetName(const llvm::TargetMachine &Machine,
                            const llvm::Function &F);
 

@@ -1,5 +1,6 @@
 #include "fuzz/generate/Catalog.h"
 #include "compat/CodeGen.h"
+#include "targets/Patterns.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/Support/Regex.h"
 
@@ -20,11 +21,15 @@ Catalog::Catalog(Sandbox &Box)
   if (!Samples)
     report_fatal_error("this LLVM cannot read the samples of " +
                        Box.dialect().Name);
-  Regex Foreign(Box.dialect().ForeignOpcodes);
-  for (unsigned Opcode : seq(TII.getNumOpcodes()))
-    if (isTargetSpecificOpcode(Opcode) && !Foreign.match(TII.getName(Opcode)))
-      Native.push_back(&TII.get(Opcode));
   readSamples();
+  Regex Foreign(Box.dialect().ForeignOpcodes);
+  StringRef Only = Box.dialect().OnlyOpcodes;
+  for (unsigned Opcode : seq(TII.getNumOpcodes()))
+    if (StringRef Name = TII.getName(Opcode);
+        Patterns.contains(Opcode) ||
+        (isTargetSpecificOpcode(Opcode) && !Foreign.match(Name) &&
+         (Only.empty() || targets::matches(Name, Only))))
+      Native.push_back(&TII.get(Opcode));
   findClasses();
   findOpcodes();
 }
@@ -34,11 +39,18 @@ void Catalog::readSamples() {
   Argument = &*Next++;
   Call = &*Next++;
   Return = &*Next++;
-  Flags = Next++->getOperand(0).getReg();
+  if (Next->isBranch())
+    ComparingBranch = &*Next++;
+  else
+    Flags = Next++->getOperand(0).getReg();
   Register Base = Argument->getOperand(0).getReg();
   for (const MachineInstr &MI : make_range(Next, Samples->front().end())) {
     if (MI.isCopy()) {
       ReservedCopies.push_back(&MI);
+      continue;
+    }
+    if (!MI.mayLoadOrStore()) {
+      Patterns[MI.getOpcode()] = &MI;
       continue;
     }
     MemorySample Sample{&MI};
@@ -189,7 +201,8 @@ std::optional<Catalog::Use> Catalog::useOf(const MCInstrDesc &Desc) const {
   // Other opcodes without an input want a symbol where we would put a number.
   if (!HasInput)
     return Desc.isRematerializable() && !Desc.mayLoad() &&
-                   (Desc.isMoveImmediate() || !HasImmediate)
+                   (Desc.isMoveImmediate() || !HasImmediate ||
+                    Patterns.contains(Desc.getOpcode()))
                ? std::optional(Constant)
                : std::nullopt;
   if (IsEarly)

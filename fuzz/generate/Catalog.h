@@ -56,7 +56,11 @@ public:
   const llvm::MachineInstr *Argument;
   const llvm::MachineInstr *Call;
   const llvm::MachineInstr *Return;
+  /// A target has one of these two.
   llvm::Register Flags;
+  const llvm::MachineInstr *ComparingBranch = nullptr;
+  /// By opcode: the computations whose immediates are to be kept.
+  llvm::DenseMap<unsigned, const llvm::MachineInstr *> Patterns;
   std::vector<const llvm::MachineInstr *> ReservedCopies;
   std::vector<MemorySample> Loads;
   std::vector<MemorySample> Stores;

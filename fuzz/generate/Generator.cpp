@@ -20,6 +20,11 @@ void addConditionalBranch(const Catalog &Known, InstrMaker &Maker, Random &Dice,
                           MachineBasicBlock &MBB, MachineBasicBlock &To,
                           MachineBasicBlock &Otherwise) {
   triage::cutExits(MBB);
+  if (Known.ComparingBranch) {
+    triage::setBranch(MBB, Otherwise);
+    Maker.moveTo(MBB, MBB.getFirstTerminator());
+    return Maker.addComparingBranch(To);
+  }
   Maker.moveTo(MBB, MBB.end());
   Maker.addCompare();
   SmallVector<MachineOperand> Condition{

@@ -36,10 +36,14 @@ void InstrMaker::addOpcode(unsigned Opcode) {
   std::vector<MachineOperand> Ops(Desc.getNumOperands(),
                                   physicalOperand({}, /*IsDef=*/false));
   SmallVector<bool> IsSet(Ops.size());
+  const MachineInstr *Pattern = Known.Patterns.lookup(Opcode);
   for (unsigned Index = Desc.getNumDefs(); Index < Ops.size(); ++Index) {
     RegClass RC = Known.operandClass(Desc, Index);
     int Tied = Desc.getOperandConstraint(Index, MCOI::TIED_TO);
-    if (Known.startsAddress(Desc, Index)) {
+    if (Pattern && Pattern->getOperand(Index).isImm()) {
+      Ops[Index] =
+          MachineOperand::CreateImm(Pattern->getOperand(Index).getImm());
+    } else if (Known.startsAddress(Desc, Index)) {
       Ops[Index] = physicalOperand(pointer(RC), /*IsDef=*/false);
       Ops[Index + 1] = MachineOperand::CreateImm(1);
       Ops[Index + 3] = MachineOperand::CreateImm(16 * Dice.below(8));
@@ -94,6 +98,17 @@ void InstrMaker::addEarlyClobber(RegClass RC) {
 
 void InstrMaker::addCompare() { addOpcode(Dice.pick(Known.Compares)); }
 
+void InstrMaker::addComparingBranch(MachineBasicBlock &To) {
+  const MachineInstr &Like = *Known.ComparingBranch;
+  SmallVector<MachineOperand> Ops;
+  for (const MachineOperand &MO : Like.explicit_operands())
+    Ops.push_back(MO.isMBB() ? MachineOperand::CreateMBB(&To)
+                             : use(input(Known.operandClass(Like.getDesc(),
+                                                            Ops.size()))));
+  build(Like.getOpcode()).add(Ops);
+  Block->addSuccessorWithoutProb(&To);
+}
+
 void InstrMaker::addAccess(const MemorySample &Sample,
                            const MachineOperand &Data) {
   const MachineInstr &Like = *Sample.Instr;
@@ -102,7 +117,9 @@ void InstrMaker::addAccess(const MemorySample &Sample,
   Ops[Sample.BaseIndex] = physicalOperand(
       pointer(Known.operandClass(Like.getDesc(), Sample.BaseIndex)), false);
   unsigned Offset = Sample.BaseIndex + Known.Box.dialect().OffsetAfterBase;
-  Ops[Offset] = MachineOperand::CreateImm(Ops[Offset].getImm() * Dice.below(8));
+  if (Offset < Like.getNumExplicitOperands())
+    Ops[Offset] =
+        MachineOperand::CreateImm(Ops[Offset].getImm() * Dice.below(8));
   const MachineMemOperand *Access = Like.memoperands().front();
   build(Like.getOpcode())
       .add(Ops)

@@ -37,6 +37,8 @@ public:
   /// Stores what can be stored of \p R, so that its value is observed.
   void addStores(llvm::Register R);
   void addCompare();
+  /// For a target without flags. Adds the edge too.
+  void addComparingBranch(llvm::MachineBasicBlock &To);
   void addCall();
   void addReturn();
   /// Points \p MO, and what is tied to it, at another value that fits.

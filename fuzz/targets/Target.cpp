@@ -71,7 +71,7 @@ extern "C" int LLVMFuzzerInitialize(int *Count, char ***Words) {
     Check(createStringError("unknown target '" + TargetName + "'"));
   Instance = new fuzz::Fuzzer(Check(fuzz::Sandbox::create(*Target)),
                               {fuzz::TargetAim, EngineOnly, Passes}, Counters);
-  // GetStatistics must have made its own statics before the handler is queued.
+  // The statistics must have made their statics before the handler is queued.
   saveTally();
   std::atexit(saveTally);
   return 0;

@@ -42,6 +42,7 @@ TEST_P(Generated, IsValidAtEachStageAndHasEachTrait) {
 
   triage::Traits Possible = ~triage::Traits();
   Possible[triage::trait::Predicated] = dialect().ConditionNamesFlags;
+  Possible[triage::trait::Flags] = Known.Flags.isValid();
   for (unsigned Id = 0; Id != triage::trait::Count; ++Id)
     EXPECT_TRUE(Seen[Id] || !Possible[Id]) << triage::traitName(Id).str();
 }

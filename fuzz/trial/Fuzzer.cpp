@@ -1,6 +1,7 @@
 #include "fuzz/trial/Fuzzer.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -74,8 +75,16 @@ reports::Report Fuzzer::tally() const {
   R.Targets = {{Box->dialect().Name.str() + " (generated)", Sum}};
   for (auto [Id, Count] : enumerate(TraitCounts))
     R.Fuzzed->Traits[triage::traitName(Id).str()] = Count;
-  for (auto [Name, Count] : GetStatistics())
-    R.Fuzzed->Transformations[Name.str()] = Count;
+  // An LLVM with assertions counts too, under some of the same names. Only this
+  // form of the statistics says whose each is.
+  std::string Text;
+  raw_string_ostream OS(Text);
+  PrintStatisticsJSON(OS);
+  json::Value All = cantFail(json::parse(Text));
+  for (const auto &[Key, Count] : *All.getAsObject())
+    if (auto [Owner, Name] = StringRef(Key).split('.');
+        Owner.starts_with("regproof-"))
+      R.Fuzzed->Transformations[Name.str()] = *Count.getAsUINT64();
   return R;
 }
 

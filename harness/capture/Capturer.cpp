@@ -77,8 +77,9 @@ static void captureVirtRegs(const MachineRegisterInfo &MRI, Snapshot &S) {
       Info = {RC->getID(), MRI.shouldTrackSubRegLiveness(*RC)};
 }
 
-/// A unit is untracked if its root is reserved. Reserving only a wider
-/// register, as ARM does for pairs that hold `$sp`, says nothing of its parts.
+/// A unit is untracked if its root is reserved, or a register that has no other
+/// unit, as RISC-V's base pointer is. Reserving only a register of several
+/// units, as ARM does for pairs that hold `$sp`, says nothing of its parts.
 static UnitSet reservedUnits(const MachineFunction &MF,
                              const oracle::Target &T) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
@@ -88,10 +89,12 @@ static UnitSet reservedUnits(const MachineFunction &MF,
   const BitVector &Reserved =
       MRI.reservedRegsFrozen() ? MRI.getReservedRegs() : Unfrozen;
   UnitSet Units;
+  for (auto [Index, Root] : enumerate(T.UnitRoots))
+    if (Root && Reserved[Root.id()])
+      Units.insert(Unit(Index));
   for (unsigned Id : Reserved.set_bits())
-    for (UnitLanes U : T.PhysRegs[Id].Units)
-      if (Reserved[T.UnitRoots[index(U.Id)].id()])
-        Units.insert(U.Id);
+    if (ArrayRef Own = T.PhysRegs[Id].Units; Own.size() == 1)
+      Units.insert(Own.front().Id);
   return Units;
 }
 

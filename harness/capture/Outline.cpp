@@ -185,7 +185,7 @@ inline void Tracer::traceBlock(const MachineBasicBlock &MBB) {
          MBB.getAddressTakenIRBlock(), MBB.getSectionID().Type,
          MBB.getSectionID().Number,
          bits(MBB.isEHPad(), MBB.isEHScopeEntry(), MBB.isEHFuncletEntry(),
-              MBB.isCleanupFuncletEntry(), compat::isEHContTarget(MBB),
+              MBB.isCleanupFuncletEntry(), compat::isContinuationTarget(MBB),
               MBB.isInlineAsmBrIndirectTarget(),
               MBB.isMachineBlockAddressTaken(), MBB.hasLabelMustBeEmitted(),
               MBB.isBeginSection(), MBB.isEndSection(),

@@ -2,7 +2,6 @@
 #include "compat/CodeGen.h"
 #include "engine/passes/Passes.h"
 #include "harness/input/LLVMOptions.h"
-#include "targets/Registers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/InitializePasses.h"
@@ -113,16 +112,17 @@ static bool hasFeature(const MCSubtargetInfo &Info, StringRef Name) {
 
 static std::unique_ptr<MCSubtargetInfo> defaultSubtarget(const Target &Backend,
                                                          const Triple &TT) {
-  return std::unique_ptr<MCSubtargetInfo>(
-      Backend.createMCSubtargetInfo(compat::asArgument(TT), "", ""));
+  return std::unique_ptr<MCSubtargetInfo>(compat::createSubtarget(Backend, TT));
 }
 
 bool isSubtargetFeature(StringRef Name) {
   return any_of(TargetRegistry::targets(), [&](const Target &Backend) {
     Triple TT;
     TT.setArch(Triple::getArchTypeForLLVMName(Backend.getName()));
-    return targets::isSupported(TT) &&
-           hasFeature(*defaultSubtarget(Backend, TT), Name);
+    if (TT.getArch() == Triple::UnknownArch)
+      return false;
+    std::unique_ptr<MCSubtargetInfo> Info = defaultSubtarget(Backend, TT);
+    return Info && hasFeature(*Info, Name);
   });
 }
 
@@ -158,9 +158,9 @@ createMachine(const MachineChoice &Choice, StringRef ModuleTriple) {
     return createStringError("unknown target '" +
                              (Choice.Arch.empty() ? Name : Choice.Arch) +
                              "': this LLVM has no backend for it");
-  if (!targets::isSupported(TT))
-    return createStringError("unsupported target '" + TT.str() +
-                             "': regproof knows x86, AArch64 and ARM");
+  if (!Backend->hasTargetMachine())
+    return createStringError("this LLVM cannot generate code for '" + TT.str() +
+                             "'");
   if (Error E = checkSubtarget(*Backend, TT, Choice))
     return E;
   std::unique_ptr<TargetMachine> Machine(Backend->createTargetMachine(

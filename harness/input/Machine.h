@@ -47,7 +47,7 @@ std::vector<Command> commandsFor(const MachineChoice &Given,
 /// opt is told stands in where llc is not run, or reads opt's output.
 MachineChoice withRunLine(MachineChoice Given, llvm::StringRef Text);
 
-/// Whether some target that regproof supports has the feature \p Name.
+/// Whether some target of this LLVM has the feature \p Name.
 bool isSubtargetFeature(llvm::StringRef Name);
 
 /// \p ModuleTriple counts only if \p Choice names none. A processor or feature

@@ -51,13 +51,14 @@ std::string Respeller::respell(StringRef Line) {
                : "";
   }
 
-  for (const auto &[Old, New] : compat::RenamedMirKeys)
-    if (Key == Old)
-      return (Head.take_while(isSpace) + New + ": " + Value).str();
-  if (is_contained(compat::InferredMirKeys, Key) ||
-      (is_contained(compat::ForeignMirKeys, Key) &&
-       is_contained({"false", "0", "[]", "''"}, Value)))
-    return "";
+  for (const compat::MirKey &Known : compat::ChangingMirKeys) {
+    if (Key != Known.Name || !Known.isForeign())
+      continue;
+    if (!Known.OtherName.empty())
+      return (Head.take_while(isSpace) + Known.OtherName + ": " + Value).str();
+    if (Known.IsInferred || is_contained({"false", "0", "[]", "''"}, Value))
+      return "";
+  }
 
   static const Regex NoRegisterFlags(", +flags: *\\[ *\\]");
   return compat::HasRegisterFlags ? Line.str() : NoRegisterFlags.sub("", Line);

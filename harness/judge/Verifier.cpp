@@ -47,12 +47,14 @@ static reports::Finding parseComplaint(StringRef Complaint) {
 }
 
 /// Until selection is finalized, a def may be yet to come, which the oracle
-/// tells, and some instructions only stand in for others. llc waits until then.
+/// tells, and some instructions and classes only stand in for others. llc waits
+/// until then.
 static bool isPremature(const MachineFunction &MF, StringRef Complaint) {
   if (MF.getRegInfo().reservedRegsFrozen())
     return false;
   if (Complaint.starts_with("Reading virtual register without") ||
-      Complaint.starts_with("Virtual register defs don't"))
+      Complaint.starts_with("Virtual register defs don't") ||
+      Complaint.starts_with("Illegal virtual register for"))
     return true;
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
   std::string Blamed = parseComplaint(Complaint).Cause;

@@ -39,8 +39,11 @@ bool Probe::runOnFunction(Function &F) {
         Here.Intervals = &Kept->getLIS();
       if (auto *Kept = getAnalysisIfAvailable<LiveVariablesWrapperPass>())
         Here.Variables = &Kept->getLV();
-      if (auto *Kept = getAnalysisIfAvailable<compat::VirtRegMapPass>())
+      if (auto *Kept = getAnalysisIfAvailable<compat::VirtRegMapPass>()) {
+        // A pass may have made registers that the map has yet to hear of.
+        compat::resultOf(*Kept).grow();
         Here.Assignment = &compat::resultOf(*Kept);
+      }
       Watcher.observe(*MF, Here);
     }
   if (Skips)

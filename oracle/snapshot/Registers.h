@@ -8,6 +8,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <vector>
 
 namespace regproof::oracle {
 
@@ -60,53 +61,85 @@ enum class Unit : uint16_t {};
 
 constexpr unsigned index(Unit U) { return static_cast<unsigned>(U); }
 
-/// A set of register units. Its size is fixed so that it is a plain value.
+/// A set of register units. Those of most targets fit its inline words, and
+/// then no operation allocates or leaves this header.
 class UnitSet {
 public:
-  static constexpr unsigned Capacity = 384;
-
   UnitSet() = default;
   /// From the words of a bit vector that is indexed by unit.
-  explicit UnitSet(llvm::ArrayRef<uint64_t> Bits) {
-    std::copy(Bits.begin(), Bits.end(), Words.begin());
-  }
+  explicit UnitSet(llvm::ArrayRef<uint64_t> Bits);
 
-  void insert(Unit U) { Words[index(U) / 64] |= bit(U); }
-  void erase(Unit U) { Words[index(U) / 64] &= ~bit(U); }
-  bool contains(Unit U) const { return Words[index(U) / 64] & bit(U); }
+  void insert(Unit U) {
+    if (isInline(U))
+      Words[index(U) / 64] |= bit(U);
+    else
+      setBeyond(U, true);
+  }
+  void erase(Unit U) {
+    if (isInline(U))
+      Words[index(U) / 64] &= ~bit(U);
+    else
+      setBeyond(U, false);
+  }
+  bool contains(Unit U) const { return word(index(U) / 64) & bit(U); }
   bool empty() const { return *this == UnitSet(); }
 
   template <typename Fn> void forEach(Fn Visit) const {
-    for (unsigned I = 0; I != Words.size(); ++I)
-      for (uint64_t Rest = Words[I]; Rest; Rest &= Rest - 1)
+    for (unsigned I = 0; I != NumInline + Beyond.size(); ++I)
+      for (uint64_t Rest = word(I); Rest; Rest &= Rest - 1)
         Visit(Unit(I * 64 + llvm::countr_zero(Rest)));
   }
 
   bool operator==(const UnitSet &Other) const {
     uint64_t Difference = 0;
-    for (unsigned I = 0; I != Words.size(); ++I)
+    for (unsigned I = 0; I != NumInline; ++I)
       Difference |= Words[I] ^ Other.Words[I];
-    return !Difference;
+    return !Difference && Beyond == Other.Beyond;
   }
   UnitSet &operator|=(const UnitSet &Other) {
-    for (unsigned I = 0; I != Words.size(); ++I)
+    for (unsigned I = 0; I != NumInline; ++I)
       Words[I] |= Other.Words[I];
+    if (!Other.Beyond.empty())
+      addBeyond(Other);
     return *this;
   }
   UnitSet &operator-=(const UnitSet &Other) {
-    for (unsigned I = 0; I != Words.size(); ++I)
+    for (unsigned I = 0; I != NumInline; ++I)
       Words[I] &= ~Other.Words[I];
+    if (!Beyond.empty())
+      removeBeyond(Other);
     return *this;
   }
-  friend UnitSet operator|(UnitSet A, const UnitSet &B) { return A |= B; }
-  friend UnitSet operator-(UnitSet A, const UnitSet &B) { return A -= B; }
+  friend UnitSet operator|(UnitSet A, const UnitSet &B) {
+    A |= B;
+    return A;
+  }
+  friend UnitSet operator-(UnitSet A, const UnitSet &B) {
+    A -= B;
+    return A;
+  }
   friend UnitSet operator&(const UnitSet &A, const UnitSet &B) {
     return A - (A - B);
   }
 
 private:
+  static constexpr unsigned NumInline = 6;
+  static bool isInline(Unit U) { return index(U) < NumInline * 64; }
   static uint64_t bit(Unit U) { return uint64_t(1) << index(U) % 64; }
-  std::array<uint64_t, Capacity / 64> Words{};
+  uint64_t word(unsigned I) const {
+    return I < NumInline                   ? Words[I]
+           : I - NumInline < Beyond.size() ? Beyond[I - NumInline]
+                                           : 0;
+  }
+  void setBeyond(Unit U, bool IsMember);
+  void addBeyond(const UnitSet &Other);
+  void removeBeyond(const UnitSet &Other);
+  void trim();
+
+  std::array<uint64_t, NumInline> Words{};
+  /// The words that follow. The last is never zero, so equal sets have equal
+  /// words.
+  std::vector<uint64_t> Beyond;
 };
 
 } // namespace regproof::oracle

@@ -1,7 +1,7 @@
 // Properties of a function and its frame that no instruction shows, and that
 // later passes act on.
 
-#include "compat/CodeGen.h"
+#include "compat/Facts.h"
 #include "prover/legal/Checks.h"
 #include "targets/generic/Checks.h"
 #include "llvm/CodeGen/MIRYamlMapping.h"
@@ -137,11 +137,12 @@ static void inspectBlocks(Inspection &In) {
 static void inspectSaving(Inspection &In) {
   const MachineFunction &MF = In.MF;
   MCRegister Link = In.TRI.getRARegister();
-  bool SavesLink = Link == In.TRI.getProgramCounter();
+  bool SavesLink =
+      Link == In.TRI.getProgramCounter() || !In.TRI.isInAllocatableClass(Link);
   hash_code Saved = 0;
   for (const MCPhysReg *R = In.MRI.getCalleeSavedRegs(); R && *R; ++R) {
     Saved = hash_combine(Saved, *R);
-    SavesLink |= *R == Link;
+    SavesLink |= In.TRI.regsOverlap(*R, Link);
   }
   keep(In, FunctionChanged, "its callee-saved registers", Saved);
   if (MF.getFunction().hasFnAttribute("interrupt") ||

@@ -1,5 +1,5 @@
 #include "prover/lower/Instructions.h"
-#include "compat/CodeGen.h"
+#include "compat/Facts.h"
 #include "prover/lower/Meanings.h"
 #include "prover/lower/Moves.h"
 #include "prover/lower/Spills.h"
@@ -15,7 +15,7 @@ constexpr uint32_t PlacementFlags =
     MachineInstr::FrameSetup | MachineInstr::FrameDestroy |
     MachineInstr::BundledPred | MachineInstr::BundledSucc |
     MachineInstr::NoMerge | MachineInstr::Unpredictable |
-    MachineInstr::NoConvergent | compat::SplitCopyFlag;
+    MachineInstr::NoConvergent | compat::splitCopyFlag();
 
 static uint32_t promisesOf(const MachineInstr &MI) {
   return (MI.getFlags() & ~PlacementFlags) * FirstOtherPromise |

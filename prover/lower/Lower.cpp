@@ -1,6 +1,8 @@
 #include "prover/lower/Lower.h"
 #include "prover/lower/Positions.h"
 #include "prover/lower/Segments.h"
+#include "targets/Description.h"
+#include "targets/generic/Limits.h"
 
 using namespace llvm;
 
@@ -49,12 +51,23 @@ std::optional<Obstacle> lower(const MachineFunction &MF,
     return {{"no-code", "the function has no blocks"}};
   if (Captured.Instrs.size() > MaxInstructions)
     return {{"too-large", "the function has more than 1,000,000 instructions"}};
-  if (!MF.getDataLayout().isLittleEndian())
+  // The generic description never looks at bytes in memory.
+  bool IsGeneric = targets::Description::of(MF).isGeneric();
+  if (!IsGeneric && !MF.getDataLayout().isLittleEndian())
     return {{"big-endian", "the target is big-endian"}};
   if (InstrId At = findGeneric(Captured); At != NoId)
     return {{"generic-code", "instruction selection has not finished", At}};
   if (callsReturningTwice(MF, Captured))
     return {{"returns-twice", "a call may return twice, which no edge shows"}};
+  if (IsGeneric)
+    if (std::optional<targets::Limit> Hit =
+            targets::findLimit(MF, Assignment)) {
+      auto At = find(Captured.Instrs, Hit->At);
+      return {{"undescribed", Hit->Reason,
+               At == Captured.Instrs.end()
+                   ? NoId
+                   : InstrId(At - Captured.Instrs.begin())}};
+    }
 
   Context C(MF, Captured, Assignment, P);
   P.Terms.reserve(Captured.Instrs.size());

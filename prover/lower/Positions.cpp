@@ -1,5 +1,5 @@
 #include "prover/lower/Positions.h"
-#include "compat/CodeGen.h"
+#include "compat/Facts.h"
 
 using namespace llvm;
 
@@ -50,7 +50,8 @@ static void addFrameOperands(Context &C, const MachineInstr &MI) {
 
 void lowerPositionBefore(Context &C) {
   const MachineInstr &MI = *C.Captured.Instrs[C.Current];
-  if (MI.getPreInstrSymbol() || MI.getPostInstrSymbol() || MI.getPCSections() ||
+  if ((MI.getPreInstrSymbol() && !C.Opcodes[MI.getOpcode()].OwnsItsLabel) ||
+      MI.getPostInstrSymbol() || MI.getPCSections() ||
       compat::deactivationSymbol(MI))
     C.giveUp("own-address",
              "something else refers to an instruction by its address");

@@ -51,6 +51,10 @@ void RegisterFile::findUsedCells(const Snapshot &Code, bool IsStrict) {
             Use[P.Cell] |= InAssembly;
 
   for (auto [Cell, How] : enumerate(Use)) {
+    if (How && Bits.isLostInCalls(Cell)) {
+      Clobberable.push_back(Cell);
+      continue;
+    }
     if (How && !(How & Reserved))
       Clobberable.push_back(Cell);
     if (MCRegister Widest = Bits.registersIn(Cell).front();
@@ -266,8 +270,10 @@ void RegisterFile::clobber(const uint32_t *Mask) {
   for (CellId C : IsNew ? ArrayRef(Clobberable) : ArrayRef<CellId>()) {
     uint16_t Kept = 0;
     for (MCRegister R : Bits.registersIn(C))
-      if (!MachineOperand::clobbersPhysReg(Mask, R) && !Bits.parts(R)[0].Offset)
-        Kept = std::max(Kept, Bits.parts(R)[0].Width);
+      for (RegisterPart P : Bits.parts(R))
+        if (P.Cell == C && !P.Offset &&
+            !MachineOperand::clobbersPhysReg(Mask, R))
+          Kept = std::max(Kept, P.Width);
     if (Kept != Out.width(C))
       Entry->second.push_back({C, Kept, uint16_t(Out.width(C) - Kept)});
   }

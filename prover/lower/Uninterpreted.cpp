@@ -280,7 +280,9 @@ void Application::setCommuting(Node &N) const {
     const MachineOperand *MO = At < I.numOperands() ? I.operand(At) : nullptr;
     return At < I.numOperands() && (!MO || (MO->isReg() && MO->getReg()));
   };
-  unsigned First = Desc.getNumDefs();
+  unsigned First = Desc.getNumDefs(), FirstArg = FirstInput;
+  if (I.facts().CommutesAfterFirst)
+    FirstArg += IsInput(First++);
   auto *Plainly = I.facts().CommutesPlainly;
   // A further input may be a mask, under which the tied one shows through.
   if (!Plainly && !I.isPredicated() && IsInput(First) && I.operand(First) &&
@@ -290,7 +292,7 @@ void Application::setCommuting(Node &N) const {
     return;
   if (IsInput(First) && IsInput(First + 1) && (!Plainly || Plainly(I)) &&
       I.width(First) == I.width(First + 1)) {
-    N.SwapA = FirstInput;
+    N.SwapA = FirstArg;
     N.SwapB = N.SwapA + 1;
   } else {
     N.MayPermute = true;
@@ -354,6 +356,8 @@ void Application::lower() {
   note('o', I.desc().getOpcode());
   if (MI.isCall())
     note('c', MI.getCFIType());
+  if (const MCSymbol *Own = MI.getPreInstrSymbol())
+    note('p', internLabel(Own->getName()));
   addExplicitInputs();
   addImplicitInputs();
   if (MI.isCall() || MI.isInlineAsm() || I.desc().hasUnmodeledSideEffects())

@@ -1,9 +1,10 @@
-// A target of which nothing special is known: each smallest register is a cell
-// of its own, every instruction is uninterpreted, and no code is run.
+// A target of which nothing special is known: every instruction is
+// uninterpreted, no code is run, and Limits.h says what cannot be proved.
 
 #include "compat/Assert.h"
 #include "targets/Description.h"
 #include "targets/generic/Checks.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
 using namespace llvm;
@@ -29,8 +30,19 @@ const MeaningTable &Description::meanings() const {
   return None;
 }
 
+/// To commute any other instruction, a target may change its opcode or an
+/// immediate.
+static bool isPlainlyCommutative(const OperandView &I) {
+  const MachineInstr &MI = *I.operand(0)->getParent();
+  return I.numOperands() == 3 &&
+         MI.getMF()->getSubtarget().getInstrInfo()->isAssociativeAndCommutative(
+             MI);
+}
+
 void Description::describeOpcode(const TargetInstrInfo &, unsigned,
-                                 OpcodeFacts &) const {}
+                                 OpcodeFacts &Facts) const {
+  Facts.CommutesPlainly = isPlainlyCommutative;
+}
 
 bool Description::provides(const MachineFunction &MF, StringRef Need) const {
   REGPROOF_ASSERT((Need.starts_with("+") || Need.starts_with("-")) &&

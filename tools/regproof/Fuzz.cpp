@@ -33,10 +33,10 @@ static cl::list<std::string> Seeds(cl::Positional,
                                    cl::desc("[seed file or folder]..."),
                                    cl::sub(Fuzz), cl::cat(category()));
 
-static cl::opt<std::string>
-    TargetName("target", cl::Required, cl::value_desc("name"),
-               cl::desc("x86-64, i386, aarch64, arm, thumb2 or mve"),
-               cl::sub(Both), cl::cat(category()));
+static cl::opt<std::string> TargetName(
+    "target", cl::Required, cl::value_desc("name"),
+    cl::desc("x86-64, i386, aarch64, arm, thumb2, mve, riscv64 or riscv32"),
+    cl::sub(Both), cl::cat(category()));
 
 static cl::opt<std::string>
     Out("out", cl::Required, cl::value_desc("folder"),
@@ -102,8 +102,12 @@ static std::vector<Aim> chosenAims() {
 static Error checkTarget() {
   if (targets::findDialect(TargetName))
     return Error::success();
-  return createStringError("unknown target '" + TargetName +
-                           "'; use x86-64, i386, aarch64, arm, thumb2 or mve");
+  return createStringError("unknown target '" + TargetName + "'; use one of " +
+                           join(map_range(targets::dialects(),
+                                          [](const targets::Dialect &D) {
+                                            return StringRef(D.Name);
+                                          }),
+                                ", "));
 }
 
 /// Turns --insert-after into the --aim and -run-pass that it stands for.

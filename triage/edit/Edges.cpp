@@ -1,4 +1,5 @@
 #include "triage/edit/Edges.h"
+#include "compat/CodeGen.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
@@ -19,6 +20,8 @@ static void removeEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
 }
 
 void cutExits(MachineBasicBlock &MBB, const MachineBasicBlock *Kept) {
+  for (MachineInstr &MI : MBB.terminators())
+    compat::forgetCall(MI);
   MBB.erase(MBB.getFirstTerminator(), MBB.end());
   for (MachineBasicBlock *Succ : to_vector(MBB.successors()))
     if (Succ != Kept)
@@ -54,8 +57,11 @@ void eraseUnreachableBlocks(MachineFunction &MF) {
       cutExits(MBB);
       Dead.push_back(&MBB);
     }
-  for (MachineBasicBlock *MBB : Dead)
+  for (MachineBasicBlock *MBB : Dead) {
+    for (MachineInstr &MI : *MBB)
+      compat::forgetCall(MI);
     MBB->eraseFromParent();
+  }
   MF.RenumberBlocks();
 }
 

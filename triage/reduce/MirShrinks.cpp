@@ -233,6 +233,13 @@ static void addNarrowing(MachineRegisterInfo &MRI, Register R,
     });
 }
 
+/// Ties go by position, so no tied operand may move up.
+static bool isPastAllTies(const MachineOperand &MO) {
+  return none_of(
+      drop_begin(MO.getParent()->operands(), MO.getOperandNo()),
+      [](const MachineOperand &Next) { return Next.isReg() && Next.isTied(); });
+}
+
 std::vector<Shrink> operandShrinks(MachineFunction &MF) {
   std::vector<Shrink> All;
   for (MachineBasicBlock &MBB : MF)
@@ -240,7 +247,7 @@ std::vector<Shrink> operandShrinks(MachineFunction &MF) {
       addForwarding(MI, All);
       const MCInstrDesc &Desc = MI.getDesc();
       for (MachineOperand &MO : MI.implicit_operands())
-        if (MO.isReg() && !MO.isTied() && !MI.isBundle() &&
+        if (MO.isReg() && isPastAllTies(MO) && !MI.isBundle() &&
             !is_contained(MO.isDef() ? Desc.implicit_defs()
                                      : Desc.implicit_uses(),
                           MO.getReg()))

@@ -1,0 +1,48 @@
+// Which subtargets have which opcodes. The rows are all that an opcode needs if
+// it has an exact meaning or is a jump. Of any other they tell only a part.
+
+#include "targets/riscv/RISCV.h"
+#include "llvm/CodeGen/MachineFunction.h"
+
+using namespace llvm;
+
+namespace regproof::targets::riscv {
+
+constexpr StringLiteral HalfMoves = "+zfhmin";
+
+constexpr FeatureRow Rows[] = {
+    {"LD SD LWU ADDW SUBW MULW ADDIW S[LR][LA]IW S[LR][LA]W ADD_UW ZEXT_H_RV64 "
+     "FMV_X_D FMV_D_X",
+     "+64bit"},
+    {"ZEXT_H_RV32", "-64bit"},
+    {"MUL MULW MULH MULHU MULHSU", "+zmmul"},
+    {"DIV DIVU DIVW DIVUW REM REMU REMW REMUW", "+m"},
+    {"ADD_UW SH[123]ADD SH[123]ADD_UW SLLI_UW", "+zba"},
+    {"SEXT_B SEXT_H ZEXT_H_RV* MIN MINU MAX MAXU", "+zbb"},
+    {"FLW FSW FSGNJ_S FMV_X_W FMV_W_X", "+f"},
+    {"FLD FSD FSGNJ_D FMV_X_D FMV_D_X", "+d"},
+    {"FLH FSH", HalfMoves},
+    {"FSGNJ_H", "+zfh"},
+    {"PseudoMV_FPR32INX [LS]W_INX", "+zfinx"},
+    {"PseudoMV_FPR16INX [LS]H_INX", "+zhinxmin"},
+    {"FSGNJ_D_IN32X", "+zdinx"},
+    {"PseudoV* VMV[1248]R_V VS[1248]R_V VL[1248]RE*_V", "+zve32x"},
+    {"VL[1248]RE64_V", "+zve64x"},
+};
+
+/// Either of two extensions brings the loads and stores of half floats.
+bool RISCVDescription::provides(const MachineFunction &MF,
+                                StringRef Need) const {
+  auto Has = [&](StringRef Feature) {
+    return Description::provides(MF, Feature);
+  };
+  return Has(Need) || (Need == HalfMoves && Has("+zfbfmin")) ||
+         (Need == "+zmmul" && Has("+m"));
+}
+
+void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
+  Facts.addNeeds(Name, Rows);
+  Facts.NeedsAreKnown = Facts.Exact || Name == "PseudoBR";
+}
+
+} // namespace regproof::targets::riscv

@@ -1,0 +1,177 @@
+// The exact meanings of RISC-V's instructions.
+//
+// One with a symbol in place of a number has none, since the linker may relax
+// it into something else.
+
+#include "targets/riscv/RISCV.h"
+
+using namespace llvm;
+
+namespace regproof::targets::riscv {
+
+static bool hasSymbol(const SymbolicInstr &I) {
+  return any_of(seq(I.numOperands()), [&](unsigned At) {
+    return !I.isImm(At) && !I.operand(At)->isReg() && !I.operand(At)->isFI();
+  });
+}
+
+/// Gives the result from inputs of a width.
+using Computation = std::function<Bits(SymbolicInstr &, unsigned Width)>;
+
+/// Entries that compute on \p Width bits, or with 0 on all, and extend the
+/// result by its sign.
+static void addComputed(MeaningTable &T, const Twine &Names, unsigned Width,
+                        const Computation &Compute) {
+  T.add(Names, [=](SymbolicInstr &I) {
+    if (hasSymbol(I))
+      return false;
+    I.out(0, I.signExtend(Compute(I, Width ? Width : I.PointerWidth),
+                          I.PointerWidth));
+    return true;
+  });
+}
+
+/// Copies and constants are sums with zero, and should leave no term.
+static Computation binary(BitOp Kind) {
+  return [=](SymbolicInstr &I, unsigned W) {
+    bool ZeroIsNeutral = Kind != BitOp::And && Kind != BitOp::Mul;
+    if (ZeroIsNeutral && I.isZero(2))
+      return I.in(1, W);
+    if (ZeroIsNeutral && Kind != BitOp::Sub && I.isZero(1))
+      return I.in(2, W);
+    if (Kind == BitOp::And && isMask_32(I.imm(2)) && I.imm(2) > 0)
+      return I.zeroExtend(I.in(1, countr_one(uint64_t(I.imm(2)))), W);
+    return I.compute(Kind, I.in(1, W), I.in(2, W));
+  };
+}
+
+static void addArithmetic(MeaningTable &T) {
+  addComputed(T, "ADD ADDI", 0, binary(BitOp::Add));
+  addComputed(T, "ADDW ADDIW", 32, binary(BitOp::Add));
+  addComputed(T, "SUB", 0, binary(BitOp::Sub));
+  addComputed(T, "SUBW", 32, binary(BitOp::Sub));
+  addComputed(T, "AND ANDI", 0, binary(BitOp::And));
+  addComputed(T, "OR ORI", 0, binary(BitOp::Or));
+  addComputed(T, "XOR XORI", 0, binary(BitOp::Xor));
+  addComputed(T, "LUI", 32, [](SymbolicInstr &I, unsigned W) {
+    return I.constant(uint64_t(I.imm(1)) << 12, W);
+  });
+  auto Operand = [](SymbolicInstr &I, unsigned W) { return I.in(1, W); };
+  addComputed(T, "PseudoMovImm", 0, Operand);
+  addComputed(T, "SEXT_B", 8, Operand);
+  addComputed(T, "SEXT_H", 16, Operand);
+  addComputed(T, "ZEXT_H_RV32 ZEXT_H_RV64", 0,
+              [](SymbolicInstr &I, unsigned W) {
+                return I.zeroExtend(I.in(1, 16), W);
+              });
+  addComputed(T, "ADD_UW", 0, [](SymbolicInstr &I, unsigned W) {
+    Bits Word = I.zeroExtend(I.in(1, 32), W);
+    return I.isZero(2) ? Word : I.compute(BitOp::Add, Word, I.in(2, W));
+  });
+
+  for (auto [Stem, Kind] : {std::pair("SLLI", ShiftKind::Left),
+                            {"SRLI", ShiftKind::Right},
+                            {"SRAI", ShiftKind::RightSigned}})
+    for (bool OnWords : {false, true})
+      T.add(Twine(Stem) + (OnWords ? "W" : ""), [=](SymbolicInstr &I) {
+        unsigned W = OnWords ? 32 : I.PointerWidth;
+        if (!I.isImm(2) || uint64_t(I.imm(2)) >= W)
+          return false;
+        I.out(0, I.signExtend(I.shift(Kind, I.in(1, W), I.imm(2)),
+                              I.PointerWidth));
+        return true;
+      });
+}
+
+/// There is no register for flags, but each branch tests those that a
+/// subtraction would set.
+static void addBranches(MeaningTable &T) {
+  auto Add = [&](StringRef Name, StringRef Opposite, auto Holds) {
+    for (bool Negates : {false, true})
+      T.add(Negates ? Opposite : Name, [=](SymbolicInstr &I) {
+        Bits Flags =
+            I.apply(BitOp::SubFlags, Parity,
+                    {I.in(0, I.PointerWidth), I.in(1, I.PointerWidth)});
+        I.branchIf(I.test(Flags, [&](bool N, bool Z, bool C, bool V, bool) {
+          return Holds(N, Z, C, V) != Negates;
+        }));
+        return true;
+      });
+  };
+  Add("BEQ", "BNE", [](bool, bool Z, bool, bool) { return Z; });
+  Add("BLT", "BGE", [](bool N, bool, bool, bool V) { return N != V; });
+  Add("BGEU", "BLTU", [](bool, bool, bool C, bool) { return C; });
+}
+
+/// A register narrower than the access, as on RV32, leaves it without meaning.
+static void addLoads(MeaningTable &T, StringRef Names, unsigned W,
+                     bool IsSigned = true) {
+  T.add(Names, [=](SymbolicInstr &I) {
+    if (!I.isImm(2) || I.width(0) < W)
+      return false;
+    Bits Loaded = I.load(I.address(1, I.imm(2)), W);
+    I.out(0, IsSigned ? I.signExtend(Loaded, I.width(0))
+                      : I.zeroExtend(Loaded, I.width(0)));
+    return true;
+  });
+}
+
+static void addStores(MeaningTable &T, StringRef Names, unsigned W) {
+  T.add(Names, [=](SymbolicInstr &I) {
+    if (!I.isImm(2) || I.width(0) < W)
+      return false;
+    I.store(I.address(1, I.imm(2)), I.in(0, W));
+    return true;
+  });
+}
+
+static void addTransfers(MeaningTable &T) {
+  addLoads(T, "LB", 8);
+  addLoads(T, "LBU", 8, /*IsSigned=*/false);
+  addLoads(T, "LH FLH LH_INX", 16);
+  addLoads(T, "LHU", 16, /*IsSigned=*/false);
+  addLoads(T, "LW FLW LW_INX", 32);
+  addLoads(T, "LWU", 32, /*IsSigned=*/false);
+  addLoads(T, "LD FLD", 64);
+  addStores(T, "SB", 8);
+  addStores(T, "SH FSH SH_INX", 16);
+  addStores(T, "SW FSW SW_INX", 32);
+  addStores(T, "SD FSD", 64);
+  T.addSpills("PseudoRV32ZdinxLD PseudoRV32ZdinxSD", 1);
+}
+
+static void addRegisterMoves(MeaningTable &T) {
+  T.addMoves("PseudoMV_FPR16INX PseudoMV_FPR32INX");
+  T.add("FSGNJ_H FSGNJ_S FSGNJ_D FSGNJ_D_IN32X", [](SymbolicInstr &I) {
+    if (I.isSameRegister(1, 2))
+      I.out(0, I.in(1, I.width(0)));
+    return I.isSameRegister(1, 2);
+  });
+  T.add("FMV_X_W FMV_W_X FMV_X_D FMV_D_X", [](SymbolicInstr &I) {
+    I.out(0,
+          I.signExtend(I.in(1, std::min(I.width(0), I.width(1))), I.width(0)));
+    return true;
+  });
+
+  for (unsigned Count : {1, 2, 4, 8}) {
+    T.addMoves(formatv("VMV{0}R_V", Count));
+    T.addSpills(formatv("VS{0}R_V VL{0}RE8_V", Count));
+    for (unsigned Fields = 2; Fields * Count <= 8; ++Fields)
+      T.addSpills(
+          formatv("PseudoVSPILL{0}_M{1} PseudoVRELOAD{0}_M{1}", Fields, Count));
+  }
+}
+
+const MeaningTable &RISCVDescription::meanings() const {
+  static const MeaningTable Table = [] {
+    MeaningTable T;
+    addArithmetic(T);
+    addBranches(T);
+    addTransfers(T);
+    addRegisterMoves(T);
+    return T;
+  }();
+  return Table;
+}
+
+} // namespace regproof::targets::riscv
