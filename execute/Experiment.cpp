@@ -41,6 +41,8 @@ private:
   DenseSet<BlockId> Entered;
   std::vector<KnownInput> Corpus;
   unsigned LastGain = 0, RunsWanted = MinRuns;
+  /// The best that the first event of any run has been.
+  decltype(RunEvent::Is) Furthest = RunEvent::Cut;
   ExperimentResult Result;
 };
 
@@ -115,8 +117,8 @@ Error Experiment::accept(RunDifference Found, const RunInput &Input,
       Result.Memory.push_back({Word, WordAt(Word)});
   for (auto [Number, Call] :
        enumerate(ArrayRef(Log.Events).take_front(Found.Event)))
-    for (unsigned At = 0; At != RegisterFile::Flags;
-         At += RegisterFile::SlotSize)
+    for (unsigned At = 0; At != RegisterBytes::Flags;
+         At += RegisterBytes::SlotSize)
       if (Call.Site->Results[At] && !Call.Throws) {
         Result.CallResults.push_back(
             {Call.Target, WordAt(resultPlace(Number, At))});
@@ -135,6 +137,7 @@ Error Experiment::tryInput(RunInput Input) {
     return Before.takeError();
   RunLog After;
   RunComparison Both;
+  Furthest = std::min(Furthest, Before->Events.front().Is);
   if (Before->Events.front().isSeen())
     if (Error E = compareWith(Sides, Input, *Before, After).moveInto(Both))
       return E;
@@ -207,6 +210,14 @@ Expected<ExperimentResult> Experiment::run(const ExperimentPlan &Plan) {
         return E;
   }
 
+  if (Furthest >= RunEvent::Fault)
+    return createStringError(
+        Twine("no input takes the first side to a call or a return: it ") +
+        (Furthest == RunEvent::Fault ? "faults"
+         : Furthest == RunEvent::TimeOut
+             ? "does not end"
+             : "touches too much memory, or has an instruction that the "
+               "processor lacks"));
   if (Plan.Pass.empty() ? Old.Passes != New.Passes
                         : is_contained(Old.Passes, Plan.Pass))
     Result.Doubt = "the builds are not independent, since finishing the first "
@@ -215,8 +226,8 @@ Expected<ExperimentResult> Experiment::run(const ExperimentPlan &Plan) {
 }
 
 static bool sharesLocals(const Object &Old, const Object &New) {
-  return all_of(Old.Locals, [&](const LocalObject &Was) {
-    return any_of(New.Locals, [&](const LocalObject &Is) {
+  return all_of(Old.Locals, [&](const PlacedLocal &Was) {
+    return any_of(New.Locals, [&](const PlacedLocal &Is) {
       return Is.Index == Was.Index && Is.Bytes.Begin == Was.Bytes.Begin;
     });
   });
@@ -260,9 +271,9 @@ Expected<bool> heedsBits(Contestant Side, OperandRef At, const APInt &Bits) {
   for (unsigned Run : seq(ProbeRuns)) {
     RunInput First{Alone->On.WordSize, {}, {Random(), Run % 2 ? 0U : 60U}};
     if (Run % 4 == 3)
-      for (unsigned Byte : seq(RegisterFile::Size))
+      for (unsigned Byte : seq(RegisterBytes::Size))
         First.write(entryPlace(Byte), uint8_t(Random()));
-    RegisterFile Entry;
+    RegisterBytes Entry;
     First.read(entryPlace(0), Entry.Bytes);
     RunInput Second = First;
     // Few bits keep an address valid, and many find a mask's.
@@ -270,8 +281,8 @@ Expected<bool> heedsBits(Contestant Side, OperandRef At, const APInt &Bits) {
     unsigned Most = Bits.popcount();
     for (RegisterSlice S : Alone->Outside.Probed.slices())
       for (unsigned Bit : seq(8U * S.Size)) {
-        unsigned Of =
-            S.At == RegisterFile::Flags ? Bits.countr_zero() : S.FirstBit + Bit;
+        unsigned Of = S.At == RegisterBytes::Flags ? Bits.countr_zero()
+                                                   : S.FirstBit + Bit;
         if (Of < Bits.getBitWidth() && Bits[Of] &&
             (Flips == 1 ? Random() % Most == 0 : Random() % 2))
           Entry.Bytes[S.At + Bit / 8] ^= 1U << Bit % 8;

@@ -38,7 +38,7 @@ struct ExperimentResult {
   std::optional<RunDifference> Difference;
   /// The rest of this group is set with a difference.
   bool IsFromWitness = false;
-  RegisterFile Entry;
+  RegisterBytes Entry;
   /// What BEFORE found at the first address that it touched in each page, and
   /// what each call up to the difference returned.
   std::vector<std::pair<uint64_t, uint64_t>> Memory, CallResults;

@@ -56,8 +56,8 @@ static std::string pack(const Object &O) {
 static void unpack(StringRef Bytes, Object &O) {
   O.Elf = take<std::string>(Bytes);
   O.Outside = take<std::vector<Interface>>(Bytes).front();
-  O.Marks = take<std::vector<Mark>>(Bytes);
-  O.Locals = take<std::vector<LocalObject>>(Bytes);
+  O.Marks = take<std::vector<CodeMark>>(Bytes);
+  O.Locals = take<std::vector<PlacedLocal>>(Bytes);
   for (StringRef Pass : split(Bytes, ' '))
     O.Passes.push_back(Pass.str());
 }
@@ -96,13 +96,17 @@ Frozen::Frozen(const MachineFunction &MF, const oracle::Capture &C,
     Refusal = toString(std::move(E));
     return;
   }
+  // A limit on the size of files may cost the run, but not the verdict.
+  signal(SIGXFSZ, SIG_IGN);
   static unsigned Count;
   Blank.Name = "regproof." + utostr(Count++);
   InitializeAllAsmPrinters();
   InitializeAllAsmParsers();
   Requests = eventfd(0, EFD_CLOEXEC);
-  if (Requests < 0)
-    host::giveUp("cannot make an event: " + sys::StrError());
+  if (Requests < 0) {
+    Refusal = "cannot make an event: " + sys::StrError();
+    return;
+  }
 
   // Answer holds the request first. The keeper replies with how the build died.
   Keeper.emplace([&](raw_ostream &Lines) {
@@ -112,12 +116,13 @@ Frozen::Frozen(const MachineFunction &MF, const oracle::Capture &C,
         std::string Request = Answer.contents();
         StringRef Bytes = Request;
         Object Result = Blank;
+        Error Failure =
+            finish(const_cast<MachineFunction &>(MF), C, Assignment,
+                   take<std::vector<OperandRef>>(Bytes).front(), Result);
         if (Error E =
-                finish(const_cast<MachineFunction &>(MF), C, Assignment,
-                       take<std::vector<OperandRef>>(Bytes).front(), Result))
-          Answer.replace("-" + toString(std::move(E)));
-        else
-          Answer.replace("+" + pack(Result));
+                Answer.replace(Failure ? "-" + toString(std::move(Failure))
+                                       : "+" + pack(Result)))
+          host::giveUp(toString(std::move(E)));
       });
       Builder.wait();
       Lines << ':' << Builder.death() << '\n';
@@ -132,7 +137,8 @@ Expected<Object> Frozen::instruction(OperandRef At) {
     return createStringError(Refusal);
   std::string Request;
   put(ArrayRef(At), Request);
-  Answer.replace(Request);
+  if (Error E = Answer.replace(Request))
+    return E;
   eventfd_write(Requests, 1);
   std::optional<std::string> Death;
   while (!Death) {

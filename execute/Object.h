@@ -14,7 +14,7 @@ namespace regproof::execute {
 constexpr unsigned NoLabel = ~0U;
 
 /// A place in the code that means something to a run.
-struct Mark {
+struct CodeMark {
   enum : uint8_t {
     /// The start of Block.
     BlockStart,
@@ -48,17 +48,17 @@ struct Mark {
 };
 
 /// A stack object of the source program, as opposed to a spill slot.
-struct LocalObject {
+struct PlacedLocal {
   int Index;
   AddressRange Bytes;
 };
 
 /// The earliest part of the backend that a function has yet to go through.
-enum class Phase : uint8_t { SSA, Allocation, Framing, Late };
+enum class BackendPart : uint8_t { SSA, Allocation, Framing, Late };
 
 /// How a function meets its caller.
 struct Interface {
-  Phase Needs = Phase::Late;
+  BackendPart Needs = BackendPart::Late;
   ByteSet Inputs;
   /// What a landing pad finds defined.
   ByteSet Exception;
@@ -89,8 +89,8 @@ struct Object {
   std::string Name;
   std::string Elf;
   Interface Outside;
-  std::vector<Mark> Marks;
-  std::vector<LocalObject> Locals;
+  std::vector<CodeMark> Marks;
+  std::vector<PlacedLocal> Locals;
   /// The passes that finished it.
   std::vector<std::string> Passes;
 };

@@ -16,14 +16,14 @@ namespace regproof::execute {
 struct RegisterSlice {
   /// LLVM's number of the register, and where in it the slice starts.
   uint16_t Register, FirstBit;
-  /// Its bytes in a RegisterFile.
+  /// Its bytes in a RegisterBytes.
   uint16_t At, Size;
 
   bool operator==(const RegisterSlice &) const = default;
 };
 
 /// Each register has a slot, by its encoding.
-struct RegisterFile {
+struct RegisterBytes {
   static constexpr unsigned SlotSize = 16;
   static constexpr unsigned General = 0, Vectors = 32 * SlotSize,
                             Flags = 64 * SlotSize, Size = Flags + SlotSize;
@@ -37,8 +37,8 @@ struct RegisterFile {
   }
 };
 
-/// Some bytes of a RegisterFile.
-using ByteSet = std::bitset<RegisterFile::Size>;
+/// Some bytes of a RegisterBytes.
+using ByteSet = std::bitset<RegisterBytes::Size>;
 
 /// The registers that an event shows. It holds no pointer, since it goes from
 /// one process to another.
@@ -61,7 +61,7 @@ public:
     return Both;
   }
 
-  /// Whether it should have bits that a RegisterFile lacks.
+  /// Whether it should have bits that a RegisterBytes lacks.
   bool HidesSome = false;
 
 private:

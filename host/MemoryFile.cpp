@@ -7,12 +7,7 @@ using namespace llvm;
 
 namespace regproof::host {
 
-MemoryFile::MemoryFile(StringRef Contents)
-    : Descriptor(memfd_create("regproof", 0)) {
-  if (Descriptor < 0)
-    giveUp("cannot make a file in memory: " + sys::StrError());
-  replace(Contents);
-}
+MemoryFile::MemoryFile() : Descriptor(memfd_create("regproof", 0)) {}
 
 MemoryFile::~MemoryFile() { close(Descriptor); }
 
@@ -22,11 +17,13 @@ std::string MemoryFile::path() const {
 
 std::string MemoryFile::contents() const { return contentsOf(path()); }
 
-void MemoryFile::replace(StringRef Contents) const {
+Error MemoryFile::replace(StringRef Contents) const {
   if (ftruncate(Descriptor, 0) ||
       pwrite(Descriptor, Contents.data(), Contents.size(), 0) !=
           ssize_t(Contents.size()))
-    giveUp("cannot write a file in memory: " + sys::StrError());
+    return createStringError("cannot write a file in memory: " +
+                             sys::StrError());
+  return Error::success();
 }
 
 } // namespace regproof::host

@@ -4,14 +4,15 @@
 #ifndef REGPROOF_HOST_MEMORYFILE_H
 #define REGPROOF_HOST_MEMORYFILE_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <string>
 
 namespace regproof::host {
 
 class MemoryFile {
 public:
-  explicit MemoryFile(llvm::StringRef Contents = "");
+  /// If there can be none, it is the first write that fails.
+  MemoryFile();
   MemoryFile(const MemoryFile &) = delete;
   MemoryFile &operator=(const MemoryFile &) = delete;
   ~MemoryFile();
@@ -20,7 +21,7 @@ public:
   /// By which this process, and the programs that it starts, can open it.
   std::string path() const;
   std::string contents() const;
-  void replace(llvm::StringRef Contents) const;
+  llvm::Error replace(llvm::StringRef Contents) const;
 
 private:
   int Descriptor;

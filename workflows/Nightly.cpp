@@ -17,9 +17,6 @@ using Clock = std::chrono::steady_clock;
 
 namespace regproof::workflows {
 
-/// What each nightly run asks of `regproof check`.
-constexpr const char *NightlyCheckOptions[] = {"--run-lines"};
-
 constexpr StringLiteral StateFormat = "1";
 
 namespace {
@@ -113,9 +110,9 @@ Error ShareRun::check() {
   outs() << "Checking "
          << (Options.Inputs.empty() ? "the corpus" : "the named inputs")
          << (Real.empty() ? "\n" : " and real code\n");
-  std::vector<std::string> Words{"check", "--exclude=" + Options.State,
+  std::vector<std::string> Words{"check", "--run-lines", "--run",
+                                 "--exclude=" + Options.State,
                                  "--exclude=" + Options.Own.Cache};
-  append_range(Words, NightlyCheckOptions);
   return run(Words, Options.ForCheck, Inputs);
 }
 

@@ -34,7 +34,7 @@ static std::optional<uint64_t> valueOf(const RunEvent &E, Sight S) {
 
 static SmallVector<Sight> sightsOf(const RunEvent &Before,
                                    const RunEvent &After,
-                                   const RegisterFile &Entry,
+                                   const RegisterBytes &Entry,
                                    const Interface &Outside) {
   SmallVector<Sight> All;
   for (RegisterSlice S : Before.Shown.slices())
@@ -72,7 +72,7 @@ static bool areAlike(uint64_t Old, uint64_t New, Sight S,
     return R.contains(Old) && R.contains(New);
   };
   if (BothIn(addresses::Code) ||
-      (Outside.Needs != Phase::Late && BothIn(addresses::Frames)))
+      (Outside.Needs != BackendPart::Late && BothIn(addresses::Frames)))
     return true;
   // Which of two NaNs comes out hangs on the order of the operands.
   return Outside.HasFloats && isNaN(Old) && isNaN(New);

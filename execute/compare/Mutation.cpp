@@ -11,7 +11,7 @@ constexpr unsigned PointerShares[] = {0, 0, 25, 50, 80, 100};
 
 static void addRegisters(const ByteSet &Bytes, uint64_t Place,
                          unsigned WordSize, std::vector<AddressRange> &Read) {
-  for (unsigned At = 0; At < RegisterFile::Size; At += WordSize)
+  for (unsigned At = 0; At < RegisterBytes::Size; At += WordSize)
     if (Bytes[At])
       Read.push_back({Place + At, Place + At + WordSize});
 }

@@ -1,7 +1,7 @@
 #include "execute/finish/Edits.h"
 #include "compat/CodeGen.h"
+#include "execute/finish/Assign.h"
 #include "llvm/CodeGen/LivePhysRegs.h"
-#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -11,22 +11,6 @@ using namespace llvm;
 namespace regproof::execute {
 
 using Property = MachineFunctionProperties::Property;
-
-/// As the rewriter does, says with a note which lanes a def leaves undefined.
-static void assign(MachineInstr &MI,
-                   function_ref<MCRegister(Register)> PhysOf) {
-  const TargetRegisterInfo &TRI = *MI.getMF()->getSubtarget().getRegisterInfo();
-  SmallVector<MCRegister, 1> Started;
-  for (MachineOperand &MO : MI.operands())
-    if (MO.isReg() && MO.getReg().isVirtual())
-      if (MCRegister R = PhysOf(MO.getReg())) {
-        if (MO.isDef() && MO.getSubReg() && MO.isUndef())
-          Started.push_back(R);
-        MO.substPhysReg(R, TRI);
-      }
-  for (MCRegister R : Started)
-    MI.addRegisterDefined(R, &TRI);
-}
 
 /// Else the prologue would use the red zone, and the epilogue overwrite a
 /// result.
@@ -71,45 +55,6 @@ void makePlain(MachineFunction &MF, const VirtRegMap *Assignment) {
   }
 }
 
-MachineInstr *isolate(MachineFunction &MF, const MachineInstr &MI) {
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-  SmallVector<MCRegister> Taken;
-  for (const MachineOperand &MO : MI.operands())
-    if (MO.isReg() && MO.getReg().isPhysical())
-      Taken.push_back(MO.getReg());
-  DenseMap<Register, MCRegister> Chosen;
-  for (const MachineOperand &MO : reverse(MI.operands())) {
-    if (!MO.isReg() || !MO.getReg().isVirtual() || Chosen.contains(MO.getReg()))
-      continue;
-    if (MO.isDef() && MO.isTied()) {
-      Register Use =
-          MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo())).getReg();
-      Chosen[MO.getReg()] = Chosen.lookup(Use);
-      continue;
-    }
-    ArrayRef Order = MRI.getRegClass(MO.getReg())->getRawAllocationOrder(MF);
-    const MCPhysReg *Free = find_if(Order, [&](MCPhysReg R) {
-      return !MRI.isReserved(R) && none_of(Taken, [&](MCRegister Other) {
-        return TRI.regsOverlap(R, Other);
-      });
-    });
-    if (Free == Order.end())
-      return nullptr;
-    Taken.push_back(Chosen[MO.getReg()] = *Free);
-  }
-
-  MachineBasicBlock *Only = MF.CreateMachineBasicBlock();
-  MF.push_front(Only);
-  MachineInstr *Copy = MF.CloneMachineInstr(&MI);
-  Only->push_back(Copy);
-  assign(*Copy, [&](Register R) { return Chosen.lookup(R); });
-  for (MCRegister R : Taken)
-    if (MRI.tracksLiveness())
-      Only->addLiveIn(R);
-  return Copy;
-}
-
 static bool isLocal(const MachineFrameInfo &Frame, int Index) {
   return !Frame.isDeadObjectIndex(Index) &&
          !Frame.isSpillSlotObjectIndex(Index) &&
@@ -117,9 +62,9 @@ static bool isLocal(const MachineFrameInfo &Frame, int Index) {
          Frame.getStackID(Index) == TargetStackID::Default;
 }
 
-std::vector<LocalObject> settleLocals(MachineFunction &MF) {
+std::vector<PlacedLocal> settleLocals(MachineFunction &MF) {
   MachineFrameInfo &Frame = MF.getFrameInfo();
-  std::vector<LocalObject> Locals;
+  std::vector<PlacedLocal> Locals;
   auto Place = [&](int Index, uint64_t Address) {
     Locals.push_back({Index, {Address, Address + Frame.getObjectSize(Index)}});
   };
@@ -166,47 +111,6 @@ std::vector<LocalObject> settleLocals(MachineFunction &MF) {
           if (int Moved = Fixed.lookup(MO.getIndex()))
             MO.setIndex(Moved);
   return Locals;
-}
-
-void loadUndefinedValues(MachineFunction &MF) {
-  MachineRegisterInfo &MRI = MF.getRegInfo();
-  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
-  auto CanLoad = [&](const MachineOperand &MO) {
-    return MO.isReg() && MO.getReg().isVirtual() &&
-           MRI.getRegClass(MO.getReg())->isAllocatable();
-  };
-  auto LoadBefore = [&](MachineInstr &MI, Register R) {
-    const TargetRegisterClass &RC = *MRI.getRegClass(R);
-    MachineBasicBlock &MBB = *MI.getParent();
-    compat::accessStackSlot(
-        /*IsStore=*/false, MBB,
-        MI.isTerminator() ? MBB.getFirstTerminator()
-                          : MachineBasicBlock::iterator(MI),
-        R,
-        MF.getFrameInfo().CreateSpillStackObject(
-            TRI.getSpillSize(RC),
-            std::min(TRI.getSpillAlign(RC),
-                     MF.getSubtarget().getFrameLowering()->getStackAlign())));
-  };
-  for (MachineBasicBlock &MBB : MF)
-    for (MachineInstr &MI : make_early_inc_range(MBB)) {
-      if (MI.isBundle())
-        continue;
-      for (MachineOperand &MO : MI.operands()) {
-        if (!CanLoad(MO))
-          continue;
-        if (MO.isUse() && MO.isUndef() && !MO.isTied()) {
-          MO.setReg(MRI.cloneVirtualRegister(MO.getReg()));
-          MO.setIsUndef(false);
-          LoadBefore(MI, MO.getReg());
-        } else if (MI.isImplicitDef() && !MO.readsReg()) {
-          LoadBefore(MI, MO.getReg());
-        }
-      }
-      // Of one lane, it would keep the fast allocator from spilling the others.
-      if (MI.isImplicitDef() && CanLoad(MI.getOperand(0)))
-        MI.eraseFromParent();
-    }
 }
 
 static void moveTablesOf(Constant &C, Module &Own) {

@@ -8,7 +8,6 @@
 
 namespace llvm {
 class MachineFunction;
-class MachineInstr;
 class Module;
 class VirtRegMap;
 } // namespace llvm
@@ -19,18 +18,9 @@ namespace regproof::execute {
 /// liveness, and puts in the registers of \p Assignment, if any.
 void makePlain(llvm::MachineFunction &MF, const llvm::VirtRegMap *Assignment);
 
-/// Makes a copy of \p MI, with physical registers, all that \p MF runs.
-/// \returns null if there are not enough registers.
-llvm::MachineInstr *isolate(llvm::MachineFunction &MF,
-                            const llvm::MachineInstr &MI);
-
 /// Gives the local objects addresses that do not depend on what is spilled,
 /// unless there is a frame already. \returns those whose addresses are known.
-std::vector<LocalObject> settleLocals(llvm::MachineFunction &MF);
-
-/// Has each undefined virtual register loaded from a slot that nothing writes.
-/// It would else hold some earlier value, which a run could not vary.
-void loadUndefinedValues(llvm::MachineFunction &MF);
+std::vector<PlacedLocal> settleLocals(llvm::MachineFunction &MF);
 
 /// Moves the function into \p Own, under \p Name, with the tables of its block
 /// addresses. Whatever else it names, itself included, is left undefined.

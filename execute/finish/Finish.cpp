@@ -1,5 +1,6 @@
 #include "execute/finish/Finish.h"
 #include "compat/Passes.h"
+#include "execute/finish/Assign.h"
 #include "execute/finish/Edits.h"
 #include "execute/finish/Marker.h"
 #include "execute/finish/Symbols.h"
@@ -73,15 +74,15 @@ static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
   return Names;
 }
 
-static Phase phaseOf(const MachineFunction &MF) {
+static BackendPart partNeededBy(const MachineFunction &MF) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   if (MF.getFrameInfo().isCalleeSavedInfoValid())
-    return Phase::Late;
+    return BackendPart::Late;
   if (all_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
         return MRI.reg_empty(Register::index2VirtReg(Index));
       }))
-    return Phase::Framing;
-  return MRI.isSSA() ? Phase::SSA : Phase::Allocation;
+    return BackendPart::Framing;
+  return MRI.isSSA() ? BackendPart::SSA : BackendPart::Allocation;
 }
 
 static bool hasInstr(const MachineFunction &MF,
@@ -132,11 +133,11 @@ static void addNeeded(ArrayRef<Pass *> Pipeline, MachineFunction &MF,
                     [&](Pass *P) { return nameOf(*P) == Name; });
   };
   const Pass *Allocator = LastCalled("regallocfast");
-  Phase Needs = Result.Outside.Needs, Now = Phase::SSA;
+  BackendPart Needs = Result.Outside.Needs, Now = BackendPart::SSA;
   for (Pass *P : Pipeline) {
     StringRef Name = nameOf(*P);
     if (P->getPassID() == &PHIEliminationID)
-      Now = Phase::Allocation;
+      Now = BackendPart::Allocation;
     bool IsIdle = P->getPassID() == &PHIEliminationID &&
                   !hasInstr(MF, std::mem_fn(&MachineInstr::isPHI));
     if (P->getAsImmutablePass()) {
@@ -146,13 +147,16 @@ static void addNeeded(ArrayRef<Pass *> Pipeline, MachineFunction &MF,
         Result.Passes.push_back(Name.str());
       Passes.add(P);
       if (P->getPassID() == &TwoAddressInstructionPassID)
-        Passes.add(new CallbackPass([&] { loadUndefinedValues(MF); }));
+        Passes.add(new CallbackPass([&] {
+          if (!assignIfUnspillable(MF))
+            loadUndefinedValues(MF);
+        }));
     }
     if (P == Allocator) {
-      Now = Phase::Framing;
+      Now = BackendPart::Framing;
       Passes.add(new CallbackPass([&] { Marks.addStops(); }));
     } else if (P->getPassID() == &PrologEpilogCodeInserterID) {
-      Now = Phase::Late;
+      Now = BackendPart::Late;
     }
   }
   Passes.add(new CallbackPass([&] { Marks.addLabels(); }));
@@ -180,7 +184,7 @@ Error finish(MachineFunction &MF, const oracle::Capture &C,
     MF.getRegInfo().freezeReservedRegs();
   Marker Marks(MF, C.Blocks, Result);
   makePlain(MF, Assignment);
-  Result.Outside.Needs = phaseOf(MF);
+  Result.Outside.Needs = partNeededBy(MF);
   if (Only) {
     const MachineInstr *Copy = isolate(MF, *C.Instrs[Only.Parent]);
     if (!Copy)

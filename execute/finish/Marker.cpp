@@ -159,14 +159,14 @@ void Marker::addSpoilings(MachineInstr &MI) {
   Noted &= ~Written;
   MachineBasicBlock &MBB = *MI.getParent();
   if (ByteSet Bytes = (Unread | Noted) & ~Read; Bytes.any())
-    addStop(MBB, MI, {.Is = Mark::Undefined, .Clobbers = Bytes});
+    addStop(MBB, MI, {.Is = CodeMark::Undefined, .Clobbers = Bytes});
   if (Noted.any() && !MI.isMetaInstruction())
     addStop(MBB, std::next(MachineBasicBlock::iterator(MI)),
-            {.Is = Mark::Cleared, .Clobbers = Noted});
+            {.Is = CodeMark::Cleared, .Clobbers = Noted});
 }
 
 void Marker::addStop(MachineBasicBlock &MBB, MachineBasicBlock::iterator Before,
-                     const Mark &M) {
+                     const CodeMark &M) {
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
   MCInst Nop = TII.getNop();
   MachineInstrBuilder Stop = BuildMI(MBB, Before, {}, TII.get(Nop.getOpcode()));
@@ -189,13 +189,13 @@ void Marker::addStops() {
         !MBB->empty() && (MBB->back().isReturn() || MBB->back().isBarrier());
     if (!HasExit &&
         all_of(MBB->successors(), std::mem_fn(&MachineBasicBlock::isEHPad)))
-      addStop(*MBB, MBB->end(), {.Is = Mark::DeadEnd});
+      addStop(*MBB, MBB->end(), {.Is = CodeMark::DeadEnd});
   }
 }
 
-Mark Marker::describeCall(const MachineInstr &MI) const {
-  Mark M = CallFrames.lookup(&MI);
-  M.Is = MI.isReturn() ? Mark::TailCall : Mark::Call;
+CodeMark Marker::describeCall(const MachineInstr &MI) const {
+  CodeMark M = CallFrames.lookup(&MI);
+  M.Is = MI.isReturn() ? CodeMark::TailCall : CodeMark::Call;
   const Function *Callee = nullptr;
   for (const MachineOperand &MO : MI.operands()) {
     if (MO.isGlobal()) {
@@ -250,7 +250,7 @@ static MachineInstr *firstCode(MachineBasicBlock &MBB) {
 void Marker::labelBlock(MachineBasicBlock &MBB) {
   if (auto It = BlockIds.find(&MBB); It != BlockIds.end() && firstCode(MBB))
     Result.Marks.push_back(
-        {Mark::BlockStart, labelBefore(*firstCode(MBB)), It->second});
+        {CodeMark::BlockStart, labelBefore(*firstCode(MBB)), It->second});
 
   // Without a reserved call frame, the unwinder would have to pop arguments.
   bool CanThrow =
@@ -268,8 +268,8 @@ void Marker::labelBlock(MachineBasicBlock &MBB) {
     } else if (auto It = Stops.find(&MI); It != Stops.end()) {
       Result.Marks.emplace_back(It->second).Label = labelBefore(MI);
     } else if (MI.getDesc().isCall()) {
-      Mark M = describeCall(MI);
-      if (M.Is == Mark::Call && !MI.getPostInstrSymbol())
+      CodeMark M = describeCall(MI);
+      if (M.Is == CodeMark::Call && !MI.getPostInstrSymbol())
         MI.setPostInstrSymbol(MF, newLabel(M.Label));
       if (CanThrow && Pad && firstCode(*Pad))
         M.LandingPad = labelBefore(*firstCode(*Pad));
@@ -278,7 +278,7 @@ void Marker::labelBlock(MachineBasicBlock &MBB) {
                  return Access->isLoad() &&
                         (Access->isDereferenceable() || Access->isInvariant());
                })) {
-      Result.Marks.push_back({Mark::SafeLoad, labelBefore(MI)});
+      Result.Marks.push_back({CodeMark::SafeLoad, labelBefore(MI)});
     }
   }
 }

@@ -28,9 +28,9 @@ private:
   void noteFloats();
   void noteCallFrames(const llvm::MachineBasicBlock &MBB);
   void addStop(llvm::MachineBasicBlock &MBB,
-               llvm::MachineBasicBlock::iterator Before, const Mark &M);
+               llvm::MachineBasicBlock::iterator Before, const CodeMark &M);
   void addSpoilings(llvm::MachineInstr &MI);
-  Mark describeCall(const llvm::MachineInstr &MI) const;
+  CodeMark describeCall(const llvm::MachineInstr &MI) const;
   llvm::MCSymbol *newLabel(unsigned &Number);
   unsigned labelBefore(llvm::MachineInstr &MI);
   void labelBlock(llvm::MachineBasicBlock &MBB);
@@ -40,7 +40,7 @@ private:
   Places Where;
   llvm::DenseMap<const llvm::MachineBasicBlock *, unsigned> BlockIds;
   /// What was noted of an instruction before it had its place.
-  llvm::DenseMap<const llvm::MachineInstr *, Mark> Stops, CallFrames;
+  llvm::DenseMap<const llvm::MachineInstr *, CodeMark> Stops, CallFrames;
   llvm::DenseMap<const llvm::MCSymbol *, unsigned> Labels;
 };
 

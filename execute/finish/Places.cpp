@@ -9,14 +9,14 @@ namespace regproof::execute {
 
 std::optional<unsigned> Places::slotOf(unsigned Cell) const {
   if (Cell == Bits.flagsCell())
-    return RegisterFile::Flags;
+    return RegisterBytes::Flags;
   unsigned Number = Bits.encoding(Cell);
   Bank In = Bits.parts(Bits.registersIn(Cell).front()).front().In;
   if (In == Bank::General && !Bits.isZeroCell(Cell) &&
       Number < Frame.General.size() && Frame.General[Number])
-    return RegisterFile::General + Number * RegisterFile::SlotSize;
+    return RegisterBytes::General + Number * RegisterBytes::SlotSize;
   if (In == Bank::Vector && Number < Frame.NumVectors)
-    return RegisterFile::Vectors + Number * RegisterFile::SlotSize;
+    return RegisterBytes::Vectors + Number * RegisterBytes::SlotSize;
   return std::nullopt;
 }
 
@@ -24,9 +24,10 @@ ByteSet Places::bytesOf(MCRegister R) const {
   ByteSet Bytes;
   for (RegisterPart P : Bits.parts(R))
     if (std::optional<unsigned> Slot = slotOf(P.Cell)) {
-      unsigned End = Slot == RegisterFile::Flags ? 4 : (P.Offset + P.Width) / 8;
+      unsigned End =
+          Slot == RegisterBytes::Flags ? 4 : (P.Offset + P.Width) / 8;
       for (unsigned At = P.Offset / 8;
-           At < std::min(End, RegisterFile::SlotSize); ++At)
+           At < std::min(End, RegisterBytes::SlotSize); ++At)
         Bytes.set(*Slot + At);
     }
   return Bytes;
@@ -37,11 +38,11 @@ void Places::addTo(SliceList &List, MCRegister R, unsigned VectorBytes) const {
   for (RegisterPart P : Bits.parts(R)) {
     std::optional<unsigned> Slot = slotOf(P.Cell);
     unsigned Size = divideCeil(P.Width, 8);
-    if (Slot == RegisterFile::Flags)
+    if (Slot == RegisterBytes::Flags)
       Size = 4;
     else if (P.In == Bank::Vector)
       Size = std::min(Size, VectorBytes);
-    unsigned Seen = Slot ? std::min(Size, RegisterFile::SlotSize) : 0;
+    unsigned Seen = Slot ? std::min(Size, RegisterBytes::SlotSize) : 0;
     List.HidesSome |= Seen != Size;
     for (unsigned At = 0; At < Seen; At += 8)
       List.add({uint16_t(R.id()), uint16_t(FirstBit + 8 * At),

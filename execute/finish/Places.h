@@ -1,4 +1,4 @@
-// Where LLVM's physical registers lie in a RegisterFile.
+// Where LLVM's physical registers lie in a RegisterBytes.
 
 #ifndef REGPROOF_EXECUTE_FINISH_PLACES_H
 #define REGPROOF_EXECUTE_FINISH_PLACES_H

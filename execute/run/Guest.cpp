@@ -27,17 +27,20 @@ constexpr timeval Patience{.tv_sec = 60};
 enum { SocketFile, OutputFile, ErrorFile, MemoryFile, ProgramFile };
 
 Guest::Guest(const Image &Program)
-    : Program(Program), On(Program.processor()), Layout(On.Driver.Frame) {
+    : Program(Program), On(Program.processor()), Layout(On.Driver.Frame) {}
+
+Error Guest::shareMemory() {
   size_t Size = CodeOffset + Program.Loaded.size();
   void *Mapped = ftruncate(Memory.descriptor(), Size)
                      ? MAP_FAILED
                      : mmap(nullptr, Size, PROT_READ | PROT_WRITE, MAP_SHARED,
                             Memory.descriptor(), 0);
   if (Mapped == MAP_FAILED)
-    host::giveUp("cannot map shared memory: " + sys::StrError());
+    return createStringError("cannot map shared memory: " + sys::StrError());
   Bytes = {static_cast<uint8_t *>(Mapped), Size};
   copy(Program.Loaded, &Bytes[CodeOffset]);
   NextCommand = shared(Commands, 0);
+  return Error::success();
 }
 
 Guest::~Guest() {
@@ -113,12 +116,14 @@ Error Guest::launch() {
   }
   Words.push_back("/proc/self/fd/" + utostr(ProgramFile));
 
+  host::MemoryFile Elf;
+  if (Error E = Elf.replace(Program.Elf))
+    return E;
   int Ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
-    host::giveUp("cannot make a socket: " + sys::StrError());
+    return createStringError("cannot make a socket: " + sys::StrError());
   Socket = Ends[0];
   setsockopt(Socket, SOL_SOCKET, SO_RCVTIMEO, &Patience, sizeof Patience);
-  host::MemoryFile Elf(Program.Elf);
   listSetUp();
   Process.emplace([&](raw_ostream &) {
     becomeConfined(Words, {Ends[1], Log.descriptor(), Log.descriptor(),
@@ -146,6 +151,8 @@ Error Guest::launch() {
 
 Expected<std::unique_ptr<Guest>> Guest::start(const Image &Program) {
   std::unique_ptr<Guest> Result(new Guest(Program));
+  if (Error E = Result->shareMemory())
+    return E;
   if (Error E = Result->launch())
     return E;
   return Result;
@@ -182,35 +189,35 @@ Guest::Stop Guest::resume() {
 
 void Guest::reset() { copy(FirstFrame, Frame); }
 
-/// Calls \p Visit with the place in a RegisterFile, that in the frame and the
+/// Calls \p Visit with the place in a RegisterBytes, that in the frame and the
 /// size of each register but the flags.
 template <typename Visitor> void Guest::forEachRegister(Visitor Visit) const {
   for (auto [Number, Offset] : enumerate(Layout.General))
     if (Offset)
-      Visit(RegisterFile::General + Number * RegisterFile::SlotSize,
+      Visit(RegisterBytes::General + Number * RegisterBytes::SlotSize,
             Frame + Offset, On.WordSize);
   for (unsigned Number : seq<unsigned>(Layout.NumVectors))
-    Visit(RegisterFile::Vectors + Number * RegisterFile::SlotSize,
+    Visit(RegisterBytes::Vectors + Number * RegisterBytes::SlotSize,
           Vectors + Number * Layout.VectorSize, Layout.VectorSize);
 }
 
-RegisterFile Guest::registers() const {
-  RegisterFile All;
+RegisterBytes Guest::registers() const {
+  RegisterBytes All;
   forEachRegister([&](unsigned At, const uint8_t *From, unsigned Size) {
     memcpy(&All.Bytes[At], From, Size);
   });
-  setWord(&All.Bytes[RegisterFile::Flags],
+  setWord(&All.Bytes[RegisterBytes::Flags],
           word(Frame + Layout.Flags) & On.ConditionFlags);
   return All;
 }
 
-void Guest::setRegisters(const RegisterFile &All) {
+void Guest::setRegisters(const RegisterBytes &All) {
   forEachRegister([&](unsigned At, uint8_t *To, unsigned Size) {
     memcpy(To, &All.Bytes[At], Size);
   });
   uint64_t Flags = word(Frame + Layout.Flags);
   setWord(Frame + Layout.Flags,
-          Flags ^ ((Flags ^ word(&All.Bytes[RegisterFile::Flags])) &
+          Flags ^ ((Flags ^ word(&All.Bytes[RegisterBytes::Flags])) &
                    On.ConditionFlags));
 }
 

@@ -33,8 +33,8 @@ public:
 
   /// Gives all registers, seen or not, the values that the driver had.
   void reset();
-  RegisterFile registers() const;
-  void setRegisters(const RegisterFile &All);
+  RegisterBytes registers() const;
+  void setRegisters(const RegisterBytes &All);
   uint64_t programCounter() const {
     return word(Frame + Layout.ProgramCounter);
   }
@@ -54,6 +54,7 @@ public:
 
 private:
   explicit Guest(const Image &Program);
+  llvm::Error shareMemory();
   llvm::Error launch();
   Stop await();
   void call(unsigned Number, std::initializer_list<uint64_t> Arguments);

@@ -10,9 +10,9 @@ using namespace llvm;
 
 namespace regproof::execute {
 
-const Mark *LinkedObject::markAt(uint64_t Address,
-                                 decltype(Mark::Is) Kind) const {
-  for (const Mark *M :
+const CodeMark *LinkedObject::markAt(uint64_t Address,
+                                     decltype(CodeMark::Is) Kind) const {
+  for (const CodeMark *M :
        make_second_range(make_range(Marks.equal_range(Address))))
     if (M->Is == Kind)
       return M;
@@ -38,8 +38,11 @@ static Expected<std::string> runLinker(ArrayRef<const Object *> Objects) {
                                "-"};
   std::deque<host::MemoryFile> Files;
   std::deque<std::string> Paths;
-  for (const Object *O : Objects)
-    Words.push_back(Paths.emplace_back(Files.emplace_back(O->Elf).path()));
+  for (const Object *O : Objects) {
+    if (Error E = Files.emplace_back().replace(O->Elf))
+      return E;
+    Words.push_back(Paths.emplace_back(Files.back().path()));
+  }
   host::MemoryFile Output, Log;
   std::string OutputPath = Output.path(), LogPath = Log.path();
   if (sys::ExecuteAndWait(
@@ -92,7 +95,7 @@ Expected<Image> Image::link(ArrayRef<const Object *> Objects) {
     while (uint64_t Address =
                Addresses.lookup(O->Name + "." + utostr(Part.Labels.size())))
       Part.Labels.push_back(Address);
-    for (const Mark &M : O->Marks)
+    for (const CodeMark &M : O->Marks)
       if (M.Label < Part.Labels.size())
         Part.Marks.emplace(Part.Labels[M.Label], &M);
   }

@@ -19,9 +19,9 @@ struct LinkedObject {
   uint64_t Entry = 0;
   std::vector<uint64_t> Labels;
   /// By address.
-  std::multimap<uint64_t, const Mark *> Marks;
+  std::multimap<uint64_t, const CodeMark *> Marks;
 
-  const Mark *markAt(uint64_t Address, decltype(Mark::Is) Kind) const;
+  const CodeMark *markAt(uint64_t Address, decltype(CodeMark::Is) Kind) const;
 };
 
 struct Image {

@@ -29,10 +29,10 @@ struct RunEvent {
   uint64_t Target = 0;
   /// The registers that count.
   SliceList Shown;
-  RegisterFile Registers;
+  RegisterBytes Registers;
   uint64_t StackPointer = 0;
   /// Of a call.
-  const Mark *Site = nullptr;
+  const CodeMark *Site = nullptr;
   std::vector<StoreUnit> StackArguments;
   /// The local objects that an argument points into for the first time.
   std::vector<AddressRange> Escapes;
@@ -46,7 +46,7 @@ struct RunEvent {
 };
 
 struct RunLog {
-  RegisterFile Entry;
+  RegisterBytes Entry;
   /// All but the last are calls.
   std::vector<RunEvent> Events;
   /// The first address that it touched in each page that was new.

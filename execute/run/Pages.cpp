@@ -17,7 +17,7 @@ void Pages::fill(uint64_t Address, GuestPage &Page) const {
   else
     fillUndefined(Filling, Address, Page.Seen);
   // define() must be able to tell a word of an object that is unwritten.
-  for (const LocalObject &Local : Objects)
+  for (const PlacedLocal &Local : Objects)
     for (uint64_t At = std::max(Local.Bytes.Begin, Address);
          At < std::min(Local.Bytes.End, Address + PageSize); ++At)
       Page.Seen[At - Address] = noise(~uint64_t(Filling), At);
@@ -25,7 +25,7 @@ void Pages::fill(uint64_t Address, GuestPage &Page) const {
 }
 
 void Pages::reset(const RunInput &Given, unsigned Fill,
-                  ArrayRef<LocalObject> Locals, bool KeepsPages) {
+                  ArrayRef<PlacedLocal> Locals, bool KeepsPages) {
   Input = &Given;
   Filling = Fill;
   Objects = Locals;

@@ -25,7 +25,7 @@ public:
   /// Starts afresh. The stack is undefined, and all else is as \p Given says.
   /// Pages stay if \p KeepsPages, which saves faults when the input repeats.
   void reset(const RunInput &Given, unsigned Fill,
-             llvm::ArrayRef<LocalObject> Locals, bool KeepsPages);
+             llvm::ArrayRef<PlacedLocal> Locals, bool KeepsPages);
 
   static bool canHold(uint64_t Address);
   bool has(uint64_t Address) const;
@@ -57,7 +57,7 @@ private:
   Guest &Owner;
   const RunInput *Input = nullptr;
   unsigned Filling = 0;
-  llvm::ArrayRef<LocalObject> Objects;
+  llvm::ArrayRef<PlacedLocal> Objects;
   std::map<uint64_t, GuestPage> Mapped;
   std::vector<unsigned> Free;
 };

@@ -28,20 +28,20 @@ public:
 
 private:
   void enter();
-  bool spoils(const Mark &M) const;
-  void overlay(RegisterFile &Registers, const ByteSet &Undefined,
+  bool spoils(const CodeMark &M) const;
+  void overlay(RegisterBytes &Registers, const ByteSet &Undefined,
                const ByteSet &Defined, uint64_t Place);
   /// These return whether the run goes on.
   bool handle(Guest::Stop Why);
   bool handleTick();
   bool handleTrap(uint64_t Address);
   bool handleLeaving(uint64_t Target);
-  bool handleCall(uint64_t Target, uint64_t Return, const Mark &Site);
+  bool handleCall(uint64_t Target, uint64_t Return, const CodeMark &Site);
   bool end(decltype(RunEvent::Is) How, uint64_t Target = 0,
            const SliceList *Shown = nullptr);
   const RunEvent *followed() const;
   void findEscapes(RunEvent &Call) const;
-  void playCallee(RunEvent &Call, uint64_t Return, const Mark &Own);
+  void playCallee(RunEvent &Call, uint64_t Return, const CodeMark &Own);
 
   Executor &Owner;
   Guest &Process;
@@ -62,28 +62,28 @@ private:
 
 /// Sets \p Defined to the input at \p Place, and spoils the rest of \p
 /// Undefined.
-void Executor::OneRun::overlay(RegisterFile &Registers,
+void Executor::OneRun::overlay(RegisterBytes &Registers,
                                const ByteSet &Undefined, const ByteSet &Defined,
                                uint64_t Place) {
-  RegisterFile Given, Spoilt;
+  RegisterBytes Given, Spoilt;
   if (Defined.any())
     Input.read(Place, Given.Bytes);
   fillUndefined(Options.Fill, Place, Spoilt.Bytes);
-  for (unsigned At : seq(RegisterFile::Size))
+  for (unsigned At : seq(RegisterBytes::Size))
     if (Defined[At] || Undefined[At])
       Registers.Bytes[At] = (Defined[At] ? Given : Spoilt).Bytes[At];
 }
 
-bool Executor::OneRun::spoils(const Mark &M) const {
-  return M.Is == Mark::Undefined
+bool Executor::OneRun::spoils(const CodeMark &M) const {
+  return M.Is == CodeMark::Undefined
              ? Options.Fill
-             : M.Is == Mark::Cleared && Options.SpoilsCleared;
+             : M.Is == CodeMark::Cleared && Options.SpoilsCleared;
 }
 
 void Executor::OneRun::enter() {
   Memory.reset(Input, Options.Fill, Built.Locals, Options.Repeats);
   for (auto [Address, M] : Code.Marks)
-    if (M->Is == Mark::Undefined || M->Is == Mark::Cleared)
+    if (M->Is == CodeMark::Undefined || M->Is == CodeMark::Cleared)
       Process.setTrap(Address, spoils(*M) || Owner.Watched.contains(Address));
   Process.reset();
   // Code may read a register that it does not list, as a frame pointer.
@@ -91,7 +91,7 @@ void Executor::OneRun::enter() {
           Options.Fill ? Built.Outside.Inputs : ByteSet().set(), entryPlace(0));
   uint64_t Return = Caller | On.Driver.HasOddAddresses, Stack = CallFrame;
   if (std::optional<unsigned> Link = On.Driver.LinkRegister)
-    memcpy(&Log.Entry.Bytes[*Link * RegisterFile::SlotSize], &Return,
+    memcpy(&Log.Entry.Bytes[*Link * RegisterBytes::SlotSize], &Return,
            On.WordSize);
   else
     Memory.write(Stack -= On.WordSize, Return, On.WordSize);
@@ -136,12 +136,12 @@ bool Executor::OneRun::handleTick() {
 }
 
 bool Executor::OneRun::handleTrap(uint64_t Address) {
-  const Mark *Spoiling = Code.markAt(Address, Mark::Undefined);
+  const CodeMark *Spoiling = Code.markAt(Address, CodeMark::Undefined);
   if (!Spoiling)
-    Spoiling = Code.markAt(Address, Mark::Cleared);
-  bool IsDeadEnd = Code.markAt(Address, Mark::DeadEnd);
+    Spoiling = Code.markAt(Address, CodeMark::Cleared);
+  bool IsDeadEnd = Code.markAt(Address, CodeMark::DeadEnd);
   bool WasWatched = Owner.Watched.erase(Address);
-  if (const Mark *Start = Code.markAt(Address, Mark::BlockStart);
+  if (const CodeMark *Start = Code.markAt(Address, CodeMark::BlockStart);
       WasWatched && Start)
     Blocks.push_back(Start->Block);
   if (IsDeadEnd)
@@ -154,7 +154,7 @@ bool Executor::OneRun::handleTrap(uint64_t Address) {
   }
   if (++Spoilings > MaxSpoilings)
     return end(RunEvent::Cut);
-  RegisterFile Registers = Process.registers();
+  RegisterBytes Registers = Process.registers();
   overlay(Registers, Spoiling->Clobbers, {}, Address * PageSize);
   Process.setRegisters(Registers);
   Process.jump((Address + On.Driver.Trap.size()) | On.Driver.HasOddAddresses);
@@ -167,7 +167,7 @@ void Executor::OneRun::findEscapes(RunEvent &Call) const {
   for (RegisterSlice S : Call.Shown.slices())
     Arguments.push_back(Call.Registers.valueOf(S));
   for (uint64_t Pointer : Arguments)
-    for (const LocalObject &Local : Built.Locals) {
+    for (const PlacedLocal &Local : Built.Locals) {
       auto Holds = [&](AddressRange R) { return R.contains(Pointer); };
       if (Holds(Local.Bytes) &&
           none_of(concat<const AddressRange>(Escaped, Call.Escapes), Holds))
@@ -177,7 +177,7 @@ void Executor::OneRun::findEscapes(RunEvent &Call) const {
 }
 
 void Executor::OneRun::playCallee(RunEvent &Call, uint64_t Return,
-                                  const Mark &Own) {
+                                  const CodeMark &Own) {
   unsigned Number = Log.Events.size() - 1;
   for (AddressRange Range : Call.Escapes)
     Memory.define(Range);
@@ -193,7 +193,7 @@ void Executor::OneRun::playCallee(RunEvent &Call, uint64_t Return,
   fillUndefined(Options.Fill, Stack,
                 Memory.at(Stack).take_front(Own.StackBytes));
 
-  RegisterFile Registers = Call.Registers;
+  RegisterBytes Registers = Call.Registers;
   overlay(Registers, Call.Site->Clobbers,
           Call.Throws ? Built.Outside.Exception : Call.Site->Results,
           resultPlace(Number, 0));
@@ -205,7 +205,7 @@ void Executor::OneRun::playCallee(RunEvent &Call, uint64_t Return,
 }
 
 bool Executor::OneRun::handleCall(uint64_t Target, uint64_t Return,
-                                  const Mark &Site) {
+                                  const CodeMark &Site) {
   end(RunEvent::Call, Target, &Site.Arguments);
   RunEvent &Call = Log.Events.back();
   const RunEvent *Model = followed();
@@ -248,20 +248,20 @@ bool Executor::OneRun::handleLeaving(uint64_t Target) {
     return end(RunEvent::Return, 0, &Built.Outside.Results);
   uint64_t Return = 0;
   if (std::optional<unsigned> Link = On.Driver.LinkRegister)
-    memcpy(&Return, &Process.registers().Bytes[*Link * RegisterFile::SlotSize],
+    memcpy(&Return, &Process.registers().Bytes[*Link * RegisterBytes::SlotSize],
            On.WordSize);
   else
     Return = Memory.read(Process.stackPointer(), On.WordSize);
   uint64_t After = Return - On.Driver.HasOddAddresses;
-  if (const Mark *Site = Code.markAt(After, Mark::Call))
+  if (const CodeMark *Site = Code.markAt(After, CodeMark::Call))
     return handleCall(Target, Return, *Site);
 
   auto Named = Owner.Program.Globals.find(Target);
   uint64_t Callee =
       Named == Owner.Program.Globals.end() ? 0 : xxh3_64bits(Named->second);
   std::optional<SliceList> Arguments;
-  for (const Mark &M : Built.Marks)
-    if (M.Is == Mark::TailCall && (!M.Callee || M.Callee == Callee))
+  for (const CodeMark &M : Built.Marks)
+    if (M.Is == CodeMark::TailCall && (!M.Callee || M.Callee == Callee))
       Arguments = Arguments ? Arguments->commonWith(M.Arguments) : M.Arguments;
   return After == Caller && Arguments
              ? end(RunEvent::TailCall, Target, &*Arguments)
@@ -285,7 +285,7 @@ bool Executor::OneRun::handle(Guest::Stop Why) {
   }
   // A promise that the input breaks, or an instruction that the processor
   // lacks.
-  if (Why.Signal == SIGILL || Code.markAt(At, Mark::SafeLoad))
+  if (Why.Signal == SIGILL || Code.markAt(At, CodeMark::SafeLoad))
     return end(RunEvent::Cut);
   return end(RunEvent::Fault, Why.Signal == SIGFPE ? 0 : Why.Address);
 }
@@ -309,9 +309,9 @@ Executor::start(ArrayRef<const Object *> Objects) {
   for (const LinkedObject &Part : Result->Program.Parts) {
     auto &Starts = Result->BlockStarts.emplace_back();
     for (auto [Address, M] : Part.Marks)
-      if (M->Is == Mark::BlockStart)
+      if (M->Is == CodeMark::BlockStart)
         Starts[M->Block] = Address;
-      else if (M->Is == Mark::DeadEnd)
+      else if (M->Is == CodeMark::DeadEnd)
         Result->Process->setTrap(Address, true);
   }
   return Result;

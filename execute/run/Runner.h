@@ -11,7 +11,7 @@ struct RunOptions {
   /// Which filling undefined bits get. Under any but 0, the run also stops to
   /// spoil them wherever the code says that they are undefined.
   unsigned Fill = 0;
-  /// Whether it also spoils the bits of each Mark::Cleared.
+  /// Whether it also spoils the bits of each CodeMark::Cleared.
   bool SpoilsCleared = false;
   /// Whether the input is that of the last run.
   bool Repeats = false;

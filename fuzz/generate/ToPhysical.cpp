@@ -40,6 +40,7 @@ static void predicate(const Catalog &Known, MachineInstr &MI, Random &Dice) {
 static bool isPlain(const MachineInstr &MI) {
   return !MI.isTerminator() && !MI.isCall() && !MI.isTransient() &&
          !MI.isBundled() &&
+         none_of(MI.all_defs(), std::mem_fn(&MachineOperand::isEarlyClobber)) &&
          none_of(MI.all_uses(), std::mem_fn(&MachineOperand::isUndef));
 }
 

@@ -34,10 +34,10 @@ static InputHint hintFrom(const Counterexample &Witness,
   for (auto [From, Value] : Witness.Inputs) {
     auto [Cell, Word] = From;
     std::optional<unsigned> Slot = Where.slotOf(Cell);
-    if (!Slot || Word * 8 >= RegisterFile::SlotSize)
+    if (!Slot || Word * 8 >= RegisterBytes::SlotSize)
       continue;
     uint64_t Bits = Value;
-    if (Slot == RegisterFile::Flags) {
+    if (Slot == RegisterBytes::Flags) {
       Bits = 0;
       for (auto [Flag, Position] : enumerate(Code.Bits->FlagPositions))
         Bits |= (Value >> Flag & 1) << Position;

@@ -13,7 +13,7 @@ struct MachineState {
   static constexpr uint64_t MemorySize = 2 * execute::addresses::PageSize;
 
   const execute::Places &Where;
-  execute::RegisterFile Registers;
+  execute::RegisterBytes Registers;
   std::vector<uint8_t> Memory = std::vector<uint8_t>(MemorySize);
 
   /// How many low bits of \p Cell a run sets and reads; 0 for none.

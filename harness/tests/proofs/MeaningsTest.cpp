@@ -39,7 +39,7 @@ execute::RunInput randomInput(const MachineFunction &MF,
     if (Input.WordSize == 4)
       Input.Words[execute::entryPlace(At + 4)] = Hi_32(Bits);
   };
-  for (unsigned At = 0; At != execute::RegisterFile::Size; At += 8)
+  for (unsigned At = 0; At != execute::RegisterBytes::Size; At += 8)
     Set(At, edgyBits(Random));
   auto [Pointer, Index] = addressRegisters(MF);
   Set(*Where.slotOf(Where.Bits.parts(Pointer)[0].Cell),

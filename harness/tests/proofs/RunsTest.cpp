@@ -38,7 +38,7 @@ const std::string Call =
     "CALL64pcrel32 @callee, csr_64, implicit $rsp, implicit $ssp";
 
 TEST(Runs, FollowPointersOnEachTarget) {
-  struct Case {
+  struct Rewrite {
     const MachineChoice &On;
     const char *Body, *From, *Right, *Wrong;
   } const Cases[] = {
@@ -68,7 +68,7 @@ TEST(Runs, FollowPointersOnEachTarget) {
        "$noreg; tBL 14, $noreg, @callee, csr_aapcs, implicit-def $lr, implicit "
        "$sp, implicit $r0; tBX_RET 14, $noreg",
        "t2ADDrr $r1, $r1", "t2LSLri $r1, 1", "t2LSLri $r1, 2"}};
-  for (const Case &C : Cases) {
+  for (const Rewrite &C : Cases) {
     EXPECT_EQ(outcome(C.On, C.Body, C.From, C.Right), "tested") << C.On.Triple;
     EXPECT_TRUE(has(outcome(C.On, C.Body, C.From, C.Wrong), "differs"))
         << C.On.Triple;
@@ -137,7 +137,7 @@ TEST(Runs, SayWhenTheChangeWasNotReached) {
 
 TEST(Runs, NeverBlameUndefinedBits) {
   std::string Live = "tracksRegLiveness: true";
-  struct Case {
+  struct HarmlessEdit {
     const char *Body, *From, *To;
   } const Cases[] = {
       {"$eax = MOV32ri 1; $eax = IMPLICIT_DEF; RET 0, $eax", "MOV32ri 1",
@@ -157,7 +157,7 @@ TEST(Runs, NeverBlameUndefinedBits) {
        "$rcx, 1, "
        "$noreg, 0, $noreg; RET 0",
        "undef $rcx", "$noreg"}};
-  for (const Case &C : Cases)
+  for (const HarmlessEdit &C : Cases)
     EXPECT_FALSE(
         has(outcome(X86, C.Body, C.From, C.To,
                     Live + "\nstack: [{id: 0, size: 4, alignment: 4}]"),

@@ -116,7 +116,7 @@ class Browser {
   async click(selector) {
     const place = await this.run(selector => {
       const node = document.querySelector(selector);
-      node.scrollIntoView({block: 'nearest'});
+      node.scrollIntoView({block: 'center'});
       const box = node.getClientRects()[0];
       return {x: box.x + box.width / 2, y: box.y + box.height / 2};
     }, selector);
