@@ -45,11 +45,12 @@ Expected<std::string> buildAgainst(const Installation &Own, StringRef LLVM,
                 ("Building against " + Real + " in " + Folder).str())
          << '\n';
 
-  if (Error E = host::runToSuccess({"cmake", "-S", Own.Data, "-B", Folder,
-                                    "--preset=default", "--log-level=WARNING",
-                                    "-DBUILD_TESTING=OFF",
-                                    ("-DLLVM_DIR=" + Real + CMakeFolder).str()},
-                                   "/dev/null"))
+  // A newer LLVM may deprecate what we call, which is no reason to stop.
+  if (Error E = host::runToSuccess(
+          {"cmake", "-S", Own.Data, "-B", Folder, "--preset=default",
+           "--log-level=WARNING", "-DBUILD_TESTING=OFF",
+           "-DREGPROOF_WERROR=OFF", ("-DLLVM_DIR=" + Real + CMakeFolder).str()},
+          "/dev/null"))
     return E;
   // An upgrade installs sources with the times at which they were packed, so
   // the objects of the last version may look newer.
