@@ -74,11 +74,12 @@ static std::vector<std::string> impliedFlags(ArrayRef<std::string> Words) {
   return Flags;
 }
 
-/// Whether \p Flag only names an output or chooses diagnostics, so that nobody
-/// need hear that it was dropped.
+/// Whether \p Flag only names an output or a precompiled header, or chooses
+/// diagnostics, so that nobody need hear that it was dropped.
 static bool isRoutine(StringRef Flag) {
   static const Regex Routine(
       "^-(o.*|M[DPFQT].*|MMD|W([^,]*|p,-MM?D,.*)|w|pedantic.*|pipe|"
+      "Xclang (-include-pch|.*[.]pch)|"
       "f(no-)?(color-diagnostics|diagnostics-.*))$");
   return Routine.match(Flag);
 }
@@ -87,6 +88,14 @@ static bool isCOrCxx(const StatedEntry &E) {
   return is_contained(
       {".c", ".C", ".cc", ".cp", ".cpp", ".CPP", ".cxx", ".c++", ".i", ".ii"},
       sys::path::extension(E.File));
+}
+
+/// A precompiled header has no code, though CMake names its source `.cxx`.
+static bool isHeader(const StatedEntry &E) {
+  return any_of(E.Words, [](StringRef Word) {
+    Word.consume_front("-x");
+    return Word == "c-header" || Word == "c++-header";
+  });
 }
 
 static Expected<std::vector<StatedEntry>> parse(StringRef Path) {
@@ -113,6 +122,8 @@ static void readDatabase(const std::string &Path,
   // A static and a shared library may compile one file alike.
   std::set<std::vector<std::string>> Seen;
   for (const StatedEntry &Stated : *All) {
+    if (isHeader(Stated))
+      continue;
     if (!isCOrCxx(Stated)) {
       Foreign.insert(Stated.File);
       continue;
