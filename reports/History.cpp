@@ -11,6 +11,11 @@ using namespace llvm;
 
 namespace regproof::reports {
 
+StringRef openSince(const Finding &F) {
+  // A run's name starts with its time, as in 2030-01-31T020000Z.
+  return F.FirstSeen == ThisRun ? "" : StringRef(F.FirstSeen).split('T').first;
+}
+
 static PastRun summarize(const Report &R, StringRef Name) {
   return {Name.str(), R.count(Severity::Error), R.newErrors(), R.Targets};
 }

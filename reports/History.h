@@ -11,6 +11,9 @@ namespace regproof::reports {
 /// The name of the present run, in the trend and in Finding::FirstSeen.
 constexpr llvm::StringLiteral ThisRun = "this run";
 
+/// The day of the earlier run that first had \p F; empty if none had it.
+llvm::StringRef openSince(const Finding &F);
+
 struct History {
   /// Oldest first.
   std::vector<PastRun> Runs;

@@ -1,5 +1,6 @@
 #include "reports/Text.h"
 #include "reports/Compare.h"
+#include "reports/History.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -144,6 +145,8 @@ void printFinding(const Finding &F, raw_ostream &OS) {
   printNotes(ArrayRef(F.Notes).drop_front(Quoting.size()), F, OS);
   if (!F.KnownAs.empty())
     OS << "  known: " << printable(F.KnownAs) << '\n';
+  if (StringRef Day = openSince(F); !Day.empty())
+    OS << "  open since: " << printable(Day) << '\n';
   if (F.isError() && !F.Fingerprint.empty())
     OS << "  fingerprint: " << printable(F.Fingerprint) << '\n';
   if (!F.Replay.empty())

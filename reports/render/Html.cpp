@@ -3,10 +3,12 @@
 
 #include "reports/Align.h"
 #include "reports/Compare.h"
+#include "reports/History.h"
 #include "reports/Json.h"
 #include "reports/Text.h"
 #include "reports/render/Render.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
@@ -42,6 +44,45 @@ static void packChecked(const Report &R, json::Object &Members) {
   Members["checked"] = std::move(Groups);
 }
 
+/// As `std::map::find`, which fits a row. Empty unless \p Name is mangled.
+static std::string shortName(const std::string &Name) {
+  ItaniumPartialDemangler Parsed;
+  if (!StringRef(Name).starts_with("_Z") ||
+      Parsed.partialDemangle(Name.c_str()) || !Parsed.isFunction())
+    return "";
+  auto Take = [](char *Text) {
+    std::string Copy = Text ? Text : "";
+    std::free(Text);
+    return Copy;
+  };
+  std::string Scope;
+  int Depth = 0;
+  for (char C : Take(Parsed.getFunctionDeclContextName(nullptr, nullptr))) {
+    Depth += C == '<';
+    if (!Depth)
+      Scope += C;
+    Depth -= C == '>' && Depth;
+  }
+  return Scope + (Scope.empty() ? "" : "::") +
+         Take(Parsed.getFunctionBaseName(nullptr, nullptr));
+}
+
+static json::Object shortNames(const Report &R) {
+  std::set<std::string> Names;
+  for (const auto &Functions : make_second_range(R.Checked))
+    for (const CheckedFunction &F : Functions)
+      Names.insert(F.Name);
+  for (const Finding &F : R.Findings)
+    Names.insert(F.Function);
+  for (const Drawing &D : R.Drawings)
+    Names.insert(D.Function);
+  json::Object Short;
+  for (const std::string &Name : Names)
+    if (std::string Text = shortName(Name); !Text.empty())
+      Short[jsonText(Name).getAsString()->str()] = jsonText(Text);
+  return Short;
+}
+
 /// A drawing that was stored without an alignment gets one from its text.
 static void align(const Drawing &D, json::Value &Out) {
   if (!D.Step.empty())
@@ -58,9 +99,11 @@ void writeHtml(const Report &R, raw_ostream &OS) {
   if (R.Compared && R.Compared->Patch)
     Members["patch_lines"] = describe(*R.Compared->Patch);
   packChecked(R, Members);
+  Members["short_names"] = shortNames(R);
   for (auto [F, Out] : zip(R.Findings, *Members.getArray("findings"))) {
     json::Object &Shown = *Out.getAsObject();
     Shown["diagnostic"] = jsonText(diagnostic(F));
+    Shown["open_since"] = jsonText(openSince(F));
     if (!F.Replay.empty())
       Shown["command"] = jsonText("regproof " + shellWords(F.Replay));
     if (F.Picture)

@@ -1,5 +1,6 @@
 #include "reports/render/Markdown.h"
 #include "reports/Compare.h"
+#include "reports/History.h"
 #include "reports/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,7 +72,7 @@ static void writeRates(const Report &R, raw_ostream &OS) {
 }
 
 void writeMarkdown(const Report &R, raw_ostream &OS) {
-  std::vector<std::string> Problems, Remarks, Unproved, New, Known, Fixed,
+  std::vector<std::string> Problems, Remarks, Unproved, New, Open, Known, Fixed,
       Rates;
   auto Item = [](StringRef Key, StringRef Text) {
     return "- " + codeSpan(Key) + ": " + codeSpan(Text) + "\n";
@@ -82,7 +83,7 @@ void writeMarkdown(const Report &R, raw_ostream &OS) {
     Remarks.push_back(Item(P.File, P.Message));
   for (const Finding &F : R.Findings)
     if (F.isNewError())
-      New.push_back(codeBlock(diagnostic(F)));
+      (openSince(F).empty() ? New : Open).push_back(codeBlock(diagnostic(F)));
     else if (F.isError())
       Known.push_back(Item(F.Fingerprint + " " + F.Pass, F.KnownAs));
     else if (F.IsDemanded)
@@ -100,6 +101,7 @@ void writeMarkdown(const Report &R, raw_ostream &OS) {
     OS << join(describe(*R.Compared->Patch), "\n\n") << "\n\n";
   writeSection("Not checked", Problems, OS);
   writeSection(R.Compared ? "New errors" : "Errors", New, OS);
+  writeSection("Still open", Open, OS);
   writeSection("Not proved", Unproved, OS);
   writeSection("Passed over", Remarks, OS);
   writeSection("Changed proved rates", Rates, OS);

@@ -103,6 +103,18 @@ function fileLine(file, target) {
       html('span', {}, target));
 }
 
+/** A C++ function as its source names it. */
+function shortName({short_names: names}, name) {
+  return Object.hasOwn(names, name) ? names[name] : name;
+}
+
+/** Cut at its start too, since scopes recur. */
+function functionName(report, name) {
+  return html(
+      'code', {class: 'name', title: name},
+      html('bdi', {}, shortName(report, name)));
+}
+
 function badge(kind, title) {
   return html('span', {class: `badge ${kind}`}, title);
 }

@@ -3,15 +3,10 @@
 /** The first three are errors, by how much news they are. */
 const Standings = ['new', 'open', 'known', 'warning', 'tested', 'note'];
 
-/** The day of the earlier run that first had it. A run's name starts so. */
-function openSince({first_seen: run}) {
-  return run !== 'this run' && run?.replace(/^(\d{4}-\d\d-\d\d)T.*/, '$1');
-}
-
 function standing(finding) {
   if (finding.tested) return 'tested';
   if (finding.severity !== 'error') return finding.severity;
-  return finding.known ? 'known' : openSince(finding) ? 'open' : 'new';
+  return finding.known ? 'known' : finding.open_since ? 'open' : 'new';
 }
 
 function standingName(report, name) {
@@ -48,7 +43,7 @@ function findingHead(report, finding, drawing) {
   const notes = [
     ...finding.notes.filter(note => !note.at).map(note => note.message),
     finding.known && `known: ${finding.known}`,
-    openSince(finding) && `open since ${openSince(finding)}`,
+    finding.open_since && `open since ${finding.open_since}`,
     finding.reproducer && `reduced to ${finding.reproducer}`,
     isDeath && `Below is the code that ${pass} was given.`,
     drawing?.before.length && !drawing.step &&
@@ -68,7 +63,7 @@ function findingHead(report, finding, drawing) {
           'in',
           html(
               'a', {href: functionLink(finding), title: 'What is proved of it'},
-              finding.function)
+              shortName(report, finding.function))
         ],
         ['pass', pass], [kind, rule || '-'], ['target', finding.target],
         ['file', file && file + (line ? `:${line}` : '')],
@@ -96,11 +91,14 @@ function findingCatalog(report) {
     menus: ['kind', 'pass', 'target'],
     hint: 'Function, file, rule or text',
     words: f =>
-        [f.diagnostic, f.function, f.rule, f.pass, f.target, f.fingerprint],
+        [f.diagnostic, shortName(report, f.function), f.rule, f.pass, f.target,
+         f.fingerprint],
     row: f =>
         [html(
-             'div', {class: 'title'}, html('code', {}, f.function),
-             badge(standing(f), standingName(report, standing(f)))),
+             'div', {class: 'title'}, functionName(report, f.function),
+             badge(
+                 standing(f),
+                 standingName(report, standing(f)).replace('first seen ', ''))),
          html('div', {title: f.message}, f.message),
          fileLine(f.file, `${f.target} · ${f.pass}`)],
     detail(finding, pane) {
@@ -121,18 +119,23 @@ function stepCatalog(report) {
     filters: {pass: d => d.pass, target: d => d.target},
     menus: ['pass', 'target'],
     hint: 'Function, file or pass',
-    words: d => [d.function, d.pass, d.file],
+    words: d => [d.function, shortName(report, d.function), d.pass, d.file],
     row: d =>
         [html(
              'div', {class: 'title'}, html('code', {}, d.pass),
-             badge('', counted(countChanges(diffRows(d)), 'change'))),
-         html('div', {}, d.function), fileLine(d.file, d.target)],
+             badge(
+                 '',
+                 d.before.length ?
+                     counted(countChanges(diffRows(d)), 'change') :
+                     counted(d.after.length, 'line'))),
+         html('div', {title: d.function}, shortName(report, d.function)),
+         fileLine(d.file, d.target)],
     detail(drawing, pane) {
       const {siblings} = stepOf(drawing.file, drawing);
       pane.append(html(
           'header', {}, html('h2', {}, drawing.pass), facts([
-            ['in', drawing.function], ['target', drawing.target],
-            ['file', drawing.file]
+            ['in', shortName(report, drawing.function)],
+            ['target', drawing.target], ['file', drawing.file]
           ]),
           findingLinks(report, siblings)));
       new Viewer(drawing, null, siblings, {view: 'steps', step: drawing.id})

@@ -2,13 +2,13 @@
 
 /** From the worst. A pass that ran twice has the worse of its two. */
 const Verdicts = {
-  error: ['Wrong', 'has an error'],
+  error: ['Wrong', 'left an error'],
   open: ['Open', 'neither proved nor tested'],
   tested: [
     'Tested',
     'not proved, but both sides ran alike and the runs reached the change'
   ],
-  proved: ['Proved', 'or changed nothing'],
+  proved: ['Proved', 'to keep behaviour, or changed nothing'],
   sound: ['Liveness only', 'kept liveness true; no proof was tried']
 };
 
@@ -69,14 +69,14 @@ function functionCatalog(report) {
     items:
         items.sort((a, b) => order.indexOf(a.worst) - order.indexOf(b.worst)),
     filters: {
-      worst: item => Verdicts[item.worst][0].toLowerCase(),
+      verdict: item => Verdicts[item.worst][0].toLowerCase(),
       target: item => item.target
     },
-    menus: ['worst', 'target'],
+    menus: ['verdict', 'target'],
     hint: 'Function or file',
-    words: item => [item.function, item.file],
+    words: item => [item.function, shortName(report, item.function), item.file],
     row: item =>
-        [html('div', {class: 'title'}, html('code', {}, item.function)),
+        [html('div', {class: 'title'}, functionName(report, item.function)),
          html(
              'div', {},
              passesOf(item)
@@ -90,8 +90,14 @@ function functionCatalog(report) {
                           ' '])),
          fileLine(item.file, item.target)],
     detail: (item, pane) => pane.append(html(
-        'div', {class: 'summary'}, html('h2', {}, item.function),
-        facts([['target', item.target], ['file', item.file]]),
+        'div', {class: 'summary'},
+        html('h2', {}, shortName(report, item.function)), facts([
+          ['target', item.target], ['file', item.file],
+          [
+            'symbol',
+            shortName(report, item.function) !== item.function && item.function
+          ]
+        ]),
         passesOf(item).map(
             ([verdict, passes]) => html(
                 'section', {class: `passes ${verdict}`},

@@ -73,6 +73,7 @@ function gutter(columns, row) {
         share                             ? [[0, 100]] :
                                             [];
     const key = classes(kind, share === 'some' && 'partly');
+    if (share === 'some' && kind in Claimants) [x, width] = [x + 1, 1];
     for (const [top, bottom] of stretches)
       paths.set(
           key,
@@ -121,7 +122,8 @@ function rangeKeys(columns) {
     ...Object.entries(Claimants)
         .filter(([who]) => columns.some(({bars}) => bars.includes(who)))
         .map(([who, meaning]) => [`bar ${who}`, meaning]),
-    ...(columns.length ? [['bar oracle partly', 'in part of a fold']] : []),
+    ...(columns.length ? [['bar oracle partly', 'live in part of a fold']] :
+                         []),
     ...Object.entries(Disputes)
         .filter(([severity]) => columns.some(({marks}) => severity in marks))
         .map(([severity, meaning]) => [`disputed ${severity}`, meaning])

@@ -40,6 +40,17 @@ async function aFunctionListsItsPasses(tab) {
   assert(!(await passes('proved')).includes('greedy'));
 }
 
+async function cxxNamesAreReadable(tab) {
+  await tab.open('mangled.html');
+  assert.deepEqual(
+      (await tab.texts('.list code')).sort(),
+      ['_Zjunk', 'app::Box::operator<<', 'third']);
+  for (const text of ['app::box', '_ZN3app']) {
+    await tab.open('mangled.html', `#view=functions&text=${text}`);
+    assert.deepEqual(await tab.texts('.list code'), ['app::Box::operator<<']);
+  }
+}
+
 async function aStoredReportIsAligned(tab) {
   await tab.open('stored.html');
   assert.deepEqual(await tab.texts('.line.added .differs', true), ['%1', '%0']);
@@ -56,8 +67,8 @@ async function aCrashShowsItsInput(tab) {
 withBrowser(async tab => {
   for (const test
            of [filtersApplyToAllFindings, aNightTellsNewsFromOld,
-               aFunctionListsItsPasses, aStoredReportIsAligned,
-               aCrashShowsItsInput]) {
+               aFunctionListsItsPasses, cxxNamesAreReadable,
+               aStoredReportIsAligned, aCrashShowsItsInput]) {
     console.log(test.name);
     await test(tab);
   }
