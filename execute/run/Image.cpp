@@ -20,10 +20,11 @@ const CodeMark *LinkedObject::markAt(uint64_t Address,
 }
 
 static Expected<std::string> runLinker(ArrayRef<const Object *> Objects) {
-  // That of the LLVM under test comes first.
+  // That of the LLVM under test comes first, then the one that ci/setup brings.
   ErrorOr<std::string> Linker = host::llvmProgram("ld.lld");
-  if (!sys::fs::can_execute(*Linker))
-    Linker = sys::findProgramByName("ld.lld");
+  for (StringRef Name : {"ld.lld-22", "ld.lld"})
+    if (!Linker || !sys::fs::can_execute(*Linker))
+      Linker = sys::findProgramByName(Name);
   if (!Linker)
     return createStringError("ld.lld is not installed");
 
