@@ -31,7 +31,7 @@ static sys::TimePoint<> lastChange(const Twine &Path) {
 }
 
 Expected<std::string> buildAgainst(const Installation &Own, StringRef LLVM,
-                                   StringRef Target) {
+                                   StringRef Target, unsigned Jobs) {
   if (Error E = checkLLVM(LLVM))
     return E;
   SmallString<128> Real;
@@ -64,8 +64,8 @@ Expected<std::string> buildAgainst(const Installation &Own, StringRef LLVM,
     if (Error E = reports::writeFile(Stamp, Version))
       return E;
   }
-  if (Error E = host::runToSuccess(
-          {"cmake", "--build", Folder, "--target", Target.str()}))
+  if (Error E = host::runToSuccess({"cmake", "--build", Folder, "--target",
+                                    Target.str(), "-j", utostr(Jobs)}))
     return E;
   return Folder;
 }
@@ -83,7 +83,8 @@ static bool isCurrentFor(const Installation &Own, StringRef LLVM) {
   return !EC;
 }
 
-Expected<BuiltTool> toolFor(const Installation &Own, StringRef Path) {
+Expected<BuiltTool> toolFor(const Installation &Own, StringRef Path,
+                            unsigned Jobs) {
   BuiltTool Tool;
   if (sys::fs::can_execute(Path)) {
     // A bare name would be looked up in PATH.
@@ -91,7 +92,8 @@ Expected<BuiltTool> toolFor(const Installation &Own, StringRef Path) {
   } else if (isCurrentFor(Own, Path)) {
     Tool.Program = Own.Program;
   } else {
-    if (Error E = buildAgainst(Own, Path, "regproof").moveInto(Tool.Program))
+    if (Error E =
+            buildAgainst(Own, Path, "regproof", Jobs).moveInto(Tool.Program))
       return E;
     Tool.Program += "/bin/regproof";
   }

@@ -11,7 +11,7 @@ namespace regproof::workflows {
 /// \p Target is CMake's. \returns the build's folder. Needs a host::Workspace.
 llvm::Expected<std::string> buildAgainst(const Installation &Own,
                                          llvm::StringRef LLVM,
-                                         llvm::StringRef Target);
+                                         llvm::StringRef Target, unsigned Jobs);
 
 /// A regproof, with what it says of itself.
 struct BuiltTool {
@@ -26,8 +26,8 @@ llvm::Error checkToolPath(llvm::StringRef Path);
 
 /// \p Path itself if it is a program. For an LLVM, this regproof if it is built
 /// against that, and otherwise one that is built now. Needs a host::Workspace.
-llvm::Expected<BuiltTool> toolFor(const Installation &Own,
-                                  llvm::StringRef Path);
+llvm::Expected<BuiltTool> toolFor(const Installation &Own, llvm::StringRef Path,
+                                  unsigned Jobs);
 
 } // namespace regproof::workflows
 

@@ -317,7 +317,7 @@ static Error build() {
     return Own.takeError();
   host::Workspace Temporary;
   std::string Folder;
-  if (Error E = buildAgainst(*Own, OtherLLVM, "all").moveInto(Folder))
+  if (Error E = buildAgainst(*Own, OtherLLVM, "all", jobs()).moveInto(Folder))
     return E;
   if (!Prefix.empty())
     if (Error E = host::runToSuccess(

@@ -55,8 +55,10 @@ private:
 } // namespace
 
 std::optional<harness::Task> SidesRun::next() {
-  std::optional<Errand> Next;
-  if (IsBroken || elapsed() >= Options.Seconds || !(Next = Plan.next()))
+  if (IsBroken || elapsed() >= Options.Seconds)
+    return std::nullopt;
+  std::optional<Errand> Next = Plan.next();
+  if (!Next)
     return std::nullopt;
   RunningErrand &E = Running[Started++];
   E.Is = std::move(*Next);

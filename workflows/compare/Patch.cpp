@@ -131,7 +131,7 @@ Error Preparation::addGenerated(const std::string &Folder) {
 Error Preparation::build(const std::string &Generated) {
   host::Workspace Temporary;
   for (auto [Tool, Path] : zip(Tools, Options.Sides))
-    if (Error E = toolFor(Options.Own, Path).moveInto(Tool))
+    if (Error E = toolFor(Options.Own, Path, Options.Jobs).moveInto(Tool))
       return E;
   if (Options.RealCode)
     if (Error E = addRealCode(*Options.RealCode))
