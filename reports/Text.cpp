@@ -1,4 +1,5 @@
 #include "reports/Text.h"
+#include "reports/Align.h"
 #include "reports/Compare.h"
 #include "reports/History.h"
 #include "llvm/ADT/StringExtras.h"
@@ -110,7 +111,7 @@ static void printChanges(const Finding &F, raw_ostream &OS) {
 static bool isRepeat(const Note &N, const Finding &F) {
   if (!N.IsBefore || !N.At)
     return false;
-  return (F.At && F.At->Text == N.At->Text) ||
+  return (F.At && withoutFlags(F.At->Text) == withoutFlags(N.At->Text)) ||
          any_of(F.Changes, [&](const LineChange &C) {
            return C.Before && C.Before->Position == N.At->Position;
          });

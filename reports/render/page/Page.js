@@ -8,8 +8,9 @@ function countLinks(report, view) {
       },
       html('b', {}, count.toLocaleString('en')), ' ', title);
   const byStanding = grouped(report.findings, f => [standing(f)]);
-  const unreached =
-      report.patch?.changed_unreached + report.patch?.files_unreached;
+  const unreached = (count, noun) => count > 0 &&
+      link('warning', count, `${noun}${count === 1 ? '' : 's'} not reached`,
+           {view: 'summary'});
   const always = ['new', report.trend && 'open'];
   return [
     report.problems.length > 0 &&
@@ -25,8 +26,8 @@ function countLinks(report, view) {
                   (count !== 1 && /(error|warning)$/.test(title) ? 's' : ''),
               isOn ? {view} : {standing: name}, isOn);
         }),
-    unreached > 0 &&
-        link('warning', unreached, 'not reached', {view: 'summary'}),
+    unreached(report.patch?.changed_unreached, 'changed function'),
+    unreached(report.patch?.files_unreached, 'file'),
     report.fixed &&
         link('proved', report.fixed.length, 'fixed', {view: 'summary'}),
     report.rate_changes?.some(change => change.fell) &&
