@@ -111,6 +111,10 @@ struct Finding {
   std::vector<std::string> Replay;
   /// The reduced file, for a finding of `fuzz` or `triage`.
   std::string Reproducer;
+  /// For a finding of `fuzz`: how much it matters, from 1 for the most, and the
+  /// other tests that seem to show the same bug.
+  unsigned Rank = 0;
+  std::vector<std::string> Variants;
   /// Why it is no news; empty if it is.
   std::string KnownAs;
   /// For an error of a run that has a history: the name, as in the trend, of

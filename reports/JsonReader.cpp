@@ -140,6 +140,7 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
          O.mapOptional("tested", F.IsTested) &&
          O.mapOptional("replay", F.Replay) &&
          O.mapOptional("reproducer", F.Reproducer) &&
+         mapCount(O, "rank", F.Rank) && O.mapOptional("variants", F.Variants) &&
          O.mapOptional("path", F.Path) && O.map("drawing", F.Picture) &&
          O.mapOptional("changes", F.Changes) &&
          mapCount(O, "changed_lines", F.ChangedLines) &&
@@ -237,6 +238,12 @@ static bool fromJSON(const Value &V, PastRun &R, Path P) {
          O.map("new_errors", R.NewErrors) && O.map("targets", R.Targets);
 }
 
+static bool fromJSON(const Value &V, AimShare &S, Path P) {
+  ObjectMapper O(V, P);
+  return O && O.map("cases", S.Cases) && O.map("seconds", S.Seconds) &&
+         O.map("errors", S.Errors) && O.map("repeats", S.Repeats);
+}
+
 bool fromJSON(const Value &V, Report &R, Path P) {
   ObjectMapper O(V, P);
   int Schema = 0;
@@ -250,7 +257,9 @@ bool fromJSON(const Value &V, Report &R, Path P) {
     Campaign &C = R.Fuzzed.emplace();
     if (!O.map("executions", C.Executions) || !O.map("invalid", C.Invalid) ||
         !O.map("traits", C.Traits) ||
-        !O.map("transformations", C.Transformations))
+        !O.map("transformations", C.Transformations) ||
+        !O.mapOptional("aims", C.Aims) ||
+        !O.mapOptional("seconds_reducing", C.SecondsReducing))
       return false;
   }
   if (V.getAsObject()->get("fixed")) {

@@ -126,6 +126,10 @@ Value toJSON(const Finding &F) {
                             {"first_seen", &F.FirstSeen}})
     if (!Text->empty())
       O[Name] = jsonText(*Text);
+  if (F.Rank)
+    O["rank"] = F.Rank;
+  if (!F.Variants.empty())
+    O["variants"] = jsonTexts(F.Variants);
   if (F.IsDemanded)
     O["demanded"] = true;
   if (F.IsTested)
@@ -226,6 +230,13 @@ static Value toJSON(const PastRun &R) {
                 {"targets", jsonMap(R.Targets)}};
 }
 
+static Value toJSON(const AimShare &S) {
+  return Object{{"cases", S.Cases},
+                {"seconds", S.Seconds},
+                {"errors", S.Errors},
+                {"repeats", S.Repeats}};
+}
+
 Value toJSON(const Report &R) {
   Value V = R.totals();
   Object &O = *V.getAsObject();
@@ -236,6 +247,10 @@ Value toJSON(const Report &R) {
     O["invalid"] = R.Fuzzed->Invalid;
     O["traits"] = jsonMap(R.Fuzzed->Traits);
     O["transformations"] = jsonMap(R.Fuzzed->Transformations);
+    if (!R.Fuzzed->Aims.empty()) {
+      O["aims"] = jsonMap(R.Fuzzed->Aims);
+      O["seconds_reducing"] = R.Fuzzed->SecondsReducing;
+    }
   }
   O["findings"] = R.Findings;
   O["problems"] = R.Problems;

@@ -36,6 +36,14 @@ Campaign &Campaign::operator+=(const Campaign &Other) {
     Traits[Name] += Count;
   for (const auto &[Name, Count] : Other.Transformations)
     Transformations[Name] += Count;
+  for (const auto &[Name, Share] : Other.Aims) {
+    AimShare &Sum = Aims[Name];
+    Sum.Cases += Share.Cases;
+    Sum.Seconds += Share.Seconds;
+    Sum.Errors += Share.Errors;
+    Sum.Repeats += Share.Repeats;
+  }
+  SecondsReducing += Other.SecondsReducing;
   return *this;
 }
 
@@ -132,10 +140,13 @@ void Report::normalize() {
         }))
       Group.push_back(std::move(F));
   }
-  // Functions go by line, or by name where there are no lines.
-  std::multimap<std::pair<StringRef, unsigned>, std::vector<Finding> *> ByLine;
+  // Functions go by rank, file and line, or by name where there are no lines.
+  std::multimap<std::tuple<unsigned, StringRef, unsigned>,
+                std::vector<Finding> *>
+      ByLine;
   for (auto &[Key, Group] : Groups)
-    ByLine.insert({{Key.first, Group.front().Line}, &Group});
+    ByLine.insert(
+        {{Group.front().Rank, Key.first, Group.front().Line}, &Group});
   for (std::vector<Finding> *Group : make_second_range(ByLine))
     move(*Group, std::back_inserter(Findings));
   sort(Problems);

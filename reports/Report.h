@@ -75,6 +75,14 @@ struct Clearance {
 /// any part of a run saw counts.
 enum class Fate { Unknown, Absent, Skipped, Done };
 
+/// What one aim of a campaign was given, and what it met.
+struct AimShare {
+  uint64_t Cases = 0;
+  double Seconds = 0;
+  /// The cases with an error, and those of them whose fault was known already.
+  uint64_t Errors = 0, Repeats = 0;
+};
+
 /// What a fuzzing campaign has done.
 struct Campaign {
   uint64_t Executions = 0;
@@ -84,6 +92,9 @@ struct Campaign {
   /// transformations fired.
   std::map<std::string, uint64_t> Traits;
   std::map<std::string, uint64_t> Transformations;
+  /// By name. Older reports have neither.
+  std::map<std::string, AimShare> Aims;
+  double SecondsReducing = 0;
 
   Campaign &operator+=(const Campaign &Other);
 };

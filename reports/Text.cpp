@@ -144,6 +144,8 @@ void printFinding(const Finding &F, raw_ostream &OS) {
   printNotes(Quoting, F, OS);
   printChanges(F, OS);
   printNotes(ArrayRef(F.Notes).drop_front(Quoting.size()), F, OS);
+  for (StringRef Path : F.Variants)
+    OS << "  variant: " << printable(Path) << '\n';
   if (!F.KnownAs.empty())
     OS << "  known: " << printable(F.KnownAs) << '\n';
   if (StringRef Day = openSince(F); !Day.empty())
@@ -237,12 +239,23 @@ std::string headline(const Report &R) {
   return Line;
 }
 
+static void printCampaign(const Campaign &C, raw_ostream &OS) {
+  if (!C.Aims.empty()) {
+    OS << "aim           cases  seconds   errors  repeats\n";
+    for (const auto &[Name, S] : C.Aims)
+      OS << formatv("{0,-10}{1,9}{2,9:F1}{3,9}{4,9}\n", printable(Name),
+                    S.Cases, S.Seconds, S.Errors, S.Repeats);
+    OS << formatv("reducing {0,19:F1}\n", C.SecondsReducing);
+  }
+  OS << counted(C.Executions, "case") << " generated, " << C.Invalid
+     << " invalid\n";
+}
+
 void printSummary(const Report &R, raw_ostream &OS) {
   Totals Sum = R.totals();
   printProofs(Sum, OS);
   if (R.Fuzzed)
-    OS << counted(R.Fuzzed->Executions, "case") << " generated, "
-       << R.Fuzzed->Invalid << " invalid\n";
+    printCampaign(*R.Fuzzed, OS);
   if (!Sum.LivenessOnly.empty())
     OS << "liveness only: " << printable(join(Sum.LivenessOnly, ", ")) << '\n';
   if (R.Compared) {

@@ -20,8 +20,8 @@ struct Diagnosis {
   /// A lit test; empty if the error could not be shown again.
   std::string Test;
   bool TestIsMir = true;
-  /// The error as that test shows it.
-  reports::Finding InTest;
+  /// In Markdown, about that test.
+  std::string BugReport;
 
   llvm::StringRef testName() const {
     return TestIsMir ? "reduced.mir" : "reduced.ll";

@@ -6,7 +6,10 @@
 #include "host/Scratch.h"
 #include "reports/Text.h"
 #include "triage/Isolate.h"
+#include "triage/reduce/BugReport.h"
+#include "triage/reduce/ByRuns.h"
 #include "triage/reduce/LitTest.h"
+#include "triage/reduce/Shrinks.h"
 #include "triage/reduce/WithRecipe.h"
 
 using namespace llvm;
@@ -43,6 +46,12 @@ private:
   /// \returns false if \p From does not show the error under \p How.
   bool reduce(const Source &From, Recipe How);
   bool reduceSteps(ArrayRef<Step> Steps);
+  /// llc's -load options for \p How.
+  std::vector<std::string> loadsFor(const Recipe &How) const;
+  /// The guilty function alone, if that is short IR which shows the error.
+  std::optional<ShowingIR> originalIR() const;
+  /// \p Nth is the Run of isolate.
+  Isolated isolateRun(unsigned Nth) const;
 
   const TriageOptions &Options;
   const Source &Code;
@@ -93,8 +102,37 @@ void Inquiry::askEngine() {
         " is proved.");
 }
 
+std::vector<std::string> Inquiry::loadsFor(const Recipe &How) const {
+  std::vector<std::string> Loads = Options.Input.Loads;
+  if (any_of(How.Options, isInsertionOption) &&
+      none_of(Loads, [](StringRef Load) {
+        return Load.ends_with("regproof-plugin.so");
+      }))
+    Loads.push_back(Options.PluginLoad);
+  return Loads;
+}
+
+std::optional<ShowingIR> Inquiry::originalIR() const {
+  constexpr unsigned MostInstrs = 150;
+  if (Code.Is == Source::MIR)
+    return std::nullopt;
+  LoadedModule Loaded = cantFail(loadModule(Code, Base.Machine));
+  Function *F = Loaded.IR->getFunction(Guilty.Function);
+  if (!F || F->getInstructionCount() > MostInstrs)
+    return std::nullopt;
+  pruneModule(*F);
+  Source Alone{Code.Path, Source::IR, textOf(*Loaded.IR)};
+  ScopedOptions Set(Tried.How.Options);
+  CheckOptions Check = optionsFor(Tried.How, Base);
+  std::optional<Finding> Shows =
+      firstError(Alone, isSeenOnlyByRuns(Guilty) ? byRuns(Check) : Check);
+  if (!Shows || Shows->Is != Guilty.Is || Shows->Pass != Guilty.Pass)
+    return std::nullopt;
+  return ShowingIR{Alone, Tried.How, loadsFor(Tried.How)};
+}
+
 bool Inquiry::reduce(const Source &From, Recipe How) {
-  CheckOptions Quick = Base;
+  CheckOptions Quick = isSeenOnlyByRuns(Guilty) ? byRuns(Base) : Base;
   // Each step that still hangs costs the whole limit.
   Quick.Timeout = std::min(Base.Timeout, Guilty.Is == Kind::Hang ? 1.0 : 10.0);
   {
@@ -103,19 +141,16 @@ bool Inquiry::reduce(const Source &From, Recipe How) {
     if (!F || F->Is != Guilty.Is || F->Pass != Guilty.Pass)
       return false;
   }
-  std::vector<std::string> Loads = Options.Input.Loads;
-  if (any_of(How.Options, isInsertionOption) &&
-      none_of(Loads, [](StringRef Load) {
-        return Load.ends_with("regproof-plugin.so");
-      }))
-    Loads.push_back(Options.PluginLoad);
+  std::vector<std::string> Loads = loadsFor(How);
   std::optional<Reduced> Small = reduceWithRecipe(
       From, How, Quick, Loads, std::chrono::duration<double>(Options.Seconds));
   if (!Small)
     return false;
   Out.TestIsMir = From.Is == Source::MIR;
   Out.Test = litTest(*Small, How, Quick, Loads);
-  Out.InTest = Small->Shows;
+  Out.BugReport =
+      bugReport({*Small, How, Out.Test, Out.testName().str()},
+                Out.TestIsMir ? originalIR() : std::nullopt, Base, Loads);
   say(Out.testName() + " shows it in " +
       counted(Small->Instructions, "instruction") + ".");
   return true;
@@ -153,21 +188,30 @@ Error Inquiry::run() {
   return Error::success();
 }
 
+Isolated Inquiry::isolateRun(unsigned Nth) const {
+  ScopedOptions Set(Tried.How.Options);
+  CheckOptions Check = optionsFor(Tried.How, Base);
+  Check.Judging.Prove = Guilty.Is == Kind::Miscompile && !Nth;
+  Check.Judging.Proofs.Confirm = false;
+  return isolate(Code, Check, Guilty, Nth);
+}
+
 void Inquiry::isolateAndReduce() {
-  Isolated Around = [&] {
-    ScopedOptions Set(Tried.How.Options);
-    CheckOptions Check = optionsFor(Tried.How, Base);
-    Check.Judging.Prove = Guilty.Is == Kind::Miscompile && !Run;
-    Check.Judging.Proofs.Confirm = false;
-    return isolate(Code, Check, Guilty, Run);
-  }();
-  Out.After = std::move(Around.After);
-  if (!Around.Steps.empty())
-    Out.Before = Around.Steps.back().Mir;
-  if (Run)
-    return say("It is not reduced, since the test needs the whole function.");
-  if (reduceSteps(Around.Steps))
-    return;
+  // Runs do not say which of a pass's places in the pipeline is at fault.
+  unsigned Nth = Run ? Run : isSeenOnlyByRuns(Guilty);
+  Isolated Around = isolateRun(Nth);
+  for (Isolated Now = Around;; Now = isolateRun(++Nth)) {
+    bool IsFound = Run || reduceSteps(Now.Steps);
+    const Isolated &Shown = IsFound ? Now : Around;
+    Out.After = Shown.After;
+    Out.Before = Shown.Steps.empty() ? "" : Shown.Steps.back().Mir;
+    if (Run)
+      return say("It is not reduced, since the test needs the whole function.");
+    if (IsFound)
+      return;
+    if (!Nth || Now.After.empty())
+      break;
+  }
 
   Recipe Whole = Tried.How;
   if (Code.Is != Source::MIR) {

@@ -6,6 +6,7 @@
 #include "triage/Inquiry.h"
 #include "triage/OutFolder.h"
 #include "triage/bisect/Weigh.h"
+#include "triage/reduce/ByRuns.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -77,6 +78,38 @@ static std::vector<std::string> replayOf(const Finding &F,
   return Words;
 }
 
+/// Runs the steps that the prover ran out of time on, up to the first that
+/// shows a difference.
+static void runAbandonedSteps(const Source &Code, const CheckOptions &Options,
+                              Report &R) {
+  auto IsAbandoned = [](const Finding &F) { return F.Rule == "prover-failed"; };
+  CheckOptions Runs = byRuns(Options);
+  Runs.OnlyFunctions.clear();
+  Runs.Judging.NamedPasses.clear();
+  for (const Finding &F : make_filter_range(R.Findings, IsAbandoned)) {
+    if (!is_contained(Runs.OnlyFunctions, F.Function))
+      Runs.OnlyFunctions.push_back(F.Function);
+    Runs.Judging.NamedPasses.push_back(F.Pass);
+  }
+  if (Runs.OnlyFunctions.empty())
+    return;
+  LoadedModule Loaded = cantFail(loadModule(Code, Options.Machine));
+  Report Tried = checkAsAsked(Loaded, Runs);
+  if (Tried.Findings.empty() || !isSeenOnlyByRuns(Tried.Findings.front()))
+    return;
+  const Finding &Wrong = Tried.Findings.front();
+  auto Step = find_if(R.Findings, [&](const Finding &F) {
+    return IsAbandoned(F) && F.Function == Wrong.Function &&
+           F.Pass == Wrong.Pass;
+  });
+  if (Step == R.Findings.end())
+    return;
+  *Step = Wrong;
+  Tally &Steps = R.Targets[Wrong.Target].Proofs[Wrong.Pass];
+  --Steps.Unknown;
+  ++Steps.Refuted;
+}
+
 /// Judges \p Functions, or all if there are none.
 static Report check(const TriageOptions &Options, const Source &Code,
                     const Attempt &Tried, ArrayRef<std::string> Functions,
@@ -91,6 +124,8 @@ static Report check(const TriageOptions &Options, const Source &Code,
     R.Problems.push_back(toProblem(std::move(E), Options.Input.Path));
   else if (Error E = checkPart(Code, {}, Check, Progress).moveInto(R))
     R.Problems.push_back(toProblem(std::move(E), Options.Input.Path));
+  if (!R.count(Severity::Error))
+    runAbandonedSteps(Code, Check, R);
   for (Finding &F : R.Findings) {
     F.Replay = replayOf(F, Options);
     // Instruction selection is no step from machine code to machine code.

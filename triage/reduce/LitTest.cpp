@@ -1,38 +1,101 @@
 #include "triage/reduce/LitTest.h"
 #include "harness/input/LLVMOptions.h"
+#include "host/Scratch.h"
 #include "reports/Text.h"
 #include "triage/reduce/Llc.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
+#include <ranges>
 
 using namespace llvm;
 using namespace regproof::harness;
 
 namespace regproof::triage {
 
-/// The instructions and lists that the passes print for \p Small, as one
-/// FileCheck pattern; empty if they print nothing.
-static std::string wrongOutput(const Reduced &Small, const Recipe &How,
-                               const CheckOptions &Base) {
-  SmallString<128> Path;
-  if (sys::fs::createTemporaryFile("regproof", "mir", Path))
-    return "";
-  FileRemover Remover(Path);
+using Lines = std::vector<std::string>;
+
+/// The instructions and lists that llc prints for \p Input under \p How.
+static Lines printedBody(const Source &Input, const Recipe &How,
+                         const CheckOptions &Base) {
+  host::Scratch Work;
   ScopedOptions Set(How.Options);
   CheckOptions Options = optionsFor(How, Base);
-  Options.Output = Path.str();
-  Options.Judging.Prove = false;
-  firstError(Small.Input, Options);
-  std::optional<Source> Printed = expectedToOptional(readSource(Path));
-  if (!Printed)
-    return "";
+  Options.Output = Work / "out.mir";
+  Options.Judging = {.OnlyPasses = {"none"}};
+  firstError(Input, Options);
+  std::string Printed = host::contentsOf(Options.Output);
 
-  SmallVector<StringRef> Lines;
-  for (StringRef Line : drop_begin(
-           split(StringRef(Printed->Bytes).split("\nbody:").second, '\n')))
-    if (Line.starts_with(" ") && !Line.trim().empty())
-      Lines.push_back(Line.trim());
-  return join(Lines, "{{[[:space:]]+}}");
+  Lines Body;
+  for (StringRef Line :
+       drop_begin(split(StringRef(Printed).split("\nbody:").second, '\n')))
+    // FileCheck would read these brackets as its own.
+    if (Line.starts_with("   ") && !Line.contains("{{") && !Line.contains("[["))
+      Body.push_back(Line.split(" :: ").first.trim().str());
+  erase(Body, "");
+  return Body;
+}
+
+/// Those of \p These that FileCheck would not find in \p Other.
+static Lines missingFrom(const Lines &Other, Lines These) {
+  erase_if(These, [&](StringRef Line) {
+    return any_of(Other, [&](StringRef Each) { return Each.contains(Line); });
+  });
+  return These;
+}
+
+/// A finding spells a line much as llc does, but not quite.
+static std::string nearest(const Lines &Choices, StringRef Wanted) {
+  return std::ranges::min(Choices, {}, [&](StringRef Line) {
+    return Line.edit_distance(Wanted.split(" :: ").first);
+  });
+}
+
+/// Directives that the input of the passes meets, and their output \p New does
+/// not. They are about the change that is nearest to where the fault shows.
+static Lines checksAgainst(const Lines &Old, const Lines &New,
+                           const reports::Finding &F) {
+  Lines Added = missingFrom(Old, New), Removed = missingFrom(New, Old);
+  // Registers are renamed all along the way to a wrong value.
+  auto Weight = [&](const reports::LineChange &C) {
+    auto Undefs = [](const std::optional<reports::Excerpt> &Line) {
+      return Line ? StringRef(Line->Text).count("undef ") : 0;
+    };
+    bool IsSeenHere = F.At && C.After && C.After->Position == F.At->Position;
+    return std::tuple(C.After.has_value(), IsSeenHere && !F.isFromProver(),
+                      Undefs(C.After) > Undefs(C.Before), !IsSeenHere);
+  };
+  reports::LineChange Worst{F.At, F.At};
+  if (!F.Changes.empty())
+    Worst = std::ranges::max(std::views::reverse(F.Changes), {}, Weight);
+  const std::optional<reports::Excerpt> &Wrong =
+      Worst.After ? Worst.After : Worst.Before;
+  StringRef Near = Wrong ? StringRef(Wrong->Text) : "";
+
+  if (!Added.empty() && (Worst.After || Removed.empty()) && Worst.Moved.empty())
+    return {"CHECK-NOT: " + nearest(Added, Near)};
+  if (!Removed.empty() && Worst.Moved.empty())
+    return {"CHECK: " + nearest(Removed, Near)};
+  // Two lines in their old order, or as many of one line as there were.
+  Lines Best;
+  for (auto [Index, First] : enumerate(Old))
+    for (const std::string &Second : drop_begin(Old, Index + 1))
+      if (auto At = find(New, First);
+          (At == New.end() ||
+           !is_contained(make_range(++At, New.end()), Second)) &&
+          (Best.empty() || is_contained({First, Second}, nearest(Old, Near))))
+        Best = {"CHECK: " + First, "CHECK: " + Second};
+  return Best.empty() && !Added.empty()
+             ? Lines{"CHECK-NOT: " + nearest(Added, Near)}
+             : Best;
+}
+
+/// \p How, stopped short of its passes or of the last of them.
+static Recipe beforeThePass(Recipe How) {
+  if (!How.Passes.empty())
+    return {{"none"}};
+  for (std::string &Option : How.Options)
+    if (StringRef Pass = Option; Pass.consume_front("-stop-after="))
+      Option = "-stop-before=" + Pass.str();
+  return How;
 }
 
 std::string litTest(const Reduced &Small, const Recipe &How,
@@ -64,11 +127,16 @@ std::string litTest(const Reduced &Small, const Recipe &How,
           ? F.Function
           : "{{.+}}";
   Comment("CHECK-LABEL: " + (PrintsMir ? "name: " + Name : Name + ":"));
-  if (std::string Wrong =
-          stopsLlc(F) || !PrintsMir ? "" : wrongOutput(Small, How, Base);
-      !Wrong.empty()) {
-    Comment("The verifier accepts this wrong output, which a fix must change.");
-    Comment("CHECK-NOT: " + Wrong);
+  if (!stopsLlc(F)) {
+    Lines Checks;
+    if (PrintsMir && F.Is != reports::Kind::Interval)
+      Checks = checksAgainst(printedBody(Small.Input, beforeThePass(How), Base),
+                             printedBody(Small.Input, How, Base), F);
+    Comment(
+        Checks.empty()
+            ? "Neither the verifier nor the printed code shows the fault."
+            : "The verifier accepts the wrong output, but these lines do not.");
+    for_each(Checks, Comment);
   }
   OS << '\n';
 

@@ -51,18 +51,24 @@ bool Llc::isInstalled() {
   return sys::fs::can_execute(host::llvmProgram("llc"));
 }
 
-bool Llc::dies(const Source &Input, const Recipe &How) const {
+std::optional<std::string>
+Llc::lastWords(const Source &Input, const Recipe &How, bool Symbolizes) const {
   constexpr unsigned Seconds = 20;
   host::Scratch Work;
   std::string Path = Work / (Input.Is == Source::MIR ? "in.mir" : "in.ll");
   if (Error E = reports::writeFile(Path, Input.Bytes))
     host::giveUp(toString(std::move(E)));
-  std::vector<std::string> Words{host::llvmProgram("llc"),
-                                 "-disable-symbolication", Path, "-o", "-"};
+  std::vector<std::string> Words{host::llvmProgram("llc"), "-o", "-", "-x",
+                                 Input.Is == Source::MIR ? "mir" : "ir"};
+  if (!Symbolizes)
+    Words.emplace_back("-disable-symbolication");
   append_range(Words, arguments(How));
-  std::string Death =
-      host::runProgram(Words, Work / "log", {.Seconds = Seconds});
-  return !Death.empty() && !StringRef(Death).starts_with("exit status");
+  std::string Death = host::runProgram(
+      Words, Work / "log",
+      {.Input = Path, .Output = "/dev/null", .Seconds = Seconds});
+  if (Death.empty() || StringRef(Death).starts_with("exit status"))
+    return std::nullopt;
+  return host::contentsOf(Work / "log");
 }
 
 } // namespace regproof::triage

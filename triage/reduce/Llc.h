@@ -19,7 +19,13 @@ public:
 
   static bool isInstalled();
   /// Whether it crashes or aborts. Refusing its input does not count.
-  bool dies(const harness::Source &Input, const harness::Recipe &How) const;
+  bool dies(const harness::Source &Input, const harness::Recipe &How) const {
+    return lastWords(Input, How, /*Symbolizes=*/false).has_value();
+  }
+  /// Its messages, if it dies.
+  std::optional<std::string> lastWords(const harness::Source &Input,
+                                       const harness::Recipe &How,
+                                       bool Symbolizes) const;
 
 private:
   std::vector<std::string> Fixed;

@@ -100,6 +100,14 @@ void pruneModule(Function &Kept) {
   pruneModule(Kept, {});
 }
 
+std::string textOf(Module &M) {
+  M.setModuleIdentifier("");
+  M.setSourceFileName("");
+  std::string Text;
+  raw_string_ostream(Text) << M;
+  return Text;
+}
+
 /// An argument, unlike a constant, does not let the rest fold away.
 static void eraseInstr(Instruction &I) {
   auto Arguments = I.getFunction()->args();

@@ -2,8 +2,8 @@
 #include "harness/input/Load.h"
 #include "harness/input/MirKeys.h"
 #include "harness/input/Print.h"
-#include "triage/edit/Repair.h"
-#include "triage/reduce/Shrinks.h"
+#include "triage/reduce/ByRuns.h"
+#include "triage/reduce/Shrinker.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/IR/Verifier.h"
 #include <unistd.h>
@@ -11,7 +11,6 @@
 using namespace llvm;
 using namespace regproof::harness;
 using regproof::reports::Finding;
-using Clock = std::chrono::steady_clock;
 
 namespace regproof::triage {
 
@@ -30,7 +29,7 @@ std::optional<Finding> firstError(const Source &From,
                                   const CheckOptions &Options) {
   std::optional<LoadedModule> Loaded =
       expectedToOptional(loadModule(From, Options.Machine));
-  return Loaded ? firstErrorOfPass(checkLoaded(*Loaded, Options))
+  return Loaded ? firstErrorOfPass(checkAsAsked(*Loaded, Options))
                 : std::nullopt;
 }
 
@@ -40,60 +39,39 @@ bool stopsLlc(const Finding &F) {
 }
 
 namespace {
-/// IMPLICIT_DEFs, and reads that say `undef`.
-struct Undefined {
-  unsigned All = 0;
-  unsigned Physical = 0;
-  /// Those that make or copy an undefined value.
-  unsigned Moved = 0;
 
-  explicit Undefined(const MachineFunction &MF) {
-    for (const MachineBasicBlock &MBB : MF)
-      for (const MachineInstr &MI : MBB.instrs())
-        for (const MachineOperand &MO : MI.operands())
-          if (MO.isReg() && (MO.isDef() ? MI.isImplicitDef() : MO.isUndef())) {
-            ++All;
-            Physical += MO.getReg().isPhysical();
-            Moved += MI.isTransient();
-          }
-  }
-};
-} // namespace
-
-namespace {
-
-class Reducer {
+class Reducer final : Shrinker {
 public:
-  Reducer(Source From, CheckOptions Options, Clock::time_point Deadline,
+  Reducer(Source From, CheckOptions Options,
+          std::chrono::duration<double> Limit,
           function_ref<bool(const Source &)> Accepts)
-      : Best(std::move(From)), Options(std::move(Options)), Deadline(Deadline),
+      : Shrinker(Limit), Best(std::move(From)), Options(std::move(Options)),
         Accepts(Accepts) {}
 
   std::optional<Reduced> run();
 
 private:
   bool load(const Source &From);
-  /// Tries each of the steps that \p List gives for the function as it is.
-  bool tryAll(function_ref<std::vector<Shrink>()> List,
-              bool MustShorten = false);
-  bool attempt(const Shrink &Step, bool MustShorten = false);
+  bool attempt(const Shrink &Step, bool MustShorten = false) override;
   /// \returns false if the result is not worth checking.
   bool apply(const Shrink &Step, bool MustShorten);
   /// Keeps \p Text if it shows the goal.
   bool adopt(std::string Text, Source::Language Is);
   void dropMirKeys();
   bool showsGoal(const reports::Report &R);
-  void cutChunks(unsigned Chunk);
-  bool shrinkMir();
   bool shrinkIR();
 
-  bool isMiscompile() const { return Goal.Is == reports::Kind::Miscompile; }
+  bool isMiscompile() const override {
+    return Goal.Is == reports::Kind::Miscompile;
+  }
   const LoadedFunction &subject() const {
     return *find_if(Loaded->Functions,
                     [&](auto &F) { return Goal.Function == F.Name; });
   }
   Function &function() { return *subject().Definition; }
-  MachineFunction &code() { return Loaded->machineFunction(subject()); }
+  MachineFunction &code() override {
+    return Loaded->machineFunction(subject());
+  }
   unsigned size() {
     return Loaded->IsMir ? code().getInstructionCount()
                          : function().getInstructionCount();
@@ -101,7 +79,6 @@ private:
 
   Source Best;
   CheckOptions Options;
-  Clock::time_point Deadline;
   function_ref<bool(const Source &)> Accepts;
   std::optional<LoadedModule> Loaded;
   Finding Goal;
@@ -134,30 +111,15 @@ bool Reducer::showsGoal(const reports::Report &R) {
 }
 
 bool Reducer::apply(const Shrink &Step, bool MustShorten) {
-  if (!Loaded->IsMir) {
-    Step();
-    return !verifyModule(*Loaded->IR);
-  }
-  Undefined Before(code());
-  unsigned Size = size();
+  if (Loaded->IsMir)
+    return applyToMir(Step, MustShorten);
   Step();
-  Capturer Captures;
-  // Or one input could take the place of another without end.
-  MustShorten |= isMiscompile() && supplyInputs(code(), Captures);
-  if (MustShorten && size() >= Size)
-    return false;
-  repairVirtRegs(code(), Captures);
-  repairPhysRegs(code());
-  // No compiler branches on undefined flags, and wrong code over undefined
-  // values convinces nobody and cannot be run.
-  Undefined After(code());
-  return After.Physical <= Before.Physical &&
-         (!isMiscompile() || After.All <= Before.All);
+  return !verifyModule(*Loaded->IR);
 }
 
 bool Reducer::attempt(const Shrink &Step, bool MustShorten) {
   Finding Before = Goal;
-  if (!showsGoal(checkLoaded(*Loaded, Options, [&] {
+  if (!showsGoal(checkAsAsked(*Loaded, Options, [&] {
         if (!apply(Step, MustShorten))
           _exit(1);
       })))
@@ -167,15 +129,13 @@ bool Reducer::attempt(const Shrink &Step, bool MustShorten) {
   apply(Step, MustShorten);
   if (Loaded->IsMir)
     return adopt(printMir(code(), Loaded->MachineCode->getMMI()), Source::MIR);
-  std::string Text;
-  raw_string_ostream(Text) << *Loaded->IR;
-  return adopt(std::move(Text), Source::IR);
+  return adopt(textOf(*Loaded->IR), Source::IR);
 }
 
 bool Reducer::adopt(std::string Text, Source::Language Is) {
   Source Next{Best.Path, Is, std::move(Text)};
   if (Next.Bytes != Best.Bytes && Accepts(Next) && load(Next) &&
-      showsGoal(checkLoaded(*Loaded, Options))) {
+      showsGoal(checkAsAsked(*Loaded, Options))) {
     Best = std::move(Next);
     return true;
   }
@@ -188,56 +148,6 @@ void Reducer::dropMirKeys() {
   for (const std::string &Key : mirKeys(Best.Bytes))
     if (!is_contained({"name", "tracksRegLiveness", "body"}, Key))
       adopt(withoutMirKey(Best.Bytes, Key), Source::MIR);
-}
-
-bool Reducer::tryAll(function_ref<std::vector<Shrink>()> List,
-                     bool MustShorten) {
-  bool Progress = false;
-  for (size_t Index = 0; Clock::now() < Deadline;) {
-    std::vector<Shrink> Steps = List();
-    if (Index >= Steps.size())
-      break;
-    // After a success the next step has moved up into this place.
-    if (attempt(Steps[Index], MustShorten))
-      Progress = true;
-    else
-      ++Index;
-  }
-  return Progress;
-}
-
-void Reducer::cutChunks(unsigned Chunk) {
-  // Each may shrink the function so far that smaller runs do better.
-  auto Try = [&](function_ref<std::vector<Shrink>()> List) {
-    tryAll([&] { return Chunk < size() ? List() : std::vector<Shrink>(); },
-           /*MustShorten=*/true);
-  };
-  for (StandIn Choice :
-       {StandIn::Input, StandIn::FirstOperand, StandIn::LastOperand})
-    Try([&] { return cutShrinks(code(), Chunk, Choice); });
-  for (bool Skips : {true, false})
-    Try([&] { return pathShrinks(code(), Chunk, Skips); });
-}
-
-bool Reducer::shrinkMir() {
-  unsigned Before = size();
-  // A step costs in proportion to the function, so those that can take much
-  // away come first.
-  constexpr unsigned Coarse = 16;
-  unsigned Chunk = bit_floor(size() / (isMiscompile() ? 2 : 4) + 1);
-  auto TryChunks = [&](unsigned Least) {
-    for (; Chunk >= Least; Chunk /= 2) {
-      if (isMiscompile())
-        cutChunks(Chunk);
-      if (!isMiscompile() || Chunk < Coarse)
-        tryAll([&] { return instrShrinks(code(), Chunk); });
-    }
-  };
-  TryChunks(Coarse);
-  tryAll([&] { return exitShrinks(code()); });
-  tryAll([&] { return blockShrinks(code()); });
-  TryChunks(1);
-  return size() < Before || tryAll([&] { return operandShrinks(code()); });
 }
 
 bool Reducer::shrinkIR() {
@@ -253,7 +163,7 @@ std::optional<Reduced> Reducer::run() {
   // Running a counterexample is slow, so only the last one is run.
   bool Confirm = std::exchange(Options.Judging.Proofs.Confirm, false);
   std::optional<Finding> First =
-      firstErrorOfPass(checkLoaded(*Loaded, Options));
+      firstErrorOfPass(checkAsAsked(*Loaded, Options));
   if (!First)
     return std::nullopt;
   Goal = std::move(*First);
@@ -266,10 +176,10 @@ std::optional<Reduced> Reducer::run() {
     return attempt([&] { pruneModule(code()); });
   };
   Tidy();
-  while (Clock::now() < Deadline && (Loaded->IsMir ? shrinkMir() : shrinkIR()))
+  while (hasTime() && (Loaded->IsMir ? shrinkMir() : shrinkIR()))
     ;
   // Tidying a small function is quick, so it is done even when time is up.
-  bool HasTime = Clock::now() < Deadline || size() < 100;
+  bool HasTime = hasTime() || size() < 100;
   if (HasTime)
     Tidy();
   if (HasTime && Loaded->IsMir) {
@@ -281,11 +191,11 @@ std::optional<Reduced> Reducer::run() {
 
   Options.Judging.Proofs.Confirm = Confirm;
   if (isMiscompile())
-    showsGoal(checkLoaded(*Loaded, Options));
+    showsGoal(checkAsAsked(*Loaded, Options));
   Reduced Result{Best, Goal, size()};
   if (Loaded->IsMir) {
     Result.Has = traitsOf(code());
-    Result.CopiesUndefined = Undefined(code()).Moved;
+    Result.CopiesUndefined = copiesUndefined(code());
   }
   return Result;
 }
@@ -293,9 +203,7 @@ std::optional<Reduced> Reducer::run() {
 std::optional<Reduced> reduce(const Source &From, const CheckOptions &Options,
                               std::chrono::duration<double> Limit,
                               function_ref<bool(const Source &)> Accepts) {
-  return Reducer(From, Options,
-                 Clock::now() + duration_cast<Clock::duration>(Limit), Accepts)
-      .run();
+  return Reducer(From, Options, Limit, Accepts).run();
 }
 
 } // namespace regproof::triage

@@ -5,12 +5,14 @@
 #define REGPROOF_TRIAGE_REDUCE_SHRINKS_H
 
 #include <functional>
+#include <string>
 #include <vector>
 
 namespace llvm {
 class Function;
 class MachineFunction;
 class MachineInstr;
+class Module;
 } // namespace llvm
 
 namespace regproof::triage {
@@ -49,6 +51,9 @@ void pruneModule(llvm::MachineFunction &MF);
 /// For where LLVM cannot read back its own MIR.
 std::vector<Shrink> irShrinks(llvm::Function &F, unsigned Chunk);
 void pruneModule(llvm::Function &Kept);
+
+/// \p M as IR, without the name of the file that it came from.
+std::string textOf(llvm::Module &M);
 
 } // namespace regproof::triage
 

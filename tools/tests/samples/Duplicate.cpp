@@ -69,7 +69,8 @@ static Renaming fillCopy(const Workbench &W, MachineBasicBlock &Copy,
 
 static void connect(MachineBasicBlock &Copy, MachineBasicBlock &MBB,
                     MachineBasicBlock &Pred, const Renaming &Names) {
-  for (auto Succ = MBB.succ_begin(); Succ != MBB.succ_end(); ++Succ) {
+  for (MachineBasicBlock::succ_iterator Succ = MBB.succ_begin();
+       Succ != MBB.succ_end(); ++Succ) {
     Copy.copySuccessor(&MBB, Succ);
     for (MachineInstr &Phi : (*Succ)->phis()) {
       MachineInstrBuilder(*MBB.getParent(), Phi)
