@@ -11,6 +11,7 @@ function countLinks(report, view) {
   const unreached = (count, noun) => count > 0 &&
       link('warning', count, `${noun}${count === 1 ? '' : 's'} not reached`,
            {view: 'summary'});
+  const fell = report.rate_changes?.filter(change => change.fell).length;
   const always = ['new', report.trend && 'open'];
   return [
     report.problems.length > 0 &&
@@ -30,10 +31,9 @@ function countLinks(report, view) {
     unreached(report.patch?.files_unreached, 'file'),
     report.fixed &&
         link('proved', report.fixed.length, 'fixed', {view: 'summary'}),
-    report.rate_changes?.some(change => change.fell) &&
-        link(
-            'error', report.rate_changes.filter(change => change.fell).length,
-            'rates fell', {view: 'summary'})
+    fell > 0 && link('error', fell, fell === 1 ? 'rate fell' : 'rates fell', {
+      view: 'summary'
+    })
   ];
 }
 
