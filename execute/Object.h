@@ -45,6 +45,8 @@ struct CodeMark {
   unsigned StackBytes = 0, Pops = 0;
   SliceList Arguments;
   ByteSet Results, Clobbers;
+  /// See RunDriver::ExtendsWords.
+  bool HasExtendedResult = false;
 };
 
 /// A stack object of the source program, as opposed to a spill slot.
@@ -68,6 +70,8 @@ struct Interface {
   /// Whether it relies on memory that not even a callee may write.
   bool HasInvariantLoads = false;
   bool HasFloats = false;
+  /// Whether some argument is as RunDriver::ExtendsWords says.
+  bool HasExtendedInputs = false;
   /// A digest of the floating-point code whose results may change with its
   /// form, as under fast-math flags; 0 if there is none.
   uint64_t LooseFloats = 0;

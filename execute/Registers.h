@@ -22,7 +22,8 @@ struct RegisterSlice {
   bool operator==(const RegisterSlice &) const = default;
 };
 
-/// Each register has a slot, by its encoding.
+/// Each register has a slot, by its encoding. See also
+/// SignalFrame::HoldsFloats.
 struct RegisterBytes {
   static constexpr unsigned SlotSize = 16;
   static constexpr unsigned General = 0, Vectors = 32 * SlotSize,

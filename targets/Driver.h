@@ -33,6 +33,9 @@ struct SignalFrame {
   /// The bits of Flags that depend on the place in the code, and those of them
   /// that a jump to an odd address sets.
   uint32_t PlaceFlags = 0, OddFlags = 0;
+  /// Whether float registers stand in the place of the vector registers. A
+  /// narrow value in one is NaN-boxed: it has ones above it.
+  bool HoldsFloats = false;
 };
 
 struct SystemCalls {
@@ -44,6 +47,12 @@ struct SystemCalls {
 struct SparedPass {
   /// Patterns for its name, and for the opcodes that show that it has run.
   llvm::StringLiteral Names, Leaves = "*";
+};
+
+/// Code that a run would get wrong.
+struct Unrunnable {
+  /// Patterns for its opcodes.
+  llvm::StringRef Opcodes, Reason;
 };
 
 struct RunDriver {
@@ -67,6 +76,10 @@ struct RunDriver {
   bool HasOddAddresses = false;
   /// Whether a callee pops the pointer to the structure that it returns.
   bool PopsResultPointer = false;
+  /// Whether passes rely on a `signext` or `zeroext` value to have the sign of
+  /// its low 32 bits above them.
+  bool ExtendsWords = false;
+  llvm::SmallVector<Unrunnable, 0> Refused;
 };
 
 } // namespace regproof::targets

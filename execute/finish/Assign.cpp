@@ -1,5 +1,6 @@
 #include "execute/finish/Assign.h"
 #include "compat/CodeGen.h"
+#include "compat/Registers.h"
 #include "targets/RegisterLayout.h"
 #include "llvm/CodeGen/LivePhysRegs.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -57,7 +58,7 @@ bool ApartAssignment::chooseFor(const MachineInstr &MI) {
       Chosen[MO.getReg()] = Chosen.lookup(Use);
       continue;
     }
-    ArrayRef Order = MRI.getRegClass(MO.getReg())->getRawAllocationOrder(MF);
+    ArrayRef Order = compat::allocationOrder(*MRI.getRegClass(MO.getReg()), MF);
     const MCPhysReg *Free = find_if(Order, [&](MCPhysReg R) {
       return !MRI.isReserved(R) && none_of(Taken, [&](MCRegister Other) {
         return TRI.regsOverlap(R, Other);

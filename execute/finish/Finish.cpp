@@ -67,9 +67,13 @@ static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
           !StringRef(MI.getOperand(0).getSymbolName()).trim().empty())
         return createStringError("it has inline assembly");
       StringRef Name = TII.getName(MI.getOpcode());
-      if (Names.insert(Name).second &&
-          targets::matches(Name, Driver.AsksSystem))
+      if (!Names.insert(Name).second)
+        continue;
+      if (targets::matches(Name, Driver.AsksSystem))
         return createStringError("it makes a system call");
+      for (auto [Opcodes, Reason] : Driver.Refused)
+        if (targets::matches(Name, Opcodes))
+          return createStringError(Reason);
     }
   return Names;
 }

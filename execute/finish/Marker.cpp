@@ -50,6 +50,19 @@ static SliceList handedOn(const MachineInstr &MI, const Places &Where,
   return List;
 }
 
+/// Takes the boxes of the floats that \p MI reads out of \p Inputs.
+static void dropBoxes(const MachineInstr &MI, const Places &Where,
+                      ByteSet &Inputs) {
+  for (const MachineOperand &MO : MI.all_uses())
+    if (MO.getReg().isPhysical())
+      Inputs &= ~Where.boxOf(MO.getReg());
+}
+
+static bool isExtended(AttributeSet Attributes) {
+  return Attributes.hasAttribute(Attribute::SExt) ||
+         Attributes.hasAttribute(Attribute::ZExt);
+}
+
 Marker::Marker(MachineFunction &MF, ArrayRef<const MachineBasicBlock *> Blocks,
                Object &Result)
     : MF(MF), Result(Result),
@@ -73,6 +86,10 @@ void Marker::noteInterface() {
     Outside.Inputs.set();
   for (const MCPhysReg *R = MRI.getCalleeSavedRegs(); R && *R; ++R)
     Where.addTo(Outside.Saved, *R);
+  Outside.HasExtendedInputs =
+      Result.On.Driver.ExtendsWords && any_of(F.args(), [&](auto &Arg) {
+        return isExtended(F.getAttributes().getParamAttrs(Arg.getArgNo()));
+      });
 
   std::optional<SliceList> Returned;
   Outside.NeverReturns = true;
@@ -81,6 +98,8 @@ void Marker::noteInterface() {
       for (const auto &In : MBB.liveins())
         Outside.Exception |= Where.bytesOf(In.PhysReg);
     for (const MachineInstr &MI : MBB.instrs()) {
+      if (!MRI.tracksLiveness())
+        dropBoxes(MI, Where, Outside.Inputs);
       Outside.HasInvariantLoads |= any_of(MI.memoperands(), [](auto *Access) {
         return Access->isInvariant() && !Access->getPseudoValue();
       });
@@ -132,6 +151,7 @@ void Marker::noteCallFrames(const MachineBasicBlock &MBB) {
 void Marker::noteProbe(const MachineInstr &MI, unsigned Index) {
   Interface &Outside = Result.Outside = {.Needs = Result.Outside.Needs};
   Outside.Inputs.set();
+  dropBoxes(MI, Where, Outside.Inputs);
   Where.addTo(Outside.Probed, MI.getOperand(Index).getReg());
   for (const MachineOperand &MO : MI.all_defs())
     if (MO.getReg() &&
@@ -218,6 +238,8 @@ CodeMark Marker::describeCall(const MachineInstr &MI) const {
                vectorBytes(MF, Callee && !Callee->isVarArg()
                                    ? Callee->getFunctionType()->params()
                                    : ArrayRef<Type *>()));
+  M.HasExtendedResult = Result.On.Driver.ExtendsWords && Callee &&
+                        isExtended(Callee->getAttributes().getRetAttrs());
   if (Result.On.Driver.PopsResultPointer && Callee &&
       Callee->hasStructRetAttr() && !CallFrames.contains(&MI))
     M.Pops = Result.On.WordSize;
@@ -238,6 +260,11 @@ unsigned Marker::labelBefore(MachineInstr &MI) {
     MI.setPreInstrSymbol(MF, newLabel(Number));
   else if (auto It = Labels.find(MI.getPreInstrSymbol()); It != Labels.end())
     Number = It->second;
+  else // It has a label of its own, as an AUIPC does.
+    BuildMI(
+        *MI.getParent(), MI, DebugLoc(),
+        MF.getSubtarget().getInstrInfo()->get(TargetOpcode::ANNOTATION_LABEL))
+        .addSym(newLabel(Number));
   return Number;
 }
 

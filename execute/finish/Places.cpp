@@ -15,7 +15,8 @@ std::optional<unsigned> Places::slotOf(unsigned Cell) const {
   if (In == Bank::General && !Bits.isZeroCell(Cell) &&
       Number < Frame.General.size() && Frame.General[Number])
     return RegisterBytes::General + Number * RegisterBytes::SlotSize;
-  if (In == Bank::Vector && Number < Frame.NumVectors)
+  if (In == (Frame.HoldsFloats ? Bank::Float : Bank::Vector) &&
+      Number < Frame.NumVectors)
     return RegisterBytes::Vectors + Number * RegisterBytes::SlotSize;
   return std::nullopt;
 }
@@ -31,6 +32,14 @@ ByteSet Places::bytesOf(MCRegister R) const {
         Bytes.set(*Slot + At);
     }
   return Bytes;
+}
+
+ByteSet Places::boxOf(MCRegister R) const {
+  ByteSet Bytes;
+  for (RegisterPart P : Bits.parts(R))
+    if (Frame.HoldsFloats && P.In == Bank::Float)
+      Bytes |= bytesOf(Bits.registersIn(P.Cell).front());
+  return Bytes & ~bytesOf(R);
 }
 
 void Places::addTo(SliceList &List, MCRegister R, unsigned VectorBytes) const {

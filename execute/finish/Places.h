@@ -16,6 +16,8 @@ public:
   /// Where the register of \p Cell starts, if a run sees it.
   std::optional<unsigned> slotOf(unsigned Cell) const;
   ByteSet bytesOf(llvm::MCRegister R) const;
+  /// The ones that a value in \p R has above it, if it is NaN-boxed.
+  ByteSet boxOf(llvm::MCRegister R) const;
   /// Adds \p R to \p List, but of a vector register no more than the low
   /// \p VectorBytes.
   void addTo(SliceList &List, llvm::MCRegister R,

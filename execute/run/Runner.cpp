@@ -1,4 +1,5 @@
 #include "execute/run/Runner.h"
+#include "execute/run/Conventions.h"
 #include "llvm/Support/xxhash.h"
 #include <csignal>
 
@@ -72,6 +73,8 @@ void Executor::OneRun::overlay(RegisterBytes &Registers,
   for (unsigned At : seq(RegisterBytes::Size))
     if (Defined[At] || Undefined[At])
       Registers.Bytes[At] = (Defined[At] ? Given : Spoilt).Bytes[At];
+  if (On.Driver.Frame.HoldsFloats)
+    boxFloats(Registers, Defined | ~Undefined);
 }
 
 bool Executor::OneRun::spoils(const CodeMark &M) const {
@@ -89,6 +92,15 @@ void Executor::OneRun::enter() {
   // Code may read a register that it does not list, as a frame pointer.
   overlay(Log.Entry, ByteSet().set(),
           Options.Fill ? Built.Outside.Inputs : ByteSet().set(), entryPlace(0));
+  if (On.Driver.Frame.HoldsFloats)
+    boxFloats(Log.Entry, Built.Outside.Inputs);
+  if (Built.Outside.HasExtendedInputs) {
+    // Only selection knew which register holds which argument.
+    ByteSet Arguments = ByteSet().set();
+    for (RegisterSlice S : Built.Outside.Saved.slices())
+      Arguments.reset(S.At);
+    extendWords(Log.Entry, Arguments);
+  }
   uint64_t Return = Caller | On.Driver.HasOddAddresses, Stack = CallFrame;
   if (std::optional<unsigned> Link = On.Driver.LinkRegister)
     memcpy(&Log.Entry.Bytes[*Link * RegisterBytes::SlotSize], &Return,
@@ -197,6 +209,8 @@ void Executor::OneRun::playCallee(RunEvent &Call, uint64_t Return,
   overlay(Registers, Call.Site->Clobbers,
           Call.Throws ? Built.Outside.Exception : Call.Site->Results,
           resultPlace(Number, 0));
+  if (Call.Site->HasExtendedResult)
+    extendWords(Registers, Call.Site->Results);
   Process.setRegisters(Registers);
   Process.setStackPointer(Stack + Own.Pops);
   Process.jump(Call.Throws

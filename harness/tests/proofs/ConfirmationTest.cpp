@@ -33,7 +33,10 @@ TEST(Confirmation, RunsBothSidesOnEachTarget) {
       {Thumb2,
        "$r0 = t2ADDrr $r1, $r2, 14, $noreg, $noreg; tBX_RET 14, $noreg, "
        "implicit $r0",
-       "$r2", "$r3"}};
+       "$r2", "$r3"},
+      {RV64, "$x10 = ADDW $x11, $x12; PseudoRET implicit $x10", "ADDW", "ADD"},
+      {RV32, "$f10_f = COPY $f11_f; PseudoRET implicit $f10_f", "$f11_f",
+       "$f12_f"}};
   for (const Case &C : Cases) {
     ProofResult Result =
         Original(C.On, C.Body).judge({{C.From, C.To}}, /*Confirm=*/true);

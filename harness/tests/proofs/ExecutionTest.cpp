@@ -48,7 +48,24 @@ Spelling x86(StringRef Name, const MachineChoice &On, const char *Pointer,
           "RET 0"};
 }
 
+Spelling riscv(StringRef Name, const MachineChoice &On) {
+  return {Name,
+          On,
+          33,
+          "x10",
+          "gpr",
+          "gpr",
+          "{0} = LW %0, {1}",
+          "SW {0}, %0, {1}",
+          {"{0} = SUB {1}, {2}", "{0} = ADDI $x0, 77", "{0} = XOR {0}, {1}",
+           "{3}:fpr32 = FMV_W_X {1}; {0} = FMV_X_W {3}"},
+          "BLT {0}, {1}, %bb.{2}",
+          "PseudoRET"};
+}
+
 const Spelling Spellings[] = {
+    riscv("RV64", RV64),
+    riscv("RV32", RV32),
     x86("X86", X86, "rdi", "gr64"),
     x86("I386", I386, "ecx", "gr32"),
     {"AArch64",

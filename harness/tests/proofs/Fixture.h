@@ -18,6 +18,10 @@ inline const MachineChoice Thumb2{.Triple = "thumbv7a-linux-gnueabihf",
                                   .Features = "+neon"};
 inline const MachineChoice MVE{.Triple = "thumbv8.1m.main-linux-gnueabihf",
                                .CPU = "cortex-m55"};
+inline const MachineChoice RV64{.Triple = "riscv64-linux-gnu",
+                                .Features = "+m,+d,+c,+zba,+zbb"};
+inline const MachineChoice RV32{.Triple = "riscv32-linux-gnu",
+                                .Features = "+m,+d,+zbb"};
 
 /// Ends the test program if \p Text does not load.
 LoadedModule loadMir(const MachineChoice &On, std::string Text);

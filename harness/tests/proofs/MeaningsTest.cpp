@@ -183,6 +183,18 @@ TEST(Meanings, AArch64WithSve) {
 TEST(Meanings, ARM) { testEntries(ARM, ".", "^(t|MVE|MQ)|_P0"); }
 TEST(Meanings, Thumb2) { testEntries(Thumb2, "^t", "^$"); }
 
+/// No run has vector code, half floats or floats in general registers.
+constexpr StringRef BeyondRuns = "^(Pseudo)?V|^F[LS]H|^FSGNJ_H|INX|IN32X|Zdinx";
+
+TEST(Meanings, RV64) { testEntries(RV64, ".", (BeyondRuns + "|RV32").str()); }
+
+TEST(Meanings, RV32) {
+  testEntries(RV32, ".",
+              (BeyondRuns + "|RV64|^(ADD|SUB|S[LR][LA])I?W|UW|^LWU|^[LS]D$|"
+                            "^FMV_(X_D|D_X)")
+                  .str());
+}
+
 TEST(Meanings, MVE) {
   // Version 7.2 of qemu-arm aborts on any M-profile processor.
   ProofResult Trial = proveBodies(

@@ -67,12 +67,64 @@ TEST(Runs, FollowPointersOnEachTarget) {
        "$r1 = t2LDRi12 $r0, 4, 14, $noreg; $r0 = t2ADDrr $r1, $r1, 14, $noreg, "
        "$noreg; tBL 14, $noreg, @callee, csr_aapcs, implicit-def $lr, implicit "
        "$sp, implicit $r0; tBX_RET 14, $noreg",
-       "t2ADDrr $r1, $r1", "t2LSLri $r1, 1", "t2LSLri $r1, 2"}};
+       "t2ADDrr $r1, $r1", "t2LSLri $r1, 1", "t2LSLri $r1, 2"},
+      {RV64,
+       "$x11 = LD $x10, 8; $x10 = ADD $x11, $x11; PseudoCALL "
+       "target-flags(riscv-call) @callee, csr_ilp32d_lp64d, implicit-def $x1, "
+       "implicit $x10; PseudoRET",
+       "ADD $x11, $x11", "SLLI $x11, 1", "SLLI $x11, 2"},
+      {RV32,
+       "$x11 = LW $x10, 4; $f10_d = FLD $x11, 0; $f10_d = FADD_D $f10_d, "
+       "$f11_d, 0; PseudoRET implicit $f10_d",
+       "FADD_D $f10_d, $f11_d", "FADD_D $f11_d, $f10_d",
+       "FSUB_D $f10_d, $f11_d"}};
   for (const Rewrite &C : Cases) {
     EXPECT_EQ(outcome(C.On, C.Body, C.From, C.Right), "tested") << C.On.Triple;
     EXPECT_TRUE(has(outcome(C.On, C.Body, C.From, C.Wrong), "differs"))
         << C.On.Triple;
   }
+}
+
+const std::string RiscvCall = "PseudoCALL target-flags(riscv-call) @callee, "
+                              "csr_ilp32f_lp64f, implicit-def $x1";
+
+TEST(Runs, BoxNarrowFloats) {
+  std::string Sum =
+      "; $f10_f = FADD_S $f10_f, $f10_f, 0; PseudoRET implicit $f10_f";
+  // An argument, a result, and what a callee keeps of a register.
+  for (const std::string &Start :
+       {std::string("liveins: $f10_f"), RiscvCall + ", implicit-def $f10_f",
+        "liveins: $f10_f; $f8_f = COPY $f10_f;" + RiscvCall +
+            "; $f10_f = COPY $f8_f"})
+    for (StringRef Header : {"", "tracksRegLiveness: true"})
+      EXPECT_TRUE(has(outcome(RV64, Start + Sum, "FADD_S", "FSUB_S", Header),
+                      "differs: "))
+          << Start;
+}
+
+TEST(Runs, ReachABlockThatStartsWithALabel) {
+  std::string Body =
+      "bb.0:; BEQ $x10, $x10, %bb.2; bb.1:; $x11 = AUIPC "
+      "target-flags(riscv-pcrel-hi) @g, pre-instr-symbol <mcsymbol .Lhigh>;"
+      "$x10 = ADDI $x0, 2; bb.2:; $x12 = ADDI $x0, 3; PseudoRET implicit $x10";
+  StringRef Rest = "$x0, 2; bb.2:; $x12 = ADDI $x0, 3";
+  EXPECT_EQ(outcome(RV64, Body, Rest, "$x0, 4; bb.2:; $x12 = ADDI $x0, 5"),
+            "open");
+}
+
+TEST(Runs, RefuseWhatTheEmulatorWouldGetWrong) {
+  auto With = [](const char *Features, const std::string &Code) {
+    return outcome({.Triple = RV64.Triple, .Features = Features},
+                   Code + "; $x10 = ADDI $x0, 1; PseudoRET implicit $x10",
+                   "$x0, 1;", "$x0, 2;");
+  };
+  EXPECT_TRUE(has(With("+v", "$x5 = COPY $x6"), "differs"));
+  EXPECT_TRUE(has(With("+v", "VS1R_V $v8, $x10"), "not run: it has vector"));
+  EXPECT_TRUE(has(With("+zfinx", "$x5 = COPY $x6"), "not run: the emulator"));
+  EXPECT_TRUE(has(With("+save-restore", "$x5 = COPY $x6"), "not run: its pro"));
+  EXPECT_EQ(outcome({.Triple = RV64.Triple, .Features = "+v"},
+                    "$x5 = COPY $x6; PseudoRET implicit $v8", "$x6", "$x7"),
+            "open");
 }
 
 TEST(Runs, SeeWhatACalleeSees) {

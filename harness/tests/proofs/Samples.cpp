@@ -82,6 +82,18 @@ constexpr Shape ARMShapes[] = {
     {"^VLD1", "r %stack.0 #0..0"},
     {"^VST1", "%stack.0 #0..0 r"}};
 
+constexpr Shape RISCVShapes[] = {{"^(ADD|AND|X?OR)I", "r r #-2048..2047"},
+                                 {"^ANDI", "r r #255..255"},
+                                 {"^(ADD|SUB|X?OR)(W|_UW)?$", "r r r"},
+                                 {"^(ADD|SUB|X?OR)(W|_UW)?$", "r r $x0"},
+                                 {"^S[LR][LA]I$", "r r #0..w"},
+                                 {"^S[LR][LA]IW", "r r #0..31"},
+                                 {"^LUI", "r #0..1048575"},
+                                 {"^PseudoMovImm", "r #-99999999..99999999"},
+                                 {"^B", "r r %bb.2"},
+                                 {"^FSGNJ", "r r ="},
+                                 {"^F?[LS][BHWD]U?$", "r p #-100..100*8"}};
+
 static MCRegister registerNamed(const MachineFunction &MF, StringRef Name) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   return *find_if(seq(1U, TRI.getNumRegs()),
@@ -102,6 +114,7 @@ std::pair<MCRegister, MCRegister> addressRegisters(const MachineFunction &MF) {
   const Triple &TT = MF.getTarget().getTargetTriple();
   auto [Pointer, Index] = TT.isX86()       ? std::pair("RDI", "RSI")
                           : TT.isAArch64() ? std::pair("X6", "X7")
+                          : TT.isRISCV()   ? std::pair("X16", "X17")
                                            : std::pair("R6", "R7");
   return {registerNamed(MF, Pointer), registerNamed(MF, Index)};
 }
@@ -135,6 +148,8 @@ private:
 std::string Sampler::anyRegister(const MCInstrDesc &Desc, unsigned At) {
   const targets::RegisterLayout &Bits = targets::RegisterLayout::of(MF);
   auto IsLow = [&](targets::RegisterPart P) {
+    if (TT.isRISCV())
+      return Bits.encoding(P.Cell) >= 10 && Bits.encoding(P.Cell) < 14;
     if (P.In == targets::Bank::General)
       return Bits.encoding(P.Cell) < (TT.isX86() ? 3 : 4) && !P.Offset;
     return P.In != targets::Bank::Vector || Bits.encoding(P.Cell) < 8;
@@ -164,6 +179,7 @@ SmallVector<StringRef> Sampler::pattern(const MCInstrDesc &Desc) {
   SmallVector<StringRef> Fitting, Words;
   for (Shape S : TT.isX86()       ? ArrayRef<Shape>(X86Shapes)
                  : TT.isAArch64() ? ArrayRef<Shape>(AArch64Shapes)
+                 : TT.isRISCV()   ? ArrayRef<Shape>(RISCVShapes)
                                   : ARMShapes)
     if (Regex(S.Opcodes).match(TII.getName(Desc.getOpcode())))
       Fitting.push_back(S.Pattern);
@@ -250,6 +266,7 @@ std::string sampleOf(const MachineFunction &MF, unsigned Opcode,
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
   std::string Return = TT.isX86()       ? "RET64"
                        : TT.isAArch64() ? "RET_ReallyLR"
+                       : TT.isRISCV()   ? "PseudoRET"
                        : TT.isThumb()   ? "tBX_RET 14, $noreg, implicit $cpsr"
                                         : "BX_RET 14, $noreg";
   Sampler Make(MF, Random);
@@ -269,6 +286,7 @@ std::string sampleOf(const MachineFunction &MF, unsigned Opcode,
   std::string Change =
       Make.instruction(opcodeNamed(MF, TT.isX86()       ? "NOT64r"
                                        : TT.isAArch64() ? "MOVZXi"
+                                       : TT.isRISCV()   ? "LUI"
                                        : TT.isThumb()   ? "t2MVNi"
                                                         : "MVNi"));
   return formatv("  bb.0:\n    {0}\n    {1}\n  bb.1:\n    {0}\n    {2}\n  "
