@@ -30,6 +30,14 @@ bool hasSavePoint(const auto &Frame) {
     return Frame.getSavePoint() || Frame.getRestorePoint();
 }
 
+/// Which functions keep a frame pointer; 0 where only an attribute says so.
+unsigned framePointerPolicy(const auto &Frame) {
+  if constexpr (requires { Frame.getFramePointerPolicy(); })
+    return unsigned(Frame.getFramePointerPolicy());
+  else
+    return 0;
+}
+
 bool isSavePoint(const auto &MBB) {
   const auto &Frame = MBB.getParent()->getFrameInfo();
   if constexpr (requires { Frame.getSavePoints(); })

@@ -13,6 +13,8 @@ namespace regproof::compat {
 /// Whether a frame has lists of save and restore points, or one of each.
 constexpr bool ListsSavePoints = LLVM_VERSION_MAJOR >= 22;
 constexpr bool HasRegisterFlags = LLVM_VERSION_MAJOR >= 20;
+/// Whether a 0 comes before its source.
+constexpr bool SubregToRegHasImmediate = LLVM_VERSION_MAJOR < 23;
 
 /// A key that only some releases have.
 struct MirKey {
@@ -38,6 +40,7 @@ constexpr MirKey ChangingMirKeys[] = {
     {.Name = "noVRegs", .Since = 20, .IsInferred = true},
     {.Name = "hasFakeUses", .Since = 20, .IsInferred = true},
     {.Name = "hasStackFrame", .Since = 22, .IsInferred = true},
+    {.Name = "framePointerPolicy", .Since = 23, .IsInferred = true},
     {"calledGlobals", 20},
     {"stackSizeSVE", 21, 22},
     {"stackSizeZPR", 22},

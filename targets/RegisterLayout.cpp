@@ -1,5 +1,6 @@
 #include "targets/RegisterLayout.h"
 #include "compat/CodeGen.h"
+#include "compat/Registers.h"
 #include "targets/Description.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -66,7 +67,7 @@ void RegisterLayout::addTuple(const TargetRegisterInfo &TRI, MCRegister R) {
 void RegisterLayout::addCells(const TargetRegisterInfo &TRI,
                               const RegisterFacts &Facts) {
   for (const CellClass &Wanted : Facts.Cells)
-    for (const TargetRegisterClass *RC : TRI.regclasses()) {
+    for (const TargetRegisterClass *RC : compat::registerClasses(TRI)) {
       if (Wanted.Name != TRI.getRegClassName(RC))
         continue;
       if (Wanted.Name == Facts.FlagsClass)
@@ -79,9 +80,10 @@ void RegisterLayout::addCells(const TargetRegisterInfo &TRI,
     if (!Parts[Id].empty() || !TRI.subregs(Id).empty() ||
         compat::isArtificial(TRI, Id))
       continue;
-    const auto *RC = find_if(TRI.regclasses(),
-                             [&](auto *Class) { return Class->contains(Id); });
-    unsigned Width = RC == TRI.regclass_end()
+    auto Classes = compat::registerClasses(TRI);
+    auto RC =
+        find_if(Classes, [&](auto *Class) { return Class->contains(Id); });
+    unsigned Width = RC == Classes.end()
                          ? 32
                          : TRI.getRegSizeInBits(**RC).getKnownMinValue();
     Width = widthOf(TRI.getName(Id), Facts.NarrowRegisters, Width);
@@ -98,7 +100,7 @@ static std::vector<unsigned> sizesByClass(const MachineFunction &MF) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   const TargetLowering &TLI = *MF.getSubtarget().getTargetLowering();
   std::vector<std::pair<bool, unsigned>> Best(TRI.getNumRegs());
-  for (const TargetRegisterClass *RC : TRI.regclasses()) {
+  for (const TargetRegisterClass *RC : compat::registerClasses(TRI)) {
     bool IsUsed = RC->isAllocatable() &&
                   std::any_of(TRI.legalclasstypes_begin(*RC),
                               TRI.legalclasstypes_end(*RC),
@@ -196,7 +198,7 @@ void RegisterLayout::narrowClasses(const TargetRegisterInfo &TRI,
                                    const RegisterFacts &Facts) {
   Narrow.resize(TRI.getNumRegClasses());
   Asked.resize(TRI.getNumRegClasses());
-  for (const TargetRegisterClass *RC : TRI.regclasses()) {
+  for (const TargetRegisterClass *RC : compat::registerClasses(TRI)) {
     const RegisterParts &Of = elements(*RC);
     if (!Facts.HasNarrowClasses || Of.size() != 1 || Of[0].In == Bank::General)
       continue;

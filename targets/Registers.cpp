@@ -1,4 +1,5 @@
 #include "targets/Registers.h"
+#include "compat/Registers.h"
 #include "targets/Description.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -45,7 +46,7 @@ static oracle::Target buildTarget(const MachineFunction &MF) {
     T.SubRegs.push_back(
         {TRI.getSubRegIndexName(Index),
          Lanes(TRI.getSubRegIndexLaneMask(Index).getAsInteger())});
-  for (const TargetRegisterClass *RC : TRI.regclasses())
+  for (const TargetRegisterClass *RC : compat::registerClasses(TRI))
     T.RegClasses.push_back({StringRef(TRI.getRegClassName(RC)).lower(),
                             Lanes(RC->getLaneMask().getAsInteger())});
   for (unsigned Opcode : seq(TII.getNumOpcodes()))

@@ -3,7 +3,7 @@
 // is then treated as the outermost loop.
 
 #include "engine/coalescer/Frequency.h"
-#include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
+#include "compat/Probability.h"
 
 using namespace llvm;
 
@@ -72,11 +72,10 @@ float Estimator::spread(ArrayRef<BlockId> Region) {
     bool IsEven = MBB.succ_size() == 1 || !MBB.hasSuccessorProbabilities();
     for (MachineBasicBlock::const_succ_iterator Edge = MBB.succ_begin();
          Edge != MBB.succ_end(); ++Edge) {
-      float Share = IsEven ? 1.0F / MBB.succ_size()
-                           : float(MachineBranchProbabilityInfo()
-                                       .getEdgeProbability(&MBB, Edge)
-                                       .getNumerator()) /
-                                 BranchProbability::getDenominator();
+      float Share =
+          IsEven ? 1.0F / MBB.succ_size()
+                 : float(compat::edgeProbability(MBB, Edge).getNumerator()) /
+                       BranchProbability::getDenominator();
       if (BlockId Succ = Graph.id(**Edge); Succ == Region.front())
         Returned += Flow[B] * Share;
       else if (Rank[Succ] > Rank[B])

@@ -1,5 +1,6 @@
 #include "fuzz/generate/Catalog.h"
 #include "compat/CodeGen.h"
+#include "compat/Registers.h"
 #include "targets/Patterns.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/Support/Regex.h"
@@ -67,9 +68,9 @@ void Catalog::readSamples() {
 }
 
 void Catalog::findClasses() {
-  for (RegClass RC : TRI.regclasses())
+  for (RegClass RC : compat::registerClasses(TRI))
     if (RC->isAllocatable())
-      copy_if(RC->getRawAllocationOrder(*Samples),
+      copy_if(compat::allocationOrder(*RC, *Samples),
               std::back_inserter(Registers[RC->getID()]), [&](MCPhysReg R) {
                 return none_of(TRI.subregs_inclusive(R), [&](MCPhysReg Part) {
                   return !compat::isArtificial(TRI, Part) &&
@@ -115,7 +116,7 @@ void Catalog::findClasses() {
     for (unsigned Index : seq<unsigned>(Desc->getNumOperands()))
       Taken.insert(operandClass(*Desc, Index));
   auto SubRegs = seq(1U, TRI.getNumSubRegIndices());
-  std::vector<RegClass> Tuples(TRI.regclass_begin(), TRI.regclass_end());
+  auto Tuples = to_vector(compat::registerClasses(TRI));
   sort(Tuples, [&](RegClass A, RegClass B) {
     return std::tuple(TRI.getSpillSize(*A), registers(B).size(), A->getID()) <
            std::tuple(TRI.getSpillSize(*B), registers(A).size(), B->getID());
@@ -139,7 +140,7 @@ void Catalog::findClasses() {
       if (RegClass Holds = PieceOf(RC, SubReg))
         Pieces[RC->getID()].push_back({SubReg, Holds});
   }
-  for (RegClass RC : TRI.regclasses())
+  for (RegClass RC : compat::registerClasses(TRI))
     for (RegClass Known : reverse(Classes))
       if (Shares(Known, RC))
         Widest[RC->getID()] = Known;

@@ -196,7 +196,8 @@ static void keepThrowingCallLast(MachineBasicBlock &MBB) {
 
 /// Whether a SUBREG_TO_REG still has the one real def whose zeroes it exposes.
 static bool keepsItsPromise(const MachineInstr &MI) {
-  const MachineOperand &Source = MI.getOperand(2);
+  const MachineOperand &Source =
+      MI.getOperand(MI.getDesc().getNumOperands() - 2);
   const MachineInstr *Def =
       MI.getMF()->getRegInfo().getUniqueVRegDef(Source.getReg());
   return Def && Def == MI.getPrevNode() && !Def->isTransient() &&

@@ -1,5 +1,7 @@
 #include "fuzz/generate/InstrMaker.h"
+#include "compat/Mir.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -234,22 +236,23 @@ void InstrMaker::addZeroExtension() {
           Sample.Holds == Part.Holds) {
         Register Narrow = MRI.createVirtualRegister(Part.Holds);
         addAccess(Sample, def({Narrow}));
-        build(TargetOpcode::SUBREG_TO_REG)
-            .addDef(fresh(Wide).Reg)
-            .addImm(0)
-            .addUse(Narrow)
-            .addImm(Part.SubReg);
+        MachineInstrBuilder MI = build(TargetOpcode::SUBREG_TO_REG);
+        MI.addDef(fresh(Wide).Reg);
+        if (compat::SubregToRegHasImmediate)
+          MI.addImm(0);
+        MI.addUse(Narrow).addImm(Part.SubReg);
       }
 }
 
 void InstrMaker::addDebugValue() {
   DISubprogram *Function = MF.getFunction().getSubprogram();
   LLVMContext &Context = Function->getContext();
+  MDNode *Variable =
+      MF.getFunction().getParent()->getNamedMetadata("variable")->getOperand(1);
   if (std::optional<SubRegister> V = find(anyClass()))
     BuildMI(*Block, Before, DILocation::get(Context, 1, 1, Function),
             Known.TII.get(TargetOpcode::DBG_VALUE), /*IsIndirect=*/false,
-            V->Reg, Function->getRetainedNodes()[0],
-            DIExpression::get(Context, {}))
+            V->Reg, Variable, DIExpression::get(Context, {}))
         ->getOperand(0)
         .setSubReg(V->SubReg);
 }

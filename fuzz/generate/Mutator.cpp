@@ -1,5 +1,6 @@
 // The parts of Generator that start from existing functions.
 
+#include "compat/CodeGen.h"
 #include "fuzz/generate/Generator.h"
 #include "triage/edit/Edges.h"
 
@@ -28,8 +29,11 @@ static void editInstr(MachineInstr &MI, InstrMaker &Maker, Random &Dice) {
     return Maker.rewire(*MO);
   if (IsVirtual && (MO->isUse() || MO->getSubReg()) && Dice.percent(40))
     return MO->setIsUndef(!MO->isUndef());
-  if (Dice.percent(50))
-    return MI.eraseFromParent();
+  if (Dice.percent(50)) {
+    compat::forgetCall(MI);
+    MI.eraseFromParent();
+    return;
+  }
   MachineInstr *Moved =
       Dice.percent(50) ? MI.removeFromParent() : MF.CloneMachineInstr(&MI);
   Other.insert(anyPosition(Other, Dice), Moved);

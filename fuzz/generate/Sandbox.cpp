@@ -15,11 +15,12 @@ namespace regproof::fuzz {
 /// numbers are those that LLVM's printer gives.
 constexpr StringLiteral DebugInfo = R"(!llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!2}
+!variable = !{!3, !5}
 !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
 !1 = !DIFile(filename: "f.c", directory: "")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
-!3 = distinct !DISubprogram(name: "f", unit: !0, spFlags: DISPFlagDefinition, retainedNodes: !4)
-!4 = !{!5}
+!3 = distinct !DISubprogram(name: "f", type: !4, unit: !0, spFlags: DISPFlagDefinition)
+!4 = !DISubroutineType(types: null)
 !5 = !DILocalVariable(name: "v", scope: !3)
 )";
 

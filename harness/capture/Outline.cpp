@@ -227,6 +227,7 @@ void Tracer::traceFrame(const MachineFrameInfo &Frame) {
          Frame.getLocalFrameMaxAlign(), Frame.getLocalFrameObjectCount(),
          Frame.getCVBytesOfCalleeSavedRegisters(), Frame.getObjectIndexBegin(),
          Frame.getObjectIndexEnd(), Frame.getCalleeSavedInfo().size(),
+         compat::framePointerPolicy(Frame),
          bits(Frame.isCalleeSavedInfoValid(), Frame.adjustsStack(),
               Frame.hasCalls(), Frame.hasTailCall(), Frame.hasVAStart(),
               Frame.hasMustTailInVarArgFunc(), Frame.hasVarSizedObjects(),

@@ -1,5 +1,6 @@
 #include "harness/input/Load.h"
 #include "compat/CodeGen.h"
+#include "compat/Flags.h"
 #include "harness/input/Hints.h"
 #include "harness/input/MirText.h"
 #include "harness/input/RunLine.h"
@@ -143,7 +144,7 @@ Error Loader::loadIR() {
   std::string Complaint;
   if (raw_string_ostream OS(Complaint); verifyModule(*Out.IR, &OS))
     return From.error("invalid IR: " + StringRef(Complaint).split('\n').first);
-  codegen::setFunctionAttributes(Choice.CPU, Choice.Features, *Out.IR);
+  compat::applyFlags(*Out.IR, Choice.CPU, Choice.Features);
 
   for (Function &F : *Out.IR)
     if (!F.isDeclaration())
@@ -185,14 +186,12 @@ Error Loader::loadMir() {
   });
   std::unique_ptr<MIRParser> Parser = createMIRParser(
       MemoryBuffer::getMemBuffer(Text.marked(), From.Path), *Out.Context,
-      [&](Function &F) {
-        codegen::setFunctionAttributes(Choice.CPU, Choice.Features, F);
-      });
+      [&](Function &F) { compat::applyFlags(F, Choice.CPU, Choice.Features); });
   Out.IR = Parser->parseIRModule(
       [&](StringRef Triple, StringRef) { return chooseMachine(Triple); });
   if (Error E = adoptModule())
     return E;
-  codegen::setFunctionAttributes(Choice.CPU, Choice.Features, *Out.IR);
+  compat::applyFlags(*Out.IR, Choice.CPU, Choice.Features);
   MachineModuleInfo &MMI = Out.MachineCode->getMMI();
   if (Parser->parseMachineFunctions(*Out.IR, MMI))
     noteError("cannot parse the machine functions");

@@ -1,5 +1,6 @@
 #include "harness/input/Machine.h"
 #include "compat/CodeGen.h"
+#include "compat/Subtarget.h"
 #include "engine/passes/Passes.h"
 #include "harness/input/LLVMOptions.h"
 #include "llvm/ADT/StringExtras.h"
@@ -107,7 +108,9 @@ MachineChoice withRunLine(MachineChoice Given, StringRef Text) {
 
 static bool hasFeature(const MCSubtargetInfo &Info, StringRef Name) {
   return any_of(Info.getAllProcessorFeatures(),
-                [&](const SubtargetFeatureKV &F) { return Name == F.Key; });
+                [&](const SubtargetFeatureKV &F) {
+                  return Name == compat::featureName(F);
+                });
 }
 
 static std::unique_ptr<MCSubtargetInfo> defaultSubtarget(const Target &Backend,

@@ -64,4 +64,13 @@ std::string Respeller::respell(StringRef Line) {
   return compat::HasRegisterFlags ? Line.str() : NoRegisterFlags.sub("", Line);
 }
 
+std::string respellInstruction(StringRef Line) {
+  static const Regex Widening("= SUBREG_TO_REG (0, *)?([%$a-z])");
+  if (!Line.contains("SUBREG_TO_REG"))
+    return Line.str();
+  return Widening.sub(compat::SubregToRegHasImmediate ? "= SUBREG_TO_REG 0, \\2"
+                                                      : "= SUBREG_TO_REG \\2",
+                      Line);
+}
+
 } // namespace regproof::harness

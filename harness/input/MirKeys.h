@@ -26,6 +26,9 @@ private:
   llvm::StringRef OpenList;
 };
 
+/// Likewise for a line of a function's body.
+std::string respellInstruction(llvm::StringRef Line);
+
 } // namespace regproof::harness
 
 #endif

@@ -90,9 +90,9 @@ MirText::MirText(StringRef Original) {
       }
     }
     Marked
-        .append(State == InFunction && Section != "body"
-                    ? Spelling.respell(Line)
-                    : Line.str())
+        .append(State != InFunction ? Line.str()
+                : Section == "body" ? respellInstruction(Line)
+                                    : Spelling.respell(Line))
         .push_back('\n');
   }
 }

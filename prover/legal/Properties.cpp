@@ -80,6 +80,8 @@ static void inspectFrame(Inspection &In) {
        hash_combine(Frame.getStackSize(), Frame.getOffsetAdjustment()));
   keep(In, FrameChanged, "the size of its local block", 0,
        Frame.getLocalFrameSize());
+  keep(In, FrameChanged, "whether it keeps a frame pointer",
+       compat::framePointerPolicy(Frame));
   if (Frame.isMaxCallFrameSizeComputed())
     keep(In, FrameChanged, "its room for arguments", 0,
          Frame.getMaxCallFrameSize());

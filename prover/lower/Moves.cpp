@@ -153,7 +153,7 @@ bool lowerMove(Context &C) {
     lowerSequence(C, MI, 1);
     break;
   default:
-    // SUBREG_TO_REG has an immediate where INSERT_SUBREG has its base.
+    // INSERT_SUBREG and SUBREG_TO_REG end as a REG_SEQUENCE does.
     lowerSequence(C, MI, MI.getNumExplicitOperands() - 2);
   }
   return true;

@@ -2,6 +2,7 @@
 // uninterpreted, no code is run, and Limits.h says what cannot be proved.
 
 #include "compat/Assert.h"
+#include "compat/Subtarget.h"
 #include "targets/Description.h"
 #include "targets/generic/Checks.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -50,7 +51,8 @@ bool Description::provides(const MachineFunction &MF, StringRef Need) const {
   const MCSubtargetInfo &STI = MF.getSubtarget();
   ArrayRef<SubtargetFeatureKV> All = STI.getAllProcessorFeatures();
   const auto *It = lower_bound(All, Need.drop_front());
-  bool IsOn = It != All.end() && It->Key == Need.drop_front() &&
+  bool IsOn = It != All.end() &&
+              compat::featureName(*It) == Need.drop_front() &&
               STI.hasFeature(It->Value);
   return IsOn == Need.starts_with("+");
 }

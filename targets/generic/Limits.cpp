@@ -1,5 +1,6 @@
 #include "targets/generic/Limits.h"
 #include "compat/CodeGen.h"
+#include "compat/Registers.h"
 #include "targets/generic/Spoiling.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -76,7 +77,7 @@ bool LimitFinder::spoils(MCRegister Written, MCRegister Other) const {
 
 StringRef LimitFinder::checkFunction() const {
   if (MF.getTarget().requiresStructuredCFG() ||
-      any_of(TRI.regclasses(), [&](const TargetRegisterClass *RC) {
+      any_of(compat::registerClasses(TRI), [&](const TargetRegisterClass *RC) {
         return TRI.isDivergentRegClass(RC);
       }))
     return "a register has lanes of its own for each thread, which no operand "
@@ -101,7 +102,8 @@ StringRef LimitFinder::checkClass(const TargetRegisterClass &RC) const {
            TRI.getRegSizeInBits(*Other).getKnownMinValue() > Size;
   };
   if (!RC.getNumRegs() || Size.isScalable() || !all_of(RC, HasShape) ||
-      (Size < width(RC.getRegister(0)) && any_of(TRI.regclasses(), TakesMore)))
+      (Size < width(RC.getRegister(0)) &&
+       any_of(compat::registerClasses(TRI), TakesMore)))
     return "the target does not say which bits of its registers a class takes";
   return "";
 }
@@ -142,7 +144,7 @@ StringRef LimitFinder::checkRegister(const MachineOperand &MO) {
 
 StringRef LimitFinder::checkMove(MCRegister To, MCRegister From) const {
   if (To && From && width(To) == width(From) &&
-      any_of(TRI.regclasses(), [&](const TargetRegisterClass *RC) {
+      any_of(compat::registerClasses(TRI), [&](const TargetRegisterClass *RC) {
         return RC->isAllocatable() && RC->contains(To, From);
       }))
     return "";

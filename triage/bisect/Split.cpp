@@ -80,7 +80,7 @@ static void dropDefinition(GlobalValue &Value) {
 void keepHalf(Module &M, ArrayRef<const Function *> Suspects, ModuleHalf Kept) {
   exportAll(M);
   if (Kept == ModuleHalf::Others)
-    M.setModuleInlineAsm("");
+    M.setModuleInlineAsm(StringRef());
   SmallPtrSet<const Function *, 16> IsSuspect(Suspects.begin(), Suspects.end());
   SmallVector<GlobalValue *> Dropped;
   for (GlobalValue &Value : M.global_values()) {

@@ -1,3 +1,4 @@
+#include "compat/Registers.h"
 #include "targets/Registers.h"
 #include "triage/edit/Repair.h"
 #include "llvm/CodeGen/LivePhysRegs.h"
@@ -159,7 +160,7 @@ void recomputePhysRegs(MachineFunction &MF) {
   bool IsAllocated = !MRI.getNumVirtRegs();
   UnitSet Unallocatable = Machine.AllUnits;
   for (const TargetRegisterClass *RC :
-       MRI.getTargetRegisterInfo()->regclasses())
+       compat::registerClasses(*MRI.getTargetRegisterInfo()))
     if (RC->isAllocatable())
       for (MCPhysReg R : *RC)
         Unallocatable -= Machine.units(oracle::Reg(R));

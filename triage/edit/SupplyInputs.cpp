@@ -1,3 +1,4 @@
+#include "compat/Registers.h"
 #include "oracle/liveness/Reference.h"
 #include "triage/edit/Repair.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -15,7 +16,7 @@ static SmallVector<MCPhysReg> carriersFor(const MachineFunction &MF,
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
   SmallVector<MCPhysReg> Fresh, Taken;
-  for (MCPhysReg R : RC.getRawAllocationOrder(MF)) {
+  for (MCPhysReg R : compat::allocationOrder(RC, MF)) {
     bool IsSaved = false;
     for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); *Saved; ++Saved)
       IsSaved |= TRI.regsOverlap(R, *Saved);

@@ -131,11 +131,12 @@ std::vector<Shrink> irShrinks(Function &F, unsigned Chunk) {
       });
   };
   for (BasicBlock &BB : reverse(F)) {
-    if (auto *Branch = dyn_cast<BranchInst>(BB.getTerminator());
-        Branch && Branch->isConditional())
+    if (Instruction *Branch = BB.getTerminator();
+        Branch->getNumSuccessors() == 2 && !isa<CallBase>(Branch) &&
+        Branch->getOperand(0)->getType()->isIntegerTy(1))
       for (bool Taken : {false, true})
         All.emplace_back([&F, Branch, Taken] {
-          Branch->setCondition(ConstantInt::getBool(F.getContext(), Taken));
+          Branch->setOperand(0, ConstantInt::getBool(F.getContext(), Taken));
           removeUnreachableBlocks(F);
         });
     for (Instruction &I : reverse(BB))
