@@ -33,7 +33,7 @@ void makePlain(MachineFunction &MF, const VirtRegMap *Assignment) {
   MF.getFunction().setSubprogram(nullptr);
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB.instrs())) {
-      if (MI.isDebugInstr()) {
+      if (MI.isDebugInstr() || MI.isLifetimeMarker()) {
         MI.eraseFromBundle();
         continue;
       }

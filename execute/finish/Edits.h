@@ -14,8 +14,8 @@ class VirtRegMap;
 
 namespace regproof::execute {
 
-/// Drops debug instructions and what a faulty pass may have got wrong of
-/// liveness, and puts in the registers of \p Assignment, if any.
+/// Drops debug instructions, lifetime markers and what a faulty pass may have
+/// got wrong of liveness, and puts in the registers of \p Assignment, if any.
 void makePlain(llvm::MachineFunction &MF, const llvm::VirtRegMap *Assignment);
 
 /// Gives the local objects addresses that do not depend on what is spilled,

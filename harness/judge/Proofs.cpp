@@ -1,6 +1,7 @@
 #include "harness/judge/Proofs.h"
 #include "harness/judge/Describe.h"
 #include "harness/judge/Identity.h"
+#include "harness/passes/Table.h"
 #include "harness/proof/TryOut.h"
 
 using namespace llvm;
@@ -92,6 +93,12 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
     return leaveUnknown(Pass, "broken-before",
                         "the two sides differ, but the function was already "
                         "broken before this pass",
+                        Options, Reporter);
+  if (Result.Verdict == ProofResult::Refuted && Result.Confirmed != true &&
+      hasTrait(Pass, KnownPass::Presumes))
+    return leaveUnknown(Pass, "not-reproduced",
+                        "the inputs for which the sides differ may break a "
+                        "promise, such as signext",
                         Options, Reporter);
   conclude(Pass, describe(Result, Before, After), Result.NeededZ3, Options,
            Reporter);

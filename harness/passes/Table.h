@@ -19,6 +19,9 @@ struct KnownPass {
     NeverSkips = 4,
     /// LLVM adds it whatever -start-before and its kin say.
     IgnoresLimits = 8,
+    /// It relies on promises that the model lacks, such as `signext`. So only a
+    /// run can refute it.
+    Presumes = 16,
   };
 
   /// llc's name for it.
@@ -37,6 +40,7 @@ inline constexpr KnownPass KnownPasses[] = {
     {"peephole-opt", 0, "peephole-opts"},
     {"x86-optimize-leas", 0, "x86-optimize-LEAs"},
     {"x86-avoid-sfb", 0, "x86-avoid-SFB"},
+    {"riscv-opt-w-instrs", KnownPass::Presumes},
     {"x86-fast-pre-tile-config", 0, "fastpretileconfig"},
     {"processimpdefs", 0, "process-imp-defs"},
     {"livevars", KnownPass::Proved, "live-vars"},

@@ -8,17 +8,18 @@ using namespace llvm;
 
 namespace regproof::targets::riscv {
 
-constexpr StringLiteral HalfMoves = "+zfhmin";
+constexpr StringLiteral HalfMoves = "+zfhmin", Inverting = "+zbkb";
 
 constexpr FeatureRow Rows[] = {
     {"LD SD LWU ADDW SUBW MULW ADDIW S[LR][LA]IW S[LR][LA]W ADD_UW ZEXT_H_RV64 "
-     "FMV_X_D FMV_D_X",
+     "SH[123]ADD_UW SLLI_UW FMV_X_D FMV_D_X",
      "+64bit"},
     {"ZEXT_H_RV32", "-64bit"},
     {"MUL MULW MULH MULHU MULHSU", "+zmmul"},
     {"DIV DIVU DIVW DIVUW REM REMU REMW REMUW", "+m"},
     {"ADD_UW SH[123]ADD SH[123]ADD_UW SLLI_UW", "+zba"},
     {"SEXT_B SEXT_H ZEXT_H_RV* MIN MINU MAX MAXU", "+zbb"},
+    {"ANDN ORN XNOR", Inverting},
     {"FLW FSW FSGNJ_S FMV_X_W FMV_W_X", "+f"},
     {"FLD FSD FSGNJ_D FMV_X_D FMV_D_X", "+d"},
     {"FLH FSH", HalfMoves},
@@ -30,14 +31,14 @@ constexpr FeatureRow Rows[] = {
     {"VL[1248]RE64_V", "+zve64x"},
 };
 
-/// Either of two extensions brings the loads and stores of half floats.
+/// Some instructions come with either of two extensions.
 bool RISCVDescription::provides(const MachineFunction &MF,
                                 StringRef Need) const {
   auto Has = [&](StringRef Feature) {
     return Description::provides(MF, Feature);
   };
   return Has(Need) || (Need == HalfMoves && Has("+zfbfmin")) ||
-         (Need == "+zmmul" && Has("+m"));
+         (Need == Inverting && Has("+zbb")) || (Need == "+zmmul" && Has("+m"));
 }
 
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {

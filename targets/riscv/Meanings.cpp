@@ -83,16 +83,62 @@ static void addArithmetic(MeaningTable &T) {
       });
 }
 
-/// There is no register for flags, but each branch tests those that a
+/// Those of Zba and Zbb, and products.
+static void addCompounds(MeaningTable &T) {
+  addComputed(T, "MUL", 0, binary(BitOp::Mul));
+  addComputed(T, "MULW", 32, binary(BitOp::Mul));
+  for (auto [Name, Kind] : {std::pair("ANDN", BitOp::And),
+                            {"ORN", BitOp::Or},
+                            {"XNOR", BitOp::Xor}})
+    addComputed(T, Name, 0, [=](SymbolicInstr &I, unsigned W) {
+      return I.compute(Kind, I.in(1, W),
+                       I.compute(BitOp::Xor, I.in(2, W), I.allOnes(W)));
+    });
+  for (unsigned By : {1, 2, 3})
+    for (bool OfWord : {false, true})
+      addComputed(T, formatv("SH{0}ADD{1}", By, OfWord ? "_UW" : ""), 0,
+                  [=](SymbolicInstr &I, unsigned W) {
+                    Bits Index = I.zeroExtend(I.in(1, OfWord ? 32 : W), W);
+                    return I.compute(BitOp::Add,
+                                     I.shift(ShiftKind::Left, Index, By),
+                                     I.in(2, W));
+                  });
+  T.add("SLLI_UW", [](SymbolicInstr &I) {
+    unsigned W = I.PointerWidth;
+    if (!I.isImm(2) || uint64_t(I.imm(2)) >= W)
+      return false;
+    I.out(0, I.shift(ShiftKind::Left, I.zeroExtend(I.in(1, 32), W), I.imm(2)));
+    return true;
+  });
+}
+
+/// There is no register for flags, but each comparison tests those that a
 /// subtraction would set.
+static BitTest compare(SymbolicInstr &I, unsigned First, FlagTest Holds) {
+  unsigned W = I.PointerWidth;
+  return I.test(
+      I.apply(BitOp::SubFlags, Parity, {I.in(First, W), I.in(First + 1, W)}),
+      Holds);
+}
+
+static bool isLess(bool N, bool, bool, bool V, bool) { return N != V; }
+static bool isBelow(bool, bool, bool C, bool, bool) { return !C; }
+
+static void addComparisons(MeaningTable &T) {
+  for (auto [Names, Holds] :
+       {std::pair("SLT SLTI", &isLess), {"SLTU SLTIU", &isBelow}})
+    addComputed(T, Names, 0, [=](SymbolicInstr &I, unsigned W) {
+      return I.zeroExtend(
+          I.select(compare(I, 1, Holds), I.constant(1, 1), I.constant(0, 1)),
+          W);
+    });
+}
+
 static void addBranches(MeaningTable &T) {
   auto Add = [&](StringRef Name, StringRef Opposite, auto Holds) {
     for (bool Negates : {false, true})
       T.add(Negates ? Opposite : Name, [=](SymbolicInstr &I) {
-        Bits Flags =
-            I.apply(BitOp::SubFlags, Parity,
-                    {I.in(0, I.PointerWidth), I.in(1, I.PointerWidth)});
-        I.branchIf(I.test(Flags, [&](bool N, bool Z, bool C, bool V, bool) {
+        I.branchIf(compare(I, 0, [&](bool N, bool Z, bool C, bool V, bool) {
           return Holds(N, Z, C, V) != Negates;
         }));
         return true;
@@ -166,6 +212,8 @@ const MeaningTable &RISCVDescription::meanings() const {
   static const MeaningTable Table = [] {
     MeaningTable T;
     addArithmetic(T);
+    addCompounds(T);
+    addComparisons(T);
     addBranches(T);
     addTransfers(T);
     addRegisterMoves(T);

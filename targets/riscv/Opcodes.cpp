@@ -40,9 +40,9 @@ constexpr StringLiteral Commutative =
 
 /// A shift by 32 or more fits only on RV64, which the meaning sees to.
 static ImmediateTest immediateTest(StringRef Name, const OpcodeFacts &Facts) {
-  if (matches(Name, "ADDI ADDIW ANDI ORI XORI") || Facts.Access)
+  if (matches(Name, "ADDI ADDIW ANDI ORI XORI SLTI SLTIU") || Facts.Access)
     return [](unsigned, int64_t N) { return isInt<12>(N); };
-  if (matches(Name, "S[LR][LA]I"))
+  if (matches(Name, "S[LR][LA]I SLLI_UW"))
     return [](unsigned, int64_t N) { return isUInt<6>(N); };
   if (matches(Name, "S[LR][LA]IW"))
     return [](unsigned, int64_t N) { return isUInt<5>(N); };

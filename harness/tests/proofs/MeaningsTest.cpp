@@ -190,7 +190,7 @@ TEST(Meanings, RV64) { testEntries(RV64, ".", (BeyondRuns + "|RV32").str()); }
 
 TEST(Meanings, RV32) {
   testEntries(RV32, ".",
-              (BeyondRuns + "|RV64|^(ADD|SUB|S[LR][LA])I?W|UW|^LWU|^[LS]D$|"
+              (BeyondRuns + "|RV64|^(ADD|SUB|MUL|S[LR][LA])I?W|UW|^LWU|^[LS]D$|"
                             "^FMV_(X_D|D_X)")
                   .str());
 }

@@ -83,6 +83,8 @@ constexpr Shape ARMShapes[] = {
     {"^VST1", "%stack.0 #0..0 r"}};
 
 constexpr Shape RISCVShapes[] = {{"^(ADD|AND|X?OR)I", "r r #-2048..2047"},
+                                 {"^SLTI", "r r #-2..2"},
+                                 {"^SLLI_UW", "r r #0..63"},
                                  {"^ANDI", "r r #255..255"},
                                  {"^(ADD|SUB|X?OR)(W|_UW)?$", "r r r"},
                                  {"^(ADD|SUB|X?OR)(W|_UW)?$", "r r $x0"},
