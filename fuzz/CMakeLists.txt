@@ -9,7 +9,7 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} --print-runtime-dir
 find_library(LIBFUZZER NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
   HINTS ${runtime} REQUIRED)
 
-foreach(aim Coalesce Lower Edits Allocate Late)
+foreach(aim Coalesce Lower Edits Allocate Late Passes IR Exotic)
   string(TOLOWER regproof-fuzz-${aim} target)
   file(CONFIGURE OUTPUT ${aim}.cpp CONTENT "#include \"fuzz/targets/Target.h\"
 const regproof::fuzz::Aim regproof::fuzz::TargetAim = Aim::${aim};\n")

@@ -14,10 +14,12 @@ namespace regproof::host {
 
 static CrashRecord *Armed;
 
+void CrashRecord::noteStack() { Depth = backtrace(Frames, std::size(Frames)); }
+
 void CrashRecord::handle(int Signal, siginfo_t *Info, void *) {
   if (Armed->Owner == getpid()) {
     Armed->WasSent = Info->si_code <= 0 && Info->si_pid != getpid();
-    Armed->Depth = backtrace(Armed->Frames, std::size(Armed->Frames));
+    Armed->noteStack();
   }
   raise(Signal);
 }
@@ -59,13 +61,20 @@ static bool onlyReports(StringRef Function) {
 std::string CrashRecord::frame() const {
   std::string Innermost;
   std::map<std::string, unsigned> Counts;
-  for (const void *Address : ArrayRef(Frames, Depth))
-    if (std::string Name = functionAt(Address);
-        !Name.empty() && !onlyReports(Name)) {
-      ++Counts[Name];
-      if (Innermost.empty())
-        Innermost = Name;
-    }
+  // Each look-up reads all symbols of LLVM, and a fuzzer crashes again and
+  // again.
+  static std::map<const void *, std::string> Names;
+  for (const void *Address : ArrayRef(Frames, Depth)) {
+    auto [Entry, IsNew] = Names.try_emplace(Address);
+    std::string &Name = Entry->second;
+    if (IsNew)
+      Name = functionAt(Address);
+    if (Name.empty() || onlyReports(Name))
+      continue;
+    ++Counts[Name];
+    if (Innermost.empty())
+      Innermost = Name;
+  }
   // Endless recursion runs out of stack at any point of its cycle.
   constexpr unsigned Recursive = 8;
   for (const auto &[Name, Count] : Counts)

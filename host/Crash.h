@@ -18,6 +18,8 @@ class CrashRecord {
 public:
   /// In the child: has a crash of this process recorded here.
   void arm();
+  /// For a handler of one's own: records the stack as it is now.
+  void noteStack();
 
   /// The innermost function that has a symbol, outside the C and C++ runtimes
   /// and LLVM's error reporting; empty if there is none.

@@ -38,6 +38,8 @@ struct Dialect {
   /// If given, patterns for the only opcodes to use beside those of the
   /// samples.
   llvm::StringLiteral OnlyOpcodes = "";
+  /// Patterns for opcodes that neither instruction selection nor a pass makes.
+  llvm::StringLiteral ExoticOpcodes = "";
 };
 
 llvm::ArrayRef<Dialect> dialects();

@@ -1,173 +1,196 @@
 #include "fuzz/campaign/Campaign.h"
 #include "fuzz/campaign/Seeds.h"
 #include "fuzz/campaign/Slice.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
+#include "fuzz/campaign/Stopwatch.h"
+#include "fuzz/causes/Reduce.h"
+#include "reports/Text.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace regproof::harness;
 using regproof::reports::Report;
-using Clock = std::chrono::steady_clock;
 
 namespace regproof::fuzz {
 
 namespace {
 
-/// Decides what a free worker does next.
-class Scheduler {
+class CampaignRun {
 public:
-  explicit Scheduler(const CampaignOptions &Options) : Options(Options) {}
+  explicit CampaignRun(const CampaignOptions &Options)
+      : Options(Options), Out(Options.Out), Pool{Options.Jobs},
+        Plan(Options.Aims, Options.Seconds, Options.Runs, Options.Jobs) {}
 
-  std::optional<Task> next();
+  Report run();
 
 private:
-  double secondsLeft() const {
-    return Options.Seconds -
-           std::chrono::duration<double>(Clock::now() - Start).count();
-  }
-  bool mayFuzz() const;
-  std::optional<Task> nextSlice();
-  std::optional<Task> nextReduction();
+  /// A task that reads no file of the user's.
+  Task taskOf(std::function<Expected<Report>()> Work) const;
+  void replayOldBugs();
+  std::optional<Task> nextTask();
+  void finishTask(size_t Index, Report Part);
+  /// Takes the finding of \p Part for the latest word on its bug.
+  void takeReplay(Report Part);
+  void clearCandidates();
 
   const CampaignOptions &Options;
-  Clock::time_point Start = Clock::now();
+  const Folder &Out;
+  const Stopwatch Clock;
+  const PoolOptions Pool;
+  Timetable Plan;
+  Report All;
+  /// The bugs that still show, and the finding of each.
+  std::vector<FiledBug> Open;
+  std::vector<reports::Finding> Findings;
+
+  struct StartedTask {
+    /// None for a reduction.
+    std::optional<SliceOrder> Slice;
+    Stopwatch Clock;
+  };
+  std::vector<StartedTask> Started;
   unsigned Slices = 0;
-  unsigned SecondsFuzzed = 0;
-  unsigned Reductions = 0;
-  StringSet<> Taken;
-  /// How many of each sort have been reduced.
-  StringMap<unsigned> Tries;
+  /// A problem with one candidate need not end the campaign, but others do.
+  bool IsBroken = false;
 };
 
 } // namespace
 
-/// A task that reads no file of the user's.
-template <typename Fn> static Task taskOf(const Folder &Out, const Fn &Work) {
-  return {{Out.Root}, [Work](TaskProgress &Progress) -> Expected<Report> {
+Task CampaignRun::taskOf(std::function<Expected<Report>()> Work) const {
+  return {{Out.Root}, [Work = std::move(Work)](TaskProgress &Progress) {
             Progress.Reading = -1;
             return Work();
           }};
 }
 
-static Expected<Report> nothingUnless(Error E) {
-  return E ? Expected<Report>(std::move(E)) : Report();
+void CampaignRun::takeReplay(Report Part) {
+  for (reports::Finding &F : std::exchange(Part.Findings, {})) {
+    auto Has = [&](const FiledBug &Bug) { return Bug.has(F.Reproducer); };
+    if (auto Known = find_if(Open, Has); Known != Open.end()) {
+      Findings[Known - Open.begin()] = std::move(F);
+      continue;
+    }
+    for (const std::string &Path : testsIn(Out.findings()))
+      if (FiledBug Bug(Out, Path); Has(Bug)) {
+        Open.push_back(std::move(Bug));
+        Findings.push_back(std::move(F));
+        break;
+      }
+  }
+  All.merge(std::move(Part));
 }
 
-bool Scheduler::mayFuzz() const {
-  return Options.Runs ? Slices < Options.Aims.size()
-                      : !Slices || secondsLeft() >= 2;
+void CampaignRun::replayOldBugs() {
+  std::vector<Task> Tasks;
+  for (const std::string &Path : testsIn(Out.findings()))
+    Tasks.push_back({{Path}, [this, Path](TaskProgress &) {
+                       return replayBug({Out, Path},
+                                        *targets::findDialect(Out.Target),
+                                        Options.Causes);
+                     }});
+  runTasks(Tasks, Pool, [&](Report Part) { takeReplay(std::move(Part)); });
 }
 
-std::optional<Task> Scheduler::nextSlice() {
-  if (!mayFuzz())
+std::optional<Task> CampaignRun::nextTask() {
+  if (IsBroken)
     return std::nullopt;
-  // Each slice first runs its whole corpus, so slices should not be too short.
-  unsigned Seconds = std::min(
-      std::clamp(Options.Seconds * Options.Jobs / Options.Aims.size() / 2, 2.0,
-                 30.0),
-      std::max(secondsLeft(), 2.0));
-  SecondsFuzzed += Seconds;
-  Aim At = Options.Aims[Slices % Options.Aims.size()];
+  double Now = Clock.seconds();
+  if (std::optional<std::string> Path =
+          Plan.nextCandidate(Out.savedCandidates(), Now, !Findings.empty())) {
+    Started.emplace_back();
+    return taskOf([this, Path, Seconds = Plan.secondsForCandidate(Now)] {
+      Expected<Report> R =
+          fileCandidate(*Path, Out, Open, Options.Causes, Seconds);
+      if (R && R->Problems.empty())
+        (void)sys::fs::remove(*Path);
+      return R;
+    });
+  }
+  std::optional<SliceOrder> Order = Plan.nextSlice(Now);
+  if (!Order)
+    return std::nullopt;
+  Started.push_back({Order});
   // libFuzzer takes a seed of 0 to mean the time of day.
   unsigned Seed = (Options.Seed * 7919 + Slices++) % INT32_MAX + 1;
-  return taskOf(Options.Out, [this, At, Seconds, Seed] {
-    return fuzzSlice(Options, At, Seconds, Seed);
-  });
+  return taskOf(
+      [this, Order, Seed] { return fuzzSlice(Options, *Order, Open, Seed); });
 }
 
-/// Each sort of error is reduced once. Another of a known sort may still have
-/// another cause, so those get a share of the time, the rarest sort first.
-std::optional<Task> Scheduler::nextReduction() {
-  auto TriesOf = [&](StringRef Path) -> unsigned & {
-    return Tries[sys::path::filename(Path).split('.').first];
-  };
-  std::vector<std::string> Waiting = Options.Out.savedCandidates();
-  erase_if(Waiting, [&](StringRef Path) { return Taken.contains(Path); });
-  if (Waiting.empty())
-    return std::nullopt;
-  std::string Path = *min_element(Waiting, [&](StringRef A, StringRef B) {
-    unsigned OfA = TriesOf(A);
-    return OfA < TriesOf(B);
-  });
-  constexpr unsigned SecondsPerReduction = 4;
-  bool IsOwed =
-      !TriesOf(Path) || sys::path::filename(Path).starts_with("death");
-  if (!IsOwed && (Options.Runs || !mayFuzz() ||
-                  Reductions * SecondsPerReduction >= SecondsFuzzed))
-    return std::nullopt;
+void CampaignRun::finishTask(size_t Index, Report Part) {
+  const StartedTask &Ended = Started[Index];
+  double Took = Ended.Clock.seconds();
+  if (!Ended.Slice) {
+    Plan.finishCandidate(Took);
+  } else {
+    std::string Name = name(Ended.Slice->At).str();
+    All.Fuzzed->Aims[Name].Seconds += Took;
+    if (!Plan.finishSlice(*Ended.Slice, Took,
+                          Part.Fuzzed ? Part.Fuzzed->Executions : 0))
+      Part.Problems.push_back({Out.Root, 0,
+                               "the fuzz target of aim " + Name +
+                                   " keeps dying before its first new case"});
+  }
+  for (const reports::Problem &P : Part.Problems)
+    IsBroken |= P.File == Out.Root;
+  takeReplay(std::move(Part));
+}
 
-  ++TriesOf(Path);
-  ++Reductions;
-  Taken.insert(Path);
-  return taskOf(Options.Out, [this, Path] {
-    Expected<Report> R = fileCandidate(Path, Options.Out, Options.Causes);
-    if (R && R->Problems.empty())
+void CampaignRun::clearCandidates() {
+  StringSet<> Left;
+  for (const std::string &Path : Out.savedCandidates())
+    if (Plan.isNews(Path))
+      Left.insert(CandidateSort::of(Path).Symptom);
+    else if (All.Problems.empty())
       (void)sys::fs::remove(Path);
-    return R;
-  });
+  if (!Left.empty())
+    All.Remarks.insert(
+        {Out.candidates(), 0,
+         "there was no time to reduce " +
+             reports::counted(Left.size(), "sort") +
+             " of error, which may be new; the next campaign will"});
 }
 
-std::optional<Task> Scheduler::next() {
-  // With a fixed number of cases, what is reduced must not depend on timing.
-  if (Options.Runs && mayFuzz())
-    return nextSlice();
-  std::optional<Task> Reduction = nextReduction();
-  return Reduction ? Reduction : nextSlice();
-}
-
-Expected<Report> runCampaign(const CampaignOptions &Options) {
-  const Folder &Out = Options.Out;
-  if (Error E = Out.open())
-    return E;
-  Scheduler Plan(Options);
-  PoolOptions Pool{Options.Jobs};
-  auto RunAll = [&](const auto &Items, auto Make) {
-    std::vector<Task> Tasks;
-    transform(Items, std::back_inserter(Tasks), Make);
-    return runTasks(Tasks, Pool);
-  };
-  Report All = RunAll(Options.Seeds, [&](const std::string &Path) {
-    return seedTask(Path, Out);
-  });
+Report CampaignRun::run() {
+  std::vector<Task> Seeding;
+  for (const std::string &Path : Options.Seeds)
+    Seeding.push_back(seedTask(Path, Out));
+  All = runTasks(Seeding, Pool);
   All.Fuzzed.emplace();
+  replayOldBugs();
 
   PoolOptions Watched = Pool;
   if (Options.OnProgress)
     Watched.OnProgress = [&](size_t, size_t) {
-      Options.OnProgress(All.Fuzzed->Executions,
-                         filesIn(Out.findings(), ".mir").size());
+      Options.OnProgress(All.Fuzzed->Executions, Findings.size());
     };
-  // A problem with one candidate need not end the campaign.
-  bool IsBroken = false;
-  runTaskStream([&] { return IsBroken ? std::nullopt : Plan.next(); }, Watched,
-                [&](size_t, Report Part) {
-                  for (const reports::Problem &P : Part.Problems)
-                    IsBroken |= P.File == Out.Root;
-                  All.merge(std::move(Part));
-                });
+  runTaskStream(
+      [&] { return nextTask(); }, Watched,
+      [&](size_t Index, Report Part) { finishTask(Index, std::move(Part)); });
+  All.Fuzzed->SecondsReducing = Plan.secondsReducing();
   for (const std::string &Pass : Options.Causes.Base.Judging.NamedPasses)
     All.AskedPasses[Pass] = All.totals().Proofs.contains(Pass)
                                 ? reports::Fate::Done
                                 : reports::Fate::Absent;
 
-  if (Options.Prune)
-    All.merge(
-        RunAll(std::set(Options.Aims.begin(), Options.Aims.end()), [&](Aim At) {
-          return taskOf(
-              Out, [&, At] { return nothingUnless(pruneCorpus(Options, At)); });
-        }));
-  // Each of these is of a sort that has been reduced.
-  if (All.Problems.empty())
-    for (const std::string &Path : Out.savedCandidates())
-      (void)sys::fs::remove(Path);
-
-  All.merge(
-      RunAll(filesIn(Out.findings(), ".mir"), [&](const std::string &Path) {
-        return replayTask(Path, Options.Causes);
+  if (Options.Prune && !IsBroken) {
+    std::vector<Task> Pruning;
+    for (Aim At : std::set(Options.Aims.begin(), Options.Aims.end()))
+      Pruning.push_back(taskOf([this, At]() -> Expected<Report> {
+        if (Error E = pruneCorpus(Options, At))
+          return E;
+        return Report();
       }));
-  return All;
+    All.merge(runTasks(Pruning, Pool));
+  }
+  clearCandidates();
+  All.Findings = std::move(Findings);
+  All.normalize();
+  return std::move(All);
+}
+
+Expected<Report> runCampaign(const CampaignOptions &Options) {
+  if (Error E = Options.Out.open())
+    return E;
+  return CampaignRun(Options).run();
 }
 
 } // namespace regproof::fuzz

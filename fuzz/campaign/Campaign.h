@@ -4,7 +4,7 @@
 #ifndef REGPROOF_FUZZ_CAMPAIGN_CAMPAIGN_H
 #define REGPROOF_FUZZ_CAMPAIGN_CAMPAIGN_H
 
-#include "fuzz/campaign/Causes.h"
+#include "fuzz/causes/Replay.h"
 
 namespace regproof::fuzz {
 
@@ -12,7 +12,7 @@ struct CampaignOptions {
   Folder Out;
   /// Where the libFuzzer binaries are.
   std::string Programs;
-  /// Each gets one slice in turn, so one that is listed twice gets two.
+  /// They share the time, and one that is listed twice gets twice as much.
   std::vector<Aim> Aims;
   bool EngineOnly = false;
   /// The user's own, in place of those of the aims.
@@ -21,7 +21,7 @@ struct CampaignOptions {
   std::vector<std::string> Seeds;
 
   double Seconds = 0;
-  /// If not 0, each aim gets one slice of this many cases, whatever it takes.
+  /// If not 0, each aim gets this many cases, whatever time that takes.
   unsigned Runs = 0;
   unsigned Seed = 0;
   unsigned Jobs = 1;
@@ -29,10 +29,10 @@ struct CampaignOptions {
   bool Prune = false;
 
   CauseOptions Causes;
-  std::function<void(uint64_t Cases, size_t Causes)> OnProgress;
+  std::function<void(uint64_t Cases, size_t Bugs)> OnProgress;
 };
 
-/// The report has one finding for each cause in the folder that still shows,
+/// The report has one finding for each bug in the folder that still shows,
 /// whether this run or an earlier one found it.
 llvm::Expected<reports::Report> runCampaign(const CampaignOptions &Options);
 

@@ -28,6 +28,22 @@ static Expected<reports::Report> addSeeds(const std::string &Path,
   Generator Maker(Known);
   Runner Check(**Box);
 
+  // Each takes a copy of all the module's declarations.
+  constexpr unsigned MostFromIR = 200;
+  unsigned Adopted = 0;
+  for (const LoadedFunction &F : Loaded->Functions) {
+    if (Loaded->IsMir || Adopted == MostFromIR)
+      break;
+    std::string Text = IRMaker::adopt(*F.Definition);
+    if (LLVMContext Context;
+        Text.empty() || !Check.modules().parse(Text, Context))
+      continue;
+    ++Adopted;
+    if (Error E = addFile(
+            Out.seeds(Aim::IR) + "/" + utohexstr(xxh3_64bits(Text)), Text))
+      return E;
+  }
+
   std::optional<ScopedOptions> Stop;
   if (!Loaded->IsMir)
     Stop.emplace(std::string("-stop-before=register-coalescer"));
@@ -39,8 +55,9 @@ static Expected<reports::Report> addSeeds(const std::string &Path,
       return;
     std::string Body = Maker.adopt(MF);
     if (Check.run(Body, {}).IsValid)
-      if (Error E =
-              addFile(Out.seeds() + "/" + utohexstr(xxh3_64bits(Body)), Body))
+      if (Error E = addFile(Out.seeds(Aim::Coalesce) + "/" +
+                                utohexstr(xxh3_64bits(Body)),
+                            Body))
         host::giveUp(toString(std::move(E)));
   };
   // What LLVM does wrong with a seed is for `check` to report.

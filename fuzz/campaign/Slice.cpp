@@ -1,16 +1,17 @@
 #include "fuzz/campaign/Slice.h"
+#include "fuzz/campaign/Stopwatch.h"
 #include "fuzz/trial/Fuzzer.h"
 #include "host/Child.h"
 #include "host/Scratch.h"
 #include "reports/Formats.h"
+#include "reports/Output.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace regproof::fuzz {
-
-using host::Scratch;
 
 /// \returns how the binary died, with the last line of its log, or else
 /// nothing.
@@ -18,9 +19,13 @@ static std::string runBinary(const CampaignOptions &Options, Aim At,
                              const host::Scratch &Work,
                              std::vector<std::string> ForLibFuzzer,
                              ArrayRef<std::string> Ours) {
+  // A hang must not make the campaign overrun by much.
+  unsigned Patience =
+      Options.Runs ? 5 : std::clamp(Options.Seconds / 20, 2.0, 5.0);
   std::vector<std::string> Words{
       Options.Programs + "/regproof-fuzz-" + name(At).str(), "-max_len=32768",
-      "-len_control=0", "-timeout=5", "-detect_leaks=0", "-reload=0",
+      "-len_control=0", "-timeout=" + utostr(Patience), "-detect_leaks=0",
+      "-reload=0",
       // Each step of a deeper mutation would be judged, but few are kept.
       "-mutate_depth=2", "-artifact_prefix=" + Work / ""};
   append_range(Words, ForLibFuzzer);
@@ -51,37 +56,138 @@ static Error saveArtifact(const CampaignOptions &Options, Aim At,
     return Box.takeError();
   Fuzzer Again(std::move(*Box), {At, Options.EngineOnly, Options.Passes});
   for (const std::string &File : Again.files(host::contentsOf(Path)))
-    if (Error E = saveCandidate(Options.Out.candidates(), "death", File))
+    if (Error E = saveCandidate(Options.Out.candidates(),
+                                {CandidateSort::Death}, File))
       return E;
   return Error::success();
 }
 
-Expected<reports::Report> fuzzSlice(const CampaignOptions &Options, Aim At,
-                                    unsigned Seconds, unsigned Seed) {
-  host::Scratch Work;
-  std::string Death = runBinary(
-      Options, At, Work,
-      {Options.Runs ? "-runs=" + utostr(Options.Runs)
-                    // libFuzzer stops once it is past this many whole seconds.
-                    : "-max_total_time=" + utostr(std::max(Seconds, 2U) - 1),
-       "-seed=" + utostr(Seed), Options.Out.corpus(At), Options.Out.seeds()},
-      {"--candidates=" + Options.Out.candidates(),
-       "--tally=" + Work / "tally.json"});
+/// Each case once, and each symptom in turn. Runs reach more of a small one.
+static std::vector<std::string> doubtsIn(StringRef Folder) {
+  std::set<std::pair<unsigned, std::string>> ByTurn;
+  StringMap<unsigned> Turns;
+  StringSet<> Hashes;
+  std::vector<std::string> All = testsIn(Folder);
+  std::ranges::sort(All, {}, [](const std::string &Path) {
+    return std::pair(host::contentsOf(Path).size(), Path);
+  });
+  for (const std::string &Path : All)
+    if (auto [Symptom, Hash] = sys::path::filename(Path).split('.');
+        Hashes.insert(Hash).second)
+      ByTurn.insert({Turns[Symptom]++, Path});
+  auto Paths = make_second_range(ByTurn);
+  return {Paths.begin(), Paths.end()};
+}
 
-  bool IsExplained = Death.empty();
+/// Runs both sides of the steps without a proof in the cases at \p Paths, for
+/// as long as \p GoesOn, and counts in \p Tally those that agree.
+static Error runDoubts(const CampaignOptions &Options,
+                       ArrayRef<std::string> Paths, function_ref<bool()> GoesOn,
+                       reports::Report &Tally) {
+  harness::CheckOptions Check = Options.Causes.Base;
+  Check.Timeout = std::min(Check.Timeout, 1.0);
+  for (const std::string &Path : Paths) {
+    if (!GoesOn())
+      break;
+    harness::Source File;
+    reports::Report R;
+    if (Error E = harness::readSource(Path).moveInto(File))
+      return E;
+    if (Error E = checkOrRun(File, Check).moveInto(R))
+      return E;
+    for (const auto &[Pass, Steps] : R.totals().Proofs)
+      if (Steps.Tested && CandidateSort::of(Path).Is != CandidateSort::Repeat) {
+        reports::Tally &Sum = Tally.Targets.begin()->second.Proofs[Pass];
+        Sum.Tested = std::min(Sum.Unknown, Sum.Tested + Steps.Tested);
+      }
+    for (const reports::Finding &F : R.Findings)
+      if (Error E = saveCandidate(
+              Options.Out.candidates(),
+              {CandidateSort::WrongCode,
+               (File.Is == harness::Source::MIR ? "" : FromIR.str()) +
+                   symptomOf(F)},
+              File.Bytes))
+        return E;
+  }
+  return Error::success();
+}
+
+/// Saves the case that ended the binary, and says in \p Tally that one did.
+/// \returns whether there is any.
+static Expected<bool> takeArtifact(const CampaignOptions &Options, Aim At,
+                                   const host::Scratch &Work,
+                                   reports::Report &Tally) {
   for (const std::string &Path : filesIn(Work.path())) {
     auto [Sort, Hash] = sys::path::filename(Path).split('-');
     if (!is_contained({"crash", "timeout", "oom"}, Sort))
       continue;
-    IsExplained = true;
     if (Error E = saveArtifact(Options, At, Path))
       return E;
     // Or each later slice would die on it as it reads the corpus.
     (void)sys::fs::remove(Options.Out.corpus(At) + "/" + Hash);
+    Tally.Remarks.insert(
+        {Options.Out.Root, 0,
+         ("the fuzz target of aim " + name(At) + " " +
+          (Sort == "crash" ? "crashed"
+           : Sort == "oom" ? "ran out of memory"
+                           : "took too long") +
+          " on a case, which is checked alone; the aim goes on")
+             .str()});
+    return true;
   }
-  if (!IsExplained)
-    return createStringError(Death);
-  return reports::readReport(Work / "tally.json");
+  return false;
+}
+
+Expected<reports::Report> fuzzSlice(const CampaignOptions &Options,
+                                    const SliceOrder &Order,
+                                    ArrayRef<FiledBug> Open, unsigned Seed) {
+  Stopwatch Clock;
+  host::Scratch Work, Doubts;
+  json::Array Causes;
+  for (const FiledBug &Bug : Open)
+    if (std::optional<KnownCause> Known = Bug.cause())
+      Causes.push_back(*Known);
+  if (Error E = reports::writeFile(
+          Work / "causes.json",
+          formatv("{0}", json::Value(std::move(Causes))).str()))
+    return E;
+
+  // Few of LLVM's steps lack a proof, but many of a user's pass may.
+  double RunningShare = Options.Passes.empty() ? 0.08 : 0.3;
+  std::string Death = runBinary(
+      Options, Order.At, Work,
+      {"-seed=" + utostr(Seed), "-prefer_small=0", Options.Out.corpus(Order.At),
+       Options.Out.seeds(Order.At)},
+      {formatv("--seconds={0:F3}", Order.Seconds * (1 - RunningShare)),
+       "--cases=" + utostr(Order.Cases),
+       "--candidates=" + Options.Out.candidates(),
+       "--doubts=" + Doubts.path().str(), "--causes=" + Work / "causes.json",
+       "--tally=" + Work / "tally.json"});
+  if (Error E = Options.Out.checkRoom(Order.At))
+    return E;
+
+  reports::Report Tally;
+  if (!Death.empty()) {
+    Expected<bool> IsExplained = takeArtifact(Options, Order.At, Work, Tally);
+    if (!IsExplained || !*IsExplained)
+      return IsExplained ? createStringError(Death) : IsExplained.takeError();
+  }
+  Expected<reports::Report> Counted = reports::readReport(Work / "tally.json");
+  if (!Counted)
+    return Counted.takeError();
+  Tally.merge(std::move(*Counted));
+
+  unsigned Run = 0;
+  constexpr unsigned CasesPerRun = 50;
+  if (Error E = runDoubts(
+          Options, doubtsIn(Doubts.path()),
+          [&] {
+            return Order.Cases ? Run++ < 2 + Order.Cases / CasesPerRun
+                               : Clock.seconds() < Order.Seconds;
+          },
+          Tally))
+    return E;
+  return Tally;
 }
 
 Error pruneCorpus(const CampaignOptions &Options, Aim At) {

@@ -4,13 +4,16 @@
 #define REGPROOF_FUZZ_CAMPAIGN_SLICE_H
 
 #include "fuzz/campaign/Campaign.h"
+#include "fuzz/campaign/Timetable.h"
 
 namespace regproof::fuzz {
 
-/// Fuzzes for \p Seconds, and saves each error as a candidate, be it one that
-/// ended the binary. Run it in a child. \returns the counts.
+/// Fuzzes as \p Order says, away from the bugs that are \p Open, and saves each
+/// error as a candidate, be it one that ended the binary. Some of the steps
+/// that had no proof are then run. Run it in a child. \returns the counts.
 llvm::Expected<reports::Report> fuzzSlice(const CampaignOptions &Options,
-                                          Aim At, unsigned Seconds,
+                                          const SliceOrder &Order,
+                                          llvm::ArrayRef<FiledBug> Open,
                                           unsigned Seed);
 
 /// Deletes the inputs of \p At whose feedback smaller ones give too.

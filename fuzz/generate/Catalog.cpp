@@ -1,6 +1,7 @@
 #include "fuzz/generate/Catalog.h"
 #include "compat/CodeGen.h"
 #include "compat/Registers.h"
+#include "fuzz/generate/Exotic.h"
 #include "targets/Patterns.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/Support/Regex.h"
@@ -13,8 +14,8 @@ static const TargetSubtargetInfo &subtargetOf(const Sandbox &Box) {
   return *Box.machine().getSubtargetImpl(Box.function());
 }
 
-Catalog::Catalog(Sandbox &Box)
-    : Box(Box), TII(*subtargetOf(Box).getInstrInfo()),
+Catalog::Catalog(Sandbox &Box, bool IsExotic)
+    : Box(Box), IsExotic(IsExotic), TII(*subtargetOf(Box).getInstrInfo()),
       TRI(*subtargetOf(Box).getRegisterInfo()),
       Samples(Box.parse(("bb.0:" + Box.dialect().Samples).str())),
       Widest(TRI.getNumRegClasses()), Registers(TRI.getNumRegClasses()),
@@ -218,7 +219,8 @@ std::optional<Catalog::Use> Catalog::useOf(const MCInstrDesc &Desc) const {
 void Catalog::findOpcodes() {
   for (const MCInstrDesc &Desc : make_pointee_range(Native)) {
     unsigned Opcode = Desc.getOpcode();
-    if (!isUsable(Desc))
+    if (!isUsable(Desc) ||
+        (!IsExotic && isExoticOpcode(Opcode, *Samples, Box.dialect())))
       continue;
     if (Desc.isCompare() && Desc.hasImplicitDefOfPhysReg(Flags) &&
         !Desc.hasImplicitUseOfPhysReg(Flags) && !Desc.mayLoad())

@@ -40,9 +40,11 @@ public:
   };
 
   /// \p Box must outlive this.
-  explicit Catalog(Sandbox &Box);
+  explicit Catalog(Sandbox &Box, bool IsExotic = true);
 
   Sandbox &Box;
+  /// Whether functions may be valid in ways that LLVM itself never makes them.
+  const bool IsExotic;
   const llvm::TargetInstrInfo &TII;
   const llvm::TargetRegisterInfo &TRI;
 

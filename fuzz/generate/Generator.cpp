@@ -6,16 +6,6 @@ using namespace llvm;
 
 namespace regproof::fuzz {
 
-triage::Traits randomTraits(Random &Dice) {
-  triage::Traits Chosen(Dice.next());
-  // Most of what a pass can get wrong needs these.
-  for (triage::trait::Id Often :
-       {triage::trait::SubRegister, triage::trait::PartialDef,
-        triage::trait::Loop})
-    Chosen[Often] = Dice.percent(75);
-  return Chosen;
-}
-
 void addConditionalBranch(const Catalog &Known, InstrMaker &Maker, Random &Dice,
                           MachineBasicBlock &MBB, MachineBasicBlock &To,
                           MachineBasicBlock &Otherwise) {
@@ -68,47 +58,6 @@ bool isWellFormed(const MachineInstr &MI) {
   return Subtarget.getInstrInfo()->verifyInstruction(MI, Why);
 }
 
-namespace {
-
-/// Each block's successors, as indexes. The last block has none.
-class FlowShape {
-public:
-  FlowShape(Random &Dice, triage::Traits Allowed);
-  SmallVector<SmallVector<unsigned, 2>> Succs;
-};
-
-} // namespace
-
-FlowShape::FlowShape(Random &Dice, triage::Traits Allowed)
-    : Succs(Dice.between(1, 7)) {
-  unsigned Last = Succs.size() - 1;
-  // One bit for each block that dominates it, while all edges lead forward.
-  SmallVector<unsigned> Dominators(Succs.size(), ~0U);
-  Dominators[0] = 0;
-  bool HasLoop = false;
-  for (unsigned B : seq(Last)) {
-    Dominators[B] |= 1U << B;
-    bool NextIsReached = Dominators[B + 1] != ~0U;
-    Succs[B].push_back(
-        NextIsReached && Dice.percent(50) ? Dice.between(B + 1, Last) : B + 1);
-    unsigned Back = B ? Dice.between(1, B) : 0;
-    if (Back && Allowed[triage::trait::Loop] && Dice.percent(50) &&
-        (!HasLoop || Allowed[triage::trait::NestedLoop]) &&
-        (Dominators[B] >> Back & 1 ||
-         Allowed[triage::trait::IrreducibleLoop])) {
-      Succs[B].push_back(Back);
-      HasLoop = true;
-    } else if (unsigned Ahead = Dice.between(B + 1, Last);
-               Ahead != Succs[B][0] &&
-               Dice.percent(Allowed[triage::trait::CriticalEdge] ? 90 : 40)) {
-      Succs[B].push_back(Ahead);
-    }
-    for (unsigned To : Succs[B])
-      if (To > B)
-        Dominators[To] &= Dominators[B];
-  }
-}
-
 /// A few registers of related classes, so that they meet in copies.
 static void addPool(const Catalog &Known, InstrMaker &Maker, Random &Dice,
                     triage::Traits Allowed) {
@@ -137,9 +86,9 @@ static void addLandingPad(InstrMaker &Maker, Random &Dice,
   triage::setBranch(*Pad, Rejoin);
 }
 
-std::string Generator::generate(uint64_t Seed) {
+std::string Generator::generate(uint64_t Seed, const Avoidance &Avoid) {
   Random Dice(Seed);
-  triage::Traits Allowed = randomTraits(Dice);
+  triage::Traits Allowed = randomTraits(Dice) & ~Avoid.Traits;
   FlowShape Shape(Dice, Allowed);
   std::unique_ptr<MachineFunction> MF = Known.Box.blank();
   SmallVector<MachineBasicBlock *> Blocks;
@@ -153,7 +102,7 @@ std::string Generator::generate(uint64_t Seed) {
                   Argument.getOperand(0).getReg())))
       .addUse(Argument.getOperand(1).getReg());
 
-  InstrMaker Maker(Known, *MF, Dice, Allowed);
+  InstrMaker Maker(Known, *MF, Dice, Allowed, Avoid.Opcodes);
   Maker.moveTo(*Blocks[0], Blocks[0]->end());
   addPool(Known, Maker, Dice, Allowed);
   SmallVector<Register> Pool(Maker.inScope());

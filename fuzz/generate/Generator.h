@@ -5,9 +5,16 @@
 #define REGPROOF_FUZZ_GENERATE_GENERATOR_H
 
 #include "fuzz/generate/InstrMaker.h"
+#include "fuzz/generate/Shape.h"
 #include "harness/capture/Capturer.h"
 
 namespace regproof::fuzz {
+
+/// What new instructions are to do without.
+struct Avoidance {
+  triage::Traits Traits;
+  std::vector<unsigned> Opcodes;
+};
 
 /// Each result is the text of a valid body, and depends only on the arguments.
 class Generator {
@@ -16,11 +23,12 @@ public:
   explicit Generator(const Catalog &Known) : Known(Known) {}
 
   /// A function with a random subset of the traits.
-  std::string generate(uint64_t Seed);
+  std::string generate(uint64_t Seed, const Avoidance &Avoid = {});
 
   /// \p Body after a few random edits, or a new one if it cannot be read or has
   /// grown large.
-  std::string mutate(llvm::StringRef Body, uint64_t Seed);
+  std::string mutate(llvm::StringRef Body, uint64_t Seed,
+                     const Avoidance &Avoid = {});
 
   /// \p Body with a run of \p Donor's instructions worked into it.
   std::string crossOver(llvm::StringRef Body, llvm::StringRef Donor,
@@ -37,10 +45,6 @@ private:
   const Catalog &Known;
   harness::Capturer Captures;
 };
-
-/// Half of the traits, more or less. Leaving some out altogether makes the rest
-/// meet more often than a fixed mix would.
-triage::Traits randomTraits(Random &Dice);
 
 /// Ends \p MBB with a compare and a branch on it.
 void addConditionalBranch(const Catalog &Known, InstrMaker &Maker, Random &Dice,

@@ -83,18 +83,21 @@ void InstrMaker::addOpcode(unsigned Opcode) {
 void InstrMaker::addComputation(RegClass RC, Catalog::Use For) {
   if (Known.opcodes(RC, For).empty())
     return;
+  unsigned Opcode = Dice.pick(Known.opcodes(RC, For));
+  if (is_contained(Shunned, Opcode))
+    return;
   if (For == Catalog::ReadsFlags)
     addCompare();
-  addOpcode(Dice.pick(Known.opcodes(RC, For)));
+  addOpcode(Opcode);
 }
 
 /// Few opcodes ask for the flag, but any def may carry it.
 void InstrMaker::addEarlyClobber(RegClass RC) {
   if (!Known.opcodes(RC, Catalog::EarlyClobber).empty())
     return addComputation(RC, Catalog::EarlyClobber);
-  if (Known.opcodes(RC, Catalog::Plain).empty())
+  if (!Known.IsExotic || Known.opcodes(RC, Catalog::Plain).empty())
     return;
-  addComputation(RC, Catalog::Plain);
+  addOpcode(Dice.pick(Known.opcodes(RC, Catalog::Plain)));
   std::prev(Before)->getOperand(0).setIsEarlyClobber();
 }
 

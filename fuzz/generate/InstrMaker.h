@@ -19,11 +19,12 @@ struct SubRegister {
 
 class InstrMaker {
 public:
-  /// \p Allowed are the traits that new instructions may have.
+  /// \p Allowed are the traits that new instructions may have, and \p Shunned
+  /// the computations that they may not be.
   InstrMaker(const Catalog &Known, llvm::MachineFunction &MF, Random &Dice,
-             triage::Traits Allowed)
+             triage::Traits Allowed, llvm::ArrayRef<unsigned> Shunned = {})
       : Known(Known), MF(MF), MRI(MF.getRegInfo()), Dice(Dice),
-        Allowed(Allowed) {}
+        Allowed(Allowed), Shunned(Shunned) {}
 
   /// Instructions go before \p Position, and use the registers that the entry
   /// block defines or that are named above them in their own.
@@ -44,6 +45,7 @@ public:
   /// Points \p MO, and what is tied to it, at another value that fits.
   void rewire(llvm::MachineOperand &MO);
 
+  bool allows(triage::trait::Id Trait) const { return Allowed[Trait]; }
   llvm::ArrayRef<llvm::Register> inScope() const { return Scope; }
 
 private:
@@ -83,6 +85,7 @@ private:
   llvm::MachineRegisterInfo &MRI;
   Random &Dice;
   triage::Traits Allowed;
+  llvm::ArrayRef<unsigned> Shunned;
   llvm::MachineBasicBlock *Block = nullptr;
   llvm::MachineBasicBlock::iterator Before;
   llvm::SmallVector<llvm::Register, 16> Scope;

@@ -18,17 +18,21 @@ static MachineBasicBlock::iterator anyPosition(MachineBasicBlock &MBB,
       Dice.between(0, std::distance(MBB.begin(), MBB.getFirstTerminator())));
 }
 
-static void editInstr(MachineInstr &MI, InstrMaker &Maker, Random &Dice) {
+/// Leaves \p Pointer alone: code with a wild address cannot be run.
+static void editInstr(MachineInstr &MI, Register Pointer, InstrMaker &Maker,
+                      Random &Dice) {
+  if (MI.isCopy() && MI.getOperand(0).getReg() == Pointer)
+    return;
   MachineFunction &MF = *MI.getMF();
   MachineBasicBlock &Other = Dice.pick(MF);
   MachineOperand *MO =
       MI.getNumOperands() ? &Dice.pick(MI.operands()) : nullptr;
-  bool IsVirtual =
-      MO && MO->isReg() && MO->getReg().isVirtual() && !MO->isDebug();
+  bool IsVirtual = MO && MO->isReg() && MO->getReg().isVirtual() &&
+                   !MO->isDebug() && MO->getReg() != Pointer;
   if (IsVirtual && Dice.percent(60))
     return Maker.rewire(*MO);
   if (IsVirtual && (MO->isUse() || MO->getSubReg()) && Dice.percent(40))
-    return MO->setIsUndef(!MO->isUndef());
+    return MO->setIsUndef(!MO->isUndef() && Maker.allows(triage::trait::Undef));
   if (Dice.percent(50)) {
     compat::forgetCall(MI);
     MI.eraseFromParent();
@@ -60,12 +64,14 @@ static void editEdges(const Catalog &Known, MachineBasicBlock &MBB,
     addConditionalBranch(Known, Maker, Dice, MBB, To, Kept);
 }
 
-std::string Generator::mutate(StringRef Body, uint64_t Seed) {
+std::string Generator::mutate(StringRef Body, uint64_t Seed,
+                              const Avoidance &Avoid) {
   Random Dice(Seed);
   std::unique_ptr<MachineFunction> MF = Known.Box.parse(Body);
   if (!MF || MF->getInstructionCount() > MostInstrs)
-    return generate(Dice.next());
-  InstrMaker Maker(Known, *MF, Dice, randomTraits(Dice));
+    return generate(Dice.next(), Avoid);
+  InstrMaker Maker(Known, *MF, Dice, randomTraits(Dice) & ~Avoid.Traits,
+                   Avoid.Opcodes);
   for (unsigned Count = Dice.between(1, 4); Count; --Count) {
     MachineBasicBlock &MBB = Dice.pick(*MF);
     MachineBasicBlock::iterator Position = anyPosition(MBB, Dice);
@@ -73,7 +79,7 @@ std::string Generator::mutate(StringRef Body, uint64_t Seed) {
     if (Dice.percent(12))
       editEdges(Known, MBB, Position, Maker, Dice);
     else if (Position != MBB.getFirstTerminator() && Dice.percent(55))
-      editInstr(*Position, Maker, Dice);
+      editInstr(*Position, findPointer(Known, *MF), Maker, Dice);
     else
       Maker.addAny();
   }
@@ -118,6 +124,12 @@ public:
           ArrayRef<Register> Shared = {})
       : From(From.getRegInfo()), To(To.getRegInfo()), Shared(Shared) {}
 
+  void bind(Register Theirs, Register Ours) {
+    if (Theirs && Ours &&
+        To.constrainRegClass(Ours, From.getRegClass(Theirs), 4))
+      Names[Theirs] = Ours;
+  }
+
   Register operator()(Register R) {
     Register &Name = Names[R];
     if (Name)
@@ -156,6 +168,7 @@ std::string Generator::crossOver(StringRef Body, StringRef Donor,
   SmallVector<Register> Shared(Maker.inScope());
   Dice.shuffle(Shared);
   Renamer Rename(*Other, *MF, Shared);
+  Rename.bind(findPointer(Known, *Other), findPointer(Known, *MF));
 
   MachineBasicBlock &From = Dice.pick(*Other);
   MachineBasicBlock::iterator Next = anyPosition(From, Dice);

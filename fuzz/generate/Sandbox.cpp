@@ -113,9 +113,12 @@ std::string Sandbox::print(const MachineFunction &MF) const {
   std::string Document;
   raw_string_ostream OS(Document);
   compat::printFunction(OS, *Info, MF);
-  StringRef Body =
-      StringRef(Document).split("\nbody:").second.split('\n').second;
-  return Body.take_front(Body.rfind("...")).str();
+  return bodyIn(Document).str();
+}
+
+StringRef Sandbox::bodyIn(StringRef File) {
+  StringRef Body = File.split("\nbody:").second.split('\n').second;
+  return Body.take_front(Body.rfind("..."));
 }
 
 std::string Sandbox::file(StringRef Body) const {

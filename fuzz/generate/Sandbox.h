@@ -41,6 +41,8 @@ public:
 
   /// A whole MIR file around \p Body.
   std::string file(llvm::StringRef Body) const;
+  /// The body in such a file, which may start with comments.
+  static llvm::StringRef bodyIn(llvm::StringRef File);
 
 private:
   explicit Sandbox(const targets::Dialect &Target) : Target(Target) {}

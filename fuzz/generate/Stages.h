@@ -13,6 +13,10 @@ namespace regproof::fuzz {
 /// One def to a register, with PHI, INSERT_SUBREG and REG_SEQUENCE.
 void convertToSSA(const Catalog &Known, llvm::MachineFunction &MF);
 
+/// Inline assembly that clobbers most registers, so that an allocator must
+/// split and spill even a small function.
+void addPressure(const Catalog &Known, llvm::MachineFunction &MF, Random &Dice);
+
 /// Physical registers, chosen from a few so that they are reused a lot, with
 /// live-in lists and flags. Some instructions are predicated or bundled.
 void assignRegisters(const Catalog &Known, llvm::MachineFunction &MF,

@@ -69,7 +69,7 @@ void assignRegisters(const Catalog &Known, MachineFunction &MF, Random &Dice) {
         predicate(Known, MI, Dice);
   triage::recomputePhysRegs(MF);
 
-  if (!Allowed[triage::trait::Bundle])
+  if (!Known.IsExotic || !Allowed[triage::trait::Bundle])
     return;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB.instrs())

@@ -6,22 +6,43 @@ using namespace llvm;
 
 namespace regproof::fuzz {
 
+/// A new register that can take the place of \p MO, a sub-register.
+static Register registerForPart(const Catalog &Known, MachineOperand &MO) {
+  MachineInstr &MI = *MO.getParent();
+  MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  RegClass RC =
+      MI.getRegClassConstraint(MO.getOperandNo(), &Known.TII, &Known.TRI);
+  RegClass Fits = Known.TRI.getMinimalPhysRegClass(Known.TRI.getSubReg(
+      Known.registers(MRI.getRegClass(MO.getReg())).front(), MO.getSubReg()));
+  if (RegClass Widest = Known.widest(RC ? RC : Fits))
+    RC = RC ? Known.TRI.getCommonSubClass(RC, Widest) : Widest;
+  return MRI.createVirtualRegister(RC ? RC : Fits);
+}
+
+/// Instruction selection reads a sub-register only through a copy.
+static void extractUse(const Catalog &Known, MachineOperand &Use) {
+  MachineInstr &MI = *Use.getParent();
+  Register Part = registerForPart(Known, Use);
+  MachineOperand Source = MachineOperand::CreateReg(Use.getReg(), false);
+  Source.setSubReg(Use.getSubReg());
+  Source.setIsUndef(Use.isUndef());
+  BuildMI(*MI.getParent(), MI, DebugLoc(), Known.TII.get(TargetOpcode::COPY),
+          Part)
+      .add(Source);
+  Use.setReg(Part);
+  Use.setSubReg(0);
+  Use.setIsUndef(false);
+}
+
 /// Rewrites `%0.lo = OP` so that only a whole register is ever defined:
 ///
 ///   %1 = OP
 ///   %0 = INSERT_SUBREG %0, %1, lo
 static void widenDef(const Catalog &Known, MachineOperand &Def) {
   MachineInstr &MI = *Def.getParent();
-  MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   Register Whole = Def.getReg();
   unsigned SubReg = Def.getSubReg();
-  RegClass RC =
-      MI.getRegClassConstraint(Def.getOperandNo(), &Known.TII, &Known.TRI);
-  RegClass Fits = Known.TRI.getMinimalPhysRegClass(Known.TRI.getSubReg(
-      Known.registers(MRI.getRegClass(Whole)).front(), SubReg));
-  if (RegClass Widest = Known.widest(RC ? RC : Fits))
-    RC = RC ? Known.TRI.getCommonSubClass(RC, Widest) : Widest;
-  Register Part = MRI.createVirtualRegister(RC ? RC : Fits);
+  Register Part = registerForPart(Known, Def);
 
   auto Join =
       BuildMI(*MI.getParent(), std::next(MI.getIterator()), DebugLoc(),
@@ -66,11 +87,13 @@ void convertToSSA(const Catalog &Known, MachineFunction &MF) {
   SmallVector<MachineOperand *> Partial;
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : MBB)
-      for (MachineOperand &Def : MI.all_defs())
-        if (Def.getSubReg())
-          Partial.push_back(&Def);
-  for (MachineOperand *Def : Partial)
-    widenDef(Known, *Def);
+      for (MachineOperand &MO : MI.operands())
+        if (MO.isReg() && MO.getSubReg() &&
+            (MO.isDef() ||
+             (!Known.IsExotic && isTargetSpecificOpcode(MI.getOpcode()))))
+          Partial.push_back(&MO);
+  for (MachineOperand *MO : Partial)
+    (MO->isDef() ? widenDef : extractUse)(Known, *MO);
 
   for (unsigned Index : seq(MRI.getNumVirtRegs()))
     renameDefs(MF, Register::index2VirtReg(Index));

@@ -1,5 +1,7 @@
+#include "fuzz/generate/Exotic.h"
 #include "fuzz/trial/Fuzzer.h"
 #include "harness/input/Machine.h"
+#include "llvm/Support/Regex.h"
 #include <gtest/gtest.h>
 
 using namespace llvm;
@@ -55,9 +57,80 @@ TEST_P(Generated, StaysValidUnderMutationAndCrossover) {
                            ? Maker.mutate(Body, Seed)
                            : Maker.crossOver(Body, Maker.generate(Seed), Seed);
     Changes += Next != std::exchange(Body, Next);
-    expectValid(Body, Aim(Seed % aimNames().size()));
+    expectValid(Body, Aim(Seed % unsigned(Aim::Passes)));
   }
   EXPECT_GT(Changes, 200U);
+}
+
+TEST_P(Generated, IsExoticOnlyOnRequest) {
+  Catalog Plain(*Box, /*IsExotic=*/false);
+  unsigned Exotic = 0;
+  for (unsigned Seed = 0; Seed != 60 && !HasFailure(); ++Seed)
+    for (Aim At : {Aim::Coalesce, Aim::Lower, Aim::Allocate, Aim::Late}) {
+      auto WhatIn = [&](const Plan &Made) {
+        return whatIsExotic(*Box->parse(Made.Body), Made.Recipes[0], dialect());
+      };
+      Plan Made = *makePlan(Plain, Generator(Plain).generate(Seed), {At});
+      EXPECT_EQ(WhatIn(Made), "") << Made.Body;
+      EXPECT_TRUE(Run.run(Made.Body, {}).IsValid) << Made.Body;
+      Exotic += !WhatIn(*makePlan(Known, Maker.generate(Seed), {At})).empty();
+    }
+  EXPECT_GT(Exotic, 20U);
+}
+
+TEST_P(Generated, TurnsAwayFromACauseOnceItIsMet) {
+  triage::Traits Needs = triage::Traits().set(triage::trait::DebugValue);
+  Steering Helm(KnownCause{{"cause", Needs}, {"symptom"}}, Known.TII);
+  auto CountWithIt = [&] {
+    Random Dice(1);
+    return count_if(seq(200), [&](unsigned Seed) {
+      return StringRef(Maker.generate(Seed, Helm.avoidance(Dice)))
+          .contains("DBG_");
+    });
+  };
+  auto AtFirst = CountWithIt();
+  EXPECT_FALSE(Helm.noteIfRepeat("another", Needs));
+  EXPECT_FALSE(Helm.noteIfRepeat("symptom", ~Needs));
+  for (unsigned Hits = 0; Hits != 10; ++Hits)
+    EXPECT_TRUE(Helm.noteIfRepeat("symptom", Needs));
+  auto Later = CountWithIt();
+  EXPECT_LT(Later, AtFirst / 2);
+  EXPECT_GT(Later, 0);
+}
+
+TEST_P(Generated, IRIsValidAndHasEachFeature) {
+  std::string All;
+  unsigned Edited = 0;
+  for (unsigned Seed = 0; Seed != 100; ++Seed) {
+    LLVMContext Context;
+    std::string Text = Run.modules().generate(Seed);
+    std::string Changed = Run.modules().mutate(Text, Seed);
+    ASSERT_TRUE(Run.modules().parse(Text, Context)) << Text;
+    ASSERT_TRUE(Run.modules().parse(Changed, Context)) << Changed;
+    // FuzzMutate names its values, and the generator does not.
+    Edited += Regex("%(B|C|L|S|I|E|BB|SW_.|LGV)[0-9]*[ ,]").match(Changed);
+    All += Text;
+  }
+  for (StringRef Feature :
+       {"phi ", "shufflevector", "i128", " asm ", "invoke", "undef"})
+    EXPECT_TRUE(StringRef(All).contains(Feature)) << Feature.str();
+  EXPECT_GT(Edited, 40U);
+}
+
+TEST_P(Generated, SomeAimRunsEachPassThatIsProved) {
+  std::set<std::string> Reached;
+  PlanOptions Options{.Places = cantFail(placesOfProvedPasses(Box->machine()))};
+  for (const FuzzingPlace &Place : Options.Places)
+    Reached.insert(Place.Passes.back());
+  for (unsigned Seed = 0; Seed != 40; ++Seed)
+    for (Aim At : {Aim::Coalesce, Aim::Lower, Aim::Allocate}) {
+      Recipe How = makePlan(Known, Maker.generate(Seed), {At})->Recipes[0];
+      Reached.insert(How.Passes.begin(), How.Passes.end());
+    }
+  for (StringRef Pass :
+       {"dead-mi-elimination", "livevars", "machine-scheduler", "regallocfast",
+        "stack-slot-coloring", "postrapseudos"})
+    EXPECT_TRUE(Reached.contains(harness::localPassName(Pass))) << Pass.str();
 }
 
 TEST_P(Generated, DependsOnlyOnTheSeed) {

@@ -6,7 +6,8 @@ namespace regproof::fuzz {
 
 ArrayRef<StringLiteral> aimNames() {
   static constexpr StringLiteral Names[] = {"coalesce", "lower", "edits",
-                                            "allocate", "late"};
+                                            "allocate", "late",  "passes",
+                                            "ir",       "exotic"};
   return Names;
 }
 

@@ -8,7 +8,7 @@
 namespace regproof::fuzz {
 
 /// Each has a libFuzzer binary, regproof-fuzz-<name>.
-enum class Aim { Coalesce, Lower, Edits, Allocate, Late };
+enum class Aim { Coalesce, Lower, Edits, Allocate, Late, Passes, IR, Exotic };
 
 /// Indexed by Aim.
 llvm::ArrayRef<llvm::StringLiteral> aimNames();

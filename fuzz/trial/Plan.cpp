@@ -1,4 +1,5 @@
 #include "fuzz/trial/Plan.h"
+#include "fuzz/generate/Exotic.h"
 #include "fuzz/generate/Stages.h"
 #include "harness/passes/Table.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,8 +32,9 @@ llvmPasses(Aim At, const targets::Dialect &Target, Random &Dice) {
     if (Dice.percent(35))
       return {Dice.pick(listed(Target.LatePasses))};
     return OneOf(harness::LateRuns);
+  default:
+    llvm_unreachable("this aim borrows the input of others");
   }
-  llvm_unreachable("unknown aim");
 }
 
 static std::vector<std::string> enginePasses(Aim At) {
@@ -43,48 +45,63 @@ static std::vector<std::string> enginePasses(Aim At) {
     return {"regproof-phi-elim"};
   case Aim::Edits:
     return {"regproof-edit"};
-  case Aim::Allocate:
-    return {};
   case Aim::Late:
     return {"regproof-liveness"};
+  default:
+    return {};
   }
-  llvm_unreachable("unknown aim");
+}
+
+/// The kind of input, and the passes of LLVM that get it.
+static FuzzingPlace choosePlace(const Catalog &Known,
+                                const PlanOptions &Options, Random &Dice) {
+  constexpr Aim Stages[] = {Aim::Coalesce, Aim::Coalesce, Aim::Lower,
+                            Aim::Allocate, Aim::Late};
+  if (Options.At == Aim::Passes)
+    return Dice.pick(Options.Places);
+  if (!Options.Passes.empty())
+    return {Options.At == Aim::Exotic ? Aim::Coalesce : Options.At,
+            Options.Passes};
+  Aim At = Options.At == Aim::Exotic ? Dice.pick(Stages) : Options.At;
+  return {At, llvmPasses(At, Known.Box.dialect(), Dice)};
 }
 
 std::optional<Plan> makePlan(const Catalog &Known, StringRef Input,
                              const PlanOptions &Options) {
   Random Dice(xxh3_64bits(Input));
+  auto [At, Passes] = choosePlace(Known, Options, Dice);
   Plan Made{Input.str()};
-  if (Options.At == Aim::Lower || Options.At == Aim::Late) {
+  bool IsShortOfRegisters = At == Aim::Allocate && Dice.percent(50);
+  if (At == Aim::Lower || At == Aim::Late ||
+      (IsShortOfRegisters && !Known.IsExotic)) {
     std::unique_ptr<MachineFunction> MF = Known.Box.parse(Input);
     if (!MF)
       return std::nullopt;
-    if (Options.At == Aim::Lower)
+    if (At == Aim::Lower)
       convertToSSA(Known, *MF);
-    else
+    else if (At == Aim::Late)
       assignRegisters(Known, *MF, Dice);
+    else
+      addPressure(Known, *MF, Dice);
     Made.Body = Known.Box.print(*MF);
   }
 
   std::vector<std::string> Shared;
-  if (Options.At != Aim::Late && Dice.percent(15))
-    Shared.emplace_back("-enable-subreg-liveness");
-  // Small functions reach LLVM's code for large ones only with these lowered.
-  Recipe Stock{Options.Passes.empty()
-                   ? llvmPasses(Options.At, Known.Box.dialect(), Dice)
-                   : Options.Passes,
-               Shared};
-  if (Options.At == Aim::Coalesce && Dice.percent(20))
-    append_range(Stock.Options, listed("-large-interval-size-threshold=2,"
-                                       "-large-interval-freq-threshold=2,"
-                                       "-late-remat-update-threshold=1"));
-  if (Options.At == Aim::Allocate && Dice.percent(50))
-    Stock.Options.emplace_back("-stress-regalloc=5");
+  if (Known.IsExotic && At != Aim::Late &&
+      Dice.percent(Options.At == Aim::Exotic ? 50 : 15))
+    Shared.emplace_back(ForcedLanes);
+  Recipe Stock{Passes, Shared};
+  if (Known.IsExotic && At == Aim::Coalesce && Dice.percent(20))
+    for (StringRef Option : LowCutOffs)
+      Stock.Options.emplace_back(Option);
+  if (Known.IsExotic && IsShortOfRegisters)
+    Stock.Options.emplace_back(FewRegisters);
 
   if (!Options.EngineOnly || !Options.Passes.empty())
     Made.Recipes.push_back(std::move(Stock));
-  if (Recipe Engine{enginePasses(Options.At), Shared};
-      Options.Passes.empty() && !Engine.Passes.empty())
+  if (Recipe Engine{enginePasses(At), Shared}; Options.Passes.empty() &&
+                                               Options.At != Aim::Passes &&
+                                               !Engine.Passes.empty())
     Made.Recipes.push_back(std::move(Engine));
   return Made;
 }

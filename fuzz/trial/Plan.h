@@ -4,7 +4,7 @@
 #define REGPROOF_FUZZ_TRIAL_PLAN_H
 
 #include "fuzz/generate/Catalog.h"
-#include "fuzz/trial/Case.h"
+#include "fuzz/trial/Placement.h"
 
 namespace regproof::fuzz {
 
@@ -13,6 +13,8 @@ struct PlanOptions {
   bool EngineOnly = false;
   /// If any, these run in place of the aim's own passes, on its kind of input.
   std::vector<std::string> Passes;
+  /// What Aim::Passes picks from.
+  std::vector<FuzzingPlace> Places;
 };
 
 struct Plan {

@@ -1,10 +1,11 @@
 #include "fuzz/trial/Runner.h"
 #include "compat/CodeGen.h"
+#include "fuzz/generate/Exotic.h"
+#include "fuzz/trial/Recovery.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/Load.h"
+#include "harness/pipeline/Plugins.h"
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/CrashRecoveryContext.h"
-#include <csignal>
 
 using namespace llvm;
 using namespace regproof::harness;
@@ -12,10 +13,14 @@ using namespace regproof::harness;
 namespace regproof::fuzz {
 
 Runner::Runner(Sandbox &Box, Watcher Watch)
-    : Box(Box), Watch(std::move(Watch)) {
-  // An allocator may run out of registers, which is no fault.
-  onLLVMError(Box.module().getContext(),
-              [this](const DiagnosticInfo &) { WasRefused = true; });
+    : Box(Box), Watch(std::move(Watch)),
+      Modules(Box.dialect(), Box.module().getDataLayout()) {
+  noteRefusals(Box.module().getContext());
+}
+
+/// An allocator may run out of registers, which is no fault.
+void Runner::noteRefusals(LLVMContext &Context) {
+  onLLVMError(Context, [this](const DiagnosticInfo &) { WasRefused = true; });
 }
 
 Runner::Stack &Runner::stackFor(const Recipe &How) {
@@ -41,14 +46,20 @@ static void setSkipped(Function &F, bool IsSkipped) {
 }
 
 void Runner::begin(Module &) {
+  if (!Current)
+    return;
   Function &F = Box.function();
   Current->Info->deleteMachineFunctionFor(F);
   setSkipped(F, !Box.parse(Body, Current->Info->getOrCreateMachineFunction(F)));
 }
 
-void Runner::beforePass(const Function *, StringRef Pass) { LastPass = Pass; }
+void Runner::beforePass(const Function *, StringRef Pass) {
+  LastPass = Pass;
+  watchForHang(true);
+}
 
 void Runner::observe(MachineFunction &MF, const Checkpoint &At) {
+  watchForHang(false);
   if (!WasRefused) {
     if (Watch)
       Watch(MF, At);
@@ -57,51 +68,72 @@ void Runner::observe(MachineFunction &MF, const Checkpoint &At) {
   if (At.Pass.empty())
     IsValid = Judge->isValidInput();
   // What later passes make of broken code says nothing about them.
-  setSkipped(MF.getFunction(), WasRefused || !IsValid || Judge->isBroken());
+  if (WasRefused || !IsValid || Judge->isBroken())
+    setSkipped(MF.getFunction(), true);
 }
 
-/// LLVM's handler needs a stack of its own to survive endless recursion.
-static bool armCrashRecovery() {
-  static char Spare[1 << 16];
-  stack_t Stack{.ss_sp = Spare, .ss_size = sizeof Spare};
-  sigaltstack(&Stack, nullptr);
-  CrashRecoveryContext::Enable();
-  struct sigaction Action{};
-  sigaction(SIGSEGV, nullptr, &Action);
-  Action.sa_flags |= SA_ONSTACK;
-  return sigaction(SIGSEGV, &Action, nullptr) == 0;
+bool Runner::judge(Pipeline &Passes, Module &M, JudgeOptions Judging,
+                   Capturer &Captures, TrialResult &Result) {
+  Judging.Prove = Proves;
+  Judging.Proofs.Confirm = false;
+  Record Found;
+  auto CaseJudge = std::make_unique<FunctionJudge>(Judging, Captures, Found);
+  Judge = CaseJudge.get();
+  WasRefused = false;
+  std::optional<Mishap> Death = mishapOf([&] { Passes.run(M); });
+  if (Death) {
+    Found.found(
+        {.Is = Death->IsHang ? reports::Kind::Hang : reports::Kind::Crash,
+         .Pass = LastPass.str(),
+         .Cause = Death->Frame});
+    BuryPointer(std::move(CaseJudge));
+  }
+  Result.IsValid = IsValid;
+  Found.moveTo(Result.Found, {.Target = Box.dialect().Name.str()});
+  return !Death;
 }
 
 Runner::TrialResult Runner::run(StringRef Text, const Recipe &How) {
   ScopedOptions Options(How.Options);
   // Validity depends on whether lanes are tracked.
-  std::pair Input(Text.str(),
-                  is_contained(How.Options, "-enable-subreg-liveness"));
-  JudgeOptions Judging{.NamedPasses = How.Passes,
-                       .TrustsInput = Input == LastValid};
-  Judging.Proofs.Confirm = false;
-  Record Found;
-  auto CaseJudge = std::make_unique<FunctionJudge>(Judging, Captures, Found);
+  std::pair Input(Text.str(), is_contained(How.Options, ForcedLanes));
   Body = Text;
   Current = &stackFor(How);
-  Judge = CaseJudge.get();
-  IsValid = WasRefused = false;
-
-  [[maybe_unused]] static const bool IsArmed = armCrashRecovery();
-  ScopedFatalErrorHandler Fatal([](void *, const char *, bool) { abort(); });
-  if (!CrashRecoveryContext().RunSafely(
-          [&] { Current->Passes.run(Box.module()); })) {
-    Found.found({.Is = reports::Kind::Crash, .Pass = LastPass.str()});
-    // Neither may be in a state to be destroyed.
+  IsValid = false;
+  TrialResult Result;
+  if (!judge(Current->Passes, Box.module(),
+             {.NamedPasses = How.Passes, .TrustsInput = Input == LastValid},
+             SandboxCaptures, Result))
     BuryPointer(std::move(Stacks[How.arguments()]));
-    BuryPointer(std::move(CaseJudge));
-  }
   setSkipped(Box.function(), false);
-
   if (IsValid)
     LastValid = std::move(Input);
-  TrialResult Result{IsValid};
-  Found.moveTo(Result.Found, {.Target = Box.dialect().Name.str()});
+  return Result;
+}
+
+Runner::TrialResult Runner::runBackend(StringRef Text,
+                                       ArrayRef<std::string> OnlyPasses) {
+  TrialResult Result;
+  auto Context = std::make_unique<LLVMContext>();
+  std::unique_ptr<Module> M = Modules.parse(Text, *Context);
+  if (!M)
+    return Result;
+  noteRefusals(*Context);
+  Current = nullptr;
+  IsValid = true;
+  auto Passes = std::make_unique<Pipeline>(
+      cantFail(Pipeline::create(Box.machine(),
+                                std::make_unique<MachineModuleInfoWrapperPass>(
+                                    &compat::forCodeGen(Box.machine())),
+                                {}, *this)));
+  static const std::vector<std::string> Loaded = pluginPasses();
+  Capturer Captures;
+  if (!judge(*Passes, *M, {.OnlyPasses = OnlyPasses, .NamedPasses = Loaded},
+             Captures, Result)) {
+    BuryPointer(std::move(Passes));
+    BuryPointer(std::move(M));
+    BuryPointer(std::move(Context));
+  }
   return Result;
 }
 

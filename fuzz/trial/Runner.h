@@ -4,6 +4,7 @@
 #define REGPROOF_FUZZ_TRIAL_RUNNER_H
 
 #include "fuzz/generate/Sandbox.h"
+#include "fuzz/ir/IRMaker.h"
 #include "fuzz/trial/Case.h"
 #include "harness/judge/Judge.h"
 #include "harness/judge/Record.h"
@@ -16,6 +17,13 @@ public:
     /// Whether the function could be read and was free of errors as it stood.
     bool IsValid = false;
     reports::Report Found;
+
+    /// Null if there is none.
+    const reports::Finding *firstError() const {
+      auto It = llvm::find_if(Found.Findings,
+                              std::mem_fn(&reports::Finding::isError));
+      return It == Found.Findings.end() ? nullptr : &*It;
+    }
   };
 
   /// Sees the function at each checkpoint, before it is judged.
@@ -24,9 +32,19 @@ public:
 
   explicit Runner(Sandbox &Box, Watcher Watch = {});
 
-  /// A crash in a pass is an error finding. The process goes on, though its
-  /// memory may be damaged, so a finding counts only once a worker repeats it.
+  /// A crash or a hang in a pass is an error finding. The process goes on,
+  /// though its memory may be damaged, so a finding counts only once a worker
+  /// repeats it.
   TrialResult run(llvm::StringRef Body, const Recipe &How);
+  /// The same for a module of IR, and the whole backend. Judges \p OnlyPasses,
+  /// or else all.
+  TrialResult runBackend(llvm::StringRef Text,
+                         llvm::ArrayRef<std::string> OnlyPasses = {});
+
+  const IRMaker &modules() const { return Modules; }
+
+  /// Whether the prover is among the judges.
+  bool Proves = true;
 
 private:
   struct Stack {
@@ -34,6 +52,12 @@ private:
     llvm::MachineModuleInfo *Info;
   };
 
+  void noteRefusals(llvm::LLVMContext &Context);
+  /// \returns false after a crash, when neither \p Passes nor \p M may be in a
+  /// state to be destroyed.
+  bool judge(harness::Pipeline &Passes, llvm::Module &M,
+             harness::JudgeOptions Judging, harness::Capturer &Captures,
+             TrialResult &Result);
   Stack &stackFor(const Recipe &How);
   void begin(llvm::Module &M) override;
   void beforePass(const llvm::Function *F, llvm::StringRef Pass) override;
@@ -42,7 +66,8 @@ private:
 
   Sandbox &Box;
   Watcher Watch;
-  harness::Capturer Captures;
+  IRMaker Modules;
+  harness::Capturer SandboxCaptures;
   /// Building a pipeline costs more than running one.
   std::map<std::vector<std::string>, std::unique_ptr<Stack>> Stacks;
 
@@ -51,6 +76,7 @@ private:
 
   /// Of the case that is running.
   llvm::StringRef Body;
+  /// Null for IR.
   Stack *Current = nullptr;
   harness::FunctionJudge *Judge = nullptr;
   llvm::StringRef LastPass;

@@ -41,12 +41,22 @@ constexpr StringLiteral Samples32 = R"(
 constexpr StringLiteral Foreign = "^V|_(ND|NF|EVEX)",
                         Late = "x86-fixup-bw-insts";
 
+/// Other encodings of the same operations, which the assembler and the
+/// disassembler choose, operations that nothing selects, and extensions that
+/// few processors have.
+constexpr StringLiteral Exotic =
+    "*_REV *r_alt *ri_alt *_BAD *r1 AD[CD]??ri8 SBB??ri8 SUB??ri8 AND??ri8 "
+    "OR??ri8 XOR??ri8 CMP??ri8 CMP??mi8 IMUL*i8 MOV?X16r?16 MOV?X16r?32 "
+    "MOVSX32r?32 MOVZX64* RC[LR]* XADD* XCHG* LAR* LSL* LEA16r "
+    "BLC* BLSFILL* BLSIC* T1MSKC* TZMSK* BEXTRI* EXTRQ* INSERTQ* ADCX* ADOX* "
+    "AES* SHA* GF2P8* *KL CFCMOV* CCMP* CTEST* *ZU* MOVRS* CMPCCXADD*";
+
 ArrayRef<Dialect> X86Description::dialects() const {
-  static constexpr Dialect All[] = {{"x86-64", "x86_64-unknown-linux-gnu", "",
-                                     Foreign, Samples64, 3, "sub_32bit", false,
-                                     Late, "sub_8bit_hi"},
-                                    {"i386", "i686-unknown-linux-gnu", "+sse2",
-                                     Foreign, Samples32, 3, "", false, Late}};
+  static constexpr Dialect All[] = {
+      {"x86-64", "x86_64-unknown-linux-gnu", "", Foreign, Samples64, 3,
+       "sub_32bit", false, Late, "sub_8bit_hi", "", Exotic},
+      {"i386", "i686-unknown-linux-gnu", "+sse2", Foreign, Samples32, 3, "",
+       false, Late, "", "", Exotic}};
   return All;
 }
 

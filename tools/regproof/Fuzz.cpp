@@ -1,8 +1,8 @@
 // `regproof fuzz` and `regproof generate`.
 
 #include "fuzz/campaign/Campaign.h"
-#include "fuzz/campaign/Placement.h"
 #include "fuzz/campaign/Samples.h"
+#include "fuzz/trial/Placement.h"
 #include "harness/input/Source.h"
 #include "harness/pipeline/Pipeline.h"
 #include "harness/pipeline/Plugins.h"
@@ -61,12 +61,18 @@ static cl::opt<unsigned> Count("count", cl::init(100), cl::value_desc("N"),
                                cl::sub(Generate), cl::cat(category()));
 
 static cl::list<Aim> Aims(
-    "aim", cl::CommaSeparated, cl::desc("What to fuzz (default: all)"),
+    "aim", cl::CommaSeparated,
+    cl::desc("What to fuzz (default: all but exotic)"),
     cl::values(clEnumValN(Aim::Coalesce, "coalesce", "Coalescing"),
                clEnumValN(Aim::Lower, "lower", "PHI and two-address lowering"),
                clEnumValN(Aim::Edits, "edits", "Edits to intervals"),
                clEnumValN(Aim::Allocate, "allocate", "Register allocation"),
-               clEnumValN(Aim::Late, "late", "Passes after allocation")),
+               clEnumValN(Aim::Late, "late", "Passes after allocation"),
+               clEnumValN(Aim::Passes, "passes",
+                          "All other passes that are proved"),
+               clEnumValN(Aim::IR, "ir", "The whole backend, from IR"),
+               clEnumValN(Aim::Exotic, "exotic",
+                          "Forced options, and code that LLVM never makes")),
     cl::sub(Fuzz), cl::cat(category()));
 
 static cl::opt<bool> EngineOnly("engine", cl::desc("Fuzz only the engine"),
@@ -95,8 +101,10 @@ static std::vector<Aim> chosenAims() {
     return {Aim::Coalesce};
   if (EngineOnly)
     return {Aim::Coalesce, Aim::Lower, Aim::Edits, Aim::Coalesce, Aim::Late};
-  return {Aim::Coalesce, Aim::Lower,    Aim::Late, Aim::Coalesce,
-          Aim::Allocate, Aim::Coalesce, Aim::Edits};
+  return {Aim::Coalesce, Aim::Coalesce, Aim::Coalesce, Aim::Lower,
+          Aim::Lower,    Aim::IR,       Aim::IR,       Aim::Late,
+          Aim::Late,     Aim::Allocate, Aim::Allocate, Aim::Passes,
+          Aim::Edits};
 }
 
 static Error checkTarget() {
@@ -150,6 +158,14 @@ static ExitStatus runFuzz(ArrayRef<TypedWord> Words) {
   if (EngineOnly && is_contained(Aims, Aim::Allocate))
     return fail("the engine has no allocator, so --engine has no pass for "
                 "--aim=allocate");
+  for (Aim At : {Aim::Passes, Aim::IR})
+    if (is_contained(Aims, At) && (EngineOnly || !Passes.empty()))
+      return fail(
+          "--aim=" + name(At) +
+          " runs LLVM's own passes, so it takes no --engine or -run-pass");
+  if (EngineOnly && is_contained(Aims, Aim::Exotic))
+    return fail(
+        "--engine gets exotic code in each aim, so it takes no --aim=exotic");
 
   Console Shown;
   reports::Report Unlisted;
@@ -173,9 +189,9 @@ static ExitStatus runFuzz(ArrayRef<TypedWord> Words) {
                    .Spelled = backendOptions(Words)},
           .Loads = backendOptions(Words),
           .EngineLoad = "-load=" + installedPath("lib/regproof-plugin.so")}};
-  Options.OnProgress = [&](uint64_t Cases, size_t Causes) {
+  Options.OnProgress = [&](uint64_t Cases, size_t Bugs) {
     Shown.showProgress(reports::counted(Cases, "case") + ", " +
-                       reports::counted(Causes, "cause"));
+                       reports::counted(Bugs, "bug"));
   };
   Shown.add(std::move(Unlisted));
 

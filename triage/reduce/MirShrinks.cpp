@@ -255,7 +255,7 @@ std::vector<Shrink> operandShrinks(MachineFunction &MF) {
       if (!MI.memoperands_empty())
         All.emplace_back([&MF, &MI] { MI.dropMemRefs(MF); });
       for (MachineOperand &Def : MI.all_defs())
-        if (Def.isEarlyClobber() &&
+        if (Def.isEarlyClobber() && !MI.isInlineAsm() &&
             Desc.getOperandConstraint(Def.getOperandNo(), MCOI::EARLY_CLOBBER) <
                 0)
           All.emplace_back([&Def] { Def.setIsEarlyClobber(false); });

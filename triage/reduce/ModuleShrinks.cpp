@@ -5,6 +5,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -139,6 +140,19 @@ std::vector<Shrink> irShrinks(Function &F, unsigned Chunk) {
           Branch->setOperand(0, ConstantInt::getBool(F.getContext(), Taken));
           removeUnreachableBlocks(F);
         });
+    if (auto *Invoke = dyn_cast<InvokeInst>(BB.getTerminator()))
+      All.emplace_back([&F, Invoke] {
+        changeToCall(Invoke);
+        removeUnreachableBlocks(F);
+      });
+    if (auto *Switch = dyn_cast<SwitchInst>(BB.getTerminator()))
+      for (auto Case : Switch->cases())
+        All.emplace_back([&F, Switch, Value = Case.getCaseValue()] {
+          Switch->setCondition(Value);
+          removeUnreachableBlocks(F);
+        });
+    if (Chunk == 1 && BB.getSinglePredecessor())
+      All.emplace_back([&BB] { MergeBlockIntoPredecessor(&BB); });
     for (Instruction &I : reverse(BB))
       if (!I.isTerminator() && !I.isEHPad() && !I.getType()->isTokenTy()) {
         Run.push_back(&I);

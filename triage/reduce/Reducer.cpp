@@ -44,9 +44,9 @@ class Reducer final : Shrinker {
 public:
   Reducer(Source From, CheckOptions Options,
           std::chrono::duration<double> Limit,
-          function_ref<bool(const Source &)> Accepts)
+          function_ref<bool(const Source &)> Accepts, bool KeepsDefined)
       : Shrinker(Limit), Best(std::move(From)), Options(std::move(Options)),
-        Accepts(Accepts) {}
+        Accepts(Accepts), KeepsDefined(KeepsDefined) {}
 
   std::optional<Reduced> run();
 
@@ -59,11 +59,9 @@ private:
   bool adopt(std::string Text, Source::Language Is);
   void dropMirKeys();
   bool showsGoal(const reports::Report &R);
-  bool shrinkIR();
 
-  bool isMiscompile() const override {
-    return Goal.Is == reports::Kind::Miscompile;
-  }
+  bool keepsDefined() const override { return KeepsDefined || isMiscompile(); }
+  bool isMiscompile() const { return Goal.Is == reports::Kind::Miscompile; }
   const LoadedFunction &subject() const {
     return *find_if(Loaded->Functions,
                     [&](auto &F) { return Goal.Function == F.Name; });
@@ -80,6 +78,7 @@ private:
   Source Best;
   CheckOptions Options;
   function_ref<bool(const Source &)> Accepts;
+  bool KeepsDefined;
   std::optional<LoadedModule> Loaded;
   Finding Goal;
 };
@@ -145,16 +144,16 @@ bool Reducer::adopt(std::string Text, Source::Language Is) {
 
 /// LLVM prints much that it would infer, and that other releases cannot read.
 void Reducer::dropMirKeys() {
-  for (const std::string &Key : mirKeys(Best.Bytes))
-    if (!is_contained({"name", "tracksRegLiveness", "body"}, Key))
+  auto Keys = mirKeys(Best.Bytes);
+  erase_if(Keys, [](const std::string &Key) {
+    return is_contained({"name", "tracksRegLiveness", "body"}, Key);
+  });
+  std::string Bare = Best.Bytes;
+  for (const std::string &Key : Keys)
+    Bare = withoutMirKey(Bare, Key);
+  if (!adopt(std::move(Bare), Source::MIR))
+    for (const std::string &Key : Keys)
       adopt(withoutMirKey(Best.Bytes, Key), Source::MIR);
-}
-
-bool Reducer::shrinkIR() {
-  bool Progress = false;
-  for (unsigned Chunk = bit_floor(size() / 4 + 1); Chunk; Chunk /= 2)
-    Progress |= tryAll([&] { return irShrinks(function(), Chunk); });
-  return Progress;
 }
 
 std::optional<Reduced> Reducer::run() {
@@ -176,7 +175,9 @@ std::optional<Reduced> Reducer::run() {
     return attempt([&] { pruneModule(code()); });
   };
   Tidy();
-  while (hasTime() && (Loaded->IsMir ? shrinkMir() : shrinkIR()))
+  while (hasTime() &&
+         (Loaded->IsMir ? shrinkMir()
+                        : shrinkIR([&]() -> Function & { return function(); })))
     ;
   // Tidying a small function is quick, so it is done even when time is up.
   bool HasTime = hasTime() || size() < 100;
@@ -202,8 +203,9 @@ std::optional<Reduced> Reducer::run() {
 
 std::optional<Reduced> reduce(const Source &From, const CheckOptions &Options,
                               std::chrono::duration<double> Limit,
-                              function_ref<bool(const Source &)> Accepts) {
-  return Reducer(From, Options, Limit, Accepts).run();
+                              function_ref<bool(const Source &)> Accepts,
+                              bool KeepsDefined) {
+  return Reducer(From, Options, Limit, Accepts, KeepsDefined).run();
 }
 
 } // namespace regproof::triage

@@ -41,12 +41,14 @@ bool stopsLlc(const reports::Finding &F);
 
 /// Keeps the first function of \p From that has an error. Stops early after \p
 /// Limit.
-/// Only a step whose result \p Accepts is kept.
+/// Only a step whose result \p Accepts is kept. A miscompile gains no undefined
+/// value, and with \p KeepsDefined no other error does.
 /// \returns nothing if \p From shows no error.
 std::optional<Reduced>
 reduce(const harness::Source &From, const harness::CheckOptions &Options,
        std::chrono::duration<double> Limit,
-       llvm::function_ref<bool(const harness::Source &)> Accepts);
+       llvm::function_ref<bool(const harness::Source &)> Accepts,
+       bool KeepsDefined);
 
 } // namespace regproof::triage
 

@@ -35,7 +35,7 @@ bool Shrinker::applyToMir(const Shrink &Step, bool MustShorten) {
   Step();
   harness::Capturer Captures;
   // Or one input could take the place of another without end.
-  MustShorten |= isMiscompile() && supplyInputs(code(), Captures);
+  MustShorten |= keepsDefined() && supplyInputs(code(), Captures);
   if (MustShorten && code().getInstructionCount() >= Size)
     return false;
   repairVirtRegs(code(), Captures);
@@ -44,7 +44,7 @@ bool Shrinker::applyToMir(const Shrink &Step, bool MustShorten) {
   // values convinces nobody and cannot be run.
   Undefined After(code());
   return After.Physical <= Before.Physical &&
-         (!isMiscompile() || After.All <= Before.All);
+         (!keepsDefined() || After.All <= Before.All);
 }
 
 bool Shrinker::tryAll(function_ref<std::vector<Shrink>()> List,
@@ -85,12 +85,12 @@ bool Shrinker::shrinkMir() {
   // A step costs in proportion to the function, so those that can take much
   // away come first.
   constexpr unsigned Coarse = 16;
-  unsigned Chunk = bit_floor(Before / (isMiscompile() ? 2 : 4) + 1);
+  unsigned Chunk = bit_floor(Before / (keepsDefined() ? 2 : 4) + 1);
   auto TryChunks = [&](unsigned Least) {
     for (; Chunk >= Least; Chunk /= 2) {
-      if (isMiscompile())
+      if (keepsDefined())
         cutChunks(Chunk);
-      if (!isMiscompile() || Chunk < Coarse)
+      if (!keepsDefined() || Chunk < Coarse)
         tryAll([&] { return instrShrinks(code(), Chunk); });
     }
   };
@@ -100,6 +100,14 @@ bool Shrinker::shrinkMir() {
   TryChunks(1);
   return code().getInstructionCount() < Before ||
          tryAll([&] { return operandShrinks(code()); });
+}
+
+bool Shrinker::shrinkIR(function_ref<Function &()> Subject) {
+  bool Progress = false;
+  for (unsigned Chunk = bit_floor(Subject().getInstructionCount() / 4 + 1);
+       Chunk; Chunk /= 2)
+    Progress |= tryAll([&] { return irShrinks(Subject(), Chunk); });
+  return Progress;
 }
 
 } // namespace regproof::triage

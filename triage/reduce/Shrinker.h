@@ -20,7 +20,9 @@ protected:
 
   /// The smallest function so far that shows the error.
   virtual llvm::MachineFunction &code() = 0;
-  virtual bool isMiscompile() const = 0;
+  /// Whether the function may gain no undefined value. One whose def goes then
+  /// becomes an input.
+  virtual bool keepsDefined() const = 0;
   /// Keeps the result of \p Step if that shows the error.
   virtual bool attempt(const Shrink &Step, bool MustShorten) = 0;
 
@@ -33,6 +35,8 @@ protected:
               bool MustShorten = false);
   /// One round of all steps. \returns whether another may gain more.
   bool shrinkMir();
+  /// The same for IR, in place of code().
+  bool shrinkIR(llvm::function_ref<llvm::Function &()> Subject);
 
 private:
   using Clock = std::chrono::steady_clock;

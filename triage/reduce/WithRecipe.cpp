@@ -34,7 +34,8 @@ static void trim(Recipe &How, function_ref<bool(const Recipe &)> Suffices) {
 std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
                                         const CheckOptions &Base,
                                         ArrayRef<std::string> Loads,
-                                        std::chrono::duration<double> Limit) {
+                                        std::chrono::duration<double> Limit,
+                                        bool KeepsDefined) {
   auto Deadline = std::chrono::steady_clock::now() + Limit;
   std::optional<Finding> First = errorUnder(From, How, Base);
   if (!First)
@@ -42,6 +43,16 @@ std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
   Llc Stock(From, Base, Loads);
   bool ShouldDie = stopsLlc(*First) && First->Is != reports::Kind::Hang &&
                    Llc::isInstalled();
+  // Asking llc at each step costs more than all else, and tidying seldom spoils
+  // a crash.
+  if (ShouldDie && Limit.count() <= 0) {
+    ScopedOptions Set(How.Options);
+    if (std::optional<Reduced> Tidy = reduce(
+            From, optionsFor(How, Base), Limit,
+            [](const Source &) { return true; }, KeepsDefined);
+        Tidy && Stock.dies(Tidy->Input, How))
+      return Tidy;
+  }
   bool MustDie = ShouldDie && Stock.dies(From, How);
 
   // With fewer options and passes, more of the function may go.
@@ -50,11 +61,11 @@ std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
     Tried = How;
     {
       ScopedOptions Set(How.Options);
-      Small = reduce(Small ? Small->Input : From, optionsFor(How, Base),
-                     Deadline - std::chrono::steady_clock::now(),
-                     [&](const Source &Next) {
-                       return !MustDie || Stock.dies(Next, How);
-                     });
+      Small = reduce(
+          Small ? Small->Input : From, optionsFor(How, Base),
+          Deadline - std::chrono::steady_clock::now(),
+          [&](const Source &Next) { return !MustDie || Stock.dies(Next, How); },
+          KeepsDefined);
     }
     if (!Small)
       return std::nullopt;

@@ -8,13 +8,15 @@
 namespace regproof::triage {
 
 /// Takes out of \p How each option and each pass that the error does not need.
-/// If stock llc dies on \p From, it dies on the result too.
+/// If stock llc dies on \p From, it dies on the result too. With no \p Limit,
+/// the function is only tidied.
 /// \returns nothing if there is no error.
 std::optional<Reduced> reduceWithRecipe(const harness::Source &From,
                                         harness::Recipe &How,
                                         const harness::CheckOptions &Base,
                                         llvm::ArrayRef<std::string> Loads,
-                                        std::chrono::duration<double> Limit);
+                                        std::chrono::duration<double> Limit,
+                                        bool KeepsDefined = false);
 
 } // namespace regproof::triage
 

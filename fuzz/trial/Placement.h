@@ -1,11 +1,15 @@
-// Finds how to fuzz passes that are to follow a given pass of the backend.
+// Finds how to fuzz a pass from where it stands in the backend.
 
-#ifndef REGPROOF_FUZZ_CAMPAIGN_PLACEMENT_H
-#define REGPROOF_FUZZ_CAMPAIGN_PLACEMENT_H
+#ifndef REGPROOF_FUZZ_TRIAL_PLACEMENT_H
+#define REGPROOF_FUZZ_TRIAL_PLACEMENT_H
 
 #include "fuzz/trial/Case.h"
 #include "harness/pipeline/Insertion.h"
 #include "targets/Dialects.h"
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
 
 namespace regproof::fuzz {
 
@@ -18,6 +22,11 @@ struct FuzzingPlace {
 
 llvm::Expected<FuzzingPlace> placementOf(const harness::Insertion &Inserted,
                                          const targets::Dialect &Target);
+
+/// Ways to run each pass of \p Machine's backend that is proved by default, and
+/// that no other aim runs.
+llvm::Expected<std::vector<FuzzingPlace>>
+placesOfProvedPasses(llvm::TargetMachine &Machine);
 
 } // namespace regproof::fuzz
 
