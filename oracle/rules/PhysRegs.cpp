@@ -96,6 +96,7 @@ private:
                          function_ref<bool(const Operand &)> Matches) const;
   OperandRef flagBehindNotes(const Need &N, const State &Now) const;
   OperandRef flagThatSplits(const Need &N, const State &Now) const;
+  bool isPieceOfNote(OperandRef Read) const;
   void blameFlag(OperandRef Flag, const Need &N);
   void blameAbsence(const Need &N, const State &Now);
   Witness witness(const Need &N) const;
@@ -484,6 +485,18 @@ void PhysRegJudge::blameFlag(OperandRef Flag, const Need &N) {
   });
 }
 
+/// LLVM splits the read of a partly defined register into reads of its parts,
+/// each with a note of the whole, which is judged in their place.
+bool PhysRegJudge::isPieceOfNote(OperandRef Read) const {
+  return Read.Index != NoId && !isNote(Read) &&
+         any_of(S.operands(Read.Parent), [&](const Operand &Op) {
+           const UnitSet &Piece = units(operand(Read));
+           return Op.IsNote && Op.reg().isPhysical() && !Op.IsDef &&
+                  !Op.IsUndef && (Piece - units(Op)).empty() &&
+                  units(Op) != Piece;
+         });
+}
+
 void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
   if (!(N.Units & Now.Ended).empty())
     return blameFlag(
@@ -514,6 +527,8 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
       }))
     return Blame(NotListed, {{}, N.Block},
                  " is live into this block, but is not in its live-in list");
+  if (IsLocal && isPieceOfNote(N.Read))
+    return;
   if (IsLocal)
     return Blame(
         NoDef, {N.Read},
