@@ -33,7 +33,8 @@ void makePlain(MachineFunction &MF, const VirtRegMap *Assignment) {
   MF.getFunction().setSubprogram(nullptr);
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB.instrs())) {
-      if (MI.isDebugInstr() || MI.isLifetimeMarker()) {
+      if (MI.isDebugInstr() || MI.getOpcode() == TargetOpcode::LIFETIME_START ||
+          MI.getOpcode() == TargetOpcode::LIFETIME_END) {
         MI.eraseFromBundle();
         continue;
       }
