@@ -69,6 +69,8 @@ private:
   Recipe How;
   std::unique_ptr<MachineFunction> Code;
   bool WasExotic = false, WasSSA = false;
+  /// In SSA form, all with tied operands count.
+  size_t IllFormed = 0;
 };
 
 class ModuleShrinker final : public TextShrinker {
@@ -87,15 +89,27 @@ private:
 
 } // namespace
 
+/// The verifier accepts some that no target could encode.
+static size_t countIllFormed(const MachineFunction &MF) {
+  size_t Count = 0;
+  for (const MachineBasicBlock &MBB : MF)
+    Count += count_if(MBB, [](const MachineInstr &MI) {
+      return !MI.isBundle() && !isWellFormed(MI);
+    });
+  return Count;
+}
+
 bool BodyShrinker::adoptIf(bool IsWorthChecking) {
   std::string Next =
       IsWorthChecking && (WasExotic || !isExotic()) ? Box.print(*Code) : Best;
   std::unique_ptr<MachineFunction> Read =
       Next == Best ? nullptr : Box.parse(Next);
-  if (Read && (!WasSSA || Read->getRegInfo().isSSA()) &&
+  if (Read && countIllFormed(*Read) <= IllFormed &&
+      (!WasSSA || Read->getRegInfo().isSSA()) &&
       showsGoal(Run.run(Next, How))) {
     Best = std::move(Next);
     Code = std::move(Read);
+    IllFormed = countIllFormed(*Code);
     return true;
   }
   Code = Box.parse(Best);
@@ -107,11 +121,13 @@ void BodyShrinker::trimRecipe() {
     for (size_t Index = (How.*List).size(); Index--;) {
       Recipe Less = How;
       (Less.*List).erase((Less.*List).begin() + Index);
-      // Few passes work without those that come before them.
-      bool FollowsGoal =
-          !is_contained(ArrayRef(How.Passes).drop_front(Index), Goal->Pass);
-      if ((List == &Recipe::Options || FollowsGoal) &&
-          showsGoal(Run.run(Best, Less)))
+      // Few passes work without those that come before them, and an assignment
+      // is not in the text until it is rewritten.
+      bool IsNeeded =
+          List == &Recipe::Passes &&
+          (is_contained(ArrayRef(How.Passes).drop_front(Index), Goal->Pass) ||
+           AllocationRuns[0].ends_with("," + How.Passes[Index]));
+      if (!IsNeeded && showsGoal(Run.run(Best, Less)))
         How = std::move(Less);
     }
 }
@@ -157,6 +173,7 @@ std::string BodyShrinker::run(const Source &File) {
     return "";
   Code = Box.parse(Best);
   WasExotic = isExotic();
+  IllFormed = countIllFormed(*Code);
   WasSSA = Code->getRegInfo().isSSA();
   do
     trimRecipe();

@@ -151,7 +151,10 @@ Expected<Report> Filing::file(triage::Reduced Small) {
                                 Extension.str());
   if (Error E = noteSymptom(Bug))
     return E;
-  if (Known && Bug.hasLike(Worth.Rank, Small.Shows))
+  // A variant that would not shrink tells nothing more.
+  constexpr unsigned MostInVariant = 25;
+  if (Known && (Bug.hasLike(Worth.Rank, Small.Shows) ||
+                (IsMir && Small.Instructions > MostInVariant)))
     return Report();
   // A test is never replaced: a known list may hold its fingerprint.
   std::string Test = triage::litTest(Small, How, Base, Options.loadsFor(How));

@@ -31,10 +31,6 @@ constexpr Ingredient Ingredients[] = {
      [](const MachineInstr &MI) { return MI.isDebugInstr(); }},
     {"bundle", trait::Bundle, trait::Bundle,
      [](const MachineInstr &MI) { return MI.isBundle(); }},
-    {"landing pad", trait::LandingPad, trait::LandingPad,
-     [](const MachineInstr &MI) {
-       return MI.getParent()->hasEHPadSuccessor();
-     }},
     {"predication", trait::Predicated, trait::Predicated,
      [](const MachineInstr &MI) {
        return !MI.isTerminator() &&
@@ -55,6 +51,10 @@ constexpr Ingredient Ingredients[] = {
     {"IMPLICIT_DEF", trait::ImplicitDef, trait::Undef,
      [](const MachineInstr &MI) { return MI.isImplicitDef(); }},
     {"read of undef", trait::Undef, trait::ImplicitDef, readsUndef},
+    {"landing pad", trait::LandingPad, trait::LandingPad,
+     [](const MachineInstr &MI) {
+       return MI.getParent()->hasEHPadSuccessor();
+     }},
     {"def of a sub-register", trait::PartialDef, trait::PartialDef,
      [](const MachineInstr &MI) {
        return any_of(MI.all_defs(), std::mem_fn(&MachineOperand::getSubReg));
@@ -68,15 +68,16 @@ static StringRef opcodeIn(const std::optional<reports::Excerpt> &Line) {
   return "";
 }
 
-/// What the pass made near the fault, besides copies and spills. \p Had are the
-/// opcodes of its input.
+/// What the pass made near the fault, besides copies, spills and branches. \p
+/// Had are the opcodes of its input.
 static std::string transformationOf(const reports::Finding &F,
                                     const std::set<StringRef> &Had) {
   std::set<std::string> Made;
   for (const reports::LineChange &C : F.Changes)
     if (StringRef New = opcodeIn(C.After);
         !New.empty() && New != opcodeIn(C.Before) && !isBookkeeping(New) &&
-        !StringRef(C.After->Text).contains("%stack."))
+        !StringRef(C.After->Text).contains("%stack.") &&
+        !StringRef(C.After->Text).contains("%bb."))
       Made.insert(Had.contains(New) ? "; repeats an instruction"
                                     : "; makes " + familyOf(New).str());
   return join(Made, "");

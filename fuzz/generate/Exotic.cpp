@@ -22,6 +22,13 @@ bool isExoticOpcode(unsigned Opcode, const MachineFunction &MF,
          });
 }
 
+bool clobbersEarlyWithUndef(const MachineInstr &MI) {
+  return any_of(MI.all_defs(), std::mem_fn(&MachineOperand::isEarlyClobber)) &&
+         any_of(MI.all_uses(), [](const MachineOperand &Use) {
+           return Use.isUndef() && !Use.isTied() && Use.getReg().isVirtual();
+         });
+}
+
 static std::string whatIsExotic(const MachineInstr &MI, bool IsBeforeLowering,
                                 const targets::Dialect &Target) {
   StringRef Name =
@@ -32,6 +39,8 @@ static std::string whatIsExotic(const MachineInstr &MI, bool IsBeforeLowering,
     return "";
   if (isExoticOpcode(MI.getOpcode(), *MI.getMF(), Target))
     return (Name + ", which no pass makes for this subtarget").str();
+  if (clobbersEarlyWithUndef(MI))
+    return ("an undef input of " + Name + ", which clobbers early").str();
   for (const MachineOperand &MO : MI.explicit_operands()) {
     if (MO.isReg() && MO.isEarlyClobber() &&
         MI.getDesc().getOperandConstraint(MO.getOperandNo(),

@@ -9,6 +9,7 @@
 
 namespace llvm {
 class MachineFunction;
+class MachineInstr;
 } // namespace llvm
 
 namespace regproof::fuzz {
@@ -23,6 +24,9 @@ constexpr llvm::StringLiteral LowCutOffs[] = {
 /// Whether no pass would put \p Opcode into \p MF.
 bool isExoticOpcode(unsigned Opcode, const llvm::MachineFunction &MF,
                     const targets::Dialect &Target);
+
+/// The init-undef pass sees to it that no allocator meets this.
+bool clobbersEarlyWithUndef(const llvm::MachineInstr &MI);
 
 /// What is exotic about giving \p MF to \p How, as a noun phrase; empty if
 /// nothing is.

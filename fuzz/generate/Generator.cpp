@@ -1,4 +1,5 @@
 #include "fuzz/generate/Generator.h"
+#include "fuzz/generate/Exotic.h"
 #include "triage/edit/Edges.h"
 #include "triage/edit/Repair.h"
 
@@ -161,7 +162,16 @@ std::string Generator::finish(MachineFunction &MF) {
     keepThrowingCallLast(MBB);
   }
   triage::eraseUnreachableBlocks(MF);
-  triage::repairVirtRegs(MF, Captures);
+  // What an erased instruction defined is undefined in its turn.
+  for (bool Erased = true; std::exchange(Erased, false);) {
+    triage::repairVirtRegs(MF, Captures);
+    for (MachineBasicBlock &MBB : MF)
+      for (MachineInstr &MI : make_early_inc_range(MBB))
+        if (!Known.IsExotic && clobbersEarlyWithUndef(MI)) {
+          MI.eraseFromParent();
+          Erased = true;
+        }
+  }
   triage::recomputePhysRegs(MF);
   return Known.Box.print(MF);
 }

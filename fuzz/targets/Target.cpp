@@ -114,7 +114,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     return 0;
   }
   // However large the corpus has grown, most of the time goes to new cases.
-  if (Seconds && !NewCases && Running.seconds() > Seconds / 4)
+  if (Seconds && !NewCases && Running.seconds() > Seconds / 8)
     return -1;
   std::vector<fuzz::FailedCase> Found = Instance->test(text(Data, Size));
   for_each(Found, handle);

@@ -24,15 +24,17 @@ protected:
                Seen |= triage::traitsOf(MF);
              }};
 
-  /// LLVM's verifier sees webs and lanes only with intervals.
+  /// LLVM's verifier sees webs and lanes only with intervals. It is no fault of
+  /// the input if those are wrong.
   void expectValid(const std::string &Input, Aim At) {
     std::string Body = makePlan(Known, Input, {At})->Body;
     Runner::TrialResult Result =
         Run.run(Body, {{"liveintervals"}, {"-enable-subreg-liveness"}});
     for (const reports::Finding &F : Result.Found.Findings)
-      ASSERT_FALSE(F.isError()) << F.Message << '\n'
-                                << (F.At ? F.At->Text : "") << '\n'
-                                << Body;
+      ASSERT_TRUE(!F.isError() || F.Is == reports::Kind::Interval)
+          << F.Message << '\n'
+          << (F.At ? F.At->Text : "") << '\n'
+          << Body;
     EXPECT_TRUE(Result.IsValid) << Body;
   }
 };

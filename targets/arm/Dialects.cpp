@@ -34,19 +34,25 @@ constexpr StringLiteral ThumbSamples = R"(
 
 constexpr StringLiteral Late = "if-converter,arm-ldst-opt";
 
+/// The multiplies of ARMv5, and loads whose registers only a pseudo-instruction
+/// can keep adjacent.
+constexpr StringLiteral Exotic =
+    "*v5 VLD[234]LN* VLD[34]DUP* VLD[34][dq]* !*Pseudo*";
+
 /// VMOVSRR and VMOVRRS count as foreign, since no class makes their two `$s`
 /// registers adjacent; and so do TST and TEQ, after which only some conditions
 /// may be tested.
 ArrayRef<Dialect> ARMDescription::dialects() const {
   static constexpr Dialect All[] = {
       {"arm", "armv7a-unknown-linux-gnueabihf", "+neon",
-       "^(t|MVE_|CDE_|VMOV(SRR|RRS)|TST|TEQ)", ARMSamples, 1, "", true, Late},
+       "^(t|MVE_|CDE_|VMOV(SRR|RRS)|TST|TEQ)", ARMSamples, 1, "", true, Late,
+       "", "", Exotic},
       {"thumb2", "thumbv7a-unknown-linux-gnueabihf", "+neon",
        "^([^tV]|t[^2]|VMOV(SRR|RRS)|t2TST|t2TEQ)", ThumbSamples, 1, "", true,
-       Late},
+       Late, "", "", Exotic},
       {"mve", "thumbv8.1m.main-none-none-eabihf", "+mve.fp,+fp64",
        "^([^tVM]|t[^2]|M[^V]|MV[^E]|VMOVRRS|t2TST|t2TEQ|V.*([a-z]|[^DS]$))",
-       ThumbSamples, 1, "", true, Late}};
+       ThumbSamples, 1, "", true, Late, "", "", Exotic}};
   return All;
 }
 
