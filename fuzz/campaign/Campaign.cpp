@@ -151,6 +151,7 @@ void CampaignRun::clearCandidates() {
 
 Report CampaignRun::run() {
   std::vector<Task> Seeding;
+  Seeding.reserve(Options.Seeds.size());
   for (const std::string &Path : Options.Seeds)
     Seeding.push_back(seedTask(Path, Out));
   All = runTasks(Seeding, Pool);

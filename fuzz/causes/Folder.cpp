@@ -1,6 +1,7 @@
 #include "fuzz/causes/Folder.h"
 #include "host/Scratch.h"
 #include "reports/Output.h"
+#include "targets/Dialects.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -99,8 +100,12 @@ Error saveCandidate(StringRef Candidates, const CandidateSort &Sort,
 
 std::vector<std::string> Folder::savedCandidates() const {
   std::vector<std::string> Paths = testsIn(candidates());
-  erase_if(Paths, [](StringRef Path) {
-    return !Path.ends_with(candidateSuffix(host::contentsOf(Path)));
+  StringRef Triple = targets::findDialect(Target)->Triple;
+  erase_if(Paths, [&](StringRef Path) {
+    std::string Text = host::contentsOf(Path);
+    // IR from a seed keeps its own spelling of the triple.
+    return !Path.ends_with(candidateSuffix(Text)) ||
+           (Path.ends_with(".mir") && !StringRef(Text).contains(Triple));
   });
   return Paths;
 }

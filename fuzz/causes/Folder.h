@@ -39,7 +39,7 @@ struct Folder {
   /// Fails if the disk is full, which libFuzzer does not notice as it writes
   /// the corpus of \p At. Removes the empty inputs that it has then left.
   llvm::Error checkRoom(Aim At) const;
-  /// Those that saveCandidate wrote, and that are unchanged.
+  /// Those that saveCandidate wrote for this target, and that are unchanged.
   std::vector<std::string> savedCandidates() const;
 };
 

@@ -193,7 +193,10 @@ bool ModuleShrinker::attempt(const Shrink &Step, bool) {
 
 std::string ModuleShrinker::run(const Source &File) {
   Code = Run.modules().parse(File.Bytes, Context);
-  if (!Code || !showsGoal(Run.runBackend(Best = triage::textOf(*Code))))
+  if (!Code)
+    return "";
+  Best = triage::textOf(*Code);
+  if (!showsGoal(Run.runBackend(Best)))
     return "";
   while (hasTime() &&
          shrinkIR([&]() -> Function & { return definitionIn(*Code); }))

@@ -51,7 +51,7 @@ Expected<Report> replayBug(const FiledBug &Bug, const targets::Dialect &Target,
   Report All;
   Source Shown;
   std::optional<reports::Finding> Best;
-  Appraisal Worth{};
+  Appraisal Worth{NeedsExotic};
   std::vector<std::string> Tests = Bug.variants();
   Tests.insert(Tests.begin(), Bug.firstTest());
   for (const std::string &Path : Tests) {

@@ -4,6 +4,7 @@
 #include "fuzz/ir/IRMaker.h"
 #include "fuzz/trial/Recovery.h"
 #include "triage/reduce/Shrinks.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/AsmParser/Parser.h"
@@ -99,7 +100,7 @@ std::string IRMaker::mutate(StringRef Text, uint64_t Seed) const {
       })) {
     BuryPointer(std::move(M));
     BuryPointer(std::move(Context));
-    IsValid = false;
+    return generate(Dice.next());
   }
   return IsValid ? triage::textOf(*M) : generate(Dice.next());
 }

@@ -75,13 +75,16 @@ static Lines checksAgainst(const Lines &Old, const Lines &New,
   if (!Removed.empty() && Worst.Moved.empty())
     return {"CHECK: " + nearest(Removed, Near)};
   // Two lines in their old order, or as many of one line as there were.
+  auto AreInOrder = [&](const std::string &First, const std::string &Second) {
+    auto At = find(New, First);
+    return At != New.end() && std::find(At + 1, New.end(), Second) != New.end();
+  };
+  std::string Blamed = Old.empty() ? "" : nearest(Old, Near);
   Lines Best;
   for (auto [Index, First] : enumerate(Old))
     for (const std::string &Second : drop_begin(Old, Index + 1))
-      if (auto At = find(New, First);
-          (At == New.end() ||
-           !is_contained(make_range(++At, New.end()), Second)) &&
-          (Best.empty() || is_contained({First, Second}, nearest(Old, Near))))
+      if ((Best.empty() || First == Blamed || Second == Blamed) &&
+          !AreInOrder(First, Second))
         Best = {"CHECK: " + First, "CHECK: " + Second};
   return Best.empty() && !Added.empty()
              ? Lines{"CHECK-NOT: " + nearest(Added, Near)}
