@@ -152,7 +152,8 @@ static bool fromJSON(const Value &V, Tally &T, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("proved", T.Proved) && O.map("refuted", T.Refuted) &&
          O.map("unknown", T.Unknown) && O.map("unchanged", T.Unchanged) &&
-         O.map("needed_z3", T.NeededZ3) && O.mapOptional("tested", T.Tested);
+         O.map("needed_z3", T.NeededZ3) && O.mapOptional("tested", T.Tested) &&
+         O.mapOptional("run", T.Run);
 }
 
 bool fromJSON(const Value &V, Totals &T, Path P) {

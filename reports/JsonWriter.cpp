@@ -154,6 +154,8 @@ static Value toJSON(const Tally &T) {
       {"proved", T.Proved}, {"refuted", T.Refuted}, {"unknown", T.Unknown}};
   if (T.Tested)
     O["tested"] = T.Tested;
+  if (T.Run)
+    O["run"] = T.Run;
   if (T.Unchanged)
     O["unchanged"] = *T.Unchanged;
   if (T.NeededZ3)

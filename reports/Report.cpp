@@ -13,6 +13,7 @@ Tally &Tally::operator+=(const Tally &Other) {
   Refuted += Other.Refuted;
   Unknown += Other.Unknown;
   Tested += Other.Tested;
+  Run += Other.Run;
   auto Add = [](std::optional<uint64_t> &Sum, std::optional<uint64_t> More) {
     Sum = Sum && More ? std::optional(*Sum + *More) : std::nullopt;
   };

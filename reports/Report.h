@@ -19,6 +19,8 @@ struct Tally {
   std::optional<uint64_t> Unchanged = 0, NeededZ3 = 0;
   /// Those of Unknown whose two sides ran alike.
   uint64_t Tested = 0;
+  /// Those of all whose two sides were run, with whatever result.
+  uint64_t Run = 0;
 
   uint64_t total() const { return Proved + Refuted + Unknown; }
   uint64_t changedAndProved() const {

@@ -30,7 +30,7 @@ enum class Passage : uint8_t {
 
 struct StepResult {
   enum Ending : uint8_t { Unchanged, Proved, Refuted, Tested, Unknown } Is;
-  bool NeededZ3 = false;
+  bool NeededZ3 = false, WasRun = false;
 };
 
 class Listener {

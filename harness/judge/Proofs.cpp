@@ -44,12 +44,12 @@ static Finding describe(const ProofResult &Result, const ProofSide &Before,
   return F;
 }
 
-static void conclude(StringRef Pass, Finding F, bool NeededZ3,
+static void conclude(StringRef Pass, Finding F, const ProofResult &Proof,
                      const JudgeOptions &Options, Listener &Reporter) {
   StepResult Result{F.isError()  ? StepResult::Refuted
                     : F.IsTested ? StepResult::Tested
                                  : StepResult::Unknown,
-                    NeededZ3};
+                    Proof.NeededZ3, Proof.WasRun};
   F.Pass = Pass;
   // `prove` is asked for a proof, and for nothing less.
   F.IsDemanded = !F.isError() && Options.demands(Pass) &&
@@ -60,7 +60,7 @@ static void conclude(StringRef Pass, Finding F, bool NeededZ3,
 
 void leaveUnknown(StringRef Pass, StringRef Rule, const Twine &Reason,
                   const JudgeOptions &Options, Listener &Reporter) {
-  conclude(Pass, unproved(Rule, Reason), /*NeededZ3=*/false, Options, Reporter);
+  conclude(Pass, unproved(Rule, Reason), {}, Options, Reporter);
 }
 
 void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
@@ -88,7 +88,8 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
       Reporter.wantsRun(Pass);
   }
   if (Result.Verdict == ProofResult::Proved)
-    return Reporter.decided(Pass, {StepResult::Proved, Result.NeededZ3});
+    return Reporter.decided(
+        Pass, {StepResult::Proved, Result.NeededZ3, Result.WasRun});
   if (Result.Verdict == ProofResult::Refuted && BeforeIsBroken)
     return leaveUnknown(Pass, "broken-before",
                         "the two sides differ, but the function was already "
@@ -100,8 +101,7 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
                         "the inputs for which the sides differ may break a "
                         "promise, such as signext",
                         Options, Reporter);
-  conclude(Pass, describe(Result, Before, After), Result.NeededZ3, Options,
-           Reporter);
+  conclude(Pass, describe(Result, Before, After), Result, Options, Reporter);
 }
 
 } // namespace regproof::harness

@@ -34,6 +34,7 @@ void Record::decided(StringRef Pass, StepResult Result) {
   Count.Tested += Result.Is == StepResult::Tested;
   *Count.Unchanged += Result.Is == StepResult::Unchanged;
   *Count.NeededZ3 += Result.NeededZ3;
+  Count.Run += Result.WasRun;
   Settled = {Settled.Steps + 1, Findings.size(), Drawings.size()};
 }
 

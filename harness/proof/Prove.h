@@ -60,7 +60,7 @@ struct ProofResult {
   /// Whether the doubt is also about something that no run shows.
   bool HasObjection = false;
   /// Whether the verdict took a query to Z3.
-  bool NeededZ3 = false;
+  bool NeededZ3 = false, WasRun = false;
   /// Whether the second side has values in bits that the first left undefined.
   bool FillsUndefined = false;
 };

@@ -74,6 +74,7 @@ static void noteAgreement(ProofResult &Result,
                           Expected<ExperimentResult> Runs) {
   if (!Runs)
     return Result.Notes.push_back("not run: " + toString(Runs.takeError()));
+  Result.WasRun = true;
   if (Result.HasObjection && Runs->Doubt.empty())
     Runs->Doubt = "no run shows whether the code is still legal";
   if (Result.Verdict == ProofResult::Unknown && Runs->isTested())
@@ -141,7 +142,7 @@ void tryOut(ProofResult &Result, const ProofSubject &Before,
     if (!Runs->IsFromWitness)
       Result.Notes.push_back("inputs of the run: " +
                              describeInput(*Runs, Before));
-    Result.Confirmed = true;
+    Result.Confirmed = Result.WasRun = true;
     return;
   }
 

@@ -36,8 +36,9 @@ void Channel::passed(StringRef Pass, Passage How) {
 }
 
 void Channel::decided(StringRef Pass, StepResult Result) {
-  send(Message::Decided,
-       Twine(unsigned(Result.Is)) + Twine(unsigned(Result.NeededZ3)) + Pass);
+  send(Message::Decided, Twine(unsigned(Result.Is)) +
+                             Twine(unsigned(Result.NeededZ3)) +
+                             Twine(unsigned(Result.WasRun)) + Pass);
 }
 
 void Channel::leftUnproved(StringRef Pass) {

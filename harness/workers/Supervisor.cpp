@@ -154,8 +154,8 @@ void Supervisor::receive(StringRef Line) {
   else if (Kind == Message::Passed)
     Of.passed(Rest.drop_front(), Passage(Rest.front() - '0'));
   else if (Kind == Message::Decided)
-    Of.decided(Rest.drop_front(2),
-               {StepResult::Ending(Rest[0] - '0'), Rest[1] == '1'});
+    Of.decided(Rest.drop_front(3), {StepResult::Ending(Rest[0] - '0'),
+                                    Rest[1] == '1', Rest[2] == '1'});
   else if (Kind == Message::LivenessOnly)
     Result.Targets[All.Functions[Function].Target].LivenessOnly.emplace(Rest);
   else if (Kind == Message::WantsRun)
