@@ -106,6 +106,9 @@ Error Experiment::accept(RunDifference Found, const RunInput &Input,
   if (Old.Outside.LooseFloats != New.Outside.LooseFloats)
     return createStringError("the results differ, but its floating-point code "
                              "is allowed to round in another way");
+  if (Old.Outside.PromisedOrder != New.Outside.PromisedOrder)
+    return createStringError("the results differ, but accesses have moved, and the "
+                             "inputs may break a range that the IR promises");
   auto WordAt = [&](uint64_t Place) {
     uint64_t Word = 0;
     Input.read(Place, {reinterpret_cast<uint8_t *>(&Word), Input.WordSize});

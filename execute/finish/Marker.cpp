@@ -5,6 +5,8 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCInst.h"
@@ -73,6 +75,7 @@ Marker::Marker(MachineFunction &MF, ArrayRef<const MachineBasicBlock *> Blocks,
   }
   noteInterface();
   noteFloats();
+  noteRanges();
 }
 
 void Marker::noteInterface() {
@@ -134,6 +137,20 @@ void Marker::noteFloats() {
           }))
         Outside.LooseFloats += xxh3_64bits(Result.Name);
     }
+}
+
+void Marker::noteRanges() {
+  const Function &F = MF.getFunction();
+  if (!F.getAttributes().hasAttrSomewhere(Attribute::Range) &&
+      none_of(instructions(F), IsaPred<AssumeInst>))
+    return;
+  uint64_t &Digest = Result.Outside.PromisedOrder;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      for (const MachineMemOperand *Access : MI.memoperands())
+        if (const Value *Pointer = Access->getValue())
+          Digest = hash_combine(Digest, Pointer->getValueID(), Pointer->getName(),
+                                Access->getOffset(), Access->isStore(), MI.getOpcode());
 }
 
 void Marker::noteCallFrames(const MachineBasicBlock &MBB) {

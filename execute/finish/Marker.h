@@ -26,6 +26,7 @@ public:
 private:
   void noteInterface();
   void noteFloats();
+  void noteRanges();
   void noteCallFrames(const llvm::MachineBasicBlock &MBB);
   void addStop(llvm::MachineBasicBlock &MBB,
                llvm::MachineBasicBlock::iterator Before, const CodeMark &M);
