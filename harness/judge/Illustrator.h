@@ -41,6 +41,7 @@ public:
   void decided(llvm::StringRef Pass, StepResult Result) override {
     Out.decided(Pass, Result);
   }
+  void wantsRun(llvm::StringRef Pass) override { Out.wantsRun(Pass); }
   void leftUnproved(llvm::StringRef Pass) override { Out.leftUnproved(Pass); }
 
 private:
