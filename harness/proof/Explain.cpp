@@ -63,11 +63,15 @@ static void addWitness(const Counterexample &Witness, const ProofSubject &After,
     Inputs.push_back(formatv("[{0:x}] = {1:x}", Address, Byte));
   if (!Inputs.empty())
     Notes.push_back("inputs: " + abridge(Inputs, ", "));
+  auto Differing = [&](const APInt &Whole) {
+    return printBits(Whole.extractBits(Witness.LastBit + 1 - Witness.FirstBit,
+                                       Witness.FirstBit));
+  };
   if (Witness.Before)
     Notes.push_back(formatv("bits {0}-{1} differ: {2} before, {3} after",
                             Witness.FirstBit, Witness.LastBit,
-                            printBits(*Witness.Before),
-                            printBits(*Witness.After)));
+                            Differing(*Witness.Before),
+                            Differing(*Witness.After)));
 }
 
 static std::string describeDifference(const Verdict &V,
@@ -116,7 +120,8 @@ static bool lacksMeaning(const ProofSubject &Own, InstrId I,
   };
   const Graph &G = Own.effective().Code.Terms;
   return Count(Own) > Count(Other) && any_of(seq(G.size()), [&](NodeId N) {
-           return G[N].Origin == I && G[N].Kind == Op::Apply && !G[N].IsMarker;
+           return G[N].Origin == I && G[N].Kind == Op::Apply &&
+                  !G[N].isMarker();
          });
 }
 
