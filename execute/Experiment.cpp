@@ -107,8 +107,9 @@ Error Experiment::accept(RunDifference Found, const RunInput &Input,
     return createStringError("the results differ, but its floating-point code "
                              "is allowed to round in another way");
   if (Old.Outside.PromisedOrder != New.Outside.PromisedOrder)
-    return createStringError("the results differ, but accesses have moved, and the "
-                             "inputs may break a range that the IR promises");
+    return createStringError(
+        "the results differ, but accesses have moved, and the "
+        "inputs may break a range that the IR promises");
   auto WordAt = [&](uint64_t Place) {
     uint64_t Word = 0;
     Input.read(Place, {reinterpret_cast<uint8_t *>(&Word), Input.WordSize});

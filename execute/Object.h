@@ -75,8 +75,8 @@ struct Interface {
   /// A digest of the floating-point code whose results may change with its
   /// form, as under fast-math flags; 0 if there is none.
   uint64_t LooseFloats = 0;
-  /// A digest of the order of its accesses, if alias analysis may have leant on a
-  /// range that the IR promises and an input breaks; else 0.
+  /// A digest of the order of its accesses, if alias analysis may have leant on
+  /// a range that the IR promises and an input breaks; else 0.
   uint64_t PromisedOrder = 0;
   bool NeverReturns = false;
 };

@@ -2,57 +2,94 @@
 #include "prover/model/Print.h"
 #include "prover/refute/Diagnose.h"
 #include "prover/refute/Refuter.h"
-#include "prover/search/Points.h"
+#include "prover/search/Recastings.h"
 #include "prover/smt/Conditions.h"
 
 using namespace llvm;
 
 namespace regproof::prover {
 
-static void log(const Product &Programs,
+/// How often the search starts again without an identity that Z3 has rejected.
+constexpr unsigned MaxRounds = 4;
+
+static void log(const Recasting &How, const Product &Programs,
                 const std::optional<Certificate> &Proof, raw_ostream &OS) {
+  print(How, OS);
   print(Programs.Before.program(), OS << "before:\n");
   print(Programs.After.program(), OS << "after:\n");
   if (Proof)
     print(*Proof, OS << "certificate:\n");
 }
 
-Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
-  SegmentId Mismatch = findShapeMismatch(Before.program(), After.program());
-  std::vector<Point> Points;
-  if (Mismatch != NoId)
-    Points = findPoints(Before.program(), After.program());
-  std::optional<Product> Programs = Product::cut(Before, After, Points);
-  if (!Programs || (Mismatch != NoId && Points.empty()))
-    return explainShape(Before, After, Mismatch);
+/// Starting Z3 costs more than most proofs, and identities recur.
+static Solver &sharedSolver() {
+  constexpr unsigned MaxQueries = 5000;
+  static thread_local std::unique_ptr<Solver> Z3;
+  // It keeps every term that it has made.
+  if (!Z3 || Z3->queries() > MaxQueries)
+    Z3 = std::make_unique<Solver>();
+  return *Z3;
+}
 
+static Verdict proveAs(const Recasting &How, const Product &Programs,
+                       const ProverOptions &Options, bool Explains) {
   Solver Z3(Options.DumpPrefix);
-  Search Finder(*Programs, Z3);
-  std::optional<Certificate> Proof = Finder.certificate();
-  if (Proof)
-    Proof->Points = std::move(Points);
-  if (Options.Log)
-    log(*Programs, Proof, *Options.Log);
-
-  // Points are a guess, so no difference under them counts.
+  // A recasting is a guess, so no difference under it counts.
   std::optional<MemoryWindow> RefuteIn;
-  if (Options.Refute && Mismatch == NoId)
+  if (Options.Refute && How.Points.empty() && How.Frame.empty() && !How.Layout)
     RefuteIn = Options.Window;
-  Verdict V;
-  if (!Proof)
-    V = Mismatch != NoId ? explainShape(Before, After, Mismatch)
-                         : diagnose(Finder, Z3, RefuteIn);
-  else if (auto Rejections = check(*Programs, *Proof, Z3); !Rejections.empty())
-    V = explainRejection(Finder, Rejections.front(), Z3, RefuteIn);
-  else
-    V.Is = Verdict::Proved; // The only place that says so.
-  V.NeededZ3 = Z3.queries() != 0;
-  V.FillsUndefined = Finder.goals().fillsUndefined();
-  if (Proof && V.Is == Verdict::Proved && Options.Audit &&
-      !satisfiesConditions(*Programs, *Proof, Z3))
-    return {Verdict::Unknown, "audit",
-            "Z3 did not accept a condition of the proof"};
-  return V;
+  SmallVector<NodePair> Unequal;
+  for (unsigned Round = 1;; ++Round) {
+    Search Finder(Programs, Unequal);
+    std::optional<Certificate> Proof = Finder.certificate();
+    if (Options.Log && !Explains)
+      log(How, Programs, Proof, *Options.Log);
+    SmallVector<Rejection, 0> Rejections;
+    if (Proof)
+      Rejections = check(Programs, *Proof,
+                         Options.DumpPrefix.empty() ? sharedSolver() : Z3);
+    size_t Known = Unequal.size();
+    for (const Rejection &R : Rejections)
+      if (R.Unmet == Requirement::Identity && Round != MaxRounds)
+        Unequal.emplace_back(R.Before, R.After);
+    if (Unequal.size() != Known)
+      continue;
+
+    Verdict V;
+    if (!Explains && (!Proof || !Rejections.empty()))
+      return V;
+    if (!Proof)
+      V = diagnose(Finder, Z3, RefuteIn);
+    else if (!Rejections.empty())
+      V = explainRejection(Finder, Rejections.front(), Z3, RefuteIn);
+    else if (Options.Audit && !satisfiesConditions(Programs, *Proof, Z3))
+      V = {Verdict::Unknown, "audit",
+           "Z3 did not accept a condition of the proof"};
+    else
+      V.Is = Verdict::Proved; // The only place that says so.
+    V.NeededZ3 =
+        V.Is == Verdict::Proved ? !Proof->Unfolded.empty() : Z3.queries() != 0;
+    V.FillsUndefined = Finder.goals().fillsUndefined();
+    return V;
+  }
+}
+
+Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
+  Recasting How = guessRecasting(Before, After);
+  RecastRefusal Why;
+  std::optional<Product> Programs = Product::make(Before, After, How, &Why);
+  if (!Programs)
+    return explainRefusal(Before, After, Why);
+  if (Verdict V = proveAs(How, *Programs, Options, /*Explains=*/false);
+      V.Is == Verdict::Proved)
+    return V;
+  for (const Recasting &Other :
+       guessAgain(Before.program(), After.program(), How))
+    if (std::optional<Product> Again = Product::make(Before, After, Other))
+      if (Verdict V = proveAs(Other, *Again, Options, /*Explains=*/false);
+          V.Is == Verdict::Proved)
+        return V;
+  return proveAs(How, *Programs, Options, /*Explains=*/true);
 }
 
 std::optional<Counterexample> findInputs(Flow &Code, BlockId Block,
@@ -61,12 +98,12 @@ std::optional<Counterexample> findInputs(Flow &Code, BlockId Block,
   const Segment *Target = find_if(Segments, [&](const Segment &S) {
     return is_contained(S.Blocks, Block);
   });
-  std::optional<Product> Twice = Product::cut(Code, Code, {});
+  std::optional<Product> Twice = Product::make(Code, Code);
   if (!Twice || Target == Segments.end())
     return std::nullopt;
   Solver Z3;
   Z3.IsHasty = true;
-  Search Paired(*Twice, Z3);
+  Search Paired(*Twice);
   return Refuter(Paired.rules(), Z3, Window).reach(Target - Segments.begin());
 }
 

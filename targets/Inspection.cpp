@@ -10,7 +10,10 @@ namespace regproof::targets {
 Inspection::Inspection(const MachineFunction &MF, const VirtRegMap *Assignment)
     : MF(MF), MRI(MF.getRegInfo()), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Target(Description::of(MF)),
-      Registers(RegisterLayout::of(MF)), Opcodes(MF), Assignment(Assignment) {}
+      Registers(RegisterLayout::of(MF)), Opcodes(MF),
+      Reserved(MRI.reservedRegsFrozen() ? MRI.getReservedRegs()
+                                        : TRI.getReservedRegs(MF)),
+      Assignment(Assignment) {}
 
 MCRegister Inspection::physical(const MachineOperand &MO) const {
   if (!MO.isReg())
@@ -46,13 +49,17 @@ bool isSymbolic(const MachineOperand &MO) {
 }
 
 uint64_t symbolKey(const MachineOperand &MO) {
+  return symbolKey(MO, MO.getTargetFlags());
+}
+
+uint64_t symbolKey(const MachineOperand &MO, unsigned TargetFlags) {
   REGPROOF_ASSERT(isSymbolic(MO) && "the operand names no symbol");
   StringRef Name = MO.isGlobal()   ? MO.getGlobal()->getName()
                    : MO.isSymbol() ? MO.getSymbolName()
                                    : "";
   // Passes fold small offsets in, for which any relocation has room.
   int64_t Offset = MO.isGlobal() || MO.isSymbol() ? MO.getOffset() : 0;
-  return hash_combine(MO.getType(), MO.getTargetFlags(), Name,
+  return hash_combine(MO.getType(), TargetFlags, Name,
                       isInt<21>(Offset) ? 0 : Offset);
 }
 

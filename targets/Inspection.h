@@ -34,6 +34,9 @@ struct LegalityRule {
   /// Whether it matters only that a key is raised, and not how often. A pass
   /// may then repeat what was there.
   bool IsSet = false;
+  /// Whether the pass that lays out the frame is exempt. Its proof covers all
+  /// that the rule is about.
+  bool LapsesAtLayout = false;
 };
 
 struct Concern {
@@ -47,6 +50,8 @@ struct Concern {
   uint64_t Amount = 1;
   /// Ends the message. It must outlive the function.
   llvm::StringRef Detail;
+  /// Whether it only excuses the same concern on the other side.
+  bool IsPrecedent = false;
 };
 
 class Inspection {
@@ -76,6 +81,8 @@ public:
   const Description &Target;
   const RegisterLayout &Registers;
   const OpcodeTable Opcodes;
+  /// The reserved registers, even before they are frozen.
+  const llvm::BitVector Reserved;
 
 protected:
   ~Inspection() = default;
@@ -89,6 +96,8 @@ bool isSymbolic(const llvm::MachineOperand &MO);
 /// A key for such an address and its relocation. All pool entries share one, as
 /// do all jump tables.
 uint64_t symbolKey(const llvm::MachineOperand &MO);
+/// Likewise if it had these target flags.
+uint64_t symbolKey(const llvm::MachineOperand &MO, unsigned TargetFlags);
 
 } // namespace regproof::targets
 

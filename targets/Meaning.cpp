@@ -41,12 +41,6 @@ Bits SymbolicInstr::sum(ArrayRef<Bits> Terms, unsigned Width) {
   return Terms.empty() ? constant(0, Width) : Terms.front();
 }
 
-Bits SymbolicInstr::select(BitTest C, Bits IfTrue, Bits IfFalse) {
-  if (C.Negated)
-    std::swap(IfTrue, IfFalse);
-  return apply(BitOp::Select, IfTrue.Width, {C.Bit, IfTrue, IfFalse});
-}
-
 BitTest SymbolicInstr::test(Bits Flags, FlagTest Holds) {
   // A condition and its opposite share the node that is false with no flag set.
   bool Negated = Holds(false, false, false, false, false);
@@ -56,6 +50,12 @@ BitTest SymbolicInstr::test(Bits Flags, FlagTest Holds) {
               Set >> Overflow & 1, Set >> Parity & 1) != Negated)
       Table |= uint64_t(1) << Set;
   return {apply(BitOp::Holds, 1, Flags, Table), Negated};
+}
+
+MemoryRef SymbolicInstr::advance(const MemoryRef &At, int64_t Bytes) {
+  if (At.SpillSlot || !Bytes)
+    return {At.Pointer, At.SpillSlot, At.Offset + Bytes};
+  return {compute(BitOp::Add, At.Pointer, constant(Bytes, PointerWidth))};
 }
 
 MemoryRef SymbolicInstr::address(unsigned Base, int64_t Offset) {
@@ -68,7 +68,8 @@ MemoryRef SymbolicInstr::address(unsigned Base, int64_t Offset) {
 
 void MeaningTable::add(const Twine &Names, const Meaning &M) {
   for (std::string List = Names.str(); StringRef Name : split(List, ' '))
-    Entries[Name] = M;
+    if (!Name.empty())
+      Entries[Name] = M;
 }
 
 void MeaningTable::addMoves(const Twine &Names, unsigned Width) {

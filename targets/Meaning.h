@@ -7,6 +7,7 @@
 
 #include "targets/OperandView.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/MC/MCInstrDesc.h"
 #include <functional>
 
 namespace regproof::targets {
@@ -69,20 +70,38 @@ class SymbolicInstr : public OperandView {
 public:
   explicit SymbolicInstr(unsigned PointerWidth) : PointerWidth(PointerWidth) {}
 
+  virtual const llvm::MCInstrDesc &desc() const = 0;
   /// The width of a register operand.
   virtual unsigned width(unsigned I) = 0;
   /// The low \p Width bits of a register, immediate or symbol.
   virtual Bits in(unsigned I, unsigned Width) = 0;
+  /// The address in a symbolic operand, as if it had these target flags.
+  virtual Bits symbol(unsigned I, unsigned TargetFlags) = 0;
   /// Writes a register as the hardware does.
   virtual void out(unsigned I, Bits V) = 0;
   virtual Bits flags() = 0;
   virtual void setFlags(Bits V) = 0;
+  /// For an instruction whose only implicit result is the stack pointer.
+  virtual Bits stackPointer() = 0;
+  virtual void setStackPointer(Bits V) = 0;
   /// Clears all but the low \p Width bits of each implicit result.
   virtual void narrowImplicitResults(unsigned Width) = 0;
   virtual Bits load(const MemoryRef &From, unsigned Width) = 0;
   virtual void store(const MemoryRef &To, Bits V) = 0;
+  /// Its accesses fault unless their addresses are multiples of \p Bytes.
+  virtual void demandAlignment(unsigned Bytes) = 0;
+  /// Whether it is volatile or atomic, and so must stay one access.
+  virtual bool isOrdered() const = 0;
   /// Branches to the instruction's block operand.
   virtual void branchIf(BitTest C) = 0;
+  /// Once all is written, leaves the function in the way that \p How names. It
+  /// hands on \p Args, the registers that the instruction reads beyond its
+  /// description, and the link register. Returns false if the function's
+  /// convention does not allow that to be said.
+  virtual bool leave(const llvm::Twine &How,
+                     llvm::ArrayRef<Bits> Args = {}) = 0;
+  /// For a return that loads its address.
+  virtual void setLink(Bits V) = 0;
 
   virtual Bits constant(uint64_t Number, unsigned Width) = 0;
   virtual Bits undefined(unsigned Width) = 0;
@@ -95,8 +114,12 @@ public:
   /// A function of \p Args and the implicit inputs that is known only by
   /// \p Name, and by the fact that its first two arguments commute.
   virtual Bits commutative(llvm::StringRef Name, llvm::ArrayRef<Bits> Args) = 0;
-  /// A function of \p V alone that is known only by \p Name.
-  virtual Bits opaque(llvm::StringRef Name, Bits V) = 0;
+  /// A function of \p Args alone that is known only by \p Name. One that
+  /// \p MayFault is safe only for the arguments that it had before.
+  virtual Bits opaque(const llvm::Twine &Name, llvm::ArrayRef<Bits> Args,
+                      unsigned Width, bool MayFault = false) = 0;
+  /// Of any width.
+  virtual Bits select(BitTest C, Bits IfTrue, Bits IfFalse) = 0;
 
   Bits allOnes(unsigned Width);
   Bits zeroExtend(Bits V, unsigned Width);
@@ -106,8 +129,9 @@ public:
   Bits compute(BitOp Kind, Bits A, Bits B);
   /// Of any number of terms.
   Bits sum(llvm::ArrayRef<Bits> Terms, unsigned Width);
-  Bits select(BitTest C, Bits IfTrue, Bits IfFalse);
   BitTest test(Bits Flags, FlagTest Holds);
+  /// \p Bytes further on.
+  MemoryRef advance(const MemoryRef &At, int64_t Bytes);
   /// Operand \p Base, a register or frame index, plus \p Offset.
   MemoryRef address(unsigned Base, int64_t Offset);
 
@@ -123,6 +147,12 @@ using Meaning = std::function<bool(SymbolicInstr &)>;
 struct MeaningTable {
   /// By the name of the opcode.
   llvm::StringMap<Meaning> Entries;
+  /// For a target on which any instruction may have a condition code and the
+  /// flags as operands: the test that a code stands for, and the code for
+  /// "always". Codes that differ in their lowest bit are opposites. Entries see
+  /// only instructions that run.
+  BitTest (*Predicate)(SymbolicInstr &, unsigned Code) = nullptr;
+  unsigned Always = 0;
 
   /// Adds one entry under each of the space-separated \p Names.
   void add(const llvm::Twine &Names, const Meaning &M);

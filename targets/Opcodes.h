@@ -20,15 +20,20 @@ namespace regproof::targets {
 class Description;
 class Inspection;
 
+/// The operands that give an address.
+struct AddressOperands {
+  /// Where they start, and how many they are.
+  unsigned First = 0, Length = 0;
+  MemoryRef (*AddressAt)(SymbolicInstr &, unsigned First) = nullptr;
+};
+
 /// An instruction with a register in place of another's memory operand.
 struct RegisterForm {
   unsigned Opcode = 0;
-  /// Where the memory operand starts, and how many operands it takes.
-  unsigned First = 0, Length = 0;
+  /// Where the memory operand starts.
+  unsigned First = 0;
   /// How many operands after its base the displacement stands.
   unsigned OffsetAfterBase = 0;
-  /// The address in the memory operand that starts at \p First.
-  MemoryRef (*AddressAt)(SymbolicInstr &, unsigned First) = nullptr;
   bool Loads = false, Stores = false;
   /// Whether the memory operand may be narrower than that register.
   bool MayBeNarrower = false;
@@ -74,7 +79,25 @@ struct OpcodeFacts {
   /// Null if all fit. With an immediate that does not, the instruction stays
   /// uninterpreted.
   ImmediateTest Fits = nullptr;
+  /// Set if it has a register form, and may be otherwise.
+  std::optional<AddressOperands> Address;
   std::optional<RegisterForm> Unfolded;
+  /// If not empty, uninterpreted opcodes with this in common do the same.
+  std::string Synonym;
+  /// Whether its `nuw` and `nsw` speak of a subtraction, and whether they mean
+  /// nothing, as for an operation of two steps.
+  bool Subtracts = false, IgnoresWrapping = false;
+  /// Whether the stack pointer may be a result, and it is still this
+  /// instruction.
+  bool MayMoveStack = false;
+  /// What a shift has in common with its other encodings, for what it promises.
+  llvm::StringRef ShiftName;
+  /// Whether it always runs, and its predicate only chooses its result.
+  bool ChoosesByPredicate = false;
+  /// Whether it moves the stack pointer, though no operand says so.
+  bool MovesStackUnseen = false;
+  /// Whether it is data, or only says how the instructions after it run.
+  bool IsData = false, OpensBlock = false;
 
   /// Whether it may leave a result's register unwritten, and so clear nothing
   /// above it.

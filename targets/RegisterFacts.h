@@ -58,6 +58,8 @@ struct RegisterFacts {
   llvm::SmallVector<NamedWidth, 0> NarrowOperands;
   /// Patterns for the registers that are more than bits of their own.
   llvm::StringRef Unmodelled;
+  /// How many bytes below the stack pointer no signal handler overwrites.
+  unsigned RedZone = 0;
   /// The registers that only some subtargets have. A register needs what its
   /// sub-registers do.
   llvm::ArrayRef<FeatureRow> Needs;

@@ -156,6 +156,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
     deriveCells(MF);
   else
     addCells(TRI, Facts);
+  RedZone = Facts.RedZone;
   noteSpecialCells(TRI, Facts);
   noteNeeds(TRI, Facts);
   narrowClasses(TRI, Facts);

@@ -76,6 +76,8 @@ public:
   llvm::MCRegister Flags;
   llvm::ArrayRef<unsigned> FlagPositions;
   unsigned PointerWidth;
+  /// In bytes.
+  unsigned RedZone = 0;
 
 private:
   explicit RegisterLayout(const llvm::MachineFunction &MF);

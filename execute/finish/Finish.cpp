@@ -2,7 +2,7 @@
 #include "compat/Passes.h"
 #include "execute/finish/Assign.h"
 #include "execute/finish/Edits.h"
-#include "execute/finish/Marker.h"
+#include "execute/finish/Surveyor.h"
 #include "execute/finish/Symbols.h"
 #include "targets/Patterns.h"
 #include "llvm/ADT/StringSet.h"
@@ -130,8 +130,8 @@ static void resetOptions(MachineFunction &MF) {
 
 /// Adds what \p MF still needs of \p Pipeline to \p Passes.
 static void addNeeded(ArrayRef<Pass *> Pipeline, MachineFunction &MF,
-                      const StringSet<> &Opcodes, Marker &Marks, Object &Result,
-                      legacy::PassManager &Passes) {
+                      const StringSet<> &Opcodes, Surveyor &Marks,
+                      Object &Result, legacy::PassManager &Passes) {
   auto LastCalled = [&](StringRef Name) {
     return *find_if(reverse(Pipeline),
                     [&](Pass *P) { return nameOf(*P) == Name; });
@@ -186,7 +186,7 @@ Error finish(MachineFunction &MF, const oracle::Capture &C,
   bool IsSelecting = !MF.getRegInfo().reservedRegsFrozen();
   if (IsSelecting)
     MF.getRegInfo().freezeReservedRegs();
-  Marker Marks(MF, C.Blocks, Result);
+  Surveyor Marks(MF, C.Blocks, Result);
   makePlain(MF, Assignment);
   Result.Outside.Needs = partNeededBy(MF);
   if (Only) {

@@ -77,10 +77,6 @@ static std::optional<ProofResult> findObstacle(const ProofSubject &Before,
     return ProofResult{ProofResult::Unknown,
                        "the two sides are for different registers",
                        "subtarget"};
-  if (!Before.Code->HasFrame && After.Code->HasFrame)
-    return ProofResult{ProofResult::Unknown,
-                       "the stack frame is laid out between the two sides",
-                       "frame-lowering"};
   return std::nullopt;
 }
 
@@ -120,7 +116,9 @@ static ProofResult proveModels(const ProofSubject &Before,
 
 ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
                   const ProofOptions &Options) {
-  std::optional<Objection> Why = findObjection(Before.Legality, After.Legality);
+  std::optional<Objection> Why =
+      findObjection(Before.Legality, After.Legality,
+                    !Before.Code->HasFrame && After.Code->HasFrame);
   if (!Why || Why->Is != Objection::VoidsModel) {
     // A witness says more than an objection, and so does the reason for a
     // failed proof, unless the code is illegal.

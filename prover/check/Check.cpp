@@ -33,10 +33,7 @@ bool Checker::isEvident(Piece B, Piece A) const {
   if (NB.Kind != NA.Kind || B.Offset != A.Offset ||
       (A.OnlyZeros && !B.OnlyZeros))
     return false;
-  if (NA.Kind == Op::Local)
-    return Proof.Frame[NB.Payload].Object == NA.Payload &&
-           !Proof.Frame[NB.Payload].Offset;
-  if (NA.Kind == Op::Entry || NA.Kind == Op::Symbol)
+  if (NA.Kind == Op::Entry || NA.Kind == Op::Local || NA.Kind == Op::Symbol)
     return NB.Payload == NA.Payload;
   return isEvent(NA.Does) && partnerOf(NA.Segment, NA.Clock) == B.Node;
 }
@@ -75,6 +72,12 @@ SmallVector<Rejection, 0> Checker::run() && {
     checkClaim(C);
   checkPicksAgree();
   checkLoads();
+  AtBefore = NoId;
+  for (auto [Instr, Found] : Implied) {
+    AtAfter = Found.first;
+    require(Requirement::TrueMemoryOperands,
+            Found.second == After.program().Memory->positions(Instr));
+  }
   return std::move(Rejections);
 }
 

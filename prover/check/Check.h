@@ -8,29 +8,27 @@
 // of paired events. Otherwise a claim must say so, and give one of these
 // reasons:
 //
-//   Operation  f(b1..bn), f(a1..an)   each ai refines bi; both see one memory
-//   Commuted   likewise, with the two arguments exchanged that commute in
-//   Before Pick       freeze(b), a           a refines b, is defined, and is
-//   there in
-//                                     time; no other claim picks otherwise
-//   Thaw       b, freeze(a)           a refines b
-//   Join       a phi and a phi, or    on each edge into the join, what arrives
-//   in
-//              what is fixed above    After refines what arrives in Before
-//   Algebra    two exact terms        Z3 derives it from claims on their leaves
+//   Operation  f(b1..bn), f(a1..an)  each ai refines bi; both see one memory
+//   Commuted   likewise              with two arguments exchanged that commute
+//   Pick       freeze(b), a          a refines b, is defined, and is there in
+//                                    time; no other claim picks otherwise
+//   Thaw       b, freeze(a)          a refines b
+//   Join       a phi and a phi, or   on each edge into the join, what arrives
+//              what is fixed above   in After refines what arrives in Before
+//   Algebra    two exact terms       Z3 derives it from claims on their leaves
 //
 // Claims may lean on each other in a cycle. Every reason but Join leans on
 // smaller terms, and Join on an earlier moment, so the claims hold by induction
 // on the length of the execution.
 //
-// It cannot show that an event or a load has moved to another point, that an
+// It cannot show that an event has moved to another point, that an
 // operation has moved through a phi, or that two different uninterpreted
 // instructions are equal.
 
 #ifndef REGPROOF_PROVER_CHECK_CHECK_H
 #define REGPROOF_PROVER_CHECK_CHECK_H
 
-#include "prover/model/Product.h"
+#include "prover/recast/Product.h"
 #include "prover/smt/Solver.h"
 
 namespace regproof::prover {
@@ -39,14 +37,14 @@ namespace regproof::prover {
 enum class Requirement : uint8_t {
   WellFormed,
   ObjectFits,   ///< A local object lies within one of its kind, and is aligned.
-  ObjectsApart, ///< No two of them overlap.
+  ObjectsApart, ///< No two of them overlap while both are alive.
   SameBranches, ///< The same conditions select the same successors.
   EventsPair,   ///< Partners are one to one.
   EventOrder,   ///< Only plain stores that cannot alias change places.
   Observations, ///< After refines what an event observes without naming it.
   SameOperation, ///< Two events, or the nodes of a claim, do the same thing.
   Arguments,     ///< After's refine Before's.
-  SameMemory,    ///< A load passes only plain stores that it cannot alias.
+  SameMemory,    ///< A load passes nothing that may change what it finds.
   NoNewFault,    ///< An access grows no wider, and needs no more alignment.
   NoNewPromise,  ///< After's flags follow from Before's.
   TrueMemoryOperands, ///< So do its memory operands.

@@ -4,6 +4,7 @@
 #define REGPROOF_PROVER_CHECK_CHECKER_H
 
 #include "prover/check/Check.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace regproof::prover {
 
@@ -34,13 +35,15 @@ private:
 
   // Claims.cpp
   void checkClaim(const Claim &C);
-  void checkOperation(NodeId B, NodeId A, bool IsCommuted, unsigned LowBits);
+  void checkOperation(Relation R, bool IsCommuted);
+  void checkMemoryOperands(const Node &B, const Node &A);
   void checkJoin(Relation R);
   void checkPick(Relation R);
   void checkPicksAgree();
 
   // Loads.cpp
   bool seeSameMemory(NodeId B, NodeId A);
+  bool runsWhenever(NodeId A, llvm::ArrayRef<NodeId> Origins);
   void checkLoads();
 
   const Product &Programs;
@@ -51,6 +54,9 @@ private:
   Solver &Z3;
   /// By point: whether any of its events changed places.
   llvm::BitVector Permuted;
+  /// By instruction of After: a node of it, and the positions of the memory
+  /// operands that have been found to follow from Before's.
+  llvm::MapVector<InstrId, std::pair<NodeId, uint64_t>> Implied;
   /// The nodes that are being checked, for rejections to name.
   NodeId AtBefore = NoId, AtAfter = NoId;
   llvm::SmallVector<Rejection, 0> Rejections;

@@ -24,37 +24,48 @@ static bool carriesUpwards(Op Kind) {
       {Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or, Op::Xor, Op::Select}, Kind);
 }
 
-/// Only the \p LowBits of the result matter, or with 0 all results.
-void Checker::checkOperation(NodeId B, NodeId A, bool IsCommuted,
-                             unsigned LowBits) {
+/// One instruction may stand for several, and has the memory operands of all.
+void Checker::checkMemoryOperands(const Node &B, const Node &A) {
+  std::optional<uint64_t> Follow = Before.program().Memory->imply(
+      B, *After.program().Memory, A, Programs.hosts());
+  if (require(Requirement::TrueMemoryOperands, Follow.has_value()))
+    Implied[A.Origin] = {AtAfter, Implied[A.Origin].second | *Follow};
+}
+
+void Checker::checkOperation(Relation R, bool IsCommuted) {
+  NodeId B = R.Before.Node, A = R.After.Node;
   Node NB = Old[B], NA = New[A];
   if (!require(Requirement::SameOperation, isSameOperation(NB, NA)))
     return;
   require(Requirement::NoNewPromise,
-          !(NA.Promises & ~NB.Promises) &&
-              (!NA.Promises || !isExact(NA.Kind) || NA.Width == NB.Width));
+          !(NA.ownPromises() & ~NB.Promises) &&
+              (!NA.ownPromises() || !isExact(NA.Kind) || NA.Width == NB.Width));
   require(Requirement::NoNewFault,
           NA.NeededAlignment <= NB.KnownAlignment &&
               (NA.Kind != Op::Load || NA.Width <= NB.Width));
-  if (NA.Loads || isEvent(NA.Does))
-    require(Requirement::TrueMemoryOperands,
-            Before.program().Memory->imply(NB, *After.program().Memory, NA));
+  if (NA.touchesMemory())
+    checkMemoryOperands(NB, NA);
   if (!isEvent(NB.Does))
     require(Requirement::SameMemory, seeSameMemory(B, A));
 
   for (unsigned I : seq<unsigned>(NB.NumArgs)) {
     Value From = Old.arg(B, I);
     Value To = New.arg(A, IsCommuted ? NB.swapped(I) : I);
-    auto Needed = [&](Value Arg) -> unsigned {
-      return LowBits && carriesUpwards(NB.Kind)
-                 ? std::min<unsigned>(LowBits, Arg.Width)
-                 : Arg.Width;
+    auto Needed = [&](Graph &G, Value Arg, Piece Result) {
+      unsigned End =
+          std::min<unsigned>(Result.Offset + Result.Width, Arg.Width);
+      unsigned Begin = isBitwise(NB.Kind) ? std::min(Result.Offset, End) : 0;
+      bool NeedsAll = !Result.Width || !carriesUpwards(NB.Kind) ||
+                      (NB.Kind == Op::Select && !I);
+      return NeedsAll ? Arg : G.slice(Arg, Begin, End - Begin);
     };
-    if (!require(Requirement::SameOperation, Needed(From) == Needed(To)))
+    From = Needed(Before.terms(), From, R.Before);
+    To = Needed(After.terms(), To, R.After);
+    if (!require(Requirement::SameOperation, From.Width == To.Width))
       continue;
     Pieces OldBits, NewBits;
-    Before.resolve(From, Needed(From), OldBits);
-    After.resolve(To, Needed(To), NewBits);
+    Before.resolve(From, From.Width, OldBits);
+    After.resolve(To, To.Width, NewBits);
     requireRefined(Requirement::Arguments, OldBits, NewBits);
   }
 }
@@ -122,8 +133,7 @@ void Checker::checkClaim(const Claim &C) {
   switch (C.By) {
   case Reason::Operation:
   case Reason::Commuted:
-    return checkOperation(B.Node, A.Node, C.By == Reason::Commuted,
-                          B.Offset + B.Width);
+    return checkOperation(C.Holds, C.By == Reason::Commuted);
   case Reason::Pick:
     return checkPick(C.Holds);
   case Reason::Thaw: {
@@ -134,11 +144,10 @@ void Checker::checkClaim(const Claim &C) {
   case Reason::Join:
     return checkJoin(C.Holds);
   case Reason::Algebra:
-    require(
-        Requirement::Identity,
-        Z3.check("identity",
-                 Formula(Programs, Proof, Claims, Z3).violatesIdentity(C)) ==
-            Answer::Unsat);
+    require(Requirement::Identity,
+            Z3.isImpossible(
+                "identity",
+                Formula(Programs, Proof, Claims, Z3).violatesIdentity(C)));
   }
 }
 

@@ -58,9 +58,8 @@ void Checker::checkEvents(SegmentId S) {
   for (auto [Position, E] : enumerate(After.program().events(S))) {
     AtAfter = E.Id;
     AtBefore = partnerOf(S, Position);
-    checkOperation(AtBefore, AtAfter,
-                   Proof.Partners[First + Position].IsCommuted,
-                   /*LowBits=*/0);
+    checkOperation({{AtBefore}, {AtAfter}},
+                   Proof.Partners[First + Position].IsCommuted);
     checkObservations(AtBefore, AtAfter);
   }
 }

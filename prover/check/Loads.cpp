@@ -12,24 +12,59 @@ bool Checker::seeSameMemory(NodeId B, NodeId A) {
   Node NB = Old[B], NA = New[A];
   if (NB.Does == Effect::None)
     return true;
-  SegmentId S = NB.Segment;
-  if (NA.Does == Effect::None || NA.Segment != S)
+  if (NA.Does == Effect::None || NB.IsConditional)
     return false;
-  auto Candidates = Permuted[S] ? seq(After.program().Segments[S].NumEvents)
-                                : seq(std::min(NB.Clock, NA.Clock),
-                                      std::max(NB.Clock, NA.Clock));
-  return all_of(Candidates, [&](unsigned Position) {
-    NodeId Other = partnerOf(S, Position);
-    bool IsPassed = (Position < NA.Clock) != (Old[Other].Clock < NB.Clock);
-    return !IsPassed ||
-           (Old[Other].Does == Effect::Stores && !Before.mayAlias(Other, B));
-  });
+  auto MayPass = [&](SegmentId S, auto Positions) {
+    return all_of(Positions, [&](unsigned At) {
+      return Before.mayPass(B, partnerOf(S, At));
+    });
+  };
+  auto Count = [&](SegmentId S) {
+    return After.program().Segments[S].NumEvents;
+  };
+  SegmentId S = NB.Segment;
+  auto IsAbove = [&](unsigned At) {
+    return Old[partnerOf(S, At)].Clock < NB.Clock;
+  };
+  if (NA.Segment == S)
+    return MayPass(S, make_filter_range(Permuted[S]
+                                            ? seq(Count(S))
+                                            : seq(std::min(NB.Clock, NA.Clock),
+                                                  std::max(NB.Clock, NA.Clock)),
+                                        [&](unsigned At) {
+                                          return (At < NA.Clock) != IsAbove(At);
+                                        }));
+
+  bool Sinks = Before.dominators().dominates(S, NA.Segment);
+  return !NB.isUnmarkedLoad() &&
+         MayPass(S, make_filter_range(
+                        seq(Count(S)),
+                        [&](unsigned At) { return IsAbove(At) != Sinks; })) &&
+         MayPass(NA.Segment,
+                 Sinks ? seq(NA.Clock) : seq(NA.Clock, Count(NA.Segment))) &&
+         (Sinks ? Before.mayPassBetween(B, S, NA.Segment)
+                : Before.mayPassBetween(B, NA.Segment, S));
 }
 
-/// A load that may fault reads memory that may change, so a claim keeps it in
-/// its point and among the same calls.
+/// Whether Before runs one of \p Origins, for which \p A is claimed to stand,
+/// whenever After runs that. What lies between cannot end the run.
+bool Checker::runsWhenever(NodeId A, ArrayRef<NodeId> Origins) {
+  SegmentId S = New[A].Segment;
+  auto HasOrigin = [&](SegmentId In) {
+    return any_of(Origins, [&](NodeId B) { return Old[B].Segment == In; });
+  };
+  ArrayRef Succs = Before.program().Segments[S].Succs;
+  return any_of(Origins,
+                [&](NodeId B) {
+                  return Old[B].Does == Effect::None ||
+                         Before.dominators().dominates(Old[B].Segment, S);
+                }) ||
+         (!Succs.empty() && all_of(Succs, HasOrigin));
+}
+
 void Checker::checkLoads() {
   BitVector IsOld(New.size());
+  DenseMap<NodeId, SmallVector<NodeId, 1>> Origins;
   DenseMap<NodeId, NodeId> Keepers;
   for (const Claim &C : Proof.Claims) {
     if (C.By != Reason::Operation && C.By != Reason::Commuted)
@@ -37,6 +72,8 @@ void Checker::checkLoads() {
     AtBefore = C.Holds.Before.Node;
     AtAfter = C.Holds.After.Node;
     IsOld.set(AtAfter);
+    if (New[AtAfter].needsOrigin())
+      Origins[AtAfter].push_back(AtBefore);
     if (Old[AtBefore].isUnmarkedLoad())
       require(Requirement::UnmarkedIsKept,
               Keepers.try_emplace(AtBefore, AtAfter).first->second == AtAfter &&
@@ -53,7 +90,7 @@ void Checker::checkLoads() {
     for (NodeId A : After.program().nodes(S)) {
       AtAfter = A;
       if (New[A].needsOrigin())
-        require(Requirement::HasOrigin, IsOld[A]);
+        require(Requirement::HasOrigin, runsWhenever(A, Origins[A]));
       else if (New[A].IsInstruction && !isEvent(New[A].Does) && !IsOld[A])
         require(Requirement::KnownInstruction,
                 Instructions.contains(New[A].Payload));

@@ -220,6 +220,9 @@ void inspectAccess(Inspection &In, const MachineInstr &MI) {
   checkOtherMemory(In, MI, Object, Touched);
 
   for (const MachineOperand &MO : MI.operands()) {
+    if (MO.isCPI() && unsigned(MO.getIndex()) >=
+                          In.MF.getConstantPool()->getConstants().size())
+      continue;
     if (MO.isCPI() &&
         commonAlignment(
             In.MF.getConstantPool()->getConstants()[MO.getIndex()].getAlign(),

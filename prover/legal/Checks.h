@@ -26,6 +26,8 @@ void inspectAccess(Inspection &In, const llvm::MachineInstr &MI);
 void inspectVirtualRegisters(Inspection &In);
 void inspectSequences(Inspection &In);
 void inspectProperties(Inspection &In);
+void inspectSavePoints(Inspection &In);
+void inspectUnwindTables(Inspection &In);
 
 } // namespace regproof::prover
 

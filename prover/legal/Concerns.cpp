@@ -47,7 +47,8 @@ oracle::InstrId ConcernCollector::idOf(const MachineInstr *MI) {
 
 void ConcernCollector::raise(const targets::Concern &C) {
   ConcernTally &Tally = Found[{&C.Rule, C.Key}];
-  Tally = {C.Rule.IsSet ? 1 : Tally.Count + C.Amount, idOf(C.At), C.Detail};
+  Tally = {C.Rule.IsSet ? 1 : Tally.Count + C.Amount, idOf(C.At), C.Detail,
+           C.IsPrecedent};
 }
 
 /// Sets bit \p Index, and returns whether it was clear.
@@ -91,6 +92,8 @@ Concerns ConcernCollector::run() {
   inspectVirtualRegisters(*this);
   inspectSequences(*this);
   inspectProperties(*this);
+  inspectSavePoints(*this);
+  inspectUnwindTables(*this);
   return std::move(Found);
 }
 

@@ -18,6 +18,7 @@ struct ConcernTally {
   /// Of the last one that was raised.
   oracle::InstrId At = oracle::NoId;
   llvm::StringRef Detail;
+  bool IsPrecedent = false;
 };
 
 /// By rule and key. Plain values, which stay valid after the function changes.

@@ -7,12 +7,13 @@ namespace regproof::prover {
 using targets::LegalityRule, targets::Policy;
 
 std::optional<Objection> findObjection(const Concerns &Before,
-                                       const Concerns &After) {
+                                       const Concerns &After,
+                                       bool LaysOutFrame) {
   std::optional<Objection> Gravest;
   auto Object = [&](Objection::Gravity Is, const LegalityRule &Rule,
                     const ConcernTally &Tally,
                     oracle::InstrId Objection::*Side) {
-    if (Gravest && Gravest->Is >= Is)
+    if ((Gravest && Gravest->Is >= Is) || (LaysOutFrame && Rule.LapsesAtLayout))
       return;
     Gravest = {Is, Rule.Name, Rule.Clause.str()};
     if (!Tally.Detail.empty())
@@ -25,7 +26,8 @@ std::optional<Objection> findObjection(const Concerns &Before,
     bool IsForbidden =
         Rule.Is == Policy::Illegal || Rule.Is == Policy::Misencoded;
     if (Rule.Is == Policy::Unmodelled ||
-        (Rule.Is != Policy::Kept && Now.Count > Before.lookup(Id).Count))
+        (Rule.Is != Policy::Kept && !Now.IsPrecedent &&
+         Now.Count > Before.lookup(Id).Count))
       Object(IsForbidden ? Objection::Error : Objection::Doubt, Rule, Now,
              &Objection::After);
   }

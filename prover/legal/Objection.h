@@ -20,8 +20,8 @@ struct Objection {
 };
 
 /// The first of the gravest objections, if there is any.
-std::optional<Objection> findObjection(const Concerns &Before,
-                                       const Concerns &After);
+std::optional<Objection>
+findObjection(const Concerns &Before, const Concerns &After, bool LaysOutFrame);
 
 } // namespace regproof::prover
 

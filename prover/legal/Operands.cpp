@@ -4,6 +4,7 @@
 #include "prover/legal/Checks.h"
 #include "targets/Description.h"
 #include "targets/generic/Checks.h"
+#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -26,7 +27,7 @@ constexpr LegalityRule ReservedResult{
     "operand-kind", Policy::Doubtful,
     "a reserved register is a new result of an opcode, which may then mean "
     "something else",
-    true};
+    true, /*LapsesAtLayout=*/true};
 constexpr LegalityRule AfterEpilogue{
     "tail-call-register", Policy::Doubtful,
     "a tail call or return names what the epilogue is yet to restore or free"};
@@ -35,10 +36,7 @@ constexpr LegalityRule TooLate{
     "a stack object or virtual register is named after the frame is laid out"};
 constexpr LegalityRule NewPromise{
     "new-promise", Policy::Doubtful,
-    "more instructions than before promise not to wrap, to be exact, or to "
-    "find zeros above a sub-register"};
-constexpr LegalityRule NewRepeatablePromise{NewPromise.Name, NewPromise.Is,
-                                            NewPromise.Clause, true};
+    "more instructions than before promise to find zeros above a sub-register"};
 constexpr LegalityRule Unpinned{
     "renamable", Policy::Illegal,
     "a register that must stay as it is says that later passes may rename it"};
@@ -79,7 +77,10 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
                       bool TakesRegister) {
   const MachineOperand &MO = MI.getOperand(At);
   ArrayRef<MCOperandInfo> Infos = MI.getDesc().operands();
-  if (MI.getOpcode() <= TargetOpcode::GENERIC_OP_END || Infos[At].isPredicate())
+  if (MI.getOpcode() <= TargetOpcode::GENERIC_OP_END ||
+      Infos[At].isPredicate() ||
+      (MI.getDesc().isVariadic() && At + 1 == Infos.size() && MO.isReg() &&
+       MO.getReg()))
     return;
   bool IsUsual = MO.isReg() == TakesRegister;
   if (MO.isFI())
@@ -95,7 +96,7 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
 }
 
 static bool isReserved(const Inspection &In, MCRegister R) {
-  return R && In.MRI.reservedRegsFrozen() && In.MRI.isReserved(R);
+  return R && In.Reserved[R.id()];
 }
 
 /// With the stack pointer or a zero register as its result, an opcode is often
@@ -105,6 +106,19 @@ static void checkResult(Inspection &In, const MachineInstr &MI,
   if (!isReserved(In, In.physical(MO)) || MI.isCopy() ||
       (In.factsOf(MI).Exact && (MI.isMoveReg() || In.TII.isCopyInstr(MI) ||
                                 In.TII.isAddImmediate(MI, MO.getReg()))))
+    return;
+  if (MI.getDesc().isReturn() && In.factsOf(MI).Exact)
+    return;
+  // The class says whether the encoding has room for a zero register.
+  const targets::OpcodeFacts &Facts = In.factsOf(MI);
+  MCRegister Result = In.physical(MO);
+  if (In.Registers.isZeroCell(In.Registers.parts(Result)[0].Cell)
+          ? Facts.Exact && !MI.mayLoadOrStore()
+          : Facts.MayMoveStack &&
+                Result == In.MF.getSubtarget()
+                              .getTargetLowering()
+                              ->getStackPointerRegisterToSaveRestore()
+                              .asMCReg())
     return;
   hash_code Key = hash_combine(MI.getOpcode(), MO.getOperandNo());
   for (const MachineOperand &Any : MI.explicit_operands())
@@ -163,8 +177,40 @@ static void checkImmediates(Inspection &In, const MachineInstr &MI) {
   auto IsObject = [](const MachineOperand &MO) { return MO.isFI(); };
   for (auto [At, MO] : enumerate(MI.explicit_operands()))
     if (MO.isImm() && !Facts.Fits(At, MO.getImm()) &&
+        (MI.isBranch() || At >= MI.getDesc().getNumOperands() ||
+         !MI.getDesc().operands()[At].isPredicate()) &&
         none_of(MI.operands(), IsObject))
       In.raise({targets::BadImmediate, &MI, uint64_t(MO.getImm())});
+}
+
+/// Whether the def of \p Input is sure to have cleared the bits above it.
+static bool findsZeros(const Inspection &In, const MachineOperand &Input,
+                       unsigned Depth = 2) {
+  if (!Input.isReg() || !Input.getReg().isVirtual() || Input.getSubReg())
+    return false;
+  const MachineInstr *Def = In.MRI.getUniqueVRegDef(Input.getReg());
+  if (Def && Def->isInsertSubreg() && Depth)
+    return findsZeros(In, Def->getOperand(1), Depth - 1);
+  if (!Def || !isTargetSpecificOpcode(Def->getOpcode()) ||
+      Def->usesCustomInsertionHook() || Def->isCall() ||
+      In.factsOf(*Def).MaySkipWrite)
+    return false;
+  const targets::RegisterParts &Parts =
+      In.Registers.parts(In.MRI.getRegClass(Input.getReg())->getRegister(0));
+  return Parts.size() == 1 && Parts[0].Rest == targets::Above::Cleared &&
+         (Parts[0].In == targets::Bank::General ||
+          !In.factsOf(*Def).KeepsAboveVector);
+}
+
+/// Two-address lowering hides the def, so from then on each one counts, against
+/// all that there were.
+static void checkZeros(Inspection &In, const MachineInstr &MI) {
+  if (In.MF.getProperties().hasProperty(
+          MachineFunctionProperties::Property::TiedOpsRewritten))
+    return In.raise({NewPromise, &MI, /*Key=*/1});
+  In.raise({.Rule = NewPromise, .At = &MI, .Key = 1, .IsPrecedent = true});
+  if (!findsZeros(In, MI.getOperand(MI.getNumExplicitOperands() - 2)))
+    In.raise({NewPromise, &MI});
 }
 
 void inspectOperands(Inspection &In, const MachineInstr &MI) {
@@ -198,14 +244,8 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
       In.raise({Unpinned, &MI});
   }
   checkImmediates(In, MI);
-  // What these mean hangs on the opcode, which the model does not always keep.
-  if (uint32_t Flags =
-          MI.getFlags() & (MachineInstr::NoUWrap | MachineInstr::NoSWrap |
-                           MachineInstr::IsExact);
-      (Flags && In.factsOf(MI).Exact) || MI.isSubregToReg())
-    In.raise(
-        {MI.getDesc().isRematerializable() ? NewRepeatablePromise : NewPromise,
-         &MI, hash_combine(MI.getOpcode(), Flags)});
+  if (MI.isSubregToReg())
+    checkZeros(In, MI);
   if (MI.getDesc().isReturn())
     checkExit(In, MI);
 }

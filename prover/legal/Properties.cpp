@@ -13,14 +13,26 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-constexpr LegalityRule FrameChanged{"frame-changed", Policy::Kept,
-                                    "the frame has lost a property"};
+constexpr LegalityRule FrameChanged{.Name = "frame-changed",
+                                    .Is = Policy::Kept,
+                                    .Clause = "the frame has lost a property",
+                                    .LapsesAtLayout = true};
 constexpr LegalityRule FunctionChanged{"function-changed", Policy::Kept,
                                        "the function has lost a property"};
+constexpr LegalityRule NotesChanged{.Name = FunctionChanged.Name,
+                                    .Is = FunctionChanged.Is,
+                                    .Clause = FunctionChanged.Clause,
+                                    .LapsesAtLayout = true};
 
-constexpr LegalityRule NewObject{
-    "frame-changed", Policy::Doubtful,
-    "a stack object has a new place, part or alignment, which it may not own"};
+constexpr LegalityRule NewObject{.Name = "frame-changed",
+                                 .Is = Policy::Doubtful,
+                                 .Clause =
+                                     "a stack object has a new place, part or "
+                                     "alignment, which it may not own",
+                                 .LapsesAtLayout = true};
+constexpr LegalityRule BadBlock{
+    "frame-changed", Policy::Unmodelled,
+    "an object of the local block is misaligned, or overlaps another"};
 constexpr LegalityRule RoleChanged{
     "function-changed", Policy::Fixed,
     "the landing pads or funclets are not those that they were"};
@@ -50,8 +62,17 @@ static void inspectObjects(Inspection &In) {
     hash_code Identity = IsFixed || IsLaidOut
                              ? hash_combine(IsFixed, Frame.getObjectOffset(I))
                              : hash_value(I);
+    if (!IsFixed && !IsLaidOut && !Frame.isObjectPreAllocated(I)) {
+      // The model has its size and alignment. These say less than the opposite.
+      for (auto [Which, Holds] : enumerate(std::array{
+               Frame.isImmutableObjectIndex(I), !Frame.isAliasedObjectIndex(I),
+               Frame.getObjectSSPLayout(I) == MachineFrameInfo::SSPLK_None}))
+        if (Holds)
+          In.raise({NewObject, nullptr, hash_combine(Identity, Which)});
+      continue;
+    }
     // An object that has its place cannot gain alignment.
-    if (IsFixed || IsLaidOut || Frame.isObjectPreAllocated(I))
+    if (IsFixed || IsLaidOut)
       In.raise({NewObject, nullptr,
                 hash_combine(Identity, Frame.getObjectSize(I),
                              Frame.getObjectAlign(I).value())});
@@ -62,13 +83,30 @@ static void inspectObjects(Inspection &In) {
              Frame.isAliasedObjectIndex(I), Frame.getObjectSSPLayout(I)),
          Frame.getObjectAlign(I).value());
   }
-  if (Frame.getLocalFrameObjectCount() || Frame.hasStackProtectorIndex())
-    In.raise({NewObject, nullptr,
-              hash_combine(Frame.getLocalFrameObjectCount(),
-                           Frame.hasStackProtectorIndex())});
-  for (int I : seq<int>(Frame.getLocalFrameObjectCount()))
+  if (Frame.hasStackProtectorIndex())
+    In.raise({NewObject});
+}
+
+static void inspectLocalBlock(Inspection &In) {
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  SmallVector<std::pair<int64_t, int64_t>> Extents{{0, 0}};
+  bool IsSound = true;
+  for (int Nth : seq<int>(Frame.getLocalFrameObjectCount())) {
+    auto [Index, Offset] = Frame.getLocalFrameObjectMap(Nth);
     keep(In, FrameChanged, "the local offset of an object",
-         hash_value(Frame.getLocalFrameObjectMap(I)));
+         hash_combine(Index, Offset));
+    Extents.emplace_back(Offset, Offset + Frame.getObjectSize(Index));
+    IsSound &= Index >= 0 && !Frame.isDeadObjectIndex(Index) &&
+               -Offset <= Frame.getLocalFrameSize() &&
+               commonAlignment(Frame.getLocalFrameMaxAlign(), Offset) >=
+                   Frame.getObjectAlign(Index);
+  }
+  sort(Extents);
+  for (auto [Lower, Upper] : zip(Extents, drop_begin(Extents)))
+    IsSound &= Lower.second <= Upper.first && Upper.first <= 0;
+  if (!IsSound && Frame.getUseLocalStackAllocationBlock() &&
+      !Frame.isCalleeSavedInfoValid())
+    In.raise({BadBlock});
 }
 
 static void inspectFrame(Inspection &In) {
@@ -109,6 +147,7 @@ static void inspectFrame(Inspection &In) {
   for (auto [What, Holds] : Demands)
     keep(In, FrameChanged, What, 0, Holds);
   inspectObjects(In);
+  inspectLocalBlock(In);
 }
 
 static void refuse(Inspection &In, StringRef What) {
@@ -130,7 +169,7 @@ static void inspectBlocks(Inspection &In) {
     if (!MBB.sameSection(&In.MF.front()))
       refuse(In, "it lies in several sections");
     if (MBB.getCallFrameSize())
-      keep(In, FunctionChanged, "the call frame that a block starts in",
+      keep(In, NotesChanged, "the call frame that a block starts in",
            MBB.getCallFrameSize());
   }
 }
@@ -160,8 +199,6 @@ static void inspectSaving(Inspection &In) {
         return MBB.isReturnBlock() && !MBB.back().isCall();
       }))
     refuse(In, "it returns through a register that it does not save");
-  if (compat::hasSavePoint(MF.getFrameInfo()))
-    refuse(In, "its prologue is to stand in another block than the first");
   // An access through the stack pointer is not checked, and any other is.
   if (MF.getFunction().hasFnAttribute(Attribute::SanitizeMemTag))
     refuse(In, "its stack is tagged");
@@ -186,7 +223,7 @@ void inspectProperties(Inspection &In) {
   inspectFrame(In);
   inspectBlocks(In);
   inspectSaving(In);
-  keep(In, FunctionChanged, "what its target has noted of it", targetInfo(MF));
+  keep(In, NotesChanged, "what its target has noted of it", targetInfo(MF));
   keep(In, FunctionChanged, "the way that it unwinds",
        hash_combine(MF.callsUnwindInit(), MF.callsEHReturn(),
                     MF.hasEHFunclets(), MF.hasEHScopes(), MF.hasWinCFI(),

@@ -6,6 +6,9 @@
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -33,9 +36,13 @@ constexpr LegalityRule FrameCodeChanged{
     "an instruction of a prologue or epilogue, from which unwind tables are "
     "made, is not as it was",
     true};
+constexpr LegalityRule PrologueChanged{FrameCodeChanged.Name, Policy::Fixed,
+                                       FrameCodeChanged.Clause, false,
+                                       /*LapsesAtLayout=*/true};
 constexpr LegalityRule NewFrameCode{
     "sequence-changed", Policy::Doubtful,
-    "an instruction is newly marked as part of a prologue or epilogue"};
+    "an instruction is newly marked as part of a prologue or epilogue", true,
+    /*LapsesAtLayout=*/true};
 constexpr LegalityRule TrailerLost{
     "sequence-changed", Policy::Kept,
     "what stood after a return or jump, to stop speculation, is gone"};
@@ -89,7 +96,9 @@ static void checkBundle(Inspection &In, const MachineInstr &First) {
   }
   // The copies that splitting bundles are parallel, and the model has them so.
   // Only the rewriter unpacks them.
-  if (!OnlyCopies || !HasVirtual)
+  // What opens a block has a check of its own that the members stay together.
+  const MachineInstr &Opener = First.isBundle() ? *First.getNextNode() : First;
+  if ((!OnlyCopies || !HasVirtual) && !In.factsOf(Opener).OpensBlock)
     In.raise({BundleChanged, &First, Hash});
 }
 
@@ -97,7 +106,7 @@ static void checkBundle(Inspection &In, const MachineInstr &First) {
 static void checkUnreached(Inspection &In, const MachineInstr &MI) {
   if (MI.isLabel() || MI.getPreInstrSymbol() || MI.getPostInstrSymbol())
     In.raise({LabelLost, &MI, MI.getOpcode()});
-  if (In.factsOf(MI).NeedsAreKnown ||
+  if (In.factsOf(MI).NeedsAreKnown || In.factsOf(MI).IsData ||
       MI.getOpcode() <= TargetOpcode::GENERIC_OP_END)
     return;
   hash_code Hash = hash_value(MI.getOpcode());
@@ -106,8 +115,30 @@ static void checkUnreached(Inspection &In, const MachineInstr &MI) {
   In.raise({NewDeadCode, &MI, Hash});
 }
 
+/// ARM's unwind tables name the registers that an instruction of the prologue
+/// names, in whichever encoding. The model has what it adds to the stack
+/// pointer.
+static hash_code registersOf(const Inspection &In, const MachineInstr &MI) {
+  Register StackPointer = In.MF.getSubtarget()
+                              .getTargetLowering()
+                              ->getStackPointerRegisterToSaveRestore();
+  SmallVector<unsigned> Named;
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isReg() && MO.getReg() && MO.getReg() != StackPointer &&
+        !MO.isImplicit() && !MO.isDead())
+      Named.push_back(MO.getReg().id());
+  return hash_value(ArrayRef(Named));
+}
+
 void inspectSequences(Inspection &In) {
   SmallDenseSet<hash_code> Labels;
+  // With CFI, the directives say all, and the model has those.
+  bool ShapesTables = In.MF.getFrameInfo().isCalleeSavedInfoValid() &&
+                      In.MF.getTarget().getMCAsmInfo()->usesWindowsCFI();
+  bool UnwindsByPrologue =
+      In.MF.getFunction().needsUnwindTableEntry() &&
+      In.MF.getTarget().getMCAsmInfo()->getExceptionHandlingType() ==
+          ExceptionHandling::ARM;
   df_iterator_default_set<const MachineBasicBlock *> Reached;
   if (!In.MF.empty())
     for_each(depth_first_ext(&In.MF, Reached), [](auto *) {});
@@ -122,17 +153,22 @@ void inspectSequences(Inspection &In) {
       if (MI.getFlags() &
               (MachineInstr::FrameSetup | MachineInstr::FrameDestroy) &&
           !MI.isCopy() && !MI.isBundle() && !MI.isMetaInstruction() &&
-          In.MF.getFrameInfo().isCalleeSavedInfoValid())
+          ShapesTables)
         In.raise({FrameCodeChanged, &MI,
                   hash_combine(targets::spellingOf(In, MI),
                                MI.getFlag(MachineInstr::FrameSetup))});
+      if (UnwindsByPrologue && MI.getFlag(MachineInstr::FrameSetup) &&
+          !MI.isMetaInstruction() && !MI.isBundle())
+        In.raise({PrologueChanged, &MI, registersOf(In, MI)});
       if (uint32_t Flags = MI.getFlags() & (MachineInstr::FrameSetup |
                                             MachineInstr::FrameDestroy))
-        In.raise({NewFrameCode, &MI, Flags});
+        In.raise({NewFrameCode, &MI,
+                  hash_combine(Flags, ShapesTables ? targets::spellingOf(In, MI)
+                                                   : hash_code(0))});
       if (const MachineInstr *Previous = MI.getPrevNode();
           Previous && Previous->getDesc().isBarrier() &&
-          !MI.getDesc().isBranch() && !MI.isMetaInstruction() &&
-          !In.TII.isPredicated(*Previous))
+          !In.factsOf(MI).IsData && !MI.getDesc().isBranch() &&
+          !MI.isMetaInstruction() && !In.TII.isPredicated(*Previous))
         In.raise({TrailerLost, &MI, MI.getOpcode()});
       if (!Reached.contains(&MBB))
         checkUnreached(In, MI);

@@ -24,6 +24,12 @@ static bool hasCopiesExpanded(const Snapshot &Code) {
          });
 }
 
+static FrameRules &giveRules(Program &P) {
+  auto Rules = std::make_shared<FrameRules>();
+  P.Stack = Rules;
+  return *Rules;
+}
+
 Context::Context(const MachineFunction &MF, const Capture &Captured,
                  const VirtRegMap *Assignment, Program &P)
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
@@ -33,17 +39,10 @@ Context::Context(const MachineFunction &MF, const Capture &Captured,
                        .getTargetLowering()
                        ->getStackPointerRegisterToSaveRestore()),
       Out(P, Bits.cellWidths()), Registers(MF, Code, Bits, Assignment, Out),
-      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)) {
-  const MachineFrameInfo &Frame = MF.getFrameInfo();
-  P.Frame.resize(Frame.getObjectIndexEnd());
-  for (auto [Index, Object] : enumerate(P.Frame))
-    if (Frame.isDeadObjectIndex(Index) || Frame.isSpillSlotObjectIndex(Index))
-      Object.Kind = NoId;
-    else
-      Object = {uint64_t(Frame.getObjectSize(Index)),
-                Frame.getObjectAlign(Index).value(),
-                uint32_t(Frame.getStackID(Index) << 1 |
-                         Frame.isVariableSizedObjectIndex(Index))};
+      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)),
+      Meanings(targets::Description::of(MF).meanings()), Stack(giveRules(P)) {
+  if (!MF.getFrameInstructions().empty())
+    Directives.emplace(MF);
 }
 
 const MachineInstr &Context::turnTo(InstrId Id) {
@@ -55,6 +54,13 @@ const MachineInstr &Context::turnTo(InstrId Id) {
     if (Access->isStore())
       Identity = Access;
   Out.setOrigin(Id, reinterpret_cast<uintptr_t>(Identity));
+  Out.setFrameFlags(
+      MI.getFlag(MachineInstr::FrameSetup) ||
+          (MI.getFlag(MachineInstr::FrameDestroy) && !Stack.UnwindsByPrologue),
+      Code.HasFrame && (Opcodes[MI.getOpcode()].MovesStackUnseen ||
+                        any_of(MI.all_defs(), [&](const MachineOperand &MO) {
+                          return MO.getReg() == StackPointer;
+                        })));
   return MI;
 }
 
@@ -115,7 +121,23 @@ static bool isAnonymous(const MachineOperand &MO, const MachineFunction &MF) {
          MF.getContext().lookupSymbol("") != MO.getMCSymbol();
 }
 
-uint64_t Context::symbolLabel(unsigned Index) {
+int Context::poolEntryOf(int Index) {
+  if (!Islands) {
+    Islands.emplace();
+    for (const MachineInstr *MI : Captured.Instrs)
+      if (Opcodes[MI->getOpcode()].IsData && MI->getNumOperands() > 1 &&
+          MI->getOperand(0).isImm() && MI->getOperand(1).isCPI())
+        (*Islands)[MI->getOperand(0).getImm()] = MI->getOperand(1).getIndex();
+  }
+  int Entry = Islands->empty()           ? Index
+              : Islands->contains(Index) ? Islands->at(Index)
+                                         : -1;
+  return unsigned(Entry) < MF.getConstantPool()->getConstants().size() ? Entry
+                                                                       : -1;
+}
+
+uint64_t Context::symbolLabel(unsigned Index,
+                              std::optional<unsigned> TargetFlags) {
   const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
   const Operand &Op = Code.operands(Current)[Index];
   SmallString<64> Text;
@@ -128,15 +150,20 @@ uint64_t Context::symbolLabel(unsigned Index) {
                : "");
   } else if (MO.isCPI()) {
     // Legality knows an entry's alignment by its number.
-    OS << "%const " << MO.getIndex() << ' ' << MO.getTargetFlags() << ' '
-       << MO.getOffset() << ' ';
-    describe(MF.getConstantPool()->getConstants()[MO.getIndex()], OS);
+    int Entry = poolEntryOf(MO.getIndex());
+    OS << "%const " << Entry << ' ' << MO.getOffset() << ' ';
+    if (Entry < 0)
+      giveUp("malformed-instruction", "an operand names no entry of the pool");
+    else
+      describe(MF.getConstantPool()->getConstants()[Entry], OS);
   } else if (MO.isCFIIndex()) {
     describeCFI(MO, MF, OS);
   } else if (isAnonymous(MO, MF)) {
     OS << "label " << static_cast<const void *>(MO.getMCSymbol());
   } else if (Op.Kind == OperandKind::Symbol) {
-    return internLabel(Code.Symbols[Op.Value]);
+    StringRef Printed = Code.Symbols[Op.Value];
+    OS << (Printed.starts_with("target-flags(") ? Printed.split(") ").second
+                                                : Printed);
   } else if (MO.isRegMask()) {
     Text = toStringRef(ArrayRef(
         reinterpret_cast<const uint8_t *>(MO.getRegMask()),
@@ -144,23 +171,47 @@ uint64_t Context::symbolLabel(unsigned Index) {
   } else {
     giveUp("block-address", "a block is an operand of what is no branch");
   }
+  if (unsigned Flags = TargetFlags.value_or(MO.getTargetFlags()))
+    OS << " flags " << Flags;
   return internLabel(Text);
 }
 
-prover::Value Context::symbol(unsigned Index, unsigned Width) {
+prover::Value Context::local(int Index, unsigned Width) {
+  const LocalObject &Object = Out.program().Frame[Index];
+  bool IsPart = Object.Host != NoId;
+  uint64_t Named = IsPart ? Object.Host : Index;
+  Out.program().Frame[Named].IsUsed = true;
+  prover::Value Base = Out.terms().value(
+      {Out.add({.Kind = Op::Local, .Payload = Named}), 0, uint16_t(Width)});
+  if (!IsPart || !Object.Offset)
+    return Base;
+  uint32_t Promised = Out.promise(0);
+  prover::Value Sum = Out.compute(
+      Op::Add, Width, {Base, Out.terms().constant(Object.Offset, Width)});
+  Out.promise(Promised);
+  return Sum;
+}
+
+prover::Value Context::symbol(unsigned Index, unsigned Width,
+                              std::optional<unsigned> TargetFlags) {
   const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
   if (isSpillSlot(MO))
     giveUp("spill-slot-escapes", "the address of a spill slot is taken");
-  if (MO.isFI() && MO.getIndex() >= 0) {
-    Out.program().Frame[MO.getIndex()].IsUsed = true;
-    NodeId N = Out.add({.Kind = Op::Local, .Payload = uint64_t(MO.getIndex())});
-    return Out.terms().value({N, 0, uint16_t(Width)});
-  }
+  if (const MachineInstr &MI = *MO.getParent(); MO.isFI())
+    Stack.Escapes |=
+        !MI.isLifetimeMarker() && (!MI.mayLoadOrStore() || MI.isCall() ||
+                                   MI.isInlineAsm() || MI.getDesc().isPseudo());
+  if (MO.isFI() && MO.getIndex() >= 0)
+    return local(MO.getIndex(), Width);
+  uint64_t Label = symbolLabel(Index, TargetFlags);
+  if (MO.isFI())
+    Stack.addArea({Label,
+                   uint64_t(MF.getFrameInfo().getObjectSize(MO.getIndex())),
+                   MF.getFrameInfo().getObjectOffset(MO.getIndex())});
   bool IsPlain = MO.isGlobal() && !isa<GlobalAlias>(MO.getGlobal()) &&
-                 !MO.getOffset() && !MO.getTargetFlags();
-  NodeId N = Out.add({.Kind = Op::Symbol,
-                      .IsOpaque = !IsPlain,
-                      .Payload = symbolLabel(Index)});
+                 !MO.getOffset() && !TargetFlags.value_or(MO.getTargetFlags());
+  NodeId N =
+      Out.add({.Kind = Op::Symbol, .IsOpaque = !IsPlain, .Payload = Label});
   return Out.terms().value({N, 0, uint16_t(Width)});
 }
 

@@ -6,6 +6,7 @@
 #include "prover/lower/Lower.h"
 #include "prover/lower/Registers.h"
 #include "targets/Description.h"
+#include "targets/generic/Unwind.h"
 
 namespace regproof::prover {
 
@@ -16,12 +17,6 @@ struct Address {
   Value Pointer;
   std::optional<int> SpillSlot;
   int64_t Offset = 0;
-};
-
-/// A bit, or its opposite.
-struct Condition {
-  Value Bit;
-  bool Negated = false;
 };
 
 class Context {
@@ -37,10 +32,16 @@ public:
   RegisterParts parts(llvm::Register R, unsigned SubReg = 0, int Class = -1);
 
   /// The address that operand \p Index of the current instruction stands for.
-  prover::Value symbol(unsigned Index, unsigned Width);
+  /// It has \p TargetFlags in place of its own, if they are given.
+  prover::Value symbol(unsigned Index, unsigned Width,
+                       std::optional<unsigned> TargetFlags = std::nullopt);
   /// Likewise as a label that means the same in any module, for any operand
   /// but a local object.
-  uint64_t symbolLabel(unsigned Index);
+  uint64_t symbolLabel(unsigned Index,
+                       std::optional<unsigned> TargetFlags = std::nullopt);
+  /// The entry that a pool operand with \p Index names; negative if there is
+  /// none.
+  int poolEntryOf(int Index);
   bool isSpillSlot(const llvm::MachineOperand &MO) const;
   /// The bits of a spill slot. Gives up if they lie outside it.
   RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);
@@ -59,10 +60,23 @@ public:
   /// Whether an implicit def of a super-register makes its other lanes
   /// undefined. See Instructions.h.
   const bool ImplicitDefsOverwrite;
+  const targets::MeaningTable &Meanings;
+  FrameRules &Stack;
+  /// Set if the function has CFI.
+  std::optional<targets::UnwindTables> Directives;
+  /// By instruction: whether it lies in a call sequence. Empty unless the model
+  /// gives the stack pointer a meaning there. See Frames.h.
+  llvm::BitVector InCallSequence;
   oracle::InstrId Current = oracle::NoId;
+  /// Whether the current instruction's predicate is known to hold.
+  bool PredicateHolds = false;
   std::optional<Obstacle> Failure;
 
 private:
+  prover::Value local(int Index, unsigned Width);
+
+  /// By the number that an operand has once the pool lies among the code.
+  std::optional<llvm::DenseMap<int, int>> Islands;
   llvm::SmallDenseMap<int, prover::CellId> Slots;
 };
 

@@ -1,7 +1,10 @@
 #include "prover/lower/Instructions.h"
 #include "compat/Facts.h"
+#include "prover/lower/Exits.h"
 #include "prover/lower/Meanings.h"
 #include "prover/lower/Moves.h"
+#include "prover/lower/Positions.h"
+#include "prover/lower/Predicates.h"
 #include "prover/lower/Spills.h"
 #include "prover/lower/Uninterpreted.h"
 
@@ -17,9 +20,19 @@ constexpr uint32_t PlacementFlags =
     MachineInstr::NoMerge | MachineInstr::Unpredictable |
     MachineInstr::NoConvergent | compat::splitCopyFlag();
 
-static uint32_t promisesOf(const MachineInstr &MI) {
-  return (MI.getFlags() & ~PlacementFlags) * FirstOtherPromise |
-         (MI.getFlag(MachineInstr::NoSWrap) ? NoSignedWrap : 0);
+/// A pass that merges a sum into an access keeps the flags of both.
+static bool ignoresWrapping(const Operands &I) {
+  return I.facts().IgnoresWrapping ||
+         (I.MI.mayLoadOrStore() && !I.facts().Unfolded);
+}
+
+static uint32_t promisesOf(const Operands &I) {
+  constexpr uint32_t WrapFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap;
+  uint32_t Flags =
+      I.MI.getFlags() & ~PlacementFlags & ~(ignoresWrapping(I) ? WrapFlags : 0);
+  return Flags * FirstOtherPromise |
+         (Flags & MachineInstr::NoSWrap ? NoSignedWrap : 0) |
+         (Flags & WrapFlags ? I.facts().Subtracts ? OfDifference : OfSum : 0);
 }
 
 /// A shift only moves bits, and leaves no node to carry what it promises. This
@@ -29,18 +42,42 @@ static void addPromise(Operands &I, NodeId First) {
   uint32_t Flags =
       I.MI.getFlags() &
       (MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::IsExact);
-  if (!Flags || any_of(seq(First, Terms.size()),
-                       [&](NodeId N) { return isExact(Terms[N].Kind); }))
+  if (!Flags || ignoresWrapping(I))
     return;
-  std::string Label = formatv("promise {0}", I.desc().getOpcode());
+  auto Made = seq(First, Terms.size());
+  if (auto Result = find_if(reverse(Made),
+                            [&](NodeId N) {
+                              return isExact(Terms[N].Kind) &&
+                                     Terms[N].ownPromises();
+                            });
+      Result != reverse(Made).end()) {
+    // A later pass may read the flags in its light, though nothing uses the
+    // result.
+    if (any_of(I.MI.all_defs(), [&](auto &MO) {
+          return MO.getReg() == I.C.Bits.Flags && !MO.isDead();
+        }))
+      I.C.Out.terms().demandOrigin(*Result);
+    return;
+  }
+  std::string Label = formatv("promise {0} {1}",
+                              I.facts().ShiftName.empty()
+                                  ? I.C.TII.getName(I.desc().getOpcode())
+                                  : I.facts().ShiftName,
+                              Flags);
   SmallVector<Value, 2> Inputs;
-  for (unsigned At : seq(I.numOperands()))
+  for (unsigned At : seq(I.numOperands())) {
+    if (At < I.desc().getNumOperands() &&
+        (I.desc().operands()[At].isPredicate() ||
+         I.desc().operands()[At].isOptionalDef()))
+      continue;
     if (I.isImm(At))
       Label += " " + itostr(I.imm(At));
     else if (!I.isDef(At) && !I.isZero(At) &&
              (!I.operand(At) || I.operand(At)->isReg()))
       Inputs.push_back(I.in(At, I.width(At)));
-  I.C.Out.add({.MayTrap = true, .Payload = internLabel(Label)}, Inputs);
+  }
+  if (!Inputs.empty())
+    I.C.Out.add({.MayTrap = true, .Payload = internLabel(Label)}, Inputs);
 }
 
 static void lowerResults(Operands &I) {
@@ -69,12 +106,19 @@ std::optional<Condition> lowerInstruction(Context &C) {
     C.giveUp("malformed-instruction", "an instruction lacks an operand");
     return std::nullopt;
   }
-  C.Out.promise(promisesOf(MI));
+  if (std::optional<unsigned> Code = predicateOf(C, C.Current);
+      Code && !MI.getDesc().isBranch() && !C.PredicateHolds) {
+    if (!hasEffect(MI))
+      I.hidePredicate(testPredicate(I, *Code));
+  } else if (Code && C.PredicateHolds) {
+    I.hidePredicate(std::nullopt);
+  }
+  C.Out.promise(promisesOf(I));
   lowerResults(I);
 
   SmallVector<const MachineOperand *, 2> Notes;
   for (const MachineOperand &MO : MI.operands())
-    if (MO.isRegMask())
+    if (MO.isRegMask() && I.Exit.empty())
       C.Registers.clobber(MO.getRegMask());
     else if (MO.isReg() && MO.isImplicit() && MO.isDef() && MO.getReg() &&
              !is_contained(I.desc().implicit_defs(), MO.getReg().id()))
@@ -84,6 +128,10 @@ std::optional<Condition> lowerInstruction(Context &C) {
   I.commit();
   if (I.facts().ClobbersFlags)
     C.Registers.forget(C.Bits.parts(C.Bits.Flags));
+  lowerPositionAfter(C, C.Current);
+  I.commitStores();
+  if (!I.Exit.empty())
+    lowerExit(I);
   return I.Branch;
 }
 

@@ -1,4 +1,5 @@
 #include "prover/lower/Lower.h"
+#include "prover/lower/Frames.h"
 #include "prover/lower/Positions.h"
 #include "prover/lower/Segments.h"
 #include "targets/Description.h"
@@ -71,6 +72,7 @@ std::optional<Obstacle> lower(const MachineFunction &MF,
 
   Context C(MF, Captured, Assignment, P);
   P.Terms.reserve(Captured.Instrs.size());
+  describeFrame(C);
   checkFrameStays(C);
   lowerSegments(C);
   return C.Failure;

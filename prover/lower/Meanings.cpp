@@ -1,4 +1,5 @@
 #include "prover/lower/Meanings.h"
+#include "prover/lower/Frames.h"
 
 using namespace llvm;
 
@@ -35,13 +36,22 @@ public:
   }
   bool isPredicated() const override { return Real.isPredicated(); }
 
+  const MCInstrDesc &desc() const override { return Real.desc(); }
   unsigned width(unsigned I) override { return Real.width(I); }
   Bits in(unsigned I, unsigned Width) override {
     return wrap(Real.in(I, Width));
   }
+  Bits symbol(unsigned I, unsigned TargetFlags) override {
+    return wrap(Real.C.symbol(Real.operand(I)->getOperandNo(), PointerWidth,
+                              TargetFlags));
+  }
   void out(unsigned I, Bits V) override { Real.out(I, unwrap(V)); }
   Bits flags() override { return wrap(Real.implicitInput(Real.C.Bits.Flags)); }
   void setFlags(Bits V) override { Real.setFlags(unwrap(V)); }
+  Bits stackPointer() override {
+    return wrap(Real.implicitInput(Real.C.StackPointer));
+  }
+  void setStackPointer(Bits V) override { Real.setStackPointer(unwrap(V)); }
   void narrowImplicitResults(unsigned Width) override {
     Real.narrowImplicitResults(Width);
   }
@@ -51,8 +61,20 @@ public:
   void store(const MemoryRef &To, Bits V) override {
     Real.store(unwrap(To), unwrap(V));
   }
-  void branchIf(BitTest C) override {
-    Real.Branch = {unwrap(C.Bit), C.Negated};
+  void demandAlignment(unsigned Bytes) override {
+    Real.DemandedAlignment = Bytes;
+  }
+  bool isOrdered() const override { return Real.isOrdered(); }
+  void branchIf(BitTest C) override { Real.Branch = unwrap(C); }
+  bool leave(const Twine &How, ArrayRef<Bits> Args) override {
+    if (resizesArguments(Real.C.MF))
+      return false;
+    Real.Exit = How.str();
+    Real.ExitArgs = unwrap(Args);
+    return true;
+  }
+  void setLink(Bits V) override {
+    Real.write(nullptr, Real.C.Bits.parts(Real.C.Registers.link()), unwrap(V));
   }
 
   Bits constant(uint64_t Number, unsigned Width) override {
@@ -69,14 +91,22 @@ public:
              uint64_t Table) override {
     return wrap(build(Kind, Width, unwrap(Args), Table));
   }
-  Bits opaque(StringRef Name, Bits V) override {
-    NodeId N = Out.add({.Payload = internLabel(Name)}, unwrap(V));
-    return wrap(Out.terms().value({N, 0, V.Width}));
+  Bits opaque(const Twine &Name, ArrayRef<Bits> Args, unsigned Width,
+              bool MayFault) override {
+    SmallString<32> Text;
+    NodeId N = Out.add(
+        {.MayTrap = MayFault, .Payload = internLabel(Name.toStringRef(Text))},
+        unwrap(Args));
+    return wrap(Out.terms().value({N, 0, uint16_t(Width)}));
+  }
+  Bits select(BitTest C, Bits IfTrue, Bits IfFalse) override {
+    return wrap(Out.select(unwrap(C), unwrap(IfTrue), unwrap(IfFalse)));
   }
   Bits commutative(StringRef Name, ArrayRef<Bits> Args) override {
     return wrap(Real.commutative(Name, unwrap(Args)));
   }
 
+  Condition unwrap(BitTest C) const { return {unwrap(C.Bit), C.Negated}; }
   Address unwrap(const MemoryRef &At) const {
     return {unwrap(At.Pointer), At.SpillSlot, At.Offset};
   }
@@ -125,6 +155,8 @@ Value MeaningAdaptor::build(BitOp Kind, unsigned Width, ArrayRef<Value> Args,
   case BitOp::Xor:
     return Out.compute(Op::Xor, Width, Args);
   case BitOp::SignExtend:
+    if (std::optional<int64_t> Number = Out.terms().asNumber(Args[0]))
+      return Out.terms().constant(*Number, Width);
     return Out.compute(Op::SignExtend, Width, Args);
   case BitOp::AddFlags:
     return Out.compute(Op::AddFlags, Width, Args);
@@ -143,7 +175,10 @@ Value MeaningAdaptor::build(BitOp Kind, unsigned Width, ArrayRef<Value> Args,
 static bool immediatesFit(const Operands &I) {
   targets::ImmediateTest Fits = I.facts().Fits;
   return !Fits || all_of(seq(I.numOperands()), [&](unsigned At) {
-    return !I.imm(At) || Fits(At, I.imm(At));
+    return !I.imm(At) ||
+           (At < I.desc().getNumOperands() &&
+            I.desc().operands()[At].isPredicate() && !I.desc().isBranch()) ||
+           Fits(At, I.imm(At));
   });
 }
 
@@ -154,9 +189,18 @@ bool lowerExactly(Operands &I) {
   return (*I.facts().Exact)(Adaptor);
 }
 
-Address foldedAddress(Operands &I, const RegisterForm &Form) {
+Address addressIn(Operands &I, const targets::AddressOperands &Place) {
   MeaningAdaptor Adaptor(I);
-  return Adaptor.unwrap(Form.AddressAt(Adaptor, Form.First));
+  // The instruction's flags do not speak of its address.
+  uint32_t Promised = I.C.Out.promise(0);
+  Address At = Adaptor.unwrap(Place.AddressAt(Adaptor, Place.First));
+  I.C.Out.promise(Promised);
+  return At;
+}
+
+Condition testPredicate(Operands &I, unsigned Code) {
+  MeaningAdaptor Adaptor(I);
+  return Adaptor.unwrap(I.C.Meanings.Predicate(Adaptor, Code));
 }
 
 } // namespace regproof::prover

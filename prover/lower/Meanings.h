@@ -12,8 +12,10 @@ namespace regproof::prover {
 /// has none for these operands.
 bool lowerExactly(Operands &I);
 
-/// The address in the memory operand of \p I that \p Form replaces.
-Address foldedAddress(Operands &I, const RegisterForm &Form);
+Address addressIn(Operands &I, const targets::AddressOperands &Place);
+
+/// Whether the flags, as \p I finds them, satisfy condition code \p Code.
+Condition testPredicate(Operands &I, unsigned Code);
 
 } // namespace regproof::prover
 

@@ -30,7 +30,9 @@ struct MemoryAccess {
   } In = Anywhere;
   /// Whether an IR pointer may reach this part of the stack.
   bool Escapes = false;
+  /// The index of a stack object.
   int Object = 0;
+  std::optional<int> Slot;
   /// The local object that the instruction itself names, or negative.
   int Base = -1;
   const llvm::Value *Pointer = nullptr;
@@ -79,13 +81,20 @@ class Accesses final : public MemoryOperands {
 public:
   Accesses(const MachineFunction &MF, const oracle::Capture &C);
   bool mayAlias(InstrId A, InstrId B) override;
-  bool imply(const Node &Ours, MemoryOperands &Other,
-             const Node &Theirs) override;
+  std::optional<uint64_t> imply(const Node &Ours, MemoryOperands &Other,
+                                const Node &Theirs,
+                                ArrayRef<uint32_t> Hosts) override;
+  uint64_t positions(InstrId I) const override;
+  bool mayTouchLocals(InstrId I) const override;
+  bool mayTouchSlot(InstrId I, int Slot) const override;
 
 private:
   bool mayAlias(const MemoryAccess &A, const MemoryAccess &B);
   bool implies(const MemoryAccess &Ours, Accesses &Other,
-               const MemoryAccess &Theirs, unsigned Bytes);
+               const MemoryAccess &Theirs, unsigned Bytes,
+               ArrayRef<uint32_t> Hosts);
+  bool heedsMerging(const MemoryAccess &A, ArrayRef<uint32_t> Hosts) const;
+  uint32_t objectOf(const llvm::Value *Pointer) const;
   bool isSame(const Metadata *Ours, const Metadata *Theirs);
   std::string nameOf(const llvm::Value *Pointer);
   ArrayRef<MemoryAccess> of(InstrId I) const {
@@ -99,6 +108,8 @@ private:
 
   Function *F;
   std::vector<MemoryAccess> List;
+  /// By local object; null if it has none, or is dead.
+  std::vector<const AllocaInst *> Allocations;
   std::unique_ptr<Analyses> IR;
   /// For comparing with a function in another module: the numbers of our
   /// values, and which distinct nodes stand for each other.
@@ -150,6 +161,7 @@ static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
         Frame.isAliasedObjectIndex(Index) || (ArgumentsEscape && !IsSlot);
     A.In = Frame.isFixedObjectIndex(Index) ? MemoryAccess::Incoming
                                            : MemoryAccess::Local;
+    A.Slot = IsSlot ? Index : A.Slot;
     if (A.In == MemoryAccess::Incoming)
       A.Offset += Frame.getObjectOffset(Index);
     else
@@ -245,7 +257,8 @@ bool Accesses::isSame(const Metadata *Ours, const Metadata *Theirs) {
 
 /// \p Bytes is the true size of their access, or 0 if it is that of ours.
 bool Accesses::implies(const MemoryAccess &Ours, Accesses &Other,
-                       const MemoryAccess &Theirs, unsigned Bytes) {
+                       const MemoryAccess &Theirs, unsigned Bytes,
+                       ArrayRef<uint32_t> Hosts) {
   auto Keeps = [&](const MDNode *Old, const MDNode *New) {
     return !New || Old == New || (F != Other.F && isSame(Old, New));
   };
@@ -266,20 +279,79 @@ bool Accesses::implies(const MemoryAccess &Ours, Accesses &Other,
                        (Ours.Size && Theirs.Size >= Ours.Size);
   if (!IsLargeEnough || Theirs.In == MemoryAccess::Anywhere)
     return IsLargeEnough;
-  return std::tie(Ours.In, Ours.Object, Ours.Offset) ==
+  auto HostOf = [&](uint32_t Object) {
+    return Object < Hosts.size() ? Hosts[Object] : Object;
+  };
+  int Object =
+      Ours.In == MemoryAccess::Local ? HostOf(Ours.Object) : Ours.Object;
+  return std::tie(Ours.In, Object, Ours.Offset) ==
              std::tie(Theirs.In, Theirs.Object, Theirs.Offset) &&
          Ours.Escapes <= Theirs.Escapes &&
          (Ours.Pointer == Theirs.Pointer ||
+          (!Hosts.empty() && objectOf(Ours.Pointer) != NoId &&
+           HostOf(objectOf(Ours.Pointer)) == Other.objectOf(Theirs.Pointer)) ||
           (F != Other.F &&
            nameOf(Ours.Pointer) == Other.nameOf(Theirs.Pointer)));
 }
 
-bool Accesses::imply(const Node &Ours, MemoryOperands &Any,
-                     const Node &Theirs) {
+uint32_t Accesses::objectOf(const llvm::Value *Pointer) const {
+  auto It = find(Allocations, Pointer);
+  return Pointer && It != Allocations.end() ? It - Allocations.begin() : NoId;
+}
+
+/// Objects that have merged must not seem apart, by their names or by their
+/// types.
+bool Accesses::heedsMerging(const MemoryAccess &A,
+                            ArrayRef<uint32_t> Hosts) const {
+  SmallVector<llvm::Value *, 4> Objects;
+  if (!A.Pointer || !getUnderlyingObjectsForCodeGen(A.Pointer, Objects))
+    return !A.Tags.TBAA && !A.Tags.Scope && !A.Tags.NoAlias;
+  return all_of(Objects, [&](const llvm::Value *Object) {
+    const auto *Local = dyn_cast<AllocaInst>(Object);
+    uint32_t Index = objectOf(Local);
+    return !Local || (Index != NoId &&
+                      (count(Hosts, Index) < 2 ||
+                       (!A.Tags.TBAA && !A.Tags.Scope && !A.Tags.NoAlias)));
+  });
+}
+
+/// Past the last bit, positions wrap around.
+static uint64_t bitOf(ArrayRef<MemoryAccess> All, const MemoryAccess &A) {
+  return uint64_t(1) << (&A - All.begin()) % 64;
+}
+
+uint64_t Accesses::positions(InstrId I) const {
+  uint64_t Set = 0;
+  for (const MemoryAccess &A : of(I))
+    Set |= A.IsSpill ? 0 : bitOf(of(I), A);
+  // No set of positions speaks for so many.
+  return of(I).size() > 64 ? 0 : Set;
+}
+
+bool Accesses::mayTouchLocals(InstrId I) const {
+  return of(I).empty() || any_of(of(I), [](const MemoryAccess &A) {
+           if (A.In != MemoryAccess::Pointed)
+             return A.In != MemoryAccess::Constant;
+           const llvm::Value *Object = getUnderlyingObject(A.Pointer);
+           const auto *Given = dyn_cast<Argument>(Object);
+           return Given ? Given->hasPassPointeeByValueCopyAttr()
+                        : !isa<GlobalValue>(Object);
+         });
+}
+
+bool Accesses::mayTouchSlot(InstrId I, int Slot) const {
+  return of(I).empty() || any_of(of(I), [&](const MemoryAccess &A) {
+           return A.In == MemoryAccess::Anywhere || A.Slot == Slot;
+         });
+}
+
+std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
+                                        const Node &Theirs,
+                                        ArrayRef<uint32_t> Hosts) {
   auto &Other = static_cast<Accesses &>(Any);
   // To have no memory operand is to say nothing.
   if (Other.of(Theirs.Origin).empty())
-    return true;
+    return 0;
   auto About = [](ArrayRef<MemoryAccess> All, const Node &N) {
     // A folded operand has a node of its own.
     return make_filter_range(All, [&N](const MemoryAccess &A) {
@@ -292,18 +364,22 @@ bool Accesses::imply(const Node &Ours, MemoryOperands &Any,
   auto Follows = [&](const MemoryAccess &From, const MemoryAccess &To) {
     return (Theirs.Kind != Op::Apply ||
             (From.Loads == To.Loads && From.Stores == To.Stores)) &&
-           implies(From, Other, To, divideCeil(Theirs.Width, 8));
+           implies(From, Other, To, divideCeil(Theirs.Width, 8), Hosts) &&
+           (Hosts.empty() || Other.heedsMerging(To, Hosts));
   };
-  return all_of(New,
-                [&](const MemoryAccess &To) {
-                  return (To.In == MemoryAccess::Constant &&
-                          Ours.Does == Effect::None && Old.empty()) ||
-                         any_of(Old,
-                                [&](auto &From) { return Follows(From, To); });
-                }) &&
-         all_of(Old, [&](const MemoryAccess &From) {
-           return any_of(New, [&](auto &To) { return Follows(From, To); });
-         });
+  if (!all_of(Old,
+              [&](const MemoryAccess &From) {
+                return any_of(New, [&](auto &To) { return Follows(From, To); });
+              }) ||
+      (Old.empty() && !New.empty() && Ours.Does != Effect::None))
+    return std::nullopt;
+  uint64_t Set = 0;
+  for (const MemoryAccess &To : New)
+    if ((To.In == MemoryAccess::Constant && Ours.Does == Effect::None &&
+         Old.empty()) ||
+        any_of(Old, [&](auto &From) { return Follows(From, To); }))
+      Set |= bitOf(Other.of(Theirs.Origin), To);
+  return Set;
 }
 
 // The analyses take a mutable function, and only read it.
@@ -315,6 +391,11 @@ Accesses::Accesses(const MachineFunction &MF, const oracle::Capture &C)
       F->isVarArg() || any_of(F->args(), [](const Argument &A) {
         return A.hasPassPointeeByValueCopyAttr();
       });
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  for (int Index : seq(Frame.getObjectIndexEnd()))
+    Allocations.push_back(Frame.isDeadObjectIndex(Index)
+                              ? nullptr
+                              : Frame.getObjectAllocation(Index));
   for (auto [Id, MI] : enumerate(C.Instrs))
     for (const MachineMemOperand *From : MI->memoperands())
       List.push_back(

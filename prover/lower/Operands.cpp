@@ -1,10 +1,9 @@
 #include "prover/lower/Operands.h"
 #include "prover/lower/Meanings.h"
-#include "llvm/CodeGen/MachineConstantPool.h"
+#include "prover/lower/Pool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
@@ -40,6 +39,18 @@ Operands::Operands(Context &C)
   }
 }
 
+void Operands::hidePredicate(std::optional<Condition> Given) {
+  static const MachineOperand NoFlags =
+      MachineOperand::CreateReg(Register(), /*isDef=*/false);
+  static thread_local MachineOperand Always = MachineOperand::CreateImm(0);
+  Always.setImm(C.Meanings.Always);
+  unsigned At = MI.findFirstPredOperandIdx();
+  Explicit[At] = &Always;
+  Explicit[At + 1] = &NoFlags;
+  HidesPredicate = true;
+  Guard = Given;
+}
+
 /// Whether a load from ordinary memory may be narrower than the register that
 /// would stand for it, as that of `ADDSSrm_Int` is. The bits between are no
 /// input.
@@ -67,15 +78,13 @@ bool Operands::unfold() {
   const std::optional<RegisterForm> &Form = C.Opcodes[MI.getOpcode()].Unfolded;
   if (!Form || readsPartOfRegisterForm(*Form))
     return false;
-  // The instruction's flags do not speak of its address.
-  uint32_t Promised = C.Out.promise(0);
-  Folded = foldedAddress(*this, *Form);
-  C.Out.promise(Promised);
+  const targets::AddressOperands &Place = *facts().Address;
+  Folded = addressIn(*this, Place);
   Desc = &C.TII.get(Form->Opcode);
   LastAsked = NoId;
   unsigned StandIns = Form->Loads + Form->Stores;
   auto *First = Explicit.begin() + Form->First;
-  Explicit.erase(First + StandIns, First + Form->Length);
+  Explicit.erase(First + StandIns, First + Place.Length);
   std::fill_n(First, StandIns, nullptr);
   if (Form->Loads)
     Loaded = load(Folded, width(Form->First + StandIns - 1));
@@ -189,7 +198,7 @@ Value Operands::read(const MachineOperand &MO, int Class) {
     Result = C.Registers.read(Parts, IsUndef);
   }
   Result.Source = Reg(MO.getReg().id());
-  return Result;
+  return Guard ? C.Out.assuming(*Guard, Result) : Result;
 }
 
 Value Operands::implicitInput(MCRegister R) {
@@ -221,6 +230,11 @@ void Operands::out(unsigned I, Value V) {
 void Operands::setFlags(Value V) {
   ImplicitResultsSet = 1;
   write(nullptr, C.Bits.parts(C.Bits.Flags), V);
+}
+
+void Operands::setStackPointer(Value V) {
+  ImplicitResultsSet = Desc->implicit_defs().size();
+  write(nullptr, C.Bits.parts(C.StackPointer), V);
 }
 
 void Operands::narrowImplicitResults(unsigned Width) {
@@ -300,13 +314,26 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
   Node N{.Kind = Kind,
          .Does = accessEffect(Kind == Op::Store),
          .Width = uint16_t(Width)};
-  N.NeededAlignment = C.Opcodes[MI.getOpcode()].neededAlignment(Width);
+  N.NeededAlignment = std::max(C.Opcodes[MI.getOpcode()].neededAlignment(Width),
+                               DemandedAlignment);
   Align Known;
   if (At.SpillSlot)
     Known = commonAlignment(C.MF.getFrameInfo().getObjectAlign(*At.SpillSlot),
                             At.Offset);
   else if (!MI.memoperands_empty())
-    Known = MI.memoperands().front()->getAlign();
+    Known = (*min_element(MI.memoperands(), [](auto *A, auto *B) {
+              return A->getAlign() < B->getAlign();
+            }))->getAlign();
+  // An access to a part has only what the whole has in common with it.
+  if (!At.SpillSlot &&
+      any_of(MI.memoperands(),
+             [&](auto *Access) {
+               return Access->getSize().hasValue() &&
+                      8 * Access->getSize().getValue().getKnownMinValue() >
+                          Width;
+             }) &&
+      (Desc->isVariadic() || facts().Access))
+    Known = commonAlignment(Known, std::max(Width / 8, 1U));
   if (At.SpillSlot && Known < N.NeededAlignment)
     C.giveUp("spill-slot-misaligned",
              "an access needs more alignment than its spill slot has");
@@ -315,49 +342,20 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
   return N;
 }
 
+bool Operands::isOrdered() const {
+  return any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+    return Access->isVolatile() || Access->isAtomic();
+  });
+}
+
 /// Memory that is invariant but not dereferenceable may yet be freed.
 Effect Operands::accessEffect(bool Stores) const {
-  if (any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
-        return Access->isVolatile() || Access->isAtomic();
-      }))
+  if (isOrdered())
     return Effect::Volatile;
   if (Stores)
     return Effect::Stores;
   return memoryPromises() == (Dereferenceable | Invariant) ? Effect::None
                                                            : Effect::Reads;
-}
-
-/// The \p Width bits that the instruction loads from the pool, if they are all
-/// zeros or all ones: the spiller folds instructions that make those into such
-/// loads.
-static std::optional<bool> uniformConstant(const MachineInstr &MI,
-                                           unsigned Width) {
-  const MachineFunction &MF = *MI.getMF();
-  // With a second symbol, the entry need not be what is loaded.
-  if (count_if(MI.explicit_uses(), [](const MachineOperand &MO) {
-        return !MO.isReg() && !MO.isImm();
-      }) != 1)
-    return std::nullopt;
-  for (const MachineOperand &MO : MI.explicit_uses()) {
-    if (!MO.isCPI() || MO.getOffset() || MO.getTargetFlags())
-      continue;
-    const MachineConstantPoolEntry &Entry =
-        MF.getConstantPool()->getConstants()[MO.getIndex()];
-    if (!Entry.isMachineConstantPoolEntry() &&
-        Width <= MF.getDataLayout()
-                     .getTypeSizeInBits(Entry.Val.ConstVal->getType())
-                     .getKnownMinValue() &&
-        (Entry.Val.ConstVal->isNullValue() ||
-         Entry.Val.ConstVal->isAllOnesValue()))
-      return Entry.Val.ConstVal->isAllOnesValue();
-  }
-  return std::nullopt;
-}
-
-static Value allOnes(Graph &Terms, unsigned Width) {
-  if (Width <= 64)
-    return Terms.constant(-1, Width);
-  return Terms.concat(SmallVector<Value>(Width / 64, Terms.constant(-1, 64)));
 }
 
 /// Only a form that demands alignment may be atomic at that width.
@@ -373,8 +371,8 @@ Value Operands::load(const Address &From, unsigned Width) {
 
   if (Load.Does == Effect::None && From.Pointer.Count == 1 &&
       Terms[Terms.pieces(From.Pointer)[0].Node].Kind == Op::Symbol)
-    if (std::optional<bool> Ones = uniformConstant(MI, Width))
-      return *Ones ? allOnes(Terms, Width) : Terms.constant(0, Width);
+    if (std::optional<Value> Known = loadConstant(C, Width))
+      return *Known;
   Load.IsOpaque = MI.memoperands_empty();
   Load.Loads = true;
   Load.Promises = memoryPromises();
@@ -394,7 +392,7 @@ void Operands::store(const Address &To, Value V) {
   }
   Store.IsOpaque = mayBeSpill();
   Store.Payload = labelOf(Store);
-  C.Out.add(Store, {To.Pointer, V});
+  Stores.push_back({Store, To.Pointer, V});
 }
 
 Value Operands::commutative(StringRef Name, ArrayRef<Value> Args) {
@@ -462,9 +460,42 @@ static void writeOrSkip(Context &C, RegisterPart P, Value V) {
   C.Out.write(P.Cell, P.Width, C.Out.terms().value({Top, 0, Rest}));
 }
 
+/// What \p W leaves in its register, whether or not the guard holds.
+Value Operands::guarded(const Write &W) {
+  const MachineOperand *Def = W.Def;
+  const MachineOperand *Tied =
+      Def && Def->isTied()
+          ? &MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo()))
+          : nullptr;
+  Value Old = Tied && Def->getReg().isVirtual()
+                  ? C.Registers.read(C.parts(Tied->getReg(), Tied->getSubReg()),
+                                     Tied->isUndef())
+                  : C.Registers.read(
+                        W.Parts, Def && Def->getReg().isVirtual() &&
+                                     !MI.readsVirtualRegister(Def->getReg()));
+  if (Old.Width != W.Bits.Width) {
+    C.giveUp("register-layout",
+             "a predicated instruction writes a part of its result");
+    return W.Bits;
+  }
+  return C.Out.select(*Guard, W.Bits,
+                      C.Out.assuming({Guard->Bit, !Guard->Negated}, Old));
+}
+
+void Operands::commitStores() {
+  for (const HeldStore &Held : Stores)
+    C.Out.add(Held.Store, {Held.Pointer, Held.Bits});
+}
+
 void Operands::commit() {
   if (ToStore.Width)
     store(Folded, ToStore);
+  if (Guard) {
+    C.Out.promise(0);
+    C.Out.freezeReads(false);
+    for (Write &W : Writes)
+      W.Bits = guarded(W);
+  }
   for (const Write &W : Writes)
     if (W.Def && !W.Def->readsReg())
       C.Registers.renew(W.Def->getReg(), W.Parts);

@@ -22,14 +22,19 @@ public:
   llvm::StringRef registerName(unsigned I) const override;
   bool isZeroRegister(unsigned I) const override;
   bool isPredicated() const override {
-    return C.Code.Instrs[C.Current].IsPredicated;
+    return C.Code.Instrs[C.Current].IsPredicated && !HidesPredicate;
   }
+  /// Has it seem to be unpredicated. With a \p Guard, its writes then take
+  /// place only if that holds.
+  void hidePredicate(std::optional<Condition> Guard);
+  bool hidesPredicate() const { return HidesPredicate; }
 
   // These are as targets::SymbolicInstr describes them.
   unsigned width(unsigned I);
   Value in(unsigned I, unsigned Width);
   void out(unsigned I, Value V);
   void setFlags(Value V);
+  void setStackPointer(Value V);
   void narrowImplicitResults(unsigned Width);
   Value load(const Address &From, unsigned Width);
   void store(const Address &To, Value V);
@@ -58,12 +63,21 @@ public:
   void write(const llvm::MachineOperand *Def, RegisterParts Parts, Value V);
   /// Whether register operand \p MO shares bits with a write that is held back.
   bool overlapsWrite(const llvm::MachineOperand &MO);
-  /// Performs the writes.
+  /// Performs the writes of registers and slots, and then those of memory. What
+  /// a signal handler may see of the registers is to come between.
   void commit();
+  void commitStores();
+  /// Whether any of its accesses is volatile or atomic.
+  bool isOrdered() const;
 
   Context &C;
   const llvm::MachineInstr &MI;
   std::optional<Condition> Branch;
+  /// In bytes, beyond what its opcode needs.
+  unsigned DemandedAlignment = 1;
+  /// How it leaves the function, if an exact meaning has said so.
+  std::string Exit;
+  llvm::SmallVector<Value, 1> ExitArgs;
   /// How many of the description's implicit results an exact meaning has given:
   /// none, the flags, or all.
   unsigned ImplicitResultsSet = 0;
@@ -75,6 +89,12 @@ private:
     Value Bits;
   };
 
+  struct HeldStore {
+    Node Store;
+    Value Pointer, Bits;
+  };
+
+  Value guarded(const Write &W);
   int classOf(unsigned I);
   const RegisterParts &partsOf(unsigned I);
   void widenUnasked(RegisterParts &Parts, int Class) const;
@@ -89,6 +109,9 @@ private:
   const llvm::MCInstrDesc *Desc;
   llvm::SmallVector<const llvm::MachineOperand *, 8> Explicit;
   llvm::SmallVector<Write, 3> Writes;
+  llvm::SmallVector<HeldStore, 2> Stores;
+  bool HidesPredicate = false;
+  std::optional<Condition> Guard;
   RegisterParts EarlyClobbered;
   /// The operand that partsOf was last asked about, and its answer.
   unsigned LastAsked = oracle::NoId;

@@ -1,15 +1,16 @@
 #include "prover/lower/Positions.h"
 #include "compat/Facts.h"
+#include "prover/lower/UnwindRules.h"
 
 using namespace llvm;
 
 namespace regproof::prover {
 
-static void addMarker(Context &C, const Twine &Label,
+static void addMarker(Context &C, Marker Kind, const Twine &Label,
                       ArrayRef<Value> Args = {}) {
   SmallString<32> Text;
   C.Out.add({.Does = Effect::Other,
-             .IsMarker = true,
+             .Marks = Kind,
              .Payload = internLabel(Label.toStringRef(Text))},
             Args);
 }
@@ -35,7 +36,7 @@ static void addFrameOperands(Context &C, const MachineInstr &MI) {
       C.MF.getFrameInstructions()[MI.getOperand(0).getCFIIndex()];
   auto Observe = [&](unsigned Number) {
     if (auto R = C.TRI.getLLVMRegNum(Number, /*isEH=*/true))
-      addMarker(C, "describes",
+      addMarker(C, Marker::Unwind, "describes",
                 C.Registers.read(C.Registers.withHidden(C.parts(*R))));
   };
   if (CFI.getOperation() == MCCFIInstruction::OpRegister)
@@ -58,7 +59,8 @@ void lowerPositionBefore(Context &C) {
   if (usesOwnAddress(MI, C.TRI.getProgramCounter()))
     C.giveUp("own-address",
              "an instruction reads or writes the program counter");
-  if (MI.isCFIInstruction() && MI.getOperand(0).isCFIIndex())
+  if (MI.isCFIInstruction() && MI.getOperand(0).isCFIIndex() &&
+      !C.Directives->restates(MI))
     addFrameOperands(C, MI);
 }
 
@@ -67,22 +69,34 @@ void lowerPositionBefore(Context &C) {
 static SmallVector<CellId, 1> watchedWrites(Context &C,
                                             const MachineInstr &MI) {
   SmallVector<CellId, 1> Cells;
+  if (C.Opcodes[MI.getOpcode()].MovesStackUnseen)
+    Cells.push_back(C.Stack.StackPointer);
   for (const MachineOperand &MO : MI.all_defs())
     for (RegisterPart P : C.Bits.parts(
              MO.getReg().isPhysical() ? MO.getReg().asMCReg() : MCRegister()))
       if (is_contained(C.Registers.watched(), P.Cell) &&
           !is_contained(Cells, P.Cell))
         Cells.push_back(P.Cell);
-  if (!Cells.empty() && (MI.getDesc().isCall() || MI.getDesc().isReturn() ||
-                         MI.isBundle() || C.TII.isFrameInstr(MI)))
+  if (!Cells.empty() &&
+      (MI.getDesc().isCall() ||
+       (MI.getDesc().isReturn() && !C.Opcodes[MI.getOpcode()].Exact) ||
+       MI.isBundle() || C.TII.isFrameInstr(MI)))
     Cells.clear();
   return Cells;
 }
 
 void lowerPositionAfter(Context &C, InstrId I) {
-  for (CellId Cell : watchedWrites(C, *C.Captured.Instrs[I])) {
+  const MachineInstr &MI = *C.Captured.Instrs[I];
+  for (CellId Cell : watchedWrites(C, MI)) {
+    bool IsStack = Cell == C.Stack.StackPointer;
+    // A push of an argument frees nothing, and its call sees where it has led.
+    if (IsStack && !C.InCallSequence.empty() && C.InCallSequence[I] &&
+        MI.mayStore() && C.Opcodes[MI.getOpcode()].Exact)
+      continue;
     C.turnTo(I);
-    addMarker(C, "writes " + Twine(Cell),
+    C.Out.add({.Does = Effect::Other,
+               .Marks = IsStack ? Marker::StackWrite : Marker::Write,
+               .Payload = writeLabel(Cell)},
               C.Out.read(Cell, 0, C.Out.width(Cell)));
   }
 }

@@ -13,7 +13,7 @@ RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
                            Builder &Out)
     : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Bits(Bits),
       Assignment(Assignment), Out(Out), FirstCell(MRI.getNumVirtRegs(), NoId) {
-  findUsedCells(Code, MF.getFunction().hasFnAttribute(Attribute::StrictFP));
+  findUsedCells(MF, Code);
   for (const MCCFIInstruction &CFI : MF.getFrameInstructions())
     if (CFI.getOperation() == MCCFIInstruction::OpDefCfa ||
         CFI.getOperation() == MCCFIInstruction::OpDefCfaRegister)
@@ -21,9 +21,36 @@ RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
         Watched.push_back(Bits.parts(*R).front().Cell);
 }
 
-void RegisterFile::findUsedCells(const Snapshot &Code, bool IsStrict) {
+static SmallVector<const uint32_t *, 2> calleeMasks(const MachineFunction &MF) {
+  SmallVector<const uint32_t *, 2> Masks;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (MI.getDesc().isCall() && !MI.getDesc().isReturn())
+        for (const MachineOperand &MO : MI.operands())
+          if (MO.isRegMask() && !is_contained(Masks, MO.getRegMask()))
+            Masks.push_back(MO.getRegMask());
+  return Masks;
+}
+
+void RegisterFile::findUsedCells(const MachineFunction &MF,
+                                 const Snapshot &Code) {
+  bool IsStrict = MF.getFunction().hasFnAttribute(Attribute::StrictFP);
   enum : uint8_t { Named = 1, Written = 2, Reserved = 4, InAssembly = 8 };
   SmallVector<uint8_t, 256> Use(Bits.cellWidths().size());
+  // Instruction selection leaves them open, but they are what they will be.
+  BitVector Unfrozen;
+  if (!MRI.reservedRegsFrozen())
+    Unfrozen = TRI.getReservedRegs(MF);
+  const BitVector &AllReserved =
+      Unfrozen.empty() ? MRI.getReservedRegs() : Unfrozen;
+  // A callee with another convention may overwrite what this function must
+  // keep.
+  for (const uint32_t *Mask :
+       Code.HasFrame ? calleeMasks(MF) : SmallVector<const uint32_t *, 2>())
+    for (Reg R : Code.CalleeSaved)
+      if (MachineOperand::clobbersPhysReg(Mask, R.id()) && !AllReserved[R.id()])
+        for (RegisterPart P : Bits.parts(R.id()))
+          Use[P.Cell] = Named;
   for (const Operand &Op : Code.Operands) {
     Register R = Op.reg().id();
     if (R.isVirtual())
@@ -34,9 +61,9 @@ void RegisterFile::findUsedCells(const Snapshot &Code, bool IsStrict) {
     for (RegisterPart P : Parts) {
       // A tuple is reserved if any of its members is.
       bool IsReserved =
-          MRI.reservedRegsFrozen() &&
-          MRI.isReserved(Parts.size() == 1 ? R.asMCReg()
-                                           : Bits.registersIn(P.Cell).front());
+          AllReserved[Parts.size() == 1
+                          ? R.id()
+                          : Bits.registersIn(P.Cell).front().id()];
       Use[P.Cell] |=
           Named | (Op.IsDef ? Written : 0) | (IsReserved ? Reserved : 0);
     }
@@ -86,7 +113,9 @@ void RegisterFile::findUsedCells(const Snapshot &Code, bool IsStrict) {
         if (P.Width == Bits.cellWidths()[P.Cell])
           Watched.push_back(P.Cell);
       }
-      if (Saved == Code.Saved.end() || Saved->IsRestored)
+      // Only a return address may go elsewhere than it came from.
+      if (Saved == Code.Saved.end() || Saved->IsRestored ||
+          R.id() != TRI.getRARegister())
         SeenByReturns.push_back(P);
     }
   }
@@ -278,6 +307,25 @@ void RegisterFile::clobber(const uint32_t *Mask) {
       Entry->second.push_back({C, Kept, uint16_t(Out.width(C) - Kept)});
   }
   forget(Entry->second);
+}
+
+MCRegister RegisterFile::link() const {
+  MCRegister R = TRI.getRARegister();
+  return R != TRI.getProgramCounter() && TRI.isInAllocatableClass(R)
+             ? R
+             : MCRegister();
+}
+
+void RegisterFile::observeExit(bool HasFrame) {
+  SmallVector<RegisterPart> Seen = SeenByReturns;
+  if (RegisterPart Link = link() ? Bits.parts(link()).front() : RegisterPart();
+      HasFrame && link() &&
+      none_of(Seen, [&](RegisterPart P) { return P.overlaps(Link); }))
+    Seen.insert(partition_point(
+                    Seen, [&](RegisterPart P) { return P.Cell < Link.Cell; }),
+                Link);
+  for (RegisterPart P : Seen)
+    Out.observe(P.Cell, P.Offset, P.Width);
 }
 
 void RegisterFile::observe(const MachineInstr &MI) {

@@ -70,9 +70,14 @@ public:
   /// Lets the last event, which is call, return or assembly \p MI, observe what
   /// the callee or the caller relies on.
   void observe(const llvm::MachineInstr &MI);
+  /// Likewise for a way out of the function that has an exact meaning.
+  void observeExit(bool HasFrame);
+  /// The register in which a call leaves its return address, if any.
+  llvm::MCRegister link() const;
 
 private:
-  void findUsedCells(const oracle::Snapshot &Code, bool IsStrict);
+  void findUsedCells(const llvm::MachineFunction &MF,
+                     const oracle::Snapshot &Code);
   void writePart(RegisterPart P, Value V, Value Hidden);
 
   const llvm::MachineRegisterInfo &MRI;

@@ -1,7 +1,10 @@
 #include "prover/lower/Segments.h"
+#include "prover/lower/Frames.h"
 #include "prover/lower/Instructions.h"
+#include "prover/lower/Meanings.h"
 #include "prover/lower/Moves.h"
 #include "prover/lower/Positions.h"
+#include "prover/lower/Predicates.h"
 #include "prover/lower/Unwinding.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/IR/Function.h"
@@ -23,6 +26,12 @@ struct Start {
   InstrId Resume = NoId;
   /// The event after which the runtime takes this edge, if it does.
   NodeId Thrower = NoId;
+  /// For a way through a run of predicated instructions: the run, and the
+  /// condition code that holds.
+  PredicatedRun Within;
+  unsigned Holds = 0;
+  /// Whether the other way through such a run comes to Resume too.
+  bool Rejoins = false;
 };
 
 class Walker {
@@ -36,7 +45,8 @@ private:
 
   SegmentId schedule(Start At);
   void lowerSegment(Start At);
-  Exits lowerBlock(BlockId B, InstrId From);
+  Exits lowerBlock(BlockId B, InstrId From, const Start &At);
+  Exits enterRun(BlockId B, InstrId First, PredicatedRun Run);
   InstrId lowerUnit(InstrId First, InstrId End, std::optional<Condition> &When);
   Exits leaveEarly(BlockId B, InstrId At);
   Exits leaveFunclet(BlockId B);
@@ -50,6 +60,8 @@ private:
   /// By block: how many reachable edges enter it, and its segment if several.
   std::vector<unsigned> Entries;
   std::vector<SegmentId> Joins;
+  /// By block, and the instruction before which two ways through a run meet.
+  DenseMap<std::pair<BlockId, InstrId>, SegmentId> InnerJoins;
   /// By segment.
   std::vector<Start> Starts;
 };
@@ -182,23 +194,63 @@ InstrId Walker::lowerUnit(InstrId First, InstrId End,
     ++Next;
   C.turnTo(First);
   lowerPositionBefore(C);
-  if (Next != First + 1)
+  const MachineInstr &MI = *C.Captured.Instrs[First];
+  if (Next != First + 1) {
     lowerParallelCopies(C, First, Next);
-  else if (!lowerMove(C))
+  } else if (lowerCallFrame(C) || (MI.isCFIInstruction() && C.Directives &&
+                                   C.Directives->restates(MI))) {
+    return Next;
+  } else if (!lowerMove(C)) {
     When = lowerInstruction(C);
+    return Next;
+  }
   for (InstrId I : seq(First, Next))
     lowerPositionAfter(C, I);
   return Next;
 }
 
-Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
+Walker::Exits Walker::enterRun(BlockId B, InstrId First, PredicatedRun Run) {
+  C.turnTo(First);
+  Operands I(C);
+  unsigned Code = *predicateOf(C, First);
+  Condition When = testPredicate(I, Code);
+  C.Out.add({.Does = Effect::Branches}, When.Bit);
+  C.Out.segment().Decision = {0, 1};
+  return {{.From = B,
+           .Resume = First,
+           .Within = Run,
+           .Holds = Code ^ !When.Negated},
+          {.From = B,
+           .Resume = First,
+           .Within = Run,
+           .Holds = Code ^ When.Negated}};
+}
+
+Walker::Exits Walker::lowerBlock(BlockId B, InstrId From, const Start &At) {
   const Block &Own = Code.Blocks[B];
   InstrId Early = findEarlyExit(C, B);
   SmallVector<std::pair<Condition, BlockId>, 2> Tests;
   std::optional<Targets> Order;
-  for (InstrId I = From; I != Own.End && !Order;) {
+  for (InstrId I = From; !Order;) {
+    if (I == At.Within.End && !At.Within.Leaves)
+      return {{.From = B, .Resume = I, .Rejoins = true}};
+    if (I == Own.End)
+      break;
+    std::optional<unsigned> Predicate = predicateOf(C, I);
+    C.PredicateHolds = Predicate && At.Within.End != NoId && I < At.Within.End;
+    if (C.PredicateHolds && Predicate != At.Holds) {
+      ++I;
+      continue;
+    }
+    if (Predicate && !C.PredicateHolds && Tests.empty())
+      if (std::optional<PredicatedRun> Run = findBranchingRun(
+              C, I, I <= Early ? std::min(Early, Own.End) : Own.End))
+        return enterRun(B, I, *Run);
+
     const MCInstrDesc &Desc = C.Captured.Instrs[I]->getDesc();
-    bool Ends = Desc.isBarrier() && !Code.Instrs[I].IsPredicated;
+    bool IsPredicated = Code.Instrs[I].IsPredicated && !C.PredicateHolds;
+    bool Ends = (Desc.isBarrier() && !IsPredicated) ||
+                (C.PredicateHolds && (Desc.isBranch() || Desc.isReturn()));
     BlockId To = Desc.isBranch() && I != Early ? targetOf(Code, I) : NoId;
     if (To != NoId && Ends && !Desc.isIndirectBranch()) {
       // A far jump may be a call, or need a register for its address.
@@ -218,7 +270,7 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
         (!When || Desc.getNumDefs() || Events != C.Out.segment().NumEvents))
       C.giveUp("control-flow",
                "more than a branch follows a conditional branch");
-    if (Desc.isIndirectBranch() && Code.Instrs[Lowered].IsPredicated)
+    if (Desc.isIndirectBranch() && IsPredicated)
       C.giveUp("control-flow", "an indirect branch is predicated");
     if (Lowered == Early)
       return leaveEarly(B, Early);
@@ -255,6 +307,12 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From) {
 
 void Walker::lowerSegment(Start At) {
   for (;;) {
+    if (At.Rejoins) {
+      auto [Join, IsNew] = InnerJoins.try_emplace({At.From, At.Resume});
+      if (IsNew)
+        Join->second = schedule({.From = At.From, .Resume = At.Resume});
+      return C.Out.end(Join->second);
+    }
     if (At.Thrower != NoId)
       unwind(C, At.Thrower, At.To);
     if (At.Resume == NoId && At.From != NoId)
@@ -268,8 +326,8 @@ void Walker::lowerSegment(Start At) {
 
     if (At.Resume == NoId)
       C.Out.segment().Blocks.push_back(At.To);
-    Exits Edges = At.Resume == NoId ? lowerBlock(At.To, findEntry(C, At.To))
-                                    : lowerBlock(At.From, At.Resume);
+    Exits Edges = At.Resume == NoId ? lowerBlock(At.To, findEntry(C, At.To), At)
+                                    : lowerBlock(At.From, At.Resume, At);
     if (Edges.size() != 1 || C.Failure) {
       SmallVector<SegmentId, 2> Succs;
       for (Start Edge : Edges)

@@ -1,4 +1,5 @@
 #include "prover/lower/Uninterpreted.h"
+#include "prover/lower/Meanings.h"
 #include "targets/generic/Checks.h"
 
 using namespace llvm;
@@ -10,11 +11,14 @@ namespace regproof::prover {
 /// defs an instruction lists nor in what order.
 constexpr unsigned FirstCellField = 1 << 12, BranchField = FirstCellField - 1;
 
+uint32_t implicitResultOffset(CellId Cell) {
+  return fieldOffset(FirstCellField + Cell);
+}
+
 Value implicitResult(Context &C, NodeId N, ArrayRef<RegisterPart> Parts) {
   SmallVector<Piece, 2> Pieces;
   for (RegisterPart P : Parts)
-    Pieces.push_back(
-        {N, fieldOffset(FirstCellField + P.Cell) + P.Offset, P.Width});
+    Pieces.push_back({N, implicitResultOffset(P.Cell) + P.Offset, P.Width});
   return C.Out.terms().value(Pieces);
 }
 
@@ -37,6 +41,7 @@ private:
   unsigned resultRegister(const MachineOperand &MO) const;
   std::optional<Value> keptResult(unsigned At);
   void pinRegister(const MachineOperand &MO);
+  void addAddress(const targets::AddressOperands &Place);
   void addExplicitInputs();
   void addImplicitInputs();
   bool isDescribed(const MachineOperand &MO) const;
@@ -60,6 +65,8 @@ private:
   SmallVector<int, 1> SpillSlots;
   /// How many arguments stand before the first explicit input.
   unsigned FirstInput = 0;
+  /// The operands that argument 0 stands for, if it is an address or a slot.
+  std::optional<targets::AddressOperands> Addressed;
 };
 } // namespace
 
@@ -140,9 +147,26 @@ static unsigned firstMention(const MachineInstr &MI, const MachineOperand &MO) {
       ->getOperandNo();
 }
 
+/// Laying out the frame changes the operands, but not their sum.
+void Application::addAddress(const targets::AddressOperands &Place) {
+  Addressed = Place;
+  ++FirstInput;
+  Address At = addressIn(I, Place);
+  note('m', At.Offset);
+  if (!At.SpillSlot)
+    return Args.push_back(At.Pointer);
+  SpillSlots.push_back(*At.SpillSlot);
+  Args.push_back(C.Registers.read(
+      C.slotPart(*At.SpillSlot, 0, C.slotWidth(*At.SpillSlot))));
+}
+
 void Application::addExplicitInputs() {
+  if (!IsExact && I.facts().Address)
+    addAddress(*I.facts().Address);
   for (unsigned At : seq(I.numOperands())) {
     const MachineOperand *MO = I.operand(At);
+    if (Addressed && At - Addressed->First < Addressed->Length)
+      continue;
     if (MI.isInlineAsm() && MO->isReg() && MO->getReg())
       pinRegister(*MO);
     if (MO && MO->isReg() && !MO->getReg()) {
@@ -180,7 +204,7 @@ void Application::addExplicitInputs() {
       Args.push_back(
           C.Registers.read(C.slotPart(*Slot, 0, C.slotWidth(*Slot))));
     } else if (MO->isGlobal() || MO->isFI()) {
-      note('a');
+      note(MI.isInlineAsm() ? 'a' : 'u');
       Args.push_back(I.in(At, C.Bits.PointerWidth));
     } else if (!MO->isMetadata()) {
       note('l', C.symbolLabel(MO->getOperandNo()));
@@ -213,7 +237,10 @@ void Application::addImplicitInputs() {
   bool PassesValues = MI.isCall() || MI.isReturn() || MI.isInlineAsm();
   for (const MachineOperand &MO : MI.operands()) {
     if (IsExact || !MO.isReg() || !MO.isImplicit() || MO.isDef() ||
-        !MO.getReg() || isDescribed(MO) || (MO.isTied() && I.isPredicated()))
+        !MO.getReg() || isDescribed(MO) ||
+        (MO.isTied() && (I.isPredicated() || I.hidesPredicate())) ||
+        (MO.getReg().isPhysical() &&
+         C.Bits.isZeroCell(C.parts(MO.getReg())[0].Cell) && !MI.isInlineAsm()))
       continue;
     bool IsNote =
         !MO.isTied() && any_of(MI.operands(), [&](const MachineOperand &Real) {
@@ -226,7 +253,14 @@ void Application::addImplicitInputs() {
                    C.TRI.isSubRegister(MO.getReg(), Real.getReg());
           return !Real.isImplicit() || isDescribed(Real);
         });
-    if (IsNote)
+    // Predication repeats the arguments that a call may leave as they were.
+    if (IsNote || (I.hidesPredicate() &&
+                   any_of(make_range(MI.operands_begin(), &MO),
+                          [&](const MachineOperand &Earlier) {
+                            return Earlier.isReg() && Earlier.isImplicit() &&
+                                   Earlier.isUse() &&
+                                   Earlier.getReg() == MO.getReg();
+                          })))
       continue;
     bool IsFixed =
         MO.getReg().isPhysical() &&
@@ -274,6 +308,8 @@ void Application::noteClobbers() {
 
 void Application::setCommuting(Node &N) const {
   const MCInstrDesc &Desc = I.desc();
+  if (Addressed && Addressed->First <= Desc.getNumDefs() + 1)
+    return;
   if (!Desc.isCommutable() && !C.TII.isAssociativeAndCommutative(MI))
     return;
   auto IsInput = [&](unsigned At) {
@@ -352,8 +388,26 @@ void Application::writeResults(NodeId N) {
     I.Branch = {C.Out.terms().value({N, fieldOffset(BranchField), 1})};
 }
 
+static Marker markerOf(const MachineInstr &MI) {
+  switch (MI.getOpcode()) {
+  case TargetOpcode::CFI_INSTRUCTION:
+    return Marker::Unwind;
+  case TargetOpcode::LOCAL_ESCAPE:
+    return Marker::Escape;
+  case TargetOpcode::LIFETIME_START:
+    return Marker::LifeStart;
+  case TargetOpcode::LIFETIME_END:
+    return Marker::LifeEnd;
+  default:
+    return Marker::None;
+  }
+}
+
 void Application::lower() {
-  note('o', I.desc().getOpcode());
+  if (const std::string &Synonym = I.facts().Synonym; Synonym.empty())
+    note('o', I.desc().getOpcode());
+  else
+    Label = Synonym;
   if (MI.isCall())
     note('c', MI.getCFIType());
   if (const MCSymbol *Own = MI.getPreInstrSymbol())
@@ -363,14 +417,16 @@ void Application::lower() {
   if (MI.isCall() || MI.isInlineAsm() || I.desc().hasUnmodeledSideEffects())
     noteClobbers();
   Node N{.Does = effect(), .Payload = internLabel(Label)};
+  if (Addressed && !SpillSlots.empty())
+    N.Payload = slotLabel(N.Payload);
+  N.HasAddress = Addressed && SpillSlots.empty();
   N.IsOpaque = N.Does == Effect::Stores
                    ? I.mayBeSpill()
                    : N.Does == Effect::Reads && MI.memoperands_empty() &&
                          !MI.isInlineAsm();
   N.IsVital =
       MI.isCFIInstruction() || MI.getOpcode() == TargetOpcode::LOCAL_ESCAPE;
-  N.IsMarker = N.IsVital || MI.getOpcode() == TargetOpcode::LIFETIME_START ||
-               MI.getOpcode() == TargetOpcode::LIFETIME_END;
+  N.Marks = markerOf(MI);
   N.IsInstruction = !IsExact;
   N.MayTrap = MI.isInlineAsm() || !SpillSlots.empty();
   N.Loads = !IsExact &&

@@ -12,6 +12,8 @@ void lowerUninterpreted(Operands &I);
 /// Only the implicit results that an exact meaning has left open.
 void lowerImplicitResults(Operands &I);
 
+/// Where an uninterpreted node has what it leaves in physical \p Cell.
+uint32_t implicitResultOffset(CellId Cell);
 /// The bits that uninterpreted node \p N leaves in physical \p Parts.
 Value implicitResult(Context &C, NodeId N, llvm::ArrayRef<RegisterPart> Parts);
 

@@ -1,4 +1,5 @@
 #include "prover/lower/Unwinding.h"
+#include "prover/lower/Frames.h"
 #include "prover/lower/Uninterpreted.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
@@ -85,6 +86,9 @@ void unwind(Context &C, NodeId Thrower, BlockId To) {
   for (const uint32_t *Mask : Masks)
     if (Mask)
       C.Registers.clobber(Mask);
+
+  if (Pad.isEHPad())
+    endCallSequence(C);
 
   const Function &F = C.MF.getFunction();
   if (!Pad.isEHPad() || !F.hasPersonalityFn())

@@ -51,6 +51,7 @@ void Builder::setOrigin(InstrId I, uintptr_t Identity) {
   Hint = Identity;
   Promises = 0;
   Freezes = false;
+  FrameFlags = {};
   Frozen.clear();
   FrozenUndefined.clear();
 }
@@ -136,6 +137,8 @@ NodeId Builder::append(Node N, ArrayRef<Value> Args) {
   N.Segment = Current;
   N.Clock = segment().NumEvents;
   N.Origin = Origin;
+  N.IsFrameCode |= FrameFlags.first;
+  N.MovesStack |= FrameFlags.second;
   NodeId Id = terms().add(N, Args);
   if (isEvent(N.Does)) {
     P.Events.push_back({Id, uint32_t(P.Observations.size()), 0, Hint});
@@ -178,6 +181,63 @@ Value Builder::compute(Op Kind, unsigned Width, ArrayRef<Value> Args,
          .Width = uint16_t(Width),
          .Payload = Payload};
   return terms().value({add(N, Args), 0, N.Width});
+}
+
+Value Builder::select(Condition C, Value IfTrue, Value IfFalse,
+                      bool SparesCommon) {
+  Graph &G = terms();
+  if (C.Negated)
+    std::swap(IfTrue, IfFalse);
+  // The runs of bits that differ, each within a word.
+  SmallVector<std::pair<unsigned, unsigned>, 4> Runs;
+  forEachAligned(
+      G.pieces(IfTrue), G.pieces(IfFalse), [&](Piece X, Piece Y, unsigned At) {
+        for (unsigned End = At + X.Width;
+             (X != Y || !SparesCommon) && At != End; At = Runs.back().second) {
+          if (Runs.empty() || Runs.back().second != At || At % 64 == 0)
+            Runs.emplace_back(At, At);
+          Runs.back().second = std::min<unsigned>(End, alignTo(At + 1, 64));
+        }
+        return true;
+      });
+  SmallVector<Value, 4> Parts;
+  unsigned Done = 0;
+  for (auto [Begin, End] : Runs) {
+    Parts.push_back(G.slice(IfTrue, Done, Begin - Done));
+    Parts.push_back(compute(Op::Select, End - Begin,
+                            {C.Bit, G.slice(IfTrue, Begin, End - Begin),
+                             G.slice(IfFalse, Begin, End - Begin)}));
+    Done = End;
+  }
+  Parts.push_back(G.slice(IfTrue, Done, IfTrue.Width - Done));
+  return G.concat(Parts);
+}
+
+/// Whether two conditions are one test of the same flags.
+static bool isSameTest(const Graph &G, Value X, Value Y) {
+  auto FlagsOf = [&](NodeId Test) {
+    ArrayRef Flags = G.pieces(G.arg(Test, 0));
+    return Flags.size() == 1 && G[Flags[0].Node].Kind == Op::Freeze
+               ? G.pieces(G.arg(Flags[0].Node, 0))
+               : Flags;
+  };
+  NodeId A = G.pieces(X)[0].Node, B = G.pieces(Y)[0].Node;
+  return G[A].Kind == Op::Holds && G[B].Kind == Op::Holds &&
+         G[A].Payload == G[B].Payload && FlagsOf(A) == FlagsOf(B);
+}
+
+Value Builder::assuming(Condition C, Value V) {
+  Graph &G = terms();
+  SmallVector<Piece, 4> List;
+  for (Piece P : G.pieces(V))
+    if (G[P.Node].Kind == Op::Select && !P.OnlyZeros &&
+        isSameTest(G, G.arg(P.Node, 0), C.Bit))
+      G.slice(G.arg(P.Node, C.Negated ? 2 : 1), P.Offset, P.Width, List);
+    else
+      List.push_back(P);
+  Value Result = G.value(List);
+  Result.Source = V.Source;
+  return Result;
 }
 
 } // namespace regproof::prover

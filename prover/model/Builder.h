@@ -26,6 +26,10 @@ public:
 
   /// Names the instruction that the following nodes come from.
   void setOrigin(InstrId I, uintptr_t Identity);
+  /// Until the next instruction, nodes get these flags.
+  void setFrameFlags(bool IsFrameCode, bool MovesStack) {
+    FrameFlags = {IsFrameCode, MovesStack};
+  }
   /// Until the next instruction, reads freeze what they find, each cell once.
   void freezeReads(bool On) { Freezes = On; }
   /// Until the next instruction, operations carry this set of Promise. Returns
@@ -49,6 +53,12 @@ public:
   /// An exact operation.
   Value compute(Op Kind, unsigned Width, llvm::ArrayRef<Value> Args,
                 uint64_t Payload = 0);
+  /// Of any width. If \p SparesCommon, bits that are the same either way are
+  /// only passed on.
+  Value select(Condition C, Value IfTrue, Value IfFalse,
+               bool SparesCommon = false);
+  /// \p V, where \p C is known to hold.
+  Value assuming(Condition C, Value V);
 
 private:
   struct CellState {
@@ -72,6 +82,7 @@ private:
   uintptr_t Hint = 0;
   uint32_t Promises = 0;
   bool Freezes = false;
+  std::pair<bool, bool> FrameFlags;
   /// The segment's latest Undefined node, and how many of its fields are taken.
   NodeId Undefined = NoId;
   uint16_t UndefinedFields = 0;

@@ -4,9 +4,6 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-/// Unfolding takes time exponential in this.
-constexpr unsigned MaxDepth = 4;
-
 ClaimIndex::ClaimIndex(ArrayRef<Claim> Claims)
     : Claims(Claims), Last(Claims.size()), Previous(Claims.size()) {
   for (auto [Index, C] : enumerate(Claims)) {
@@ -46,7 +43,8 @@ static bool isWellFormed(const Claim &C, const Graph &Before,
   switch (C.By) {
   case Reason::Operation:
   case Reason::Commuted:
-    return IsPlain && Computes(Old) && Computes(New) && B.Offset == A.Offset &&
+    return IsPlain && Computes(Old) && Computes(New) &&
+           (B.Offset == A.Offset || (B.Width && isBitwise(Old.Kind))) &&
            (B.Width ? isExact(Old.Kind) : !B.Offset);
   case Reason::Pick:
     return B.Width && !B.OnlyZeros && Old.Kind == Op::Freeze;
@@ -55,8 +53,7 @@ static bool isWellFormed(const Claim &C, const Graph &Before,
   case Reason::Join:
     return B.Width && (Old.Kind == Op::Phi || New.Kind == Op::Phi);
   case Reason::Algebra:
-    return B.Width && IsPlain && C.BeforeDepth <= MaxDepth &&
-           C.AfterDepth <= MaxDepth;
+    return B.Width && IsPlain;
   }
   return false;
 }
@@ -64,17 +61,15 @@ static bool isWellFormed(const Claim &C, const Graph &Before,
 bool isWellFormed(const Certificate &C, const Program &Before,
                   const Program &After) {
   if (Before.Segments.size() != After.Segments.size() ||
-      C.Frame.size() != Before.Frame.size() ||
       C.Partners.size() != After.Events.size())
     return false;
-  for (auto [Object, At] : zip(Before.Frame, C.Frame))
-    if (Object.IsUsed && At.Object != NoId && At.Object >= After.Frame.size())
-      return false;
   for (auto [E, With] : zip(After.Events, C.Partners))
     if (With.Position >= Before.Segments[After.Terms[E.Id].Segment].NumEvents)
       return false;
   return all_of(C.Claims, [&](const Claim &Each) {
-    return isWellFormed(Each, Before.Terms, After.Terms);
+    return uint64_t(Each.FirstUnfolded) + Each.NumUnfolded <=
+               C.Unfolded.size() &&
+           isWellFormed(Each, Before.Terms, After.Terms);
   });
 }
 

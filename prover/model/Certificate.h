@@ -9,19 +9,60 @@
 
 namespace regproof::prover {
 
-/// Code of Before and of After that runs in step. Each is a path of segments
-/// with no branch inside it. A segment may lie in several points, as when a
+enum Side : uint8_t { BeforeSide, AfterSide };
+
+/// Code of Before and of After that runs in step. Each is a list of segments,
+/// in which control only goes forwards: a path, or code without events that
+/// branches and joins again. A segment may lie in several points, as when a
 /// pass has duplicated a tail or merged two.
 struct Point {
   llvm::SmallVector<SegmentId, 2> Before, After;
-  /// The points that follow, in the order of the last segments' successors.
+  /// The points that follow.
   llvm::SmallVector<SegmentId, 2> Succs;
+  /// Whether each edge to those gets a segment of its own, for what is written
+  /// on that way alone. A side that has several ways out to two points needs
+  /// that.
+  bool SplitsEdges = false;
 };
 
 /// Where in After's frame a local object of Before lies.
 struct Placement {
   uint32_t Object = NoId;
   uint64_t Offset = 0;
+};
+
+/// A place in a frame that is laid out.
+struct StackAddress {
+  /// From the frame's address, as if realigning the stack moved nothing.
+  int64_t Offset = 0;
+  /// Whether it lies below the place where the stack was realigned.
+  bool IsRealigned = false;
+
+  StackAddress operator+(int64_t Bytes) const {
+    return {int64_t(uint64_t(Offset) + Bytes), IsRealigned};
+  }
+  bool operator==(const StackAddress &) const = default;
+};
+
+/// Where a pass that lays out the frame has put things.
+struct FrameLayout {
+  /// By local object and area of Before, and by spill slot of After.
+  std::vector<StackAddress> Locals, Areas, Slots;
+};
+
+/// How to copy two programs so that they have one shape.
+struct Recasting {
+  /// The first is the entry. Empty if each segment pairs with the one of the
+  /// same number.
+  std::vector<Point> Points;
+  /// By local object of Before. Empty if each is the one of the same number.
+  std::vector<Placement> Frame;
+  std::optional<FrameLayout> Layout;
+  /// Whether Before's objects are to live throughout.
+  bool DropsLifetimes = false;
+  /// Whether a register that a branch has found equal to a number holds that
+  /// number.
+  bool HeedsTests = false;
 };
 
 /// The event of Before that an event of After stands for.
@@ -45,19 +86,22 @@ enum class Reason : uint8_t { Operation, Commuted, Pick, Thaw, Join, Algebra };
 struct Claim {
   Relation Holds;
   Reason By = Reason::Operation;
-  /// For Algebra: how many levels of exact operations to unfold on each side.
-  uint8_t BeforeDepth = 0, AfterDepth = 0;
+  /// For Algebra: a range of Certificate::Unfolded.
+  uint16_t NumUnfolded = 0;
+  uint32_t FirstUnfolded = 0;
 };
 
+/// It speaks of the programs as a Recasting has made them.
 struct Certificate {
-  /// The first is the entry. Empty if each segment pairs with the one of the
-  /// same number. The other members speak of the programs as these cut them.
-  std::vector<Point> Points;
-  /// By local object of Before.
-  std::vector<Placement> Frame;
   /// By event of After.
   std::vector<Partner> Partners;
   std::vector<Claim> Claims;
+  /// The exact operations that a claim by Algebra looks into.
+  std::vector<std::pair<Side, NodeId>> Unfolded;
+
+  llvm::ArrayRef<std::pair<Side, NodeId>> unfolded(const Claim &C) const {
+    return llvm::ArrayRef(Unfolded).slice(C.FirstUnfolded, C.NumUnfolded);
+  }
 };
 
 /// Finds claims by the nodes that they relate.

@@ -1,4 +1,5 @@
 #include "prover/model/Flow.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
@@ -190,7 +191,7 @@ bool Flow::resolveObserved(NodeId EventId, const Observed &Like,
       resolve(Own.Holds, Width, Out);
       return true;
     }
-  if (P.Cells[Like.Cell].LastDefinition != NoId)
+  if (P.Cells[Like.Cell].LastDefinition != NoId && !P.SavesAllCells)
     return false;
   Out.push_back(P.initial(Like.Cell).slice(Like.Offset, Width));
   return true;
@@ -275,20 +276,23 @@ bool Flow::isFixedAbove(NodeId Id, SegmentId Join, unsigned Depth) {
   });
 }
 
-Flow::Displaced Flow::addressOf(NodeId Access) {
-  Value Pointer = P.Terms.arg(Access, 0);
+Flow::Displaced Flow::displaced(Value Pointer) {
+  constexpr unsigned MaxSums = 64;
   Displaced At;
   resolve(Pointer, Pointer.Width, At.first);
-  if (NodeId Sum = At.first.front().Node;
-      At.first.front() == Piece{Sum, 0, Pointer.Width} &&
-      P.Terms[Sum].Kind == Op::Add && P.Terms[Sum].NumArgs == 2) {
-    ArrayRef Offset = P.Terms.pieces(P.Terms.arg(Sum, 1));
-    if (Offset.size() == 1 && !Offset[0].OnlyZeros &&
-        P.Terms.isConstant(Offset[0])) {
-      At = {{}, P.Terms.bitsOf(Offset[0])};
-      resolve(P.Terms.arg(Sum, 0), Pointer.Width, At.first);
-    }
+  for ([[maybe_unused]] unsigned Step : seq(MaxSums)) {
+    NodeId Sum = At.first.front().Node;
+    Node N = P.Terms[Sum];
+    if (At.first.front() != Piece{Sum, 0, Pointer.Width} ||
+        (N.Kind != Op::Add && N.Kind != Op::Sub) || N.NumArgs != 2)
+      break;
+    std::optional<int64_t> Offset = P.Terms.asNumber(P.Terms.arg(Sum, 1));
+    if (!Offset)
+      break;
+    At = {{}, At.second + (N.Kind == Op::Add ? *Offset : -uint64_t(*Offset))};
+    resolve(P.Terms.arg(Sum, 0), Pointer.Width, At.first);
   }
+  At.second &= maskTrailingOnes<uint64_t>(Pointer.Width);
   // Each mention of a symbol has a node of its own.
   for (Piece &Part : At.first)
     if (const Node &N = P.Terms[Part.Node];
@@ -306,10 +310,9 @@ bool Flow::mustAlias(NodeId A, NodeId B) {
 
 bool Flow::mayAlias(NodeId A, NodeId B) {
   Node First = P.Terms[A], Second = P.Terms[B];
-  REGPROOF_ASSERT(First.Segment == Second.Segment &&
-                  "alias facts hold in one segment");
   // Between two legs the IR's phis may have moved on.
-  if (First.Leg == Second.Leg &&
+  if (First.Leg == Second.Leg && First.Leg != Node::NoLeg &&
+      (First.Segment == Second.Segment || !P.IsRecast) &&
       !P.Memory->mayAlias(First.Origin, Second.Origin))
     return false;
   if (First.Kind == Op::Apply || Second.Kind == Op::Apply)
@@ -319,6 +322,39 @@ bool Flow::mayAlias(NodeId A, NodeId B) {
   return From.first != To.first ||
          ((To.second - From.second) & Mask) < divideCeil(First.Width, 8) ||
          ((From.second - To.second) & Mask) < divideCeil(Second.Width, 8);
+}
+
+bool Flow::mayPass(NodeId Load, NodeId Other) {
+  Node N = P.Terms[Other];
+  if (N.Does == Effect::Stores)
+    return !mayAlias(Other, Load);
+  if (P.Terms[Load].isUnmarkedLoad() || P.Terms[Load].MayTrap)
+    return false;
+  // A branch on conditions has no label.
+  return (N.Does == Effect::Branches && !N.Payload) ||
+         N.Marks == Marker::Unwind || N.Marks == Marker::CallFrame ||
+         N.Marks == Marker::Write ||
+         ((N.Marks == Marker::StackWrite || N.marksLifetime()) &&
+          !P.Memory->mayTouchLocals(P.Terms[Load].Origin));
+}
+
+bool Flow::mayPassBetween(NodeId Load, SegmentId Upper, SegmentId Lower) {
+  constexpr unsigned MaxSegments = 1000;
+  if (Upper == Lower || !Dom.dominates(Upper, Lower))
+    return false;
+  SmallDenseSet<SegmentId, 16> Seen{Upper};
+  for (SmallVector<SegmentId, 2> Work = P.Segments[Lower].Preds;
+       !Work.empty();) {
+    SegmentId S = Work.pop_back_val();
+    if (!Seen.insert(S).second)
+      continue;
+    if (Seen.size() > MaxSegments || !all_of(P.events(S), [&](const Event &E) {
+          return mayPass(Load, E.Id);
+        }))
+      return false;
+    append_range(Work, P.Segments[S].Preds);
+  }
+  return true;
 }
 
 } // namespace regproof::prover

@@ -46,8 +46,19 @@ public:
   /// rematerialized instruction has, wherever it stands, if its arguments have.
   bool isFixedAbove(NodeId N, SegmentId Join, unsigned Depth = 4);
 
-  /// Whether two nodes of one segment may touch the same memory.
+  /// An address as a number of bytes from a base.
+  using Displaced = std::pair<llvm::SmallVector<Piece, 2>, uint64_t>;
+  Displaced displaced(Value Pointer);
+
+  /// Whether two nodes may touch the same memory. One must dominate the other.
   bool mayAlias(NodeId A, NodeId B);
+  /// Whether \p Load finds the same bytes on either side of event \p Other.
+  bool mayPass(NodeId Load, NodeId Other);
+  /// Likewise for all events on any way from the end of \p Upper to the start
+  /// of
+  /// \p Lower, which it must strictly dominate, that does not pass \p Upper
+  /// again.
+  bool mayPassBetween(NodeId Load, SegmentId Upper, SegmentId Lower);
   /// Whether two accesses of one segment are known to touch just the same
   /// bytes.
   bool mustAlias(NodeId A, NodeId B);
@@ -73,10 +84,9 @@ private:
     bool IsKnown = false;
   };
 
-  /// An address as a number of bytes from a base.
-  using Displaced = std::pair<llvm::SmallVector<Piece, 2>, uint64_t>;
-
-  Displaced addressOf(NodeId Access);
+  Displaced addressOf(NodeId Access) {
+    return displaced(P.Terms.arg(Access, 0));
+  }
   SiteRange sitesOf(CellId C);
   Value lookUp(CellId C, SegmentId S, bool AtEnd);
   Value thaw(NodeId Freeze);

@@ -130,4 +130,15 @@ uint64_t Graph::bitsOf(Piece P) const {
                                   maskTrailingOnes<uint64_t>(P.Width);
 }
 
+std::optional<int64_t> Graph::asNumber(Value V) const {
+  uint64_t Number = 0;
+  for (unsigned At = 0; Piece P : pieces(V)) {
+    if (V.Width > 64 || !isConstant(P) || (P.OnlyZeros && bitsOf(P)))
+      return std::nullopt;
+    Number |= bitsOf(P) << At;
+    At += P.Width;
+  }
+  return SignExtend64(Number, V.Width);
+}
+
 } // namespace regproof::prover

@@ -58,13 +58,23 @@ enum class Op : uint8_t {
 
 constexpr bool isExact(Op Kind) { return Kind >= Op::Add; }
 
+/// Whether each bit of the result hangs on just that bit of the arguments, and
+/// on a Select's condition.
+constexpr bool isBitwise(Op Kind) {
+  return Kind == Op::And || Kind == Op::Or || Kind == Op::Xor ||
+         Kind == Op::Select;
+}
+
 /// What an instruction vouches for, and later passes may rely on.
 enum Promise : uint32_t {
   NoSignedWrap = 1 << 0,
   Dereferenceable = 1 << 1,
   Invariant = 1 << 2,
+  /// That it is `nuw` or `nsw` speaks of a sum, or of a difference.
+  OfSum = 1 << 3,
+  OfDifference = 1 << 4,
   /// This bit and those above it stand for MIR's flags, such as `nnan`.
-  FirstOtherPromise = 1 << 3,
+  FirstOtherPromise = 1 << 5,
 };
 
 /// The positions of the condition flags, on every target.
@@ -83,6 +93,23 @@ enum class Effect : uint8_t {
 };
 
 constexpr bool isEvent(Effect E) { return E >= Effect::Stores; }
+
+/// An event that only marks a place, and changes no register and no memory.
+enum class Marker : uint8_t {
+  None,
+  /// Of the local object in argument 0.
+  LifeStart,
+  LifeEnd,
+  /// A bound of a call sequence, before there is a frame.
+  CallFrame,
+  /// CFI, or a register that it speaks of.
+  Unwind,
+  /// The new value of the stack pointer, or of another register that a signal
+  /// handler or an unwinder may read at any moment.
+  StackWrite,
+  Write,
+  Escape,
+};
 
 /// A node with several results keeps each in a field of its own.
 constexpr uint32_t fieldOffset(unsigned Field) { return Field << 16; }
@@ -123,8 +150,6 @@ struct Node {
   /// A Symbol that may equal another, a store that may be a spill, or a load
   /// that may be volatile.
   bool IsOpaque : 1 = false;
-  /// An event that only marks a place, and changes no register and no memory.
-  bool IsMarker : 1 = false;
   /// A marker that no pass has a reason to drop, such as CFI.
   bool IsVital : 1 = false;
   /// Whether it loads from anything but a spill slot.
@@ -134,6 +159,14 @@ struct Node {
   /// Assembly, an uninterpreted access that starts from a spill slot, or a mere
   /// promise: each is safe only for the inputs that Before gives it.
   bool MayTrap : 1 = false;
+  /// An Apply whose argument 0 is the address of all that it accesses.
+  bool HasAddress : 1 = false;
+  /// Whether it is of a prologue or epilogue, and whether its instruction also
+  /// moves the stack pointer.
+  bool IsFrameCode : 1 = false, MovesStack : 1 = false;
+  /// Whether the code runs it only on some of the ways through its segment.
+  bool IsConditional : 1 = false;
+  Marker Marks = Marker::None;
   /// In bytes: what an access faults without, and what its address must have.
   uint8_t NeededAlignment = 1, KnownAlignment = 1;
   /// Of an exact operation, an access, an Incoming, a Phi or a Freeze.
@@ -142,7 +175,8 @@ struct Node {
   /// A set of Promise. No proof leans on them, and no counterexample breaks
   /// one.
   uint32_t Promises = 0;
-  /// Where a segment was made of several: which of them this is from.
+  /// Where a segment was made of several: which of them this is from. Memory
+  /// operands tell accesses apart only within one leg, and never in NoLeg.
   uint8_t Leg = 0;
   uint32_t FirstArg = 0;
   SegmentId Segment = 0;
@@ -151,16 +185,43 @@ struct Node {
   InstrId Origin = NoId;
   uint64_t Payload = 0;
 
+  static constexpr uint8_t NoLeg = UINT8_MAX;
+
+  bool isMarker() const { return Marks != Marker::None; }
+  bool marksLifetime() const {
+    return Marks == Marker::LifeStart || Marks == Marker::LifeEnd;
+  }
   /// A load without a memory operand, which LLVM must take to be volatile.
   bool isUnmarkedLoad() const { return Does == Effect::Reads && IsOpaque; }
   /// Whether it may fault though nothing uses it. Events are paired anyway.
   bool needsOrigin() const { return (Loads || MayTrap) && !isEvent(Does); }
+  /// Whether its instruction's memory operands speak of it.
+  bool touchesMemory() const {
+    return Loads || (isEvent(Does) && Does != Effect::Returns &&
+                     Does != Effect::Branches && !isMarker());
+  }
+  /// The promises that it must answer for. Those of flags go with the result.
+  uint32_t ownPromises() const {
+    return Kind == Op::AddFlags || Kind == Op::SubFlags ? 0 : Promises;
+  }
   bool commutes() const { return SwapA != SwapB; }
   /// Which argument stands at \p Index once the two have changed places.
   unsigned swapped(unsigned Index) const {
     return Index == SwapA ? SwapB : Index == SwapB ? SwapA : Index;
   }
 };
+
+/// A bit, or its opposite.
+struct Condition {
+  Value Bit;
+  bool Negated = false;
+};
+
+/// The label of an instruction that reads a spill slot where that with \p Label
+/// reads memory. Argument 0 is then what the slot holds.
+constexpr uint64_t slotLabel(uint64_t Label) {
+  return Label | uint64_t(1) << 63;
+}
 
 /// Owns nodes and pieces. Adding to it invalidates references, but no NodeId
 /// or Value.
@@ -184,6 +245,8 @@ public:
   /// \p Arguments must not point into this graph.
   NodeId add(Node N, llvm::ArrayRef<Value> Arguments = {});
 
+  void demandOrigin(NodeId N) { Nodes[N].MayTrap = true; }
+
   Value value(Piece P);
   /// Merges neighbours that continue each other. \p List must not point into
   /// this graph.
@@ -205,6 +268,8 @@ public:
   }
   /// The bits of a constant piece, apart from OnlyZeros.
   uint64_t bitsOf(Piece P) const;
+  /// \p V, extended with its sign, if it is a constant of at most 64 bits.
+  std::optional<int64_t> asNumber(Value V) const;
 
 private:
   void append(Value &V, Piece P);

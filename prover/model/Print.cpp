@@ -84,7 +84,14 @@ void print(const Program &P, raw_ostream &OS) {
   }
 }
 
-void print(const Certificate &C, raw_ostream &OS) {
+static void printAddresses(StringRef What, ArrayRef<StackAddress> List,
+                           raw_ostream &OS) {
+  for (auto [Index, At] : enumerate(List))
+    OS << formatv("{0} {1} at {2}{3}\n", What, Index, At.Offset,
+                  At.IsRealigned ? ", realigned" : "");
+}
+
+void print(const Recasting &C, raw_ostream &OS) {
   for (auto [Index, At] : enumerate(C.Points)) {
     printList(": before", At.Before, OS << "point " << Index);
     printList(", after", At.After, OS);
@@ -95,15 +102,22 @@ void print(const Certificate &C, raw_ostream &OS) {
     if (At.Object != NoId)
       OS << formatv("local {0} at local {1} + {2}\n", Index, At.Object,
                     At.Offset);
+  if (C.Layout) {
+    printAddresses("local", C.Layout->Locals, OS);
+    printAddresses("area", C.Layout->Areas, OS);
+    printAddresses("slot", C.Layout->Slots, OS);
+  }
+}
+
+void print(const Certificate &C, raw_ostream &OS) {
   for (auto [Index, With] : enumerate(C.Partners))
     OS << "event " << Index << " at position " << With.Position
        << (With.IsCommuted ? ", commuted\n" : "\n");
   for (const Claim &Each : C.Claims) {
     OS << Each.Holds.Before << " ~ " << Each.Holds.After << " by "
        << ReasonNames[unsigned(Each.By)];
-    if (Each.By == Reason::Algebra)
-      OS << ' ' << unsigned(Each.BeforeDepth) << ' '
-         << unsigned(Each.AfterDepth);
+    for (auto [Of, Id] : C.unfolded(Each))
+      OS << (Of == BeforeSide ? " b" : " a") << Id;
     OS << '\n';
   }
 }

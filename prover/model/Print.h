@@ -8,6 +8,7 @@
 namespace regproof::prover {
 
 void print(const Program &P, llvm::raw_ostream &OS);
+void print(const Recasting &C, llvm::raw_ostream &OS);
 void print(const Certificate &C, llvm::raw_ostream &OS);
 
 } // namespace regproof::prover

@@ -9,7 +9,7 @@
 #ifndef REGPROOF_PROVER_MODEL_PROGRAM_H
 #define REGPROOF_PROVER_MODEL_PROGRAM_H
 
-#include "prover/model/Graph.h"
+#include "prover/model/Frame.h"
 #include <memory>
 
 namespace regproof::prover {
@@ -63,17 +63,6 @@ struct Cell {
   uint32_t LastDefinition = NoId;
 };
 
-/// A stack object that is neither a spill slot nor at a fixed place.
-struct LocalObject {
-  /// In bytes; 0 if it is not known until the function runs.
-  uint64_t Size = 0;
-  uint64_t Alignment = 1;
-  /// Objects of different kinds, such as scalable ones, lie apart.
-  uint32_t Kind = 0;
-  /// Whether a Local node names it.
-  bool IsUsed = false;
-};
-
 /// What the memory operands of a function's instructions say.
 class MemoryOperands {
 public:
@@ -81,10 +70,20 @@ public:
   /// Whether two instructions may touch the same memory while the IR's values
   /// stay as they are.
   virtual bool mayAlias(InstrId A, InstrId B) = 0;
-  /// Whether all that \p Other says of its access \p Theirs follows from what
-  /// this says of \p Ours, given that both have one address.
-  virtual bool imply(const Node &Ours, MemoryOperands &Other,
-                     const Node &Theirs) = 0;
+  /// Which of the memory operands that \p Other has for \p Theirs, by their
+  /// positions, follow from what this says of \p Ours, given that both have one
+  /// address. Nothing if they leave out a part of the access. \p Hosts gives,
+  /// by local object, the one that it has become; it is empty if none have
+  /// merged.
+  virtual std::optional<uint64_t> imply(const Node &Ours, MemoryOperands &Other,
+                                        const Node &Theirs,
+                                        llvm::ArrayRef<uint32_t> Hosts) = 0;
+  /// The positions of all memory operands of \p I but those of its spill slots.
+  virtual uint64_t positions(InstrId I) const = 0;
+  /// Whether the memory operands of \p I allow that it touches a local object,
+  /// and the spill slot with index \p Slot.
+  virtual bool mayTouchLocals(InstrId I) const = 0;
+  virtual bool mayTouchSlot(InstrId I, int Slot) const = 0;
 };
 
 struct Program {
@@ -99,7 +98,14 @@ struct Program {
   unsigned NumPhysicalCells = 0;
   /// By frame index.
   std::vector<LocalObject> Frame;
+  std::shared_ptr<const FrameRules> Stack;
   std::shared_ptr<MemoryOperands> Memory;
+  /// Whether it is a copy, in which a segment may stand for several or for one
+  /// of many runs of the same.
+  bool IsRecast = false;
+  /// Whether an event observes the entry value in each cell that it leaves out,
+  /// whatever has been written there: a prologue is yet to save them all.
+  bool SavesAllCells = false;
 
   llvm::ArrayRef<Event> events(SegmentId S) const {
     return {Events.data() + Segments[S].FirstEvent, Segments[S].NumEvents};

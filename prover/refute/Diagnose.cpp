@@ -1,5 +1,7 @@
 #include "prover/refute/Diagnose.h"
+#include "prover/recast/Splice.h"
 #include "prover/refute/Refuter.h"
+#include "prover/search/Points.h"
 
 using namespace llvm;
 
@@ -16,15 +18,19 @@ static Culprit culpritAt(const Flow &F, NodeId Id, unsigned Arg = NoId) {
   return {N.Origin, Arg < N.NumArgs ? F.terms().arg(Id, Arg).Source : Reg()};
 }
 
-Verdict explainShape(const Flow &Before, const Flow &After, SegmentId S) {
+Verdict explainRefusal(const Flow &Before, const Flow &After,
+                       const RecastRefusal &Why) {
+  Verdict V{Verdict::Unknown, Why.Rule, Why.Reason, {}, {Why.At}};
+  SegmentId S = findShapeMismatch(Before.program(), After.program());
   auto LastEvent = [&](const Flow &F) {
     ArrayRef Events = F.program().events(S);
     return culpritAt(F, Events.empty() ? NoId : Events.back().Id);
   };
-  return {Verdict::Unknown, "control-flow",
-          "the control-flow graphs differ, and no paths were found that run "
-          "in step",
-          LastEvent(Before), LastEvent(After)};
+  if (Why.At == NoId && S != NoId) {
+    V.Before = LastEvent(Before);
+    V.After = LastEvent(After);
+  }
+  return V;
 }
 
 /// Whether a store next to \p Id, with only stores between, hits its bytes.
@@ -188,6 +194,20 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
   return V;
 }
 
+/// Whether the branch that ends \p S goes to other blocks on the same
+/// condition. The two conditions may then rightly be opposites.
+static bool selectsOthers(const Rules &Logic, SegmentId S) {
+  auto Targets = [&](const Program &P) {
+    return to_vector(map_range(P.Segments[S].Decision, [&](uint8_t Way) {
+      ArrayRef Blocks = P.Segments[P.Segments[S].Succs[Way]].Blocks;
+      return Blocks.empty() ? NoId : Blocks.front();
+    }));
+  };
+  auto Old = Targets(Logic.Before.program()),
+       New = Targets(Logic.After.program());
+  return Old != New && std::ranges::is_permutation(Old, New);
+}
+
 static Verdict explainSearch(const Search &Failed, Solver &Z3,
                              std::optional<MemoryWindow> RefuteIn) {
   const Rules &Logic = Failed.rules();
@@ -215,13 +235,14 @@ static Verdict explainSearch(const Search &Failed, Solver &Z3,
     First = First.value_or(V);
     Relation Events = Proof[Event].Wanted;
     unsigned Position = NoId;
+    const Node &N = Logic.Before.terms()[Events.Before.Node];
+    bool IsInverted =
+        N.Does == Effect::Branches && selectsOthers(Logic, N.Segment);
     // What a marker says of a register matters only if an event sees it.
-    if (RefuteIn && V.Rule != StaleSpill &&
-        !Logic.Before.terms()[Events.Before.Node].IsMarker)
+    if (RefuteIn && V.Rule != StaleSpill && !N.isMarker() && !IsInverted)
       V.Witness = Paths.distinguish(Events, Waypoints, Position);
     if (!V.Witness)
       continue;
-    const Node &N = Logic.Before.terms()[Events.Before.Node];
     V.Is = Verdict::Refuted;
     V.Rule = N.Does == Effect::Returns    ? "returned-value"
              : N.Does == Effect::Calls    ? "call-argument"
@@ -238,11 +259,8 @@ static Verdict explainSearch(const Search &Failed, Solver &Z3,
   return *First;
 }
 
-static Splice withoutMarkers(const Program &P) {
-  SmallVector<SplicedPath> Paths;
-  for (auto [S, Own] : enumerate(P.Segments))
-    Paths.push_back({{SegmentId(S)}, Own.Succs});
-  return {P, Paths, /*KeepsMarkers=*/false};
+static std::unique_ptr<ProgramCopy> withoutMarkers(const Program &P) {
+  return splice(P, plainPaths(P), {[](const Node &N) { return N.isMarker(); }});
 }
 
 Verdict diagnose(const Search &Failed, Solver &Z3,
@@ -253,7 +271,7 @@ Verdict diagnose(const Search &Failed, Solver &Z3,
     return any_of(ArrayRef{&Logic.Before.program(), &Logic.After.program()},
                   [&](const Program *P) {
                     return any_of(P->events(M.Segment), [&](const Event &E) {
-                      return P->Terms[E.Id].IsMarker;
+                      return P->Terms[E.Id].isMarker();
                     });
                   });
   };
@@ -262,11 +280,12 @@ Verdict diagnose(const Search &Failed, Solver &Z3,
     return V;
 
   // Markers that do not pair must not hide a difference in the other events.
-  Splice Old = withoutMarkers(Logic.Before.program());
-  Splice New = withoutMarkers(Logic.After.program());
-  std::optional<Product> Plain = Product::cut(Old.flow(), New.flow(), {});
+  auto Old = withoutMarkers(Logic.Before.program());
+  auto New = withoutMarkers(Logic.After.program());
+  std::optional<Product> Plain =
+      Product::make(*Old->Connected, *New->Connected);
   REGPROOF_ASSERT(Plain && "dropping markers changed the shape");
-  Search Again(*Plain, Z3);
+  Search Again(*Plain);
   if (!Again.succeeded())
     if (Verdict Other = explainSearch(Again, Z3, RefuteIn);
         Other.Is == Verdict::Refuted)

@@ -9,8 +9,9 @@
 
 namespace regproof::prover {
 
-/// For programs whose successors first differ at \p S.
-Verdict explainShape(const Flow &Before, const Flow &After, SegmentId S);
+/// For programs that could not be recast.
+Verdict explainRefusal(const Flow &Before, const Flow &After,
+                       const RecastRefusal &Why);
 
 /// For a search that has no certificate. Looks for a counterexample if it is
 /// given a window for that one's memory.

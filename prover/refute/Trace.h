@@ -8,7 +8,7 @@
 #ifndef REGPROOF_PROVER_REFUTE_TRACE_H
 #define REGPROOF_PROVER_REFUTE_TRACE_H
 
-#include "prover/model/Product.h"
+#include "prover/recast/Product.h"
 #include "prover/search/Rules.h"
 #include "prover/smt/Solver.h"
 #include <map>

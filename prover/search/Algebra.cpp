@@ -1,12 +1,17 @@
 #include "prover/search/Algebra.h"
-#include "prover/smt/Encode.h"
-#include "llvm/Support/xxhash.h"
+#include "prover/search/Trial.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace regproof::prover {
 
-constexpr unsigned MaxTrials = 1500, MaxQueries = 200, MaxLeaves = 4;
+constexpr unsigned MaxCone = 40, MaxMatchings = 64;
+/// A cut says how far to unfold: to where the sides seem to meet and up to two
+/// levels beyond, or else a fixed number of levels.
+constexpr unsigned NumSharingCuts = 3, NumCuts = NumSharingCuts + 2;
+/// The sample of a narrower term says too little.
+constexpr unsigned MinTellingWidth = 8;
 
 static unsigned fieldOf(Piece P) { return fieldOf(P.Offset); }
 
@@ -15,53 +20,85 @@ static bool isShared(Op Kind) {
   return Kind == Op::Entry || Kind == Op::Local || Kind == Op::Symbol;
 }
 
-/// Adds to \p Leaves the span that \p P reads, \p Depth levels down, of each
-/// field of each node. Returns false if it reads undefined bits.
-static bool collectLeaves(Flow &F, Piece P, unsigned Depth,
-                          SmallVectorImpl<Piece> &Leaves) {
-  Node N = F.terms()[P.Node];
-  if (P.Node == Graph::ZeroNode)
-    return true;
-  if (P.OnlyZeros || N.Kind == Op::Undefined)
-    return false;
-  if (N.Kind == Op::Constant)
-    return true;
-  if (isExact(N.Kind) && Depth) {
-    SmallVector<Piece> Inputs;
-    for (unsigned I : seq<unsigned>(N.NumArgs))
-      F.resolveArg(P.Node, I, Inputs);
-    return all_of(Inputs, [&](Piece Input) {
-      return collectLeaves(F, Input, Depth - 1, Leaves);
-    });
+static SmallVector<Piece, 6> inputsOf(Flow &F, NodeId Id) {
+  SmallVector<Piece, 6> Inputs;
+  for (unsigned I : seq<unsigned>(F.terms()[Id].NumArgs))
+    F.resolveArg(Id, I, Inputs);
+  return Inputs;
+}
+
+namespace {
+/// One side of a relation, as far as it is unfolded.
+struct Unfolding {
+  Flow &Code;
+  SampleValues &Samples;
+  Piece Root;
+  SmallVector<NodeId, 8> Unfolded;
+  /// The span that is read of each field of each node.
+  SmallVector<Piece, 6> Leaves;
+
+  uint64_t keyOf(NodeId Id) const {
+    return Samples.of({Id, 0, std::min<uint16_t>(Code.terms()[Id].Width, 32)});
   }
+  /// The keys of the exact operations below the root.
+  SmallDenseSet<uint64_t, 16> cone() const;
+  /// Returns false if it reads undefined bits.
+  bool unfold(const SmallDenseSet<uint64_t, 16> &Other, unsigned Cut);
+  void addLeaf(Piece P);
+};
+} // namespace
+
+SmallDenseSet<uint64_t, 16> Unfolding::cone() const {
+  SmallDenseSet<uint64_t, 16> Keys;
+  SmallVector<NodeId, MaxCone> Queue{Root.Node};
+  for (unsigned At = 0; At != Queue.size() && At != MaxCone; ++At)
+    if (isExact(Code.terms()[Queue[At]].Kind))
+      for (Piece Input : inputsOf(Code, Queue[At]))
+        if (isExact(Code.terms()[Input.Node].Kind) &&
+            !is_contained(Queue, Input.Node)) {
+          Queue.push_back(Input.Node);
+          Keys.insert(keyOf(Input.Node));
+        }
+  return Keys;
+}
+
+void Unfolding::addLeaf(Piece P) {
   for (Piece &Leaf : Leaves)
     if (Leaf.Node == P.Node && fieldOf(Leaf) == fieldOf(P)) {
       unsigned End = std::max(Leaf.Offset + Leaf.Width, P.Offset + P.Width);
       Leaf.Offset = std::min(Leaf.Offset, P.Offset);
       Leaf.Width = End - Leaf.Offset;
-      return true;
+      return;
     }
   Leaves.push_back(P);
-  return true;
 }
 
-static Term unfold(Solver &Z3, Flow &F, Piece P, unsigned Depth,
-                   function_ref<Term(Piece)> Leaf) {
-  Node N = F.terms()[P.Node];
-  if (F.terms().isConstant(P))
-    return Z3.number(F.terms().bitsOf(P), P.Width);
-  if (!isExact(N.Kind) || !Depth)
-    return Leaf(P);
-  SmallVector<Term> Args;
-  for (unsigned I : seq<unsigned>(N.NumArgs)) {
-    SmallVector<Piece> Inputs;
-    F.resolveArg(P.Node, I, Inputs);
-    SmallVector<Term> Parts;
-    for (Piece Input : Inputs)
-      Parts.push_back(unfold(Z3, F, Input, Depth - 1, Leaf));
-    Args.push_back(Z3.concat(Parts));
+bool Unfolding::unfold(const SmallDenseSet<uint64_t, 16> &Other, unsigned Cut) {
+  bool IsFixed = Cut >= NumSharingCuts;
+  // With how many more levels each may go.
+  SmallVector<std::pair<Piece, unsigned>, 16> Queue{
+      {Root, IsFixed ? Cut - NumSharingCuts + 1 : Cut}};
+  for (unsigned At = 0; At != Queue.size(); ++At) {
+    auto [P, Spare] = Queue[At];
+    Node N = Code.terms()[P.Node];
+    if (P.Node == Graph::ZeroNode || is_contained(Unfolded, P.Node))
+      continue;
+    if (P.OnlyZeros || N.Kind == Op::Undefined)
+      return false;
+    if (!isExact(N.Kind) || Unfolded.size() == MaxCone / 2)
+      continue;
+    bool Stops = IsFixed ||
+                 (N.Width >= MinTellingWidth && Other.contains(keyOf(P.Node)));
+    if (Stops && !Spare)
+      continue;
+    Unfolded.push_back(P.Node);
+    for (Piece Input : inputsOf(Code, P.Node))
+      Queue.push_back({Input, Spare - Stops});
   }
-  return Z3.extract(encodeExact(Z3, N, Args), P.Offset, P.Width);
+  for (Piece P : make_first_range(Queue))
+    if (!Code.terms().isConstant(P) && !is_contained(Unfolded, P.Node))
+      addLeaf(P);
+  return true;
 }
 
 bool Algebra::applies(Relation R) const {
@@ -72,89 +109,82 @@ bool Algebra::applies(Relation R) const {
          isExact(Logic.After.terms()[R.After.Node].Kind);
 }
 
-bool Algebra::implies(const Derivation &From, Relation R) {
-  // Round 0 has variables for leaves. The others have numbers, which dismiss
-  // most wrong matchings without a query.
-  auto Differs = [&](unsigned Round) {
-    auto Name = [&](Flow &F, char Side, Piece P) {
-      const Node &N = F.terms()[P.Node];
-      std::string Stem =
-          isShared(N.Kind)
-              ? formatv("shared{0}.{1}", unsigned(N.Kind), N.Payload).str()
-              : Side + utostr(P.Node);
-      return encodeWords(Z3, P, 64, [&](unsigned Word) {
-        std::string Full = Stem + "." + utostr(Word);
-        return Round ? Z3.number(xxh3_64bits(Full + char(Round)), 64)
-                     : Z3.apply(Full, 64);
-      });
-    };
-    auto OldLeaf = [&](Piece P) { return Name(Logic.Before, 'b', P); };
-    auto NewLeaf = [&](Piece P) {
-      for (auto [B, A] : From.Assumed)
-        if (A.Node == P.Node && fieldOf(A) == fieldOf(P))
-          return OldLeaf(B.slice(P.Offset - A.Offset, P.Width));
-      return Name(Logic.After, 'a', P);
-    };
-    return Z3.differ(
-        unfold(Z3, Logic.Before, R.Before, From.BeforeDepth, OldLeaf),
-        unfold(Z3, Logic.After, R.After, From.AfterDepth, NewLeaf));
-  };
-  return Z3.asNumber(Differs(1))->isZero() &&
-         Z3.asNumber(Differs(2))->isZero() && Z3.queries() < MaxQueries &&
-         Z3.check("equal", Differs(0)) == Answer::Unsat;
+/// The leaves of Before that leaf \p A of After may stand for.
+static SmallVector<Relation, 2> guessesFor(Piece A, Relation R,
+                                           const Unfolding &Old,
+                                           const Unfolding &New,
+                                           const Rules &Logic) {
+  SmallVector<Relation, 2> Likely, Possible;
+  for (Piece B : Old.Leaves) {
+    Node NB = Logic.Before.terms()[B.Node];
+    Relation Guess{
+        {B.Node, fieldOffset(fieldOf(B)) + uint16_t(A.Offset), A.Width}, A};
+    bool Fits = !NB.Width || uint16_t(A.Offset) + A.Width <= NB.Width;
+    // A relation may not be its own hypothesis.
+    bool IsSmaller = B.Node != R.Before.Node || A.Node != R.After.Node;
+    if (!Fits || !IsSmaller || A.Width > 64 ||
+        (isShared(Logic.After.terms()[A.Node].Kind) && isShared(NB.Kind)) ||
+        Logic.decide(Guess) == Rules::Fails)
+      continue;
+    if (Old.Samples.of(Guess.Before) == New.Samples.of(A))
+      Likely.push_back(Guess);
+    else if (Logic.generalize(Guess))
+      Possible.push_back(Guess);
+  }
+  return Likely.empty() ? Possible : Likely;
 }
 
-void Algebra::search(Relation R, unsigned BeforeDepth, unsigned AfterDepth,
-                     std::vector<Derivation> &Found) {
-  SmallVector<Piece> Old, New;
-  if (!collectLeaves(Logic.Before, R.Before, BeforeDepth, Old) ||
-      !collectLeaves(Logic.After, R.After, AfterDepth, New) ||
-      Old.size() > MaxLeaves || New.size() > MaxLeaves)
+void Algebra::search(Relation R, unsigned Cut, std::vector<Derivation> &Found) {
+  Unfolding Old{Logic.Before, Logic.Pairs.samples(BeforeSide), R.Before};
+  Unfolding New{Logic.After, Logic.Pairs.samples(AfterSide), R.After};
+  if (!Old.unfold(New.cone(), Cut) || !New.unfold(Old.cone(), Cut))
     return;
+  Derivation Bare;
+  for (NodeId Id : Old.Unfolded)
+    Bare.Unfolded.emplace_back(BeforeSide, Id);
+  for (NodeId Id : New.Unfolded)
+    Bare.Unfolded.emplace_back(AfterSide, Id);
 
-  std::vector<Derivation> Matchings{
-      {{}, uint8_t(BeforeDepth), uint8_t(AfterDepth)}};
-  for (Piece A : New) {
-    // The matchings so far stay, as those that leave this leaf free.
-    unsigned Count = Matchings.size();
-    const Node &NA = Logic.After.terms()[A.Node];
-    for (Piece B : Old) {
-      const Node &NB = Logic.Before.terms()[B.Node];
-      Relation Guess{
-          {B.Node, fieldOffset(fieldOf(B)) + uint16_t(A.Offset), A.Width}, A};
-      bool Fits = !NB.Width || uint16_t(A.Offset) + A.Width <= NB.Width;
-      // A relation may not be its own hypothesis.
-      bool Smaller = B.Node != R.Before.Node || A.Node != R.After.Node;
-      if (!Fits || !Smaller || (isShared(NA.Kind) && isShared(NB.Kind)) ||
-          Logic.decide(Guess) == Rules::Fails || !Logic.generalize(Guess))
-        continue;
-      for (unsigned I : seq(Count)) {
-        Derivation Longer = Matchings[I];
-        Longer.Assumed.push_back(Guess);
-        Matchings.push_back(std::move(Longer));
-      }
+  // A leaf that has no guess stays free.
+  SmallVector<SmallVector<Relation, 2>> Guesses;
+  for (Piece A : New.Leaves)
+    if (SmallVector<Relation, 2> Own = guessesFor(A, R, Old, New, Logic);
+        !Own.empty())
+      Guesses.push_back(std::move(Own));
+  for (unsigned Number : seq(MaxMatchings)) {
+    Derivation Matching = Bare;
+    for (ArrayRef<Relation> Own : Guesses) {
+      Matching.Assumed.push_back(Own[Number % Own.size()]);
+      Number /= Own.size();
     }
-  }
-  for (const Derivation &Matching : Matchings) {
-    if (Trials == MaxTrials || any_of(Found, [&](const Derivation &D) {
+    if (Number)
+      break;
+    if (!agreesOnNumbers(Logic, Matching, R))
+      continue;
+    // A leaf that does not matter need not be equal.
+    for (unsigned Index : reverse(seq(Matching.Assumed.size()))) {
+      Relation Guess = Matching.Assumed[Index];
+      if (Old.Samples.of(Guess.Before) == New.Samples.of(Guess.After))
+        continue;
+      Derivation Fewer = Matching;
+      Fewer.Assumed.erase(&Fewer.Assumed[Index]);
+      if (agreesOnNumbers(Logic, Fewer, R))
+        Matching = std::move(Fewer);
+    }
+    if (none_of(Found, [&](const Derivation &D) {
           return D.Assumed == Matching.Assumed;
         }))
-      continue;
-    ++Trials;
-    if (implies(Matching, R))
-      Found.push_back(Matching);
+      Found.push_back(std::move(Matching));
   }
 }
 
 const Derivation *Algebra::derive(Relation R, unsigned Index) {
-  auto [Entry, IsNew] = Known.try_emplace(pack(R));
-  std::vector<Derivation> &Found = Entry->second;
-  static constexpr std::pair<unsigned, unsigned> Depths[] = {
-      {1, 1}, {1, 0}, {0, 1}, {2, 1}, {1, 2}, {2, 2}, {3, 2}, {2, 3}, {3, 3}};
-  for (auto [BeforeDepth, AfterDepth] : Depths)
-    if (IsNew && Trials < MaxTrials)
-      search(R, BeforeDepth, AfterDepth, Found);
-  return Index < Found.size() ? &Found[Index] : nullptr;
+  if (is_contained(Unequal, NodePair(R.Before.Node, R.After.Node)))
+    return nullptr;
+  Attempts &Own = Known[pack(R)];
+  while (Index >= Own.Found.size() && Own.Cuts != NumCuts)
+    search(R, Own.Cuts++, Own.Found);
+  return Index < Own.Found.size() ? &Own.Found[Index] : nullptr;
 }
 
 } // namespace regproof::prover

@@ -1,22 +1,22 @@
-// Shows with Z3 that two differently shaped exact terms are equal.
+// Guesses why two differently shaped exact terms are equal. Z3 is left to the
+// checker.
 //
-// Both are unfolded a few levels. The leaves of After are matched with leaves
-// of Before in each plausible way, and a matching under which Z3 finds the
-// terms equal becomes a derivation, whose assumptions the simulation must
-// then show.
+// Both are unfolded down to the terms that they seem to share. The leaves of
+// After are matched with leaves of Before, and a matching under which the terms
+// agree on many numbers becomes a derivation, whose assumptions the simulation
+// must then show.
 
 #ifndef REGPROOF_PROVER_SEARCH_ALGEBRA_H
 #define REGPROOF_PROVER_SEARCH_ALGEBRA_H
 
 #include "prover/search/Rules.h"
-#include "prover/smt/Solver.h"
 
 namespace regproof::prover {
 
-/// The relations on leaves that imply another, and how far down the leaves are.
+/// The relations on leaves that imply another, and the operations above them.
 struct Derivation {
   llvm::SmallVector<Relation, 4> Assumed;
-  uint8_t BeforeDepth = 0, AfterDepth = 0;
+  llvm::SmallVector<std::pair<Side, NodeId>, 6> Unfolded;
 };
 
 /// A relation as the key of a DenseMap.
@@ -27,9 +27,13 @@ inline RelationKey pack(Relation R) {
           B.Width << 2 | B.OnlyZeros << 1 | A.OnlyZeros};
 }
 
+/// A node of Before and one of After that Z3 has not found equal.
+using NodePair = std::pair<NodeId, NodeId>;
+
 class Algebra {
 public:
-  Algebra(const Rules &Logic, Solver &Z3) : Logic(Logic), Z3(Z3) {}
+  Algebra(const Rules &Logic, llvm::ArrayRef<NodePair> Unequal)
+      : Logic(Logic), Unequal(Unequal) {}
 
   /// Whether a side of \p R is an exact operation.
   bool applies(Relation R) const;
@@ -37,15 +41,17 @@ public:
   const Derivation *derive(Relation R, unsigned Index);
 
 private:
-  void search(Relation R, unsigned BeforeDepth, unsigned AfterDepth,
-              std::vector<Derivation> &Found);
-  bool implies(const Derivation &From, Relation R);
+  struct Attempts {
+    std::vector<Derivation> Found;
+    /// How many ways of unfolding have been tried.
+    unsigned Cuts = 0;
+  };
+
+  void search(Relation R, unsigned Cut, std::vector<Derivation> &Found);
 
   const Rules &Logic;
-  Solver &Z3;
-  llvm::DenseMap<RelationKey, std::vector<Derivation>> Known;
-  /// Counts matchings tried, so that a wrong function costs little.
-  unsigned Trials = 0;
+  llvm::ArrayRef<NodePair> Unequal;
+  llvm::DenseMap<RelationKey, Attempts> Known;
 };
 
 } // namespace regproof::prover

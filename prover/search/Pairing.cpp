@@ -32,7 +32,9 @@ uint64_t outline(Flow &F, NodeId Id, unsigned Depth) {
 }
 
 Pairing::Pairing(Flow &Before, Flow &After)
-    : Before(Before), After(After), Positions(After.program().Events.size()),
+    : Before(Before), After(After),
+      Samples{SampleValues(Before), SampleValues(After)},
+      Positions(After.program().Events.size()),
       Unpaired(After.program().Segments.size()), Permuted(Unpaired.size()) {
   for (SegmentId S : Before.dominators().reversePostOrder()) {
     unsigned Known = Mismatches.size();
@@ -78,6 +80,8 @@ bool Pairing::pairStores(SegmentId S, unsigned Begin, unsigned End) {
   // Pairs what is left and has equal keys, keeping the order among equals.
   auto PairBy = [&](auto Key) {
     SmallVector<uint64_t> Keys;
+    if (Left.empty())
+      return;
     for (unsigned B : Left)
       Keys.push_back(Key(Before, Old[B]));
     for (unsigned A : seq(Begin, End)) {
@@ -93,6 +97,15 @@ bool Pairing::pairStores(SegmentId S, unsigned Begin, unsigned End) {
         }
     }
   };
+  auto AddressOf = [&](Flow &F, const Event &E) {
+    return F.terms()[E.Id].Kind == Op::Store
+               ? Samples[&F == &After].ofArgument(E.Id, 0)
+               : 0;
+  };
+  PairBy([&](Flow &F, const Event &E) { return E.Hint + AddressOf(F, E); });
+  PairBy([&](Flow &F, const Event &E) {
+    return AddressOf(F, E) ? AddressOf(F, E) : outline(F, E.Id);
+  });
   PairBy([](Flow &, const Event &E) { return E.Hint; });
   PairBy([](Flow &F, const Event &E) { return outline(F, E.Id); });
   PairBy([](Flow &, const Event &) { return 0; });
@@ -183,21 +196,31 @@ bool Pairing::seeSameMemory(NodeId Reader, NodeId Counterpart) const {
   Node InBefore = Before.terms()[Reader], InAfter = After.terms()[Counterpart];
   if (InBefore.Does == Effect::None)
     return true;
-  SegmentId S = InBefore.Segment;
-  if (InAfter.Does == Effect::None || InAfter.Segment != S || Unpaired[S])
+  SegmentId From = InBefore.Segment, To = InAfter.Segment;
+  if (InAfter.Does == Effect::None || InBefore.IsConditional ||
+      Unpaired[From] || Unpaired[To])
     return false;
-  if (InBefore.Clock == InAfter.Clock && !Permuted[S])
+  if (From == To && InBefore.Clock == InAfter.Clock && !Permuted[From])
     return true;
+  bool Sinks = Before.dominators().dominates(From, To);
+  if (From != To && (InBefore.isUnmarkedLoad() ||
+                     (!Sinks && !Before.dominators().dominates(To, From))))
+    return false;
 
-  ArrayRef Old = Before.program().events(S);
-  const uint32_t *Position = &Positions[After.program().Segments[S].FirstEvent];
-  return all_of(seq<unsigned>(Old.size()), [&](unsigned A) {
-    if ((A < InAfter.Clock) == (Position[A] < InBefore.Clock))
-      return true;
-    NodeId Crossed = Old[Position[A]].Id;
-    return Before.terms()[Crossed].Does == Effect::Stores &&
-           !Before.mayAlias(Crossed, Reader);
-  });
+  auto MayPassIn = [&](SegmentId S) {
+    ArrayRef Old = Before.program().events(S);
+    const uint32_t *Position =
+        Positions.data() + After.program().Segments[S].FirstEvent;
+    return all_of(seq<unsigned>(Old.size()), [&](unsigned A) {
+      bool WasAbove = S == From ? Position[A] < InBefore.Clock : !Sinks;
+      bool IsAbove = S == To ? A < InAfter.Clock : Sinks;
+      return WasAbove == IsAbove || Before.mayPass(Reader, Old[Position[A]].Id);
+    });
+  };
+  return MayPassIn(From) &&
+         (From == To ||
+          (MayPassIn(To) && Before.mayPassBetween(Reader, Sinks ? From : To,
+                                                  Sinks ? To : From)));
 }
 
 } // namespace regproof::prover

@@ -7,7 +7,8 @@
 #ifndef REGPROOF_PROVER_SEARCH_PAIRING_H
 #define REGPROOF_PROVER_SEARCH_PAIRING_H
 
-#include "prover/model/Flow.h"
+#include "prover/model/Certificate.h"
+#include "prover/search/Samples.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace regproof::prover {
@@ -42,6 +43,8 @@ public:
   /// bytes if they have the same address.
   bool seeSameMemory(NodeId Reader, NodeId Counterpart) const;
 
+  SampleValues &samples(Side Of) const { return Samples[Of]; }
+
 private:
   bool pairSegment(SegmentId S);
   bool pairStores(SegmentId S, unsigned Begin, unsigned End);
@@ -49,6 +52,7 @@ private:
   EventMismatch explain(SegmentId S) const;
 
   Flow &Before, &After;
+  mutable std::array<SampleValues, 2> Samples;
   /// By event of After: its partner's position in their segment.
   std::vector<uint32_t> Positions;
   llvm::BitVector Unpaired, Permuted;

@@ -12,7 +12,8 @@ namespace regproof::prover {
 SegmentId findShapeMismatch(const Program &Before, const Program &After);
 
 /// Points for programs that make the same branches in the same order, though
-/// they join in other places. Empty if there are none.
+/// they join in other places, or one chooses values where the other branches.
+/// Empty if there are none.
 std::vector<Point> findPoints(const Program &Before, const Program &After);
 
 } // namespace regproof::prover

@@ -50,8 +50,12 @@ std::optional<Relation> Rules::generalize(Relation R) const {
   const Node &A = After.terms()[R.After.Node];
   bool SameKind = B.IsDisjoint ? A.Kind == Op::Add || A.Kind == Op::Or
                                : A.Kind == B.Kind && !A.IsDisjoint;
-  if (!SameKind || B.Payload != A.Payload || B.NumArgs != A.NumArgs ||
-      R.Before.Offset != R.After.Offset)
+  if (!SameKind || B.Payload != A.Payload || B.NumArgs != A.NumArgs)
+    return std::nullopt;
+  R.Before.OnlyZeros = R.After.OnlyZeros = false;
+  if (isBitwise(B.Kind) && R.Before.Width)
+    return R;
+  if (R.Before.Offset != R.After.Offset)
     return std::nullopt;
   uint16_t Width = keepsLowBits(B.Kind) ? R.Before.Offset + R.Before.Width : 0;
   return Relation{{R.Before.Node, 0, Width}, {R.After.Node, 0, Width}};
@@ -86,11 +90,16 @@ bool Rules::forEachArgument(Relation R, bool Commuted, Visitor Visit) const {
     Value From = Before.terms().arg(R.Before.Node, I);
     Value To = After.terms().arg(R.After.Node, Commuted ? B.swapped(I) : I);
     unsigned Width = From.Width;
-    // The promise that an Add is an Or speaks of the same low bits.
-    if (keepsLowBits(B.Kind))
+    if (isBitwise(B.Kind) && (I || B.Kind != Op::Select)) {
+      Width = R.Before.Width;
+      From = Before.terms().slice(From, R.Before.Offset, Width);
+      To = After.terms().slice(To, R.After.Offset, Width);
+    } else if (keepsLowBits(B.Kind)) {
+      // The promise that an Add is an Or speaks of the same low bits.
       Width = std::min<unsigned>(Width, R.Before.Offset + R.Before.Width);
-    else if (To.Width != Width)
+    } else if (To.Width != Width) {
       return false;
+    }
     Old.clear();
     New.clear();
     Before.resolve(From, Width, Old);

@@ -7,11 +7,11 @@ namespace regproof::prover {
 /// How many nodes of Before are tried for one of After that nothing uses.
 constexpr unsigned MaxOriginsTried = 16;
 
-Search::Search(const Product &Programs, Solver &Z3)
+Search::Search(const Product &Programs, ArrayRef<NodePair> Unequal)
     : Pairs(Programs.Before, Programs.After),
-      Logic(Programs.Before, Programs.After, Pairs), Equations(Logic, Z3) {
-  // Z3 waits for the second run, or each wrong guess at commuting would call
-  // it.
+      Logic(Programs.Before, Programs.After, Pairs), Equations(Logic, Unequal) {
+  // Algebra waits for the second run, or each wrong guess at commuting would
+  // call it.
   Goals.emplace(Logic, nullptr);
   if (!Goals->gaveUp() && Pairs.mismatches().empty() &&
       !Goals->failures().empty())
@@ -72,10 +72,6 @@ std::optional<Certificate> Search::certificate() {
   if (!succeeded())
     return std::nullopt;
   Certificate Proof;
-  // No pass that is proved moves a local object.
-  for (unsigned Index : seq<unsigned>(Logic.Before.program().Frame.size()))
-    Proof.Frame.push_back(
-        {Index < Logic.After.program().Frame.size() ? Index : NoId});
   Goals->extend(Proof);
   claimUnused(Proof);
   return Proof;

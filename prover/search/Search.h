@@ -3,7 +3,7 @@
 #ifndef REGPROOF_PROVER_SEARCH_SEARCH_H
 #define REGPROOF_PROVER_SEARCH_SEARCH_H
 
-#include "prover/model/Product.h"
+#include "prover/recast/Product.h"
 #include "prover/search/Simulation.h"
 
 namespace regproof::prover {
@@ -11,11 +11,12 @@ namespace regproof::prover {
 class Search {
 public:
   /// Pairs the events, and tries to show that each pair observes the same.
-  Search(const Product &Programs, Solver &Z3);
+  explicit Search(const Product &Programs,
+                  llvm::ArrayRef<NodePair> Unequal = {});
   Search(const Search &) = delete;
 
   bool succeeded() const;
-  /// Empty if that failed. The points are left to the caller.
+  /// Empty if that failed.
   std::optional<Certificate> certificate();
 
   const Rules &rules() const { return Logic; }

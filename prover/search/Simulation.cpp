@@ -180,8 +180,10 @@ void Simulation::extend(Certificate &Proof) {
     } else {
       const Derivation &Found =
           *Equations->derive(G.Wanted, G.Attempt - unsigned(Reason::Algebra));
-      Proof.Claims.push_back(
-          {G.Wanted, Reason::Algebra, Found.BeforeDepth, Found.AfterDepth});
+      Proof.Claims.push_back({G.Wanted, Reason::Algebra,
+                              uint16_t(Found.Unfolded.size()),
+                              uint32_t(Proof.Unfolded.size())});
+      append_range(Proof.Unfolded, Found.Unfolded);
     }
   }
 }

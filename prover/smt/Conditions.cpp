@@ -1,4 +1,5 @@
 #include "prover/smt/Conditions.h"
+#include "prover/recast/Lifetimes.h"
 #include "prover/smt/Formula.h"
 
 using namespace llvm;
@@ -40,6 +41,7 @@ private:
   void addFrame();
   void addAccess(NodeId B, NodeId A);
   void addEvents(SegmentId S);
+  void addFarMove(NodeId B, NodeId A);
   void addMemory(SegmentId S, ArrayRef<Relation> Loads);
   void addKeptLoads(SegmentId S, ArrayRef<Relation> Loads);
   void addJoin(Relation R);
@@ -54,6 +56,8 @@ private:
   /// Each must be unsatisfiable.
   std::array<std::vector<Term>, NumFamilies> Violations;
   DenseMap<NodeId, SmallVector<Relation, 2>> Picks;
+  /// By instruction of After: the memory operands that follow from Before's.
+  DenseMap<InstrId, uint64_t> Implied;
 };
 
 } // namespace
@@ -81,9 +85,12 @@ void Conditions::addFrame() {
     return equal(both(Address, Number(Alignment - 1)), Number(0));
   };
   Term Base = Z3.apply("base", Width), Byte = Z3.apply("byte", Width);
-  Term Home = Z3.apply("home", IndexWidth), IsTaken = Z3.number(0, 1);
-  for (auto [Object, At] : zip(Old.Frame, Proof.Frame)) {
-    if (!Object.IsUsed || At.Object == NoId)
+  SmallVector<std::pair<unsigned, Term>> Takers;
+  Term Home = Z3.apply("home", IndexWidth);
+  std::optional<Lifetimes> Lives;
+  for (auto [Index, At] : enumerate(Programs.Frame)) {
+    const LocalObject &Object = Programs.Original.Frame[Index];
+    if (!Object.IsUsed || At.Object >= New.Frame.size())
       continue;
     const LocalObject &Host = New.Frame[At.Object];
     auto End = [&](uint64_t Size) {
@@ -91,16 +98,25 @@ void Conditions::addFrame() {
     };
     demand(Frame, Object.Kind == Host.Kind);
     forbid(Frame, below(Number(Host.Size), End(Object.Size)));
-    forbid(Frame, both(IsAligned(Base, Host.Alignment),
-                       Z3.invert(IsAligned(
-                           Z3.binary(Solver::Add, Base, Number(At.Offset)),
-                           Object.Alignment))));
+    forbid(Frame,
+           both(IsAligned(Z3.binary(Solver::Add, Base, Number(Host.Skew)),
+                          Host.Alignment),
+                Z3.invert(IsAligned(Z3.binary(Solver::Add, Base,
+                                              Number(At.Offset + Object.Skew)),
+                                    Object.Alignment))));
     Term Takes =
         both(equal(Home, index(At.Object)),
              both(Z3.invert(below(Byte, Number(At.Offset))),
                   below(Byte, End(std::max<uint64_t>(Object.Size, 1)))));
-    forbid(Frame, both(IsTaken, Takes));
-    IsTaken = Z3.binary(Solver::Or, IsTaken, Takes);
+    for (auto [Other, AlsoTakes] : Takers) {
+      if (Programs.Frame[Other].Object != At.Object)
+        continue;
+      if (!Lives)
+        Lives.emplace(Programs.Original);
+      if (Lives->overlap(Index, Other))
+        forbid(Frame, both(Takes, AlsoTakes));
+    }
+    Takers.emplace_back(Index, Takes);
   }
 }
 
@@ -108,8 +124,8 @@ void Conditions::addFrame() {
 /// and promises no more.
 void Conditions::addAccess(NodeId B, NodeId A) {
   Node NB = Old.Terms[B], NA = New.Terms[A];
-  demand(Faults, (NA.Promises | NB.Promises) == NB.Promises);
-  if (NA.Promises && isExact(NA.Kind))
+  demand(Faults, (NA.ownPromises() | NB.Promises) == NB.Promises);
+  if (NA.ownPromises() && isExact(NA.Kind))
     demand(Faults, NA.Width == NB.Width);
   if (NA.Kind == Op::Load || NA.Kind == Op::Store) {
     Term Bit = Z3.apply("bit", IndexWidth);
@@ -123,8 +139,12 @@ void Conditions::addAccess(NodeId B, NodeId A) {
   if (NA.NeededAlignment > 1)
     forbid(Faults, both(IsAligned(NB.KnownAlignment),
                         Z3.invert(IsAligned(NA.NeededAlignment))));
-  if (NA.Loads || isEvent(NA.Does))
-    demand(Faults, Old.Memory->imply(NB, *New.Memory, NA));
+  if (!NA.touchesMemory())
+    return;
+  std::optional<uint64_t> Follow =
+      Old.Memory->imply(NB, *New.Memory, NA, Programs.hosts());
+  demand(Faults, Follow.has_value());
+  Implied[NA.Origin] |= Follow.value_or(0);
 }
 
 void Conditions::addEvents(SegmentId S) {
@@ -163,6 +183,26 @@ void Conditions::addEvents(SegmentId S) {
           demand(Events, false);
       }
   }
+}
+
+/// For a load that passes more than stores, the model says what it may pass.
+void Conditions::addFarMove(NodeId B, NodeId A) {
+  Flow &Code = Programs.Before;
+  Node NB = Old.Terms[B], NA = New.Terms[A];
+  bool Sinks = Code.dominators().dominates(NB.Segment, NA.Segment);
+  if (NA.Segment != NB.Segment)
+    demand(Memory, !NB.isUnmarkedLoad() &&
+                       Code.mayPassBetween(B, Sinks ? NB.Segment : NA.Segment,
+                                           Sinks ? NA.Segment : NB.Segment));
+  for (SegmentId S : {NB.Segment, NA.Segment})
+    for (unsigned At : seq(New.Segments[S].NumEvents)) {
+      unsigned Position =
+          Proof.Partners[New.Segments[S].FirstEvent + At].Position;
+      bool WasAbove = S == NB.Segment ? Position < NB.Clock : !Sinks;
+      bool IsAbove = S == NA.Segment ? At < NA.Clock : Sinks;
+      if (WasAbove != IsAbove)
+        demand(Memory, Code.mayPass(B, Old.events(S)[Position].Id));
+    }
 }
 
 /// Speaks of one byte, whichever that is. Any event but a plain store may read
@@ -210,8 +250,14 @@ void Conditions::addMemory(SegmentId S, ArrayRef<Relation> Loads) {
     SeesTheSame(B, Clock, Known);
   for (auto [B, A] : Loads) {
     const Node &NA = New.Terms[A.Node];
-    demand(Memory, NA.Segment == S && NA.Does == Effect::Reads);
-    if (NA.Segment == S)
+    demand(Memory,
+           NA.Does == Effect::Reads && !Old.Terms[B.Node].IsConditional);
+    if (NA.Segment != S || any_of(enumerate(Order), [&](auto Passed) {
+          return Old.Terms[Passed.value()].Does != Effect::Stores &&
+                 (Passed.index() < NA.Clock) != (Passed.value() < B.Node);
+        }))
+      addFarMove(B.Node, A.Node);
+    else
       SeesTheSame(B.Node, NA.Clock, Separate(B.Node, NA.Clock, Known));
   }
   forbid(Memory, both(Known, Z3.differ(OldWriter.back(), NewWriter.back())));
@@ -299,13 +345,18 @@ void Conditions::addClaim(const Claim &C) {
   switch (C.By) {
   case Reason::Operation:
   case Reason::Commuted: {
-    unsigned Width = B.Width ? B.Offset + B.Width : 64;
-    for (const Node &N : {Old.Terms[B.Node], New.Terms[A.Node]})
-      if (isExact(N.Kind))
-        Width = std::min<unsigned>(Width, N.Width);
-    Term Wanted = F.result(BeforeSide, B.Node, Width);
-    forbid(Induction,
-           F.violates(equal(Wanted, F.result(AfterSide, A.Node, Width))));
+    auto Result = [&](Side Of, Piece P) {
+      const Node &N = Programs[Of].terms()[P.Node];
+      unsigned Width = P.Width           ? P.Offset + P.Width
+                       : isExact(N.Kind) ? N.Width
+                                         : 64;
+      return Z3.extract(F.result(Of, P.Node, Width), P.Offset,
+                        Width - P.Offset);
+    };
+    Term Wanted = Result(BeforeSide, B), Given = Result(AfterSide, A);
+    unsigned Width = std::min(Z3.width(Wanted), Z3.width(Given));
+    forbid(Induction, F.violates(equal(Z3.extract(Wanted, 0, Width),
+                                       Z3.extract(Given, 0, Width))));
     return addAccess(B.Node, A.Node);
   }
   case Reason::Pick:
@@ -325,13 +376,21 @@ void Conditions::addClaim(const Claim &C) {
 bool Conditions::areValid() {
   addFrame();
   std::vector<SmallVector<Relation, 0>> Loads(Old.Segments.size());
+  // The nodes of After that Before has run, and the segments that go on to run
+  // them.
   DenseSet<NodeId> Computed;
+  DenseSet<std::pair<NodeId, SegmentId>> Anticipated;
   for (const Claim &C : Proof.Claims) {
     addClaim(C);
     if (C.By != Reason::Operation && C.By != Reason::Commuted)
       continue;
-    Computed.insert(C.Holds.After.Node);
-    if (const Node &B = Old.Terms[C.Holds.Before.Node]; B.Does == Effect::Reads)
+    const Node &B = Old.Terms[C.Holds.Before.Node];
+    NodeId A = C.Holds.After.Node;
+    if (B.Does == Effect::None ||
+        Programs.Before.dominators().dominates(B.Segment, New.Terms[A].Segment))
+      Computed.insert(A);
+    Anticipated.insert({A, B.Segment});
+    if (B.Does == Effect::Reads)
       Loads[B.Segment].push_back(C.Holds);
   }
   DenseSet<uint64_t> Labels;
@@ -344,10 +403,17 @@ bool Conditions::areValid() {
     addKeptLoads(S, Own);
     for (NodeId A : New.nodes(S))
       if (New.Terms[A].needsOrigin())
-        demand(Faults, Computed.contains(A));
+        demand(Faults, Computed.contains(A) ||
+                           (!Old.Segments[S].Succs.empty() &&
+                            all_of(Old.Segments[S].Succs, [&](SegmentId Next) {
+                              return Anticipated.contains({A, Next});
+                            })));
       else if (New.Terms[A].IsInstruction)
         demand(Faults, Labels.contains(New.Terms[A].Payload));
   }
+
+  for (auto [Instr, Positions] : Implied)
+    demand(Faults, Positions == New.Memory->positions(Instr));
 
   // Starting a query costs more than deciding most conditions.
   constexpr unsigned BatchSize = 16;

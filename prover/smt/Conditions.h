@@ -14,7 +14,7 @@
 #ifndef REGPROOF_PROVER_SMT_CONDITIONS_H
 #define REGPROOF_PROVER_SMT_CONDITIONS_H
 
-#include "prover/model/Product.h"
+#include "prover/recast/Product.h"
 #include "prover/smt/Solver.h"
 
 namespace regproof::prover {

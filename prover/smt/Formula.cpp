@@ -21,13 +21,8 @@ Term Formula::word(Side Of, NodeId Id, unsigned Index) {
   };
   if (N.Kind == Op::Entry || N.Kind == Op::Symbol)
     return Named(N.Kind == Op::Entry ? "entry" : "symbol", N.Payload);
-  if (N.Kind == Op::Local && Of == AfterSide)
+  if (N.Kind == Op::Local)
     return Named("local", N.Payload);
-  if (N.Kind == Op::Local && Proof.Frame[N.Payload].Object != NoId) {
-    Placement At = Proof.Frame[N.Payload];
-    return Z3.binary(Solver::Add, Named("local", At.Object),
-                     Z3.number(At.Offset, 64));
-  }
   if (!isEvent(N.Does))
     return Named(Of == BeforeSide ? "before" : "after", Id);
   unsigned First = Programs.After.program().Segments[N.Segment].FirstEvent;
@@ -68,42 +63,68 @@ static Formula::Masked keepZerosIf(Solver &Z3, bool OnlyZeros,
   return M;
 }
 
-SmallVector<Term> Formula::arguments(Side Of, NodeId Id, unsigned Depth) {
+SmallVector<Term> Formula::arguments(Side Of, NodeId Id) {
   SmallVector<Term> Args;
   for (unsigned I : seq<unsigned>(Programs[Of].terms()[Id].NumArgs)) {
     SmallVector<Piece> Pieces;
     Programs[Of].resolveArg(Id, I, Pieces);
-    Args.push_back(encode(Of, Pieces, Depth).Bits);
+    Args.push_back(encode(Of, Pieces).Bits);
   }
   return Args;
 }
 
-Term Formula::compute(Side Of, NodeId Id, unsigned Depth) {
+Term Formula::compute(Side Of, NodeId Id) {
   Node N = Programs[Of].terms()[Id];
-  Promises[{N.Kind, N.Width}][Of] |= N.Promises;
-  Multiplies |= N.Kind == Op::Mul;
-  SmallVector<Term> Args = arguments(Of, Id, Depth - 1);
+  Promises[{N.Kind, N.Width}][Of] |= N.ownPromises();
+  SmallVector<Term> Args = arguments(Of, Id);
   Term Result = encodeExact(Z3, N, Args);
   if (!N.IsDisjoint)
     return Result;
-  // Before may be believed. After may yet become an OR.
+  // Before may be believed, where it runs. After may yet become an OR.
   Term Union = Z3.binary(Solver::Or, Args[0], Args[1]);
   if (Of == AfterSide)
     return Z3.select(Z3.apply(name("becomes-or", Id), 1), Union, Result);
-  Premises.push_back(Z3.binary(Solver::Equal, Union, Result));
+  if (!N.IsConditional)
+    Premises.push_back(Z3.binary(Solver::Equal, Union, Result));
   return Result;
 }
 
-Formula::Masked Formula::encode(Side Of, ArrayRef<Piece> Pieces,
-                                unsigned Depth) {
+bool Formula::mayAssume(Piece B, Piece A) const {
+  return !Unproved || B.Node != Unproved->Before.Node ||
+         A.Node != Unproved->After.Node;
+}
+
+/// The bits of one of Before's leaves that leaf \p A is claimed to equal. Z3
+/// does far better with one variable than with two and an equation.
+std::optional<Formula::Masked> Formula::counterpart(Piece A) {
+  Piece Equal;
+  for (Piece B : Leaves[BeforeSide])
+    if (mayAssume(B, A) && Claims.any(B.Node, A.Node, [&](const Claim &C) {
+          auto [From, To] = C.Holds;
+          Equal = {B.Node, A.Offset - To.Offset + From.Offset, A.Width};
+          return !From.OnlyZeros && !To.OnlyZeros &&
+                 (!To.Width || (To.Offset <= A.Offset &&
+                                A.Offset + A.Width <= To.Offset + To.Width)) &&
+                 Programs.Before.isDefined(Equal);
+        }))
+      return leaf(BeforeSide, Equal);
+  return std::nullopt;
+}
+
+Formula::Masked Formula::encode(Side Of, ArrayRef<Piece> Pieces) {
   SmallVector<Term> Bits, Defined;
   for (Piece P : Pieces) {
     Masked Part;
-    if (Depth && isExact(Programs[Of].terms()[P.Node].Kind)) {
-      Part = {Z3.extract(compute(Of, P.Node, Depth), P.Offset, P.Width),
+    if (auto Known = Unfolded.find({Of, P.Node});
+        Known != Unfolded.end() && isExact(Programs[Of].terms()[P.Node].Kind)) {
+      if (!Known->second)
+        Known->second = compute(Of, P.Node);
+      Part = {Z3.extract(Known->second, P.Offset, P.Width),
               Z3.number(APInt::getAllOnes(P.Width))};
     } else {
-      Part = leaf(Of, P);
+      std::optional<Masked> Same =
+          Of == AfterSide ? counterpart(P) : std::nullopt;
+      Part = Same ? *Same : leaf(Of, P);
       if (!is_contained(Leaves[Of], P))
         Leaves[Of].push_back(P);
     }
@@ -117,8 +138,8 @@ Formula::Masked Formula::encode(Side Of, ArrayRef<Piece> Pieces,
 Term Formula::result(Side Of, NodeId Id, unsigned Width) {
   Node N = Programs[Of].terms()[Id];
   if (isExact(N.Kind))
-    return Z3.extract(compute(Of, Id, /*Depth=*/1), 0, Width);
-  SmallVector<Term> Args = arguments(Of, Id, /*Depth=*/0);
+    return Z3.extract(compute(Of, Id), 0, Width);
+  SmallVector<Term> Args = arguments(Of, Id);
   auto Apply = [&] {
     std::string Name =
         formatv("{0}.{1}.{2}", name("op", N.Payload), unsigned(N.Kind),
@@ -151,7 +172,7 @@ Term Formula::refines(Masked B, Masked A) {
 }
 
 /// Assumes as much of each claim as lies within both leaves.
-void Formula::assumeClaims(Piece B, Piece A, Term &Goal) {
+void Formula::assumeClaims(Piece B, Piece A) {
   Claims.any(B.Node, A.Node, [&](const Claim &C) {
     auto [From, To] = C.Holds;
     int64_t Shift = int64_t(To.Offset) - From.Offset;
@@ -168,22 +189,17 @@ void Formula::assumeClaims(Piece B, Piece A, Term &Goal) {
     };
     if (Begin >= End)
       return false;
-    Masked Old = Part(BeforeSide, From, Begin),
-           New = Part(AfterSide, To, Begin + Shift);
-    Premises.push_back(refines(Old, New));
-    // Z3 would compare two multipliers gate by gate.
-    if (Multiplies && isDefined(Z3, Old) && !Z3.asNumber(New.Bits))
-      Goal = Z3.substitute(Goal, New.Bits, Old.Bits);
+    Premises.push_back(refines(Part(BeforeSide, From, Begin),
+                               Part(AfterSide, To, Begin + Shift)));
     return false;
   });
 }
 
-Term Formula::violates(Term Goal, std::optional<Relation> Unproved) {
+Term Formula::violates(Term Goal) {
   for (Piece B : Leaves[BeforeSide])
     for (Piece A : Leaves[AfterSide])
-      if (!Unproved || B.Node != Unproved->Before.Node ||
-          A.Node != Unproved->After.Node)
-        assumeClaims(B, A, Goal);
+      if (mayAssume(B, A))
+        assumeClaims(B, A);
   Term Violation = Z3.invert(Goal);
   for (Term Premise : Premises)
     Violation = Z3.binary(Solver::And, Violation, Premise);
@@ -191,12 +207,15 @@ Term Formula::violates(Term Goal, std::optional<Relation> Unproved) {
 }
 
 Term Formula::violatesIdentity(const Claim &C) {
-  Masked B = encode(BeforeSide, C.Holds.Before, C.BeforeDepth);
-  Masked A = encode(AfterSide, C.Holds.After, C.AfterDepth);
+  Unproved = C.Holds;
+  for (auto [Of, Id] : Proof.unfolded(C))
+    unfold(Of, Id);
+  Masked B = encode(BeforeSide, C.Holds.Before);
+  Masked A = encode(AfterSide, C.Holds.After);
   for (const auto &Made : make_second_range(Promises))
     if (Made[AfterSide] & ~Made[BeforeSide])
       return Z3.number(1, 1);
-  return violates(refines(B, A), C.Holds);
+  return violates(refines(B, A));
 }
 
 } // namespace regproof::prover

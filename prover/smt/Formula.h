@@ -7,7 +7,7 @@
 #ifndef REGPROOF_PROVER_SMT_FORMULA_H
 #define REGPROOF_PROVER_SMT_FORMULA_H
 
-#include "prover/model/Product.h"
+#include "prover/recast/Product.h"
 #include "prover/smt/Solver.h"
 
 namespace regproof::prover {
@@ -23,16 +23,17 @@ public:
           const ClaimIndex &Claims, Solver &Z3)
       : Programs(Programs), Proof(Proof), Claims(Claims), Z3(Z3) {}
 
-  /// Resolved \p Pieces, with \p Depth levels of exact operations unfolded.
-  Masked encode(Side Of, llvm::ArrayRef<Piece> Pieces, unsigned Depth = 0);
+  /// Has encode() look into \p Id, if it is an exact operation.
+  void unfold(Side Of, NodeId Id) { Unfolded.try_emplace({Of, Id}); }
+  /// \p Pieces must be resolved. Encode Before's first.
+  Masked encode(Side Of, llvm::ArrayRef<Piece> Pieces);
   /// The low \p Width bits of any operation or event, in terms of its
   /// arguments.
   Term result(Side Of, NodeId Id, unsigned Width);
   Term refines(Masked Before, Masked After);
 
   /// Holds where \p Goal is false, although the claims on the leaves are true.
-  /// Those on the nodes of \p Unproved do not count.
-  Term violates(Term Goal, std::optional<Relation> Unproved = std::nullopt);
+  Term violates(Term Goal);
   /// Likewise for a claim by Algebra.
   Term violatesIdentity(const Claim &C);
 
@@ -40,9 +41,11 @@ private:
   std::string name(llvm::StringRef Stem, uint64_t Key);
   Masked leaf(Side Of, Piece P);
   Term word(Side Of, NodeId Id, unsigned Index);
-  Term compute(Side Of, NodeId Id, unsigned Depth);
-  llvm::SmallVector<Term> arguments(Side Of, NodeId Id, unsigned Depth);
-  void assumeClaims(Piece B, Piece A, Term &Goal);
+  Term compute(Side Of, NodeId Id);
+  llvm::SmallVector<Term> arguments(Side Of, NodeId Id);
+  std::optional<Masked> counterpart(Piece A);
+  bool mayAssume(Piece B, Piece A) const;
+  void assumeClaims(Piece B, Piece A);
 
   const Product &Programs;
   const Certificate &Proof;
@@ -53,7 +56,10 @@ private:
   /// By kind and width: what each side's unfolded operations promise.
   llvm::SmallDenseMap<std::pair<Op, unsigned>, std::array<uint32_t, 2>>
       Promises;
-  bool Multiplies = false;
+  /// With their terms, once those are made.
+  llvm::SmallDenseMap<std::pair<unsigned, NodeId>, Term> Unfolded;
+  /// No claim on its nodes is assumed.
+  std::optional<Relation> Unproved;
   llvm::SmallVector<Term> Premises;
 };
 

@@ -23,6 +23,7 @@ struct Solver::State {
   Z3_model Model = nullptr;
   /// The quantified conditions. The simplifying solver is not made for them.
   DenseSet<Term> Quantified;
+  DenseMap<Term, bool> Impossible;
 
   State() {
     Z3_config Config = Z3_mk_config();
@@ -58,6 +59,15 @@ struct Solver::State {
     Z3_solver Query = Z3_mk_solver_from_tactic(C, Steps);
     Z3_tactic_dec_ref(C, Steps);
     return Query;
+  }
+  /// Sorts sums and products, so that their grouping does not show.
+  Z3_ast normalize(Z3_ast A) const {
+    Z3_params Sorting = Z3_mk_params(C);
+    Z3_params_inc_ref(C, Sorting);
+    Z3_params_set_bool(C, Sorting, Z3_mk_string_symbol(C, "bv_sort_ac"), true);
+    Z3_ast Result = Z3_simplify_ex(C, A, Sorting);
+    Z3_params_dec_ref(C, Sorting);
+    return Result;
   }
   Z3_ast bit(bool Set) const {
     return Z3_mk_unsigned_int(C, Set, Z3_mk_bv_sort(C, 1));
@@ -158,11 +168,6 @@ Term Solver::signExtend(Term A, unsigned Width) {
   return state().fold(Z3_mk_sign_ext(state().C, Width - width(A), raw(A)), A);
 }
 
-Term Solver::substitute(Term In, Term From, Term To) {
-  Z3_ast Old = raw(From), New = raw(To);
-  return wrap(Z3_substitute(state().C, raw(In), 1, &Old, &New));
-}
-
 Term Solver::forAll(ArrayRef<Term> Variables, Term Condition) {
   if (Variables.empty())
     return Condition;
@@ -235,6 +240,20 @@ Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
   if (!DumpPrefix.empty())
     dump(QueryName, Conditions, Result);
   return Result;
+}
+
+bool Solver::isImpossible(StringRef QueryName, Term Condition) {
+  State &S = state();
+  auto [Entry, IsNew] = S.Impossible.try_emplace(Condition);
+  if (!IsNew)
+    return Entry->second;
+  // Rewriting alone settles most, in a fraction of the time of a solver.
+  if (Z3_get_bool_value(S.C, S.normalize(S.toBool(Condition))) != Z3_L_FALSE)
+    return Entry->second = check(QueryName, Condition) == Answer::Unsat;
+  ++Queries;
+  if (!DumpPrefix.empty())
+    dump(QueryName, Condition, Answer::Unsat);
+  return Entry->second = true;
 }
 
 APInt Solver::valueOf(Term A) {

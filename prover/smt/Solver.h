@@ -39,7 +39,6 @@ public:
   /// Lowest bits first.
   Term concat(llvm::ArrayRef<Term> Parts);
   Term signExtend(Term A, unsigned Width);
-  Term substitute(Term In, Term From, Term To);
   Term forAll(llvm::ArrayRef<Term> Variables, Term Condition);
 
   unsigned width(Term A);
@@ -48,6 +47,8 @@ public:
   /// Whether all \p Conditions can hold together. The limit is on Z3's own
   /// count of steps, so the answer does not depend on the machine's load.
   Answer check(llvm::StringRef QueryName, llvm::ArrayRef<Term> Conditions);
+  /// Whether \p Condition can never hold. Answers are remembered.
+  bool isImpossible(llvm::StringRef QueryName, Term Condition);
   /// The value of \p A in the last query that was satisfiable.
   llvm::APInt valueOf(Term A);
   unsigned queries() const { return Queries; }

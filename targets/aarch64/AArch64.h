@@ -20,10 +20,20 @@ public:
                   llvm::MCRegister Root) const override;
   bool provides(const llvm::MachineFunction &MF,
                 llvm::StringRef Need) const override;
+  void inspectSymbol(Inspection &In,
+                     const llvm::MachineOperand &MO) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
 };
+
+/// The target flags of a symbol's page, of its low 12 bits, and of its entry in
+/// the GOT.
+enum AddressFlag : unsigned { PageFlag = 1, LowFlags = 0x22, GotFlag = 0x10 };
+
+/// Parts of the table of meanings.
+void addMemoryMeanings(MeaningTable &T);
+Bits loadFromGot(SymbolicInstr &I, Bits Page, Bits Low);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
 /// access touches, and the checks of legality.

@@ -15,9 +15,10 @@ constexpr StringLiteral Neon = "+neon", Scalable = "+sve";
 
 constexpr FeatureRow Rows[] = {
     {"FMOV* LDR[BHSDQ]ui STR[BHSDQ]ui LDR[BHSDQ]ro? STR[BHSDQ]ro? LDUR[BHSDQ]i "
-     "STUR[BHSDQ]i LDP[SDQ]i STP[SDQ]i",
+     "STUR[BHSDQ]i LDP[SDQ][ip]* STP[SDQ][ip]* [LS][DT]R[BHSDQ]p* FCSEL* FCMP* "
+     "FCCMP*",
      "+fp-armv8"},
-    {"FMOVHr", "+fullfp16"},
+    {"FMOVHr FCSELH*", "+fullfp16"},
     {"*v8i8* *v16i8* *v[48]i16* *v[24][if]32* *v2[if]64* MOVID MOVIv* "
      "LD[1-4]*v[1248]* ST[1-4]*v[1248]*",
      Neon},

@@ -95,12 +95,33 @@ static void checkZeroing(Inspection &In, const MachineInstr &MI) {
     In.raise({SharedRegister, &MI});
 }
 
+/// A pseudo-instruction addresses its symbol as its expansion will.
+void AArch64Description::inspectSymbol(Inspection &In,
+                                       const MachineOperand &MO) const {
+  const MachineInstr *MI = MO.getParent();
+  StringRef Name = In.TII.getName(MI->getOpcode());
+  auto Raise = [&](unsigned Flags, StringRef By) {
+    In.raise({SymbolForm, MI, hash_combine(symbolKey(MO, Flags), By)});
+  };
+  if (Name == "LOADgot") {
+    Raise(MO.getTargetFlags() | PageFlag, "ADRP");
+    Raise(MO.getTargetFlags() | LowFlags, "LDRXui");
+  } else if (Name.starts_with("MOVaddr")) {
+    Raise(MO.getTargetFlags(), MO.getOperandNo() == 1 ? "ADRP" : "ADDXri");
+  } else {
+    Raise(MO.getTargetFlags(), Name);
+  }
+}
+
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
   if (matches(Name, "*_Z* !MOVPRFX*"))
     Facts.Traits |= IsScalableOperation;
   // A store of tags may take them from the base that it updates.
   Facts.MayShareInput = matches(Name, "STG* STZG* ST2G* STZ2G*");
+  Facts.MayMoveStack = matches(Name, "ADDXri SUBXri *pre *post");
+  Facts.Subtracts = Name.starts_with("SUB");
+  Facts.IgnoresWrapping = matches(Name, "MADD* MSUB*");
   Facts.ClobbersFlags = Name.starts_with("CMP_SWAP");
   Facts.HasSpecialZero = matches(Name, "LD[1-4]*_POST ST[1-4]*_POST");
   // Each funclet has a prologue of its own.

@@ -25,20 +25,31 @@ static Bits shifted(SymbolicInstr &I, unsigned W) {
   return I.shift(ShiftKind(Encoded >> 6 & 3), I.in(2, W), Encoded % W);
 }
 
+/// Operand 2, extended and shifted as operand 3 says.
+static Bits extended(SymbolicInstr &I, unsigned W) {
+  unsigned Kind = I.imm(3) >> 3 & 7;
+  Bits Low = I.in(2, std::min({8U << Kind % 4, W, I.width(2)}));
+  return I.shift(ShiftKind::Left,
+                 Kind >= 4 ? I.signExtend(Low, W) : I.zeroExtend(Low, W),
+                 I.imm(3) & 7);
+}
+
 static Bits maskOrShifted(SymbolicInstr &I, unsigned W) {
   return I.isImm(2) ? I.constant(decodeMask(I.imm(2)), W) : shifted(I, W);
 }
 
 static void addArithmetic(MeaningTable &T, char R, unsigned W) {
   for (bool Subtracts : {false, true})
-    for (bool SetsFlags : {false, true})
-      T.add(formatv("{0}{1}{2}ri {0}{1}{2}rr {0}{1}{2}rs",
+    for (auto [SetsFlags, Extends] :
+         {std::pair(false, false), {false, true}, {true, false}, {true, true}})
+      T.add(formatv(Extends ? "{0}{1}{2}rx {0}{1}{2}rx64"
+                            : "{0}{1}{2}ri {0}{1}{2}rr {0}{1}{2}rs",
                     Subtracts ? "SUB" : "ADD", SetsFlags ? "S" : "", R),
             [=](SymbolicInstr &I) {
               // Laying out the frame ignores the shift.
               if (I.operand(1)->isFI() && I.numOperands() > 3 && !I.isZero(3))
                 return false;
-              Bits A = I.in(1, W), B = shifted(I, W);
+              Bits A = I.in(1, W), B = Extends ? extended(I, W) : shifted(I, W);
               I.out(0,
                     I.isZero(2)
                         ? A
@@ -65,12 +76,32 @@ static void addArithmetic(MeaningTable &T, char R, unsigned W) {
     I.setFlags(I.apply(BitOp::AddFlags, FlagWidth, {Result, I.constant(0, W)}));
     return true;
   });
-  T.add(formatv("MADD{0}rrr", R), [=](SymbolicInstr &I) {
-    I.out(0,
-          I.compute(BitOp::Add, I.compute(BitOp::Mul, I.in(1, W), I.in(2, W)),
-                    I.in(3, W)));
-    return true;
-  });
+  for (auto [Stem, Kind] : {std::pair("BIC", BitOp::And),
+                            {"BICS", BitOp::And},
+                            {"ORN", BitOp::Or},
+                            {"EON", BitOp::Xor}})
+    T.add(formatv("{0}{1}rr {0}{1}rs", Stem, R), [=](SymbolicInstr &I) {
+      Bits Result = I.compute(
+          Kind, I.in(1, W), I.compute(BitOp::Xor, shifted(I, W), I.allOnes(W)));
+      I.out(0, Result);
+      if (!I.desc().implicit_defs().empty())
+        I.setFlags(
+            I.apply(BitOp::AddFlags, FlagWidth, {Result, I.constant(0, W)}));
+      return true;
+    });
+  for (auto [Stem, Kind] :
+       {std::pair("MADD", BitOp::Add), {"MSUB", BitOp::Sub}}) {
+    auto Accumulate = [=](SymbolicInstr &I, Bits A, Bits B) {
+      Bits Product = I.compute(BitOp::Mul, A, B);
+      I.out(0, Kind == BitOp::Add && I.isZero(3)
+                   ? Product
+                   : I.compute(Kind, I.in(3, W), Product));
+      return true;
+    };
+    T.add(formatv("{0}{1}rrr", Stem, R), [=](SymbolicInstr &I) {
+      return Accumulate(I, I.in(1, W), I.in(2, W));
+    });
+  }
   for (bool Signed : {false, true})
     T.add(formatv("{0}BFM{1}ri", Signed ? 'S' : 'U', R), [=](SymbolicInstr &I) {
       unsigned Rotation = I.imm(2) % W, Top = I.imm(3) % W;
@@ -103,17 +134,31 @@ static void addConstants(MeaningTable &T, char R, unsigned W) {
   });
 }
 
+/// Operand 3 is the condition, and operand 2 has the flags for when it fails,
+/// with N highest.
+static bool setFlagsIf(SymbolicInstr &I, Bits Flags) {
+  Bits Else =
+      I.constant(reverseBits<uint8_t>(I.imm(2)) >> FlagWidth, FlagWidth);
+  I.setFlags(I.select(arm::testCondition(I, I.imm(3)), Flags, Else));
+  return true;
+}
+
 static void addConditions(MeaningTable &T, char R, unsigned W) {
-  for (bool Increments : {false, true})
-    T.add(formatv("CS{0}{1}r", Increments ? "INC" : "EL", R),
-          [=](SymbolicInstr &I) {
-            Bits Else = I.in(2, W);
-            if (Increments)
-              Else = I.compute(BitOp::Add, Else, I.constant(1, W));
-            I.out(0,
-                  I.select(arm::testCondition(I, I.imm(3)), I.in(1, W), Else));
-            return true;
-          });
+  for (StringRef Stem : {"CSEL", "CSINC", "CSINV", "CSNEG"})
+    T.add(Stem + Twine(R) + "r", [=](SymbolicInstr &I) {
+      Bits Else = I.in(2, W);
+      Else = Stem == "CSINC"   ? I.compute(BitOp::Add, Else, I.constant(1, W))
+             : Stem == "CSINV" ? I.compute(BitOp::Xor, Else, I.allOnes(W))
+             : Stem == "CSNEG" ? I.compute(BitOp::Sub, I.constant(0, W), Else)
+                               : Else;
+      I.out(0, I.select(arm::testCondition(I, I.imm(3)), I.in(1, W), Else));
+      return true;
+    });
+  for (auto [Stem, Kind] :
+       {std::pair("CCMP", BitOp::SubFlags), {"CCMN", BitOp::AddFlags}})
+    T.add(formatv("{0}{1}i {0}{1}r", Stem, R), [=](SymbolicInstr &I) {
+      return setFlagsIf(I, I.apply(Kind, FlagWidth, {I.in(0, W), I.in(1, W)}));
+    });
   for (bool IfZero : {false, true}) {
     T.add(formatv("CB{0}Z{1}", IfZero ? "" : "N", R), [=](SymbolicInstr &I) {
       Bits Flags =
@@ -128,34 +173,72 @@ static void addConditions(MeaningTable &T, char R, unsigned W) {
   }
 }
 
-static void addTransfers(MeaningTable &T, StringRef Size, unsigned W) {
-  auto Add = [&](StringRef Infix, StringRef Suffix, auto At) {
-    T.add("LD" + Infix + Size + Suffix, [=](SymbolicInstr &I) {
-      I.out(0, I.zeroExtend(I.load(At(I), W), I.width(0)));
-      return true;
-    });
-    T.add("ST" + Infix + Size + Suffix, [=](SymbolicInstr &I) {
-      I.store(At(I), I.in(0, W));
-      return true;
-    });
+static void addSymbols(MeaningTable &T) {
+  auto Page = [](SymbolicInstr &I, unsigned At, unsigned Flags) {
+    return I.opaque("page", I.symbol(At, Flags), 64);
   };
-  auto Displaced = [](unsigned Scale) {
-    return [=](SymbolicInstr &I) {
-      if (!I.isImm(2))
-        return MemoryRef{I.compute(BitOp::Add, I.in(1, 64), I.in(2, 64))};
-      return I.address(1, I.imm(2) * Scale);
+  T.add("ADRP", [=](SymbolicInstr &I) {
+    if (!I.isImm(1))
+      I.out(0, Page(I, 1, I.operand(1)->getTargetFlags()));
+    return !I.isImm(1);
+  });
+  T.add("MOVaddr MOVaddrJT MOVaddrCP MOVaddrBA MOVaddrEXT",
+        [=](SymbolicInstr &I) {
+          if (I.operand(1)->getTargetFlags() != PageFlag || I.isImm(2))
+            return false;
+          I.out(0, I.compute(BitOp::Add, Page(I, 1, PageFlag), I.in(2, 64)));
+          return true;
+        });
+  T.add("LOADgot", [=](SymbolicInstr &I) {
+    if (I.operand(1)->getTargetFlags() != GotFlag)
+      return false;
+    I.out(0, loadFromGot(I, Page(I, 1, GotFlag | PageFlag),
+                         I.symbol(1, GotFlag | LowFlags)));
+    return true;
+  });
+}
+
+static void addFloats(MeaningTable &T) {
+  for (auto [R, W] : {std::pair('H', 16), {'S', 32}, {'D', 64}})
+    T.add(formatv("FCSEL{0}rrr", R), [=](SymbolicInstr &I) {
+      I.out(0,
+            I.select(arm::testCondition(I, I.imm(3)), I.in(1, W), I.in(2, W)));
+      return true;
+    });
+  for (auto [R, W] : {std::pair('S', 32), {'D', 64}}) {
+    auto Compare = [=](SymbolicInstr &I) {
+      return I.opaque("float compare", {I.in(0, W), I.in(1, W)}, FlagWidth);
     };
-  };
-  auto Indexed = [=](SymbolicInstr &I) {
-    Bits Index = I.in(2, I.width(2));
-    Index = I.imm(3) ? I.signExtend(Index, 64) : I.zeroExtend(Index, 64);
-    Index = I.shift(ShiftKind::Left, Index, I.imm(4) ? Log2_32(W / 8) : 0);
-    return MemoryRef{I.compute(BitOp::Add, I.in(1, 64), Index)};
-  };
-  Add("R", "ui", Displaced(W / 8));
-  Add("UR", "i", Displaced(1));
-  Add("R", "roW", Indexed);
-  Add("R", "roX", Indexed);
+    T.add(formatv("FCMP{0}rr", R), [=](SymbolicInstr &I) {
+      I.setFlags(Compare(I));
+      return true;
+    });
+    T.add(formatv("FCCMP{0}rr", R),
+          [=](SymbolicInstr &I) { return setFlagsIf(I, Compare(I)); });
+  }
+  // They differ in the operand that chooses, and BSP becomes whichever fits.
+  for (auto [Stem, Order] : {std::pair<StringRef, StringRef>("BSP", "123"),
+                             {"BSL", "123"},
+                             {"BIT", "321"},
+                             {"BIF", "312"}})
+    T.add(formatv("{0}v8i8 {0}v16i8", Stem), [=](SymbolicInstr &I) {
+      unsigned W = I.width(0);
+      I.out(0, I.opaque("bit select",
+                        {I.in(Order[0] - '0', W), I.in(Order[1] - '0', W),
+                         I.in(Order[2] - '0', W)},
+                        W));
+      return true;
+    });
+}
+
+static void addExits(MeaningTable &T) {
+  T.add("RET_ReallyLR", [](SymbolicInstr &I) { return I.leave("return"); });
+  T.add("RET", [](SymbolicInstr &I) {
+    return I.registerName(0) == "LR" && I.leave("return");
+  });
+  T.add("TCRETURNdi TCRETURNri", [](SymbolicInstr &I) {
+    return I.isZero(1) && I.leave("tail call", I.in(0, 64));
+  });
 }
 
 static MeaningTable buildTable() {
@@ -183,19 +266,10 @@ static MeaningTable buildTable() {
     return true;
   });
 
-  for (auto [Size, W] : {std::pair("BB", 8),
-                         {"HH", 16},
-                         {"W", 32},
-                         {"X", 64},
-                         {"B", 8},
-                         {"H", 16},
-                         {"S", 32},
-                         {"D", 64},
-                         {"Q", 128}})
-    addTransfers(T, Size, W);
-  T.addSpills("LDPWi STPWi LDPXi STPXi", 1);
-  for (StringRef Count : {"Two", "Three", "Four"})
-    T.addSpills(formatv("LD1{0}v1d LD1{0}v2d ST1{0}v1d ST1{0}v2d", Count));
+  addMemoryMeanings(T);
+  addSymbols(T);
+  addFloats(T);
+  addExits(T);
   return T;
 }
 

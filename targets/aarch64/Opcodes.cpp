@@ -40,7 +40,9 @@ template <unsigned W> static ImmediateTest sizedTest(StringRef Name) {
     return [](unsigned, int64_t N) {
       return isShift<W, ShiftKind::RightSigned>(N);
     };
-  if (matches(Name, "AND*rs ORR?rs EOR?rs"))
+  if (matches(Name, "ADD*rx* SUB*rx*"))
+    return [](unsigned, int64_t N) { return isUInt<6>(N) && N % 8 <= 4; };
+  if (matches(Name, "AND*rs ORR?rs EOR?rs BIC*rs ORN?rs EON?rs"))
     return [](unsigned, int64_t N) { return isShift<W, ShiftKind::Rotate>(N); };
   if (matches(Name, "AND*ri ORR?ri EOR?ri"))
     return [](unsigned, int64_t N) { return isMask<W>(N); };
@@ -53,13 +55,17 @@ template <unsigned W> static ImmediateTest sizedTest(StringRef Name) {
 }
 
 static ImmediateTest immediateTest(StringRef Name) {
-  if (matches(Name, "LDUR* STUR*"))
+  if (matches(Name, "LDP* STP*"))
+    return [](unsigned, int64_t N) { return isInt<7>(N); };
+  if (matches(Name, "CCM*"))
+    return [](unsigned At, int64_t N) { return isUIntN(At == 1 ? 5 : 4, N); };
+  if (matches(Name, "LDUR* STUR* *pre *post"))
     return [](unsigned, int64_t N) { return isInt<9>(N); };
   if (Name.ends_with("ui"))
     return [](unsigned, int64_t N) { return isUInt<12>(N); };
   if (matches(Name, "*ro[WX]"))
     return [](unsigned, int64_t N) { return isUInt<1>(N); };
-  if (matches(Name, "Bcc CSEL?r CSINC?r"))
+  if (matches(Name, "Bcc CS*r FCSEL* FCCMP*"))
     return [](unsigned, int64_t N) { return isUInt<4>(N); };
   return Name.contains('W') ? sizedTest<32>(Name) : sizedTest<64>(Name);
 }

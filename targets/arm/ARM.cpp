@@ -24,7 +24,9 @@ RegisterFacts ARMDescription::registers(const MCSubtargetInfo &) const {
                     {"CCR", std::size(FlagPositions), Bank::Other}},
           .FlagsClass = "CCR",
           .FlagPositions = FlagPositions,
-          .Zero = "ZR",
+          // The model has the predicates, so the state of an IT block means
+          // nothing.
+          .Zero = "ZR ITSTATE",
           .Compound = "FPSCR",
           // MVE's predicate is all that code sees of its register.
           .NarrowRegisters = {{"VPR", 16}},

@@ -16,6 +16,8 @@ public:
   const MeaningTable &meanings() const override;
   void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts) const override;
+  void inspectSymbol(Inspection &In,
+                     const llvm::MachineOperand &MO) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
@@ -33,6 +35,14 @@ enum ARMTrait : uint16_t {
   MayCopyVector = 1 << 7,
 };
 
+/// The target flags of the halves of a symbol's address.
+enum SymbolFlag : uint8_t { LowHalf = 1, HighHalf = 2 };
+
+/// Parts of the table of meanings. A plain entry covers only what is sure to
+/// run.
+void addPlain(MeaningTable &T, const llvm::Twine &Names, const Meaning &M);
+void addMemoryMeanings(MeaningTable &T);
+
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
 /// access touches, and the checks of legality.
 void describeNeeds(llvm::StringRef Name, OpcodeFacts &Facts);
@@ -44,6 +54,7 @@ void describeEncoding(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                       OpcodeFacts &Facts);
 void describePredication(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                          OpcodeFacts &Facts);
+void describeReach(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeTailPredication(llvm::StringRef Name, OpcodeFacts &Facts);
 
 } // namespace regproof::targets::arm

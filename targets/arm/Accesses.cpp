@@ -23,6 +23,8 @@ constexpr AccessRow Accesses[] = {
     {"MVE_V[LS][DT]RWU32", {16, 1, 1, 4}},
     {"[LS][DT]MIA t2[LS][DT]MIA", {.Bytes = 4, .Alignment = 4}},
     {"V[LS][DT]MDIA", {.Bytes = 8, .Alignment = 4}},
+    {"*[LS][DT]M[ID][AB]* V[LS][DT]M[SD][ID][AB]* tPUSH tPOP*",
+     {.Alignment = 4}},
     {"V[LS][DT]MQIA", {.Bytes = 16, .Alignment = 4}},
     {"MQQPR[LS]*", {.Bytes = 32, .Alignment = 4}},
     {"MQQQQPR[LS]*", {.Bytes = 64, .Alignment = 4}},

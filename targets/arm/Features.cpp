@@ -9,31 +9,33 @@ using namespace llvm;
 namespace regproof::targets::arm {
 
 constexpr FeatureRow Rows[] = {
-    {"B MOV[ri] MOVr_TC MOVi16 MOVi32imm MOVsi MOVCC* MVN[ri] ADDr[ri] "
-     "SUBr[ri] "
-     "ANDr[ri] ORRr[ri] EORr[ri] CMPr[ri] MUL Bcc [LS][DT]R*i12 [LS][DT]RD "
-     "[LS][DT]Rrs [LS][DT]MIA",
+    {"B Bcc BX_RET TAILJMP* BFC MOV[ri] MOVr_TC MOVi16 MOVTi16 MOVi32imm MOVsi "
+     "MOVCC* MVN[riC]* ???r[ri] ???rsi CMNzrr MUL [SU]XT[BH] [LS][DT]R* "
+     "[LS][DT]M* !LDRLIT* !V*",
      "-thumb-mode"},
     {"t*", "+thumb-mode"},
-    {"t2MOV[ri] t2MOVCC* t2MVN* t2ADD* t2SUB* t2AND* t2ORR* t2EOR* t2CMP* "
-     "t2MUL t2ASR* t2LS[LR]* t2ROR* t2Bcc t2[LS][DT]R*i12 t2[LS][DT]R*i8 "
-     "t2[LS][DT]Rs",
+    {"t2???r[ris]* t2*spImm* t2MOV[ri] t2MOVCC* t2MVN* t2CMN* t2MUL t2Bcc t2IT "
+     "t2BFC t2REV* t2?XT? t2[LS][DT][RM]* t2LEApcrel !t2[LS][DT]REX*",
      "+thumb2"},
+    {"tCB*", "+v8m"},
+    {"[SU]XT[BH] t[SU]XT[BH] tREV*", "+v6"},
+    {"BX_RET TAILJMPr", "+v4t"},
     {"[LS][DT]RD", "+v5te"},
     {"MUL", "+v6"},
-    {"MOVi16 MOVCCi16", "+v6t2"},
-    {"t2MOVi16 t2MOVi32imm t2B", "+v8m"},
-    {"VMOVS VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] V[LS][DT]M[DQ]IA",
+    {"MOVi16 MOVTi16 MOVCCi16 BFC", "+v6t2"},
+    {"t2MOVi16 t2MOVTi16 t2MOVi32imm t2B", "+v8m"},
+    {"VMOVS VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] V[LS][DT]M[SDQ]*",
      "+fpregs"},
     {"V[LS][DT]RH", "+fpregs16"},
     {"VMOVD", "+fpregs64"},
-    {"VORR[dq] VBSP? V[LS][DT][1-4]*", "+neon"},
+    {"VORR[dq] VBS[PL]? VBI[TF]? V[LS][DT][1-4]*", "+neon"},
     {"MVE_* MQ* VMRS_P0 VMSR_P0 V[LS][DT]R_P0*", "+mve"},
 };
 
 /// The jumps and spills, which passes add though they have no exact meaning.
 constexpr StringLiteral Added =
-    "B tB t2B t[LS][DT]Rspi [LS][DT]Rrs t2[LS][DT]Rs V[LS][DT]RH "
+    "B tB t2B CONSTPOOL_ENTRY JUMPTABLE_ADDRS JUMPTABLE_INSTS t[LS][DT]Rspi "
+    "[LS][DT]Rrs t2[LS][DT]Rs V[LS][DT]RH "
     "V[LS][DT]R_P0_off "
     "V[LS][DT]R_FPSCR_NZCVQC_off V[LS][DT]1d64TPseudo";
 

@@ -2,6 +2,7 @@
 
 #include "targets/arm/ARM.h"
 #include "targets/generic/Checks.h"
+#include "llvm/CodeGen/LivePhysRegs.h"
 
 using namespace llvm;
 
@@ -22,6 +23,22 @@ constexpr LegalityRule NewConstant{
 
 constexpr int64_t Always = 14;
 
+/// Whether the register of \p Def may hold a value as \p MI starts, by the
+/// flags and lists that later passes go by.
+static bool mayBeLive(const Inspection &In, const MachineInstr &MI,
+                      const MachineOperand &Def) {
+  if (!Def.getReg().isPhysical() || !In.MRI.tracksLiveness())
+    return true;
+  LivePhysRegs Live(In.TRI);
+  Live.addLiveInsNoPristines(*MI.getParent());
+  SmallVector<std::pair<MCPhysReg, const MachineOperand *>> Clobbers;
+  for (const MachineInstr &Earlier :
+       make_range(MI.getParent()->instr_begin(), MI.getIterator()))
+    if (Clobbers.clear(); !Earlier.isBundled() || !Earlier.isBundledWithPred())
+      Live.stepForward(Earlier, Clobbers);
+  return !Live.available(In.MRI, Def.getReg());
+}
+
 /// No instruction has a condition past "always", and Thumb's conditional branch
 /// lacks that one too.
 template <int64_t Last>
@@ -41,7 +58,8 @@ static void checkCondition(Inspection &In, const MachineInstr &MI) {
         none_of(MI.all_uses(), [&](const MachineOperand &Use) {
           return !Use.isUndef() && In.overlap(Def, Use);
         }))
-      In.raise({HiddenInput, &MI});
+      if (mayBeLive(In, MI, Def))
+        In.raise({HiddenInput, &MI});
 }
 
 static void checkVectorTransfer(Inspection &In, const MachineInstr &MI) {
@@ -98,16 +116,51 @@ static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
   });
 }
 
+/// A pseudo-instruction addresses its symbol as its expansion will.
+void ARMDescription::inspectSymbol(Inspection &In,
+                                   const MachineOperand &MO) const {
+  const MachineInstr *MI = MO.getParent();
+  StringRef Name = In.TII.getName(MI->getOpcode());
+  auto Raise = [&](unsigned Flags, StringRef By) {
+    In.raise({SymbolForm, MI, hash_combine(symbolKey(MO, Flags), By)});
+  };
+  if (In.factsOf(*MI).IsData)
+    return;
+  if (Name.ends_with("i32imm")) {
+    Raise(MO.getTargetFlags() | LowHalf, "MOVi16");
+    Raise(MO.getTargetFlags() | HighHalf, "MOVTi16");
+  } else {
+    Raise(MO.getTargetFlags(),
+          matches(Name, "*TAILJMPd* TCRETURNdi") ? "B" : Name.ltrim("t2"));
+  }
+}
+
+/// Before version 5, a load of the program counter does not change the mode.
+static void checkPoppingReturn(Inspection &In, const MachineInstr &MI) {
+  if (!In.Target.provides(In.MF, "+v5t"))
+    checkUnmodelled(In, MI);
+}
+
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
   describeEncoding(Name, Desc, Facts);
   describePredication(Name, Desc, Facts);
   describeTailPredication(Name, Facts);
+  describeReach(Name, Facts);
+  Facts.IsData = matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_*");
+  Facts.Subtracts = matches(Name, "*SUB* *RSB* *SBC*");
+  Facts.ChoosesByPredicate = matches(Name, "*M[OV][VN]CC* VMOV?cc");
+  Facts.MovesStackUnseen = Name == "tPOP_RET";
+  Facts.MayMoveStack =
+      matches(Name, "*spImm* t*spi *_UPD *_RET ADDri SUBri *_PRE* *_POST*");
+  if (matches(Name, "*LDMIA_RET tPOP_RET"))
+    Facts.Checks.push_back(checkPoppingReturn);
   describeWindowsUnwind(Name, Facts);
   Facts.ClobbersFlags = Name.contains("CMP_SWAP");
   // The parts of a hardware loop define no label, and each funclet has a
   // prologue.
-  Facts.MayRepeat = matches(Name, "t2LE* t2[DW]LS t2*Loop* MVE_* SEH_*");
+  Facts.MayRepeat =
+      matches(Name, "t2LE t2LEUpdate t2[DW]LS t2*Loop* MVE_* SEH_*");
 
   if (Desc.isPredicable() && Desc.findFirstPredOperandIdx() >= 0)
     Facts.Checks.push_back(matches(Name, "tBcc t2Bcc")
@@ -121,7 +174,7 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   // These come once the code is laid out, and reach only so far or only one
   // way; or they touch flags that they do not name; or their registers must
   // differ.
-  if (matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_* tCBZ tCBNZ t2TB[BH]* tTB[BH]* "
+  if (matches(Name, "JUMPTABLE_TB? t2TB[BH]* tTB[BH]* "
                     "t2WLS t2LE t2LEUpdate VMRS VMSR "
                     "MRS* MSR* t2MRS* t2MSR* V[LS][DT]R_FPSCR* SWP SWPB"))
     Facts.Checks.push_back(checkUnmodelled);

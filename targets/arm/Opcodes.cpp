@@ -29,8 +29,37 @@ static bool isThumbByte(unsigned, int64_t Wide) {
          Number == Second * 0x00010001 || Number >> countr_zero(Number) < 256;
 }
 
-/// Each test also admits the operands of a predicate.
+template <int Least, int Most, int Step = 1>
+static bool isWithin(unsigned, int64_t N) {
+  return Least <= N && N <= Most && N % Step == 0;
+}
+
+/// For the narrow forms of Thumb.
+static ImmediateTest narrowTest(StringRef Name) {
+  return matches(Name, "t???i3")                       ? isWithin<0, 7>
+         : matches(Name, "t???i8 t?[DT]Rspi tADDrSPi") ? isWithin<0, 255>
+         : matches(Name, "t???spi")                    ? isWithin<0, 127>
+         : matches(Name, "t?[DT]R*i")                  ? isWithin<0, 31>
+                                                       : nullptr;
+}
+
 static ImmediateTest immediateTest(StringRef Name) {
+  if (matches(Name, "t[A-Z]* !tBcc"))
+    return narrowTest(Name);
+  if (matches(Name, "t2?[DT]RDi8"))
+    return isWithin<-1020, 1020, 4>;
+  if (matches(Name, "t2*_PRE t2*_POST t2*_preidx"))
+    return isWithin<-255, 255>;
+  if (matches(Name, "t2[LS][DT]R*s *XT[BH]"))
+    return isWithin<0, 3>;
+  if (matches(Name, "[LS][DT]R[HD] LDRS[HB]"))
+    return isWithin<0, 511>;
+  if (Name.ends_with("spImm12"))
+    return isWithin<0, 4095>;
+  if (matches(Name, "t2???spImm"))
+    return isThumbByte;
+  if (matches(Name, "*BFC"))
+    return [](unsigned, int64_t N) { return isShiftedMask_32(~uint32_t(N)); };
   bool IsThumb = Name.consume_front("t2");
   if (Name.ends_with("i16"))
     return [](unsigned, int64_t N) { return isUInt<16>(N); };
@@ -46,7 +75,7 @@ static ImmediateTest immediateTest(StringRef Name) {
     return [](unsigned, int64_t N) { return isUInt<9>(N); };
   if (Name.ends_with("Bcc"))
     return [](unsigned, int64_t N) { return 0 <= N && N < 15; };
-  if (!Name.ends_with("i") || Name == "MOVsi")
+  if (!Name.ends_with("i") || Name.ends_with("si") || Name.ends_with("pci"))
     return nullptr;
   return IsThumb ? isThumbByte : isRotatedByte;
 }
@@ -78,6 +107,8 @@ void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
                                     OpcodeFacts &Facts) const {
   StringRef Name = TII.getName(Opcode);
   Facts.Fits = immediateTest(Name);
+  if (matches(Name, "t2LS[LR]ri tLS[LR]ri t2ASRri tASRri"))
+    Facts.ShiftName = Name.take_back(5);
   if (Name.starts_with("MVE_"))
     Facts.Ignores = isUnusedInactive;
   if (matches(Name, "*si t2*rs t2MVNs"))

@@ -13,6 +13,10 @@ constexpr LegalityRule WrongPredicate{
 constexpr LegalityRule HiddenFlags{"misencoded", Policy::Misencoded,
                                    "outside an IT block, a narrow instruction "
                                    "sets the flags without saying so"};
+constexpr LegalityRule FeignedFlags{
+    "misencoded", Policy::Misencoded,
+    "under a predicate, a narrow instruction does not set the flags, though it "
+    "says so"};
 constexpr LegalityRule LostBlocks{"sequence-changed", Policy::Kept,
                                   "the function has lost its IT or VPT blocks",
                                   true};
@@ -70,6 +74,9 @@ static void checkBlocks(Inspection &In) {
         continue;
       unsigned Traits = In.factsOf(MI).Traits;
       int64_t Predicate = predicateOf(In, MI);
+      if (Predicate != Always && (Traits & SetsFlagsOutsideIT) &&
+          !deniesFlags(MI) && !MI.getOperand(1).isDead())
+        In.raise({FeignedFlags, &MI});
       if (!Pending.empty()) {
         if (Pending.pop_back_val() != Predicate)
           In.raise({WrongPredicate, &MI});
@@ -102,6 +109,7 @@ void describePredication(StringRef Name, const MCInstrDesc &Desc,
     Facts.Traits |= IsVector;
   if (Name == "t2IT")
     Facts.Traits |= OpensIT;
+  Facts.OpensBlock = Name == "t2IT";
   if (matches(Name, "MVE_VPT* MVE_VPST"))
     Facts.Traits |= OpensVPT;
   if (Name.ends_with("Bcc") || Desc.isPseudo())

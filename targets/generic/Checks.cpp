@@ -113,7 +113,8 @@ void checkKeptFlags(Inspection &In, const MachineInstr &MI,
   for (; Next; Next = Next->getNextNode()) {
     MayBeRead |= !Next->isBundle() && Next->readsRegister(Flags, nullptr) &&
                  Heeds(*Next);
-    if (Next->modifiesRegister(Flags, &In.TRI) && !Next->isBundle())
+    if (Next->modifiesRegister(Flags, &In.TRI) && !Next->isBundle() &&
+        !In.TII.isPredicated(*Next))
       break;
   }
   if (!Next)

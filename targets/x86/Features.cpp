@@ -14,6 +14,8 @@ constexpr FeatureRow Rows[] = {
      "TEST64* IMUL64* INC64* DEC64* NEG64* NOT64* S[HA][LR]64* SH[LR]D64* "
      "ROR64*",
      "+64bit-mode"},
+    {"PUSH64* POP64* RET64 RETI64 TAILJMP?64", "+64bit-mode"},
+    {"PUSH32* POP32* RET32 RETI32 TAILJMP?", "-64bit-mode"},
     {"CMOV16* CMOV32*", "+cmov"},
     {"*_ND", "+ndd"},
     {"*_NF *_NF_ND", "+nf"},
@@ -25,21 +27,30 @@ constexpr FeatureRow Rows[] = {
     {"MOVBE*", "+movbe"},
     {"MOVBE??rr*", "+egpr"},
     {"MMX_MOVQ64*", "+mmx"},
-    {"MOV[AU]PS* MOVSS[rm]* MOVHLPS* MOVLHPS* XORPS* V_SET0 FsFLD0SS", "+sse"},
+    {"MOV[AU]PS* MOVSS[rm]* MOVHLPS* MOVLHPS* MOVLPS* MOVNTPS* XORPS* ORPS* "
+     "ANDPS* ANDNPS* SHUFPS* UNPCK?PS* V_SET0 FsFLD0SS",
+     "+sse"},
+    {"XORPD* ORPD* ANDPD* ANDNPD* POR* PAND* PUNPCK* PSHUFD* MOVLPD* MOVNTPD* "
+     "MOVNTDQm*",
+     "+sse2"},
+    {"MOVDDUP*", "+sse3"},
     {"MOV[AU]PD* MOVDQ[AU]* MOVSD[rm]* MOV?I2* MOVSS2DI* MOVP?I2* MOV64to* "
      "MOV*to64* MOVZPQI* PXOR* PCMPEQD* SHUFPD* UNPCK?PD* V_SETALLONES "
      "FsFLD0SD",
      "+sse2"},
-    {"BLENDP[SD]* PBLENDW* INSERTPS* EXTRACTPS* PEXTRWm*", "+sse4.1"},
+    {"PMOV[SZ]X* BLENDP[SD]* PBLENDW* INSERTPS* EXTRACTPS* PEXTRWm*",
+     "+sse4.1"},
     {"V[A-Z]* AVX_SET0 !VAARG* !VAST* !VER* !VM[CFLMPRSWX]*", "+avx"},
     {"VPBLENDD* VPBLENDWY* VPXORY* VPCMPEQDY* AVX2_* VBROADCASTS[SD]rr "
-     "VBROADCASTS[SD]Yrr",
+     "VBROADCASTS[SD]Yrr VPORY* VPANDY* VPANDNY* VPUNPCK*Y* VPMOV[SZ]X*Y* "
+     "VPBROADCAST* V*I128* VPERMP[SD]* VPERM[DQ]*",
      "+avx2"},
     {"VF*MADD[123]* VF*MSUB[123]*", "+fma"},
     {"V*Z[rm12]* KMOVW* AVX512_*", "+avx512f"},
     {"V*Z128* V*Z256* !*_NOVLX", "+avx512vl"},
-    {"KMOV[DQ]* VMOVDQU8* VMOVDQU16*", "+avx512bw"},
-    {"KMOVB* VXORP[SD]Z*", "+avx512dq"},
+    {"KMOV[DQ]* VPBROADCAST[BW]Z* VPMOV[SZ]XBWZ* VMOVDQU8* VMOVDQU16*",
+     "+avx512bw"},
+    {"KMOVB* VXORP[SD]Z* VORP[SD]Z* VANDP[SD]Z* VANDNP[SD]Z*", "+avx512dq"},
     {"VMOVSHZ*", "+avx512fp16"},
     {"TILELOADD* TILESTORED*", "+amx-tile"},
 };
@@ -52,7 +63,8 @@ constexpr StringLiteral Added =
 
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
   Facts.addNeeds(Name, Rows);
-  Facts.NeedsAreKnown = Facts.Exact || matches(Name, Added);
+  Facts.NeedsAreKnown =
+      Facts.Exact || !Facts.Synonym.empty() || matches(Name, Added);
 }
 
 } // namespace regproof::targets::x86

@@ -37,7 +37,8 @@ MemoryRef addressAt(SymbolicInstr &I, unsigned First) {
     return {Pointer};
   Bits Selector =
       I.zeroExtend(I.in(First + SegmentRegister, 16), I.PointerWidth);
-  return {I.compute(BitOp::Add, Pointer, I.opaque("segment base", Selector))};
+  return {I.compute(BitOp::Add, Pointer,
+                    I.opaque("segment base", Selector, I.PointerWidth))};
 }
 
 static BitTest testCode(SymbolicInstr &I, unsigned Code) {
@@ -106,7 +107,14 @@ static void addArithmetic(MeaningTable &T, unsigned W) {
         });
   for (auto [Stem, Step] : {std::pair("INC", 1), {"DEC", -1}})
     T.add(Stem + Twine(W) + "r", [=](SymbolicInstr &I) {
+      Bits A = I.in(1, W), One = I.constant(1, W);
       I.out(0, plus(I, Step, W));
+      // It keeps the carry, though LLVM does not say that it reads the flags.
+      Bits Flags = Step > 0 ? I.apply(BitOp::AddFlags, NumFlags, {A, One})
+                            : subtractionFlags(I, A, One);
+      I.setFlags(
+          I.concat({I.slice(Flags, 0, Carry), I.opaque("kept carry", {}, 1),
+                    I.slice(Flags, Overflow, NumFlags - Overflow)}));
       return true;
     });
   T.add("NEG" + Twine(W) + "r", [=](SymbolicInstr &I) {
@@ -176,8 +184,8 @@ static void addConditions(MeaningTable &T, unsigned W) {
   });
 }
 
-static void addTransfers(MeaningTable &T, const Twine &Loads,
-                         const Twine &Stores, unsigned W) {
+void addTransfers(MeaningTable &T, const Twine &Loads, const Twine &Stores,
+                  unsigned W) {
   T.add(Loads, [=](SymbolicInstr &I) {
     I.out(0, I.zeroExtend(I.load(addressAt(I, 1), W ? W : I.width(0)),
                           I.width(0)));
@@ -204,121 +212,6 @@ static void addMoves(MeaningTable &T, unsigned W) {
   }
 }
 
-/// Entries that build their result from lanes of operands 1 and 2. \p Pick
-/// gives for each lane, from the immediate, an index into both operands' lanes.
-static void addShuffle(MeaningTable &T, const Twine &Names, unsigned LaneWidth,
-                       unsigned (*Pick)(unsigned Lane, unsigned Imm)) {
-  T.add(Names, [=](SymbolicInstr &I) {
-    if (I.width(0) != 128)
-      return false;
-    Bits Both = I.concat({I.in(1, 128), I.in(2, 128)});
-    unsigned Imm = I.numOperands() > 3 ? I.imm(3) : 0;
-    SmallVector<Bits> Lanes;
-    for (unsigned Lane : seq(128 / LaneWidth))
-      Lanes.push_back(I.slice(Both, Pick(Lane, Imm) * LaneWidth, LaneWidth));
-    I.out(0, I.concat(Lanes));
-    return true;
-  });
-}
-
-/// \p V is the prefix of the VEX and EVEX forms, \p Z the suffix of the latter.
-static void addVectors(MeaningTable &T, StringRef V, StringRef Z) {
-  auto Named = [&](const char *Format) { return formatv(Format, V, Z).str(); };
-  T.addMoves(Named("{0}MOVDI2SS{1}rr {0}MOVSS2DI{1}rr {0}MOVDI2PDI{1}rr "
-                   "{0}MOVPDI2DI{1}rr"),
-             32);
-  T.addMoves(Named("{0}MOV64toSD{1}rr {0}MOVSDto64{1}rr {0}MOV64toPQI{1}rr "
-                   "{0}MOVPQIto64{1}rr {0}MOVZPQILo2PQI{1}rr"),
-             64);
-  addTransfers(T, Named("{0}MOVSS{1}rm {0}MOVSS{1}rm_alt {0}MOVDI2PDI{1}rm"),
-               Named("{0}MOVSS{1}mr {0}MOVPDI2DI{1}mr"), 32);
-  addTransfers(T, Named("{0}MOVSD{1}rm {0}MOVSD{1}rm_alt {0}MOVQI2PQI{1}rm"),
-               Named("{0}MOVSD{1}mr {0}MOVPQI2QI{1}mr"), 64);
-
-  // The spiller folds a lane of the source into the address.
-  for (bool Loads : {false, true})
-    T.add(Named(Loads ? "{0}INSERTPS{1}rm {0}INSERTPS{1}rmi"
-                      : "{0}INSERTPS{1}rr {0}INSERTPS{1}rri"),
-          [=](SymbolicInstr &I) {
-            unsigned Imm = I.imm(I.numOperands() - 1) & 255;
-            Bits Old = I.in(1, 128);
-            Bits New = Loads ? I.load(addressAt(I, 2), 32)
-                             : I.slice(I.in(2, 128), Imm / 64 * 32, 32);
-            SmallVector<Bits, 4> Lanes;
-            for (unsigned L : seq(4U))
-              Lanes.push_back(Imm >> L & 1        ? I.constant(0, 32)
-                              : L == Imm / 16 % 4 ? New
-                                                  : I.slice(Old, L * 32, 32));
-            I.out(0, I.concat(Lanes));
-            return true;
-          });
-
-  // Commuting exchanges these for one another. Where wider forms exist, the
-  // suffix of the EVEX one has the width.
-  auto Sized = [&](const char *Format) {
-    return formatv(Format, V, Z.empty() ? "" : "Z128").str();
-  };
-  addShuffle(T, Named("{0}MOVSS{1}rr"), 32,
-             [](unsigned L, unsigned) { return L ? L : 4; });
-  addShuffle(T, Named("{0}MOVSD{1}rr"), 64,
-             [](unsigned L, unsigned) { return L ? L : 2; });
-  addShuffle(T, Named("{0}MOVHLPS{1}rr"), 64,
-             [](unsigned L, unsigned) { return L ? 1U : 3U; });
-  addShuffle(T, Named("{0}MOVLHPS{1}rr ") + Sized("{0}UNPCKLPD{1}rr"), 64,
-             [](unsigned L, unsigned) { return L * 2; });
-  addShuffle(T, Sized("{0}UNPCKHPD{1}rr"), 64,
-             [](unsigned L, unsigned) { return L * 2 + 1; });
-  addShuffle(T, Sized("{0}SHUFPD{1}rri"), 64,
-             [](unsigned L, unsigned Imm) { return L * 2 + (Imm >> L & 1); });
-  addShuffle(T, Named("{0}BLENDPD{1}rri"), 64,
-             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 2; });
-  addShuffle(T, Named("{0}BLENDPS{1}rri {0}PBLENDD{1}rri"), 32,
-             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 4; });
-  addShuffle(T, Named("{0}PBLENDW{1}rri"), 16,
-             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 8; });
-}
-
-/// Entries for whole vectors. \p Size is the opcode's suffix for their width.
-static void addWholeVectors(MeaningTable &T, StringRef V, StringRef Size) {
-  for (StringRef Stem :
-       {"MOVAPS", "MOVAPD", "MOVUPS", "MOVUPD", "MOVDQA", "MOVDQU", "MOVDQA32",
-        "MOVDQA64", "MOVDQU32", "MOVDQU64"}) {
-    std::string Name = (V + Stem + Size).str();
-    T.addMoves(Name + "rr");
-    addTransfers(T, Name + "rm", Name + "mr", 0);
-  }
-  T.add(formatv("{0}XORPS{1}rr {0}PXOR{1}rr {0}PXORD{1}rr", V, Size),
-        [](SymbolicInstr &I) {
-          if (I.isSameUndef(1, 2))
-            I.out(0, I.constant(0, I.width(0)));
-          return I.isSameUndef(1, 2);
-        });
-  if (!Size.starts_with("Z"))
-    T.add(V + "PCMPEQD" + Size + "rr", [](SymbolicInstr &I) {
-      if (I.isSameUndef(1, 2))
-        I.out(0, I.allOnes(I.width(0)));
-      return I.isSameUndef(1, 2);
-    });
-}
-
-/// The three forms of a fused multiply-add differ only in which operand is
-/// added, and commuting exchanges them.
-static void addFusedMultiplies(MeaningTable &T) {
-  for (StringRef Stem : {"VFMADD", "VFMSUB", "VFNMADD", "VFNMSUB"})
-    for (StringRef Type :
-         {"PS", "PD", "PSY", "PDY", "SS", "SD", "SSZ", "SDZ", "PSZ", "PDZ",
-          "PSZ128", "PDZ128", "PSZ256", "PDZ256"})
-      for (StringRef Order : {"132", "213", "231"})
-        T.add(Stem + Order + Type + "r",
-              [Order, Name = (Stem + Type).str()](SymbolicInstr &I) {
-                SmallVector<Bits, 3> Args;
-                for (char Digit : Order)
-                  Args.push_back(I.in(Digit - '0', I.width(0)));
-                I.out(0, I.commutative(Name, Args));
-                return true;
-              });
-}
-
 static MeaningTable buildTable() {
   MeaningTable T;
   for (unsigned W : {8, 16, 32, 64}) {
@@ -340,35 +233,22 @@ static MeaningTable buildTable() {
                           8));
     return true;
   });
+  // Each becomes a branch and a PHI.
+  T.add("CMOV_GR8 CMOV_GR16 CMOV_GR32 CMOV_FR16 CMOV_FR16X CMOV_FR32 "
+        "CMOV_FR32X CMOV_FR64 CMOV_FR64X "
+        "CMOV_VR128 CMOV_VR128X CMOV_VR256 CMOV_VR256X CMOV_VR512",
+        [](SymbolicInstr &I) {
+          I.out(0, I.select(testCode(I, I.imm(3)), I.in(2, I.width(0)),
+                            I.in(1, I.width(0))));
+          return true;
+        });
   T.add("JCC_1", [](SymbolicInstr &I) {
     I.branchIf(testCode(I, I.imm(1)));
     return true;
   });
 
-  addVectors(T, "", "");
-  addVectors(T, "V", "");
-  addVectors(T, "V", "Z");
-  addWholeVectors(T, "", "");
-  for (StringRef Size : {"", "Y", "Z128", "Z256", "Z"})
-    addWholeVectors(T, "V", Size);
-  addFusedMultiplies(T);
-  for (auto [Size, W] : {std::pair('B', 8), {'W', 16}, {'D', 32}, {'Q', 64}})
-    T.addMoves(formatv("KMOV{0}kk KMOV{0}kr KMOV{0}rk", Size), W);
-  T.add("VZEROUPPER", [](SymbolicInstr &I) {
-    I.narrowImplicitResults(128);
-    return true;
-  });
-  T.add("V_SET0 AVX_SET0 FsFLD0SH FsFLD0SS FsFLD0SD FsFLD0F128 AVX512_128_SET0 "
-        "AVX512_256_SET0 AVX512_512_SET0 AVX512_FsFLD0SH AVX512_FsFLD0SS "
-        "AVX512_FsFLD0SD",
-        [](SymbolicInstr &I) {
-          I.out(0, I.constant(0, I.width(0)));
-          return true;
-        });
-  T.add("V_SETALLONES AVX2_SETALLONES", [](SymbolicInstr &I) {
-    I.out(0, I.allOnes(I.width(0)));
-    return true;
-  });
+  addVectorMeanings(T);
+  addControlMeanings(T);
   return T;
 }
 

@@ -77,6 +77,10 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   StringRef Name = TII.getName(Opcode);
   const MCInstrDesc &Desc = TII.get(Opcode);
   Facts.Fits = immediateTest(Name);
+  Facts.Address = findAddress(TII, Opcode);
+  Facts.Synonym = synonymOf(Name);
+  Facts.Subtracts = matches(Name, "SUB* DEC* NEG* CMP*");
+  Facts.MayMoveStack = matches(Name, "ADD[36]?ri* SUB[36]?ri* LEA[36]?r");
   Facts.Unfolded = findRegisterForm(TII, Opcode);
   // A CMPXCHG that succeeds does not write its register at all. A load without
   // VLX may become a broadcast, which clears nothing either.

@@ -36,12 +36,29 @@ static unsigned registerFormByName(const TargetInstrInfo &TII,
   return 0;
 }
 
+std::optional<AddressOperands> findAddress(const TargetInstrInfo &TII,
+                                           unsigned Opcode) {
+  const MCInstrDesc &Desc = TII.get(Opcode);
+  auto IsMemory = [](const MCOperandInfo &Info) {
+    return Info.OperandType == MCOI::OPERAND_MEMORY;
+  };
+  ArrayRef Parts = Desc.operands().drop_until(IsMemory).take_while(IsMemory);
+  // For these, the index is a vector or a stride.
+  if (Parts.size() != MemoryParts ||
+      count_if(Desc.operands(), IsMemory) != MemoryParts ||
+      matches(TII.getName(Opcode),
+              "*GATHER* *SCATTER* *TILE* T2RPN* TLS_* TLSCall*"))
+    return std::nullopt;
+  return AddressOperands{unsigned(Parts.begin() - Desc.operands().begin()),
+                         MemoryParts, addressAt};
+}
+
 std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
                                              unsigned Opcode) {
   const MCInstrDesc &Folded = TII.get(Opcode);
   // A broadcast reads less than its register form, and not just the low bits.
   // A CFCMOV touches memory only if its condition holds.
-  if (!(Folded.mayLoad() || Folded.mayStore()) ||
+  if (!(Folded.mayLoad() || Folded.mayStore()) || !findAddress(TII, Opcode) ||
       matches(TII.getName(Opcode), "*mb* CFCMOV*"))
     return std::nullopt;
   unsigned Loading = TII.getOpcodeAfterMemoryUnfold(Opcode, true, false);
@@ -59,9 +76,7 @@ std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
   if (!Form.Opcode)
     return std::nullopt;
 
-  Form.Length = MemoryParts;
   Form.OffsetAfterBase = Displacement;
-  Form.AddressAt = addressAt;
   Form.IsMasked = TII.getName(Opcode).contains('k');
   const MCInstrDesc &Plain = TII.get(Form.Opcode);
   Form.First = find_if(Folded.operands(),

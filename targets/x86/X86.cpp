@@ -48,6 +48,10 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
           // MMX shares the x87 stack, and a tile's shape is set elsewhere.
           // Control and debug registers act on the processor.
           .Unmodelled = "MM[0-7] TMM* [CD]R[0-9]*",
+          .RedZone = STI.getTargetTriple().isArch64Bit() &&
+                             !STI.getTargetTriple().isOSWindows()
+                         ? 128U
+                         : 0U,
           .Needs = Needs};
 }
 

@@ -36,8 +36,21 @@ enum MemoryPart : uint8_t {
 /// The address in the memory operand that starts at operand \p First.
 MemoryRef addressAt(SymbolicInstr &I, unsigned First);
 
+std::optional<AddressOperands> findAddress(const llvm::TargetInstrInfo &TII,
+                                           unsigned Opcode);
 std::optional<RegisterForm> findRegisterForm(const llvm::TargetInstrInfo &TII,
                                              unsigned Opcode);
+
+/// Parts of the table of meanings: vectors, and what moves the stack or leaves
+/// the function.
+void addVectorMeanings(MeaningTable &T);
+void addControlMeanings(MeaningTable &T);
+/// Entries that load or store the low \p W bits of a register; with 0, all.
+void addTransfers(MeaningTable &T, const llvm::Twine &Loads,
+                  const llvm::Twine &Stores, unsigned W);
+/// The name of an opcode that does the same in another execution domain, and is
+/// the same for all such; empty if there is none.
+std::string synonymOf(llvm::StringRef Name);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
 /// access touches, and the checks of legality.

@@ -34,9 +34,9 @@ struct Variant {
     auto [NewHeader, NewBody] = StringRef(Text).split('|');
     return mirOf(NewBody, NewHeader);
   }
-  std::optional<Product> cut(ArrayRef<Point> Points = {}) const {
-    return Product::cut(From->effective().Connected.value(),
-                        To->effective().Connected.value(), Points);
+  std::optional<Product> recast(const Recasting &How = {}) const {
+    return Product::make(From->effective().Connected.value(),
+                         To->effective().Connected.value(), How);
   }
 
   LoadedModule Old, New;
@@ -50,6 +50,7 @@ struct Forgery {
   SmallVector<Edit, 2> Edits;
   void (*Prepare)(Forger &) = nullptr;
   StringRef Header;
+  std::vector<Placement> Frame;
 };
 
 constexpr StringRef Locals =
@@ -104,8 +105,9 @@ std::vector<Forgery> forgeries() {
       {ObjectsApart,
        PassesLocals,
        {{"%stack.1", "%stack.0"}},
-       [](Forger &F) { F.Proof.Frame[1] = {0}; },
-       Locals},
+       nullptr,
+       Locals,
+       {{0}, {0}}},
       {SameBranches,
        "JCC_1 %bb.2, 4, implicit $eflags; JCC_1 %bb.2, 2, implicit $eflags; "
        "JMP_1 %bb.1;"
@@ -219,7 +221,7 @@ TEST(Checker, EachRequirementAloneStopsAWrongPair) {
   std::set<Requirement> Tested;
   for (const Forgery &Case : forgeries()) {
     Variant Pair(Case.Body, Case.Header, Case.Edits);
-    Product Programs = Pair.cut().value();
+    Product Programs = Pair.recast({.Frame = Case.Frame}).value();
     Forger F(Programs);
     if (Case.Prepare)
       Case.Prepare(F);
@@ -237,7 +239,7 @@ TEST(Checker, EachRequirementAloneStopsAWrongPair) {
 TEST(Checker, TheForgerProvesWhatIsUnchanged) {
   for (const Forgery &Case : forgeries()) {
     Variant Pair(Case.Body, Case.Header, {});
-    Product Programs = Pair.cut().value();
+    Product Programs = Pair.recast().value();
     Forger F(Programs);
     EXPECT_TRUE(F.complete().empty()) << printed(Programs, F.Proof);
     EXPECT_TRUE(satisfiesConditions(Programs, F.Proof, F.Z3))
@@ -250,12 +252,15 @@ TEST(Checker, NoCorruptedCertificateGetsAWrongPairAccepted) {
   unsigned Seed = 0;
   for (const Forgery &Case : forgeries()) {
     Variant Pair(Case.Body, Case.Header, Case.Edits);
-    Product Programs = Pair.cut().value();
-    Forger F(Programs);
-    Certificate Blank = F.Proof;
-    for ([[maybe_unused]] unsigned Start : seq(Starts)) {
+    for (unsigned Start : seq(Starts)) {
       std::mt19937 Random(++Seed);
-      F.Proof = Blank;
+      Recasting How;
+      size_t NumObjects = Start ? Pair.From->effective().Code.Frame.size() : 0;
+      while (How.Frame.size() != NumObjects)
+        How.Frame.push_back(
+            {unsigned(Random() % NumObjects), Random() % 3 * 4});
+      Product Programs = Pair.recast(How).value();
+      Forger F(Programs);
       for (unsigned Step : seq(Steps)) {
         Certificate Last = F.Proof;
         F.corrupt(Random);
@@ -276,9 +281,8 @@ TEST(Checker, TwoObjectsMayShareAWiderOne) {
     Variant Pair(
         PassesLocals, Locals,
         {{"size: 8", "size: 16"}, {"%stack.1, 1, $noreg, 0", Address}});
-    Product Programs = Pair.cut().value();
+    Product Programs = Pair.recast({.Frame = {{0}, {0, Offset}}}).value();
     Forger F(Programs);
-    F.Proof.Frame[1] = {0, Offset};
     F.Prefers = {Reason::Algebra};
     bool Accepts = F.complete().empty();
     EXPECT_EQ(satisfiesConditions(Programs, F.Proof, F.Z3), Accepts);
@@ -297,7 +301,7 @@ TEST(Checker, SeveralPointsMayShareASegment) {
   Original F(X86, Diamond);
   EXPECT_EQ(F({DuplicatesTail}), "proved");
   EXPECT_EQ(F({DuplicatesTail, {"$noreg, $eax", "$noreg, $esi"}}),
-            "unknown: control-flow");
+            "unknown: value");
 }
 
 TEST(Checker, AReturnInSeveralPointsObservesInEach) {
@@ -314,11 +318,11 @@ TEST(Checker, AReturnInSeveralPointsObservesInEach) {
 
 TEST(Checker, PointsMustTraceEveryExecution) {
   Variant Pair(Diamond, "", DuplicatesTail);
-  EXPECT_FALSE(Pair.cut());
+  EXPECT_FALSE(Pair.recast());
   const std::vector<Point> Right =
       findPoints(Pair.From->effective().Code, Pair.To->effective().Code);
   ASSERT_EQ(Right.size(), 3U);
-  EXPECT_TRUE(Pair.cut(Right));
+  EXPECT_TRUE(Pair.recast({Right}));
 
   using Points = std::vector<Point>;
   for (auto Spoil : std::initializer_list<void (*)(Points &)>{
@@ -332,7 +336,7 @@ TEST(Checker, PointsMustTraceEveryExecution) {
            [](Points &P) { P.push_back(P[1]); }}) {
     Points Wrong = Right;
     Spoil(Wrong);
-    EXPECT_FALSE(Pair.cut(Wrong));
+    EXPECT_FALSE(Pair.recast({Wrong}));
   }
 }
 

@@ -1,5 +1,5 @@
-// Changes that are right for a reason that the prover does not know. None may
-// be refuted.
+// Changes that are right for a reason that the prover may not know. None may be
+// refuted.
 
 #include "harness/tests/proofs/Original.h"
 #include <gtest/gtest.h>
@@ -30,7 +30,7 @@ TEST(Doubts, FlagsThatStandInForACompare) {
       "implicit-def $nzcv;"
       "$w0 = CSNEGWr $w0, $w0, 5, implicit $nzcv; RET_ReallyLR implicit $w0");
   EXPECT_EQ(Negate({{"$wzr = SUBSWri $w0, 0, 0, implicit-def $nzcv;", ""}}),
-            "unknown: value");
+            "proved");
 }
 
 TEST(Doubts, ASumThatIsPromisedNotToOverflow) {
@@ -69,7 +69,7 @@ TEST(Doubts, LoadsOfJustTheBitsThatMatter) {
                     "(load (s128) from constant-pool);"
                     "RET 0, $xmm0",
                     Pool);
-  EXPECT_EQ(Constant({{"MOVAPSrm", "MOVSSrm"}}), "unknown: value");
+  EXPECT_EQ(Constant({{"MOVAPSrm", "MOVSSrm"}}), "proved");
 }
 
 TEST(Doubts, WhatFollowsMergedStores) {
@@ -81,7 +81,7 @@ TEST(Doubts, WhatFollowsMergedStores) {
       "bb.2:; RET_ReallyLR implicit $x0");
   EXPECT_EQ(
       F({{"STRXui $x2, $x0, 0; STRXui $x3, $x0, 1", "STPXi $x2, $x3, $x0, 0"}}),
-      "unknown: event-changed");
+      "proved");
 }
 
 TEST(Doubts, BitsAboveANarrowCopyThatAreZeroByChance) {
@@ -95,19 +95,18 @@ TEST(Doubts, BitsAboveANarrowCopyThatAreZeroByChance) {
       "unknown: value");
 }
 
-TEST(Doubts, WhatAnUninterpretedBranchHasShown) {
+TEST(Doubts, WhatABranchHasShown) {
   Original Zero(AArch64,
                 "bb.0:; $w0 = BICSWrr $w0, $w1, implicit-def $nzcv; Bcc 1, "
                 "%bb.2, implicit $nzcv;"
                 "bb.1:; $w0 = COPY $wzr; bb.2:; RET_ReallyLR implicit $w0");
-  EXPECT_EQ(Zero({{"$w0 = COPY $wzr;", ""}}), "unknown: value");
+  EXPECT_EQ(Zero({{"$w0 = COPY $wzr;", ""}}), "proved");
 
   Original Inverted(Thumb2, "bb.0:; tCBZ $r1, %bb.2; bb.1:; $r0 = COPY $r2; "
                             "bb.2:; tBX_RET 14, $noreg, implicit $r0");
-  EXPECT_EQ(
-      Inverted({{"tCBZ $r1, %bb.2", "tCBNZ $r1, %bb.1; t2B %bb.2, 14, $noreg"}})
-          .rfind("unknown", 0),
-      0U);
+  EXPECT_EQ(Inverted({{"tCBZ $r1, %bb.2",
+                       "tCBNZ $r1, %bb.1; t2B %bb.2, 14, $noreg"}}),
+            "proved");
 }
 
 TEST(Doubts, AnInstructionThatMakesSomeConstant) {

@@ -9,8 +9,6 @@ constexpr unsigned NumReasons = unsigned(Reason::Algebra) + 1;
 
 Forger::Forger(const Product &Programs) : Programs(Programs) {
   const Program &New = Programs.After.program();
-  for (unsigned Index : seq<unsigned>(Programs.Before.program().Frame.size()))
-    Proof.Frame.push_back({Index < New.Frame.size() ? Index : NoId});
   for (const Event &E : New.Events)
     Proof.Partners.push_back({New.Terms[E.Id].Clock});
 }
@@ -26,16 +24,26 @@ bool Forger::claim(Relation R, std::mt19937 *Random) {
     std::ranges::shuffle(Order, *Random);
   }
   for (Reason By : Order) {
-    Claim Added{R, By, 1, 1};
+    Claim Added{R, By};
+    Certificate Alone{Proof.Partners, {}, Proof.Unfolded};
+    if (By == Reason::Algebra) {
+      Added.FirstUnfolded = Alone.Unfolded.size();
+      if (isExact(Old.Terms[R.Before.Node].Kind))
+        Alone.Unfolded.emplace_back(BeforeSide, R.Before.Node);
+      if (isExact(New.Terms[R.After.Node].Kind))
+        Alone.Unfolded.emplace_back(AfterSide, R.After.Node);
+      Added.NumUnfolded = Alone.Unfolded.size() - Added.FirstUnfolded;
+    }
     if (By <= Reason::Commuted && !isExact(Old.Terms[R.Before.Node].Kind))
       Added.Holds = {{R.Before.Node}, {R.After.Node}};
     if (By != Reason::Thaw && By != Reason::Join)
       Added.Holds.Before.OnlyZeros = false;
-    Certificate Alone{{}, Proof.Frame, Proof.Partners, {Added}};
+    Alone.Claims = {Added};
     if (isWellFormed(Alone, Old, New) &&
         none_of(Proof.Claims,
                 [&](const Claim &C) { return C.Holds == Added.Holds; })) {
       Proof.Claims.push_back(Added);
+      Proof.Unfolded = std::move(Alone.Unfolded);
       return true;
     }
   }
@@ -72,9 +80,10 @@ SmallVector<Rejection, 0> Forger::complete(std::mt19937 *Random) {
 void Forger::corrupt(std::mt19937 &Random) {
   auto Any = [&](auto &List) -> auto & { return List[Random() % List.size()]; };
   unsigned Part = Random() % 8;
-  if (Part == 0 && !Proof.Frame.empty()) {
-    Any(Proof.Frame) = {unsigned(Random() % Proof.Frame.size()),
-                        Random() % 3 * 4};
+  if (Part == 0) {
+    Side Of = Side(Random() % 2);
+    Proof.Unfolded.emplace_back(Of, Random() % Programs[Of].terms().size());
+    std::swap(Any(Proof.Unfolded), Proof.Unfolded.back());
   } else if (Part == 1 && !Proof.Partners.empty()) {
     std::swap(Any(Proof.Partners), Any(Proof.Partners));
   } else if (Part == 2 && !Proof.Partners.empty()) {
@@ -97,8 +106,8 @@ void Forger::corrupt(std::mt19937 &Random) {
       C.Holds.Before.Width = C.Holds.After.Width = Random() % 9 * 8;
       break;
     case 4:
-      C = {C.Holds, Reason(Random() % NumReasons), uint8_t(Random() % 3),
-           uint8_t(Random() % 3)};
+      C = {C.Holds, Reason(Random() % NumReasons), uint16_t(Random() % 3),
+           uint32_t(Random() % 3)};
       break;
     default:
       Any(Proof.Claims) = Proof.Claims.back();

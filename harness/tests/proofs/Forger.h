@@ -11,7 +11,7 @@ namespace regproof::harness::test {
 
 class Forger {
 public:
-  /// Starts with each event and each local object in its own place.
+  /// Starts with each event in its own place.
   explicit Forger(const prover::Product &Programs);
 
   /// Adds claims until the checker misses none that has a fitting reason, and

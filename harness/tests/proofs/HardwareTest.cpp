@@ -51,7 +51,7 @@ TEST(Hardware, OnlyADereferenceableLoadMayRunOnMorePaths) {
     return proveBodies(AArch64, Test + Load + Rest, Load + Test + Rest);
   };
   EXPECT_EQ(Hoisted("dereferenceable invariant").Verdict, ProofResult::Proved);
-  EXPECT_EQ(Hoisted("invariant").Rule, "load-order");
+  EXPECT_EQ(Hoisted("invariant").Rule, "may-fault");
 }
 
 TEST(Hardware, AnImmediateMustFitItsField) {
@@ -119,7 +119,7 @@ TEST(Hardware, AReturnLoadsAndReadsTheRegistersThatItNames) {
   EXPECT_EQ(Pop({}), "proved");
   EXPECT_EQ(Pop({{"$r4", "$r5"}}), "unknown: event-changed");
   EXPECT_EQ(Original(AArch64, "RET undef $lr")({{"undef $lr", "$x5"}}),
-            "refuted");
+            "unknown: event-changed");
 }
 
 TEST(Hardware, ACalleeWritesWhatItsCallNoLongerLists) {

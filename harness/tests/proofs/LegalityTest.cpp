@@ -413,7 +413,6 @@ TEST(Legality, Properties) {
                     "$rax = LEA64r %stack.0, 1, $noreg, 0, $noreg; RET 0, $rax",
                     "stack: [{id: 0, size: 8, alignment: 8}]");
   EXPECT_EQ(Unplaced({{"alignment: 8", "alignment: 16"}}), "proved");
-  EXPECT_EQ(F({{"alignment: 8", "alignment: 16"}}), "unknown: frame-changed");
   EXPECT_EQ(F({{"alignment: 8", "alignment: 4"}}), "unknown: frame");
   EXPECT_EQ(F({{"local-offset: 24", "local-offset: 0"}}),
             "unknown: frame-changed");

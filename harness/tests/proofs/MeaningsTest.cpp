@@ -75,6 +75,15 @@ bool compare(const ProofSubject &Subject, const MachineState &Start,
   return KnewAny;
 }
 
+/// A run of one instruction cannot show what these do: they leave the function,
+/// use the stack pointer, or need a symbol or SSA form.
+constexpr StringRef NeedsContext =
+    "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|preidx|pci$"
+    "|pcrel$|^(CMOV_|ADRP|MOVaddr|LOADgot)";
+/// These entries say only which forms are the same operation.
+constexpr StringRef NamesOnly =
+    "^VFN?M|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|(LS.|ASR|ROR)rr)|^tROR$";
+
 /// Tests the entries whose names \p Selected matches and \p Excluded does not.
 void testEntries(const MachineChoice &On, StringRef Selected,
                  StringRef Excluded) {
@@ -86,7 +95,8 @@ void testEntries(const MachineChoice &On, StringRef Selected,
            .meanings()
            .Entries.keys())
     if (opcodeNamed(Empty, Name) && Regex(Selected).match(Name) &&
-        !Regex(Excluded).match(Name))
+        !Regex((Excluded + "|" + NeedsContext + "|" + NamesOnly).str())
+             .match(Name))
       Names.insert(Name);
   ASSERT_FALSE(Names.empty());
 
@@ -115,7 +125,8 @@ void testEntries(const MachineChoice &On, StringRef Selected,
     MF.getRegInfo().setCalleeSavedRegs({});
     execute::Frozen Kept(MF, Capturer().capture(MF), nullptr);
     Expected<const execute::Object &> Built = Kept.object();
-    ASSERT_TRUE(bool(Built)) << toString(Built.takeError());
+    ASSERT_TRUE(bool(Built))
+        << Samples[Objects.size()].second << toString(Built.takeError());
     Objects.push_back(*Built);
   }
   auto Runner = execute::Executor::start(
@@ -154,8 +165,6 @@ void testEntries(const MachineChoice &On, StringRef Selected,
 }
 
 constexpr StringRef Avx512 = "Z(128|256)?(r|m)|^AVX512|DQ[AU](32|64)|PXORD";
-/// These entries say only which forms are the same operation.
-constexpr StringRef Fused = "^VFN?M";
 
 TEST(Meanings, X86) { testEntries(X86, ".", "^(V[A-Z]|AVX|KMOV)"); }
 
@@ -163,13 +172,13 @@ TEST(Meanings, X86WithAvx) {
   if (!sys::getHostCPUFeatures().lookup("avx2"))
     GTEST_SKIP() << "the host has no AVX2";
   testEntries({.Triple = X86.Triple, .Features = "+avx2"}, "^(V[A-Z]|AVX)",
-              (Avx512 + "|" + Fused).str());
+              Avx512);
 }
 
 TEST(Meanings, X86WithAvx512) {
   if (!sys::getHostCPUFeatures().lookup("avx512vl"))
     GTEST_SKIP() << "the host has no AVX-512";
-  testEntries({.Triple = X86.Triple, .CPU = "x86-64-v4"}, Avx512, Fused);
+  testEntries({.Triple = X86.Triple, .CPU = "x86-64-v4"}, Avx512, "^$");
 }
 
 TEST(Meanings, AArch64) {

@@ -9,10 +9,10 @@ namespace regproof::harness::test {
 namespace {
 /// The operands of the opcodes that match, where the description does not say
 /// enough. In a pattern, `r` is a register of the operand's class, `=` the one
-/// before it again, `p` the pointer, `x` the index, `#a..b` a number in a range
-/// and `#a..b*c` a multiple of one. `w` in a range is one less than the width
-/// of the first register. Operands past the pattern are registers, predicates
-/// that always hold, or numbers that fit any instruction.
+/// before it again, `!` any other, `p` the pointer, `x` the index, `#a..b` a
+/// number in a range and `#a..b*c` a multiple of one. `w` in a range is one
+/// less than the width of the first register. Operands past the pattern are
+/// registers, predicates that always hold, or numbers that fit any instruction.
 struct Shape {
   StringRef Opcodes, Pattern;
 };
@@ -27,60 +27,89 @@ constexpr Shape X86Shapes[] = {
     {"^JCC", "%bb.2 #0..15"},
     {"^(SH[LR]|SAR|ROR)[0-9]", "r r #1..7"},
     {"^SH[LR]D", "r r r #1..15"},
-    {"^SBB|XORPS|PXOR|PCMPEQ", "r undef ="},
+    {"^SBB|XORP|PXOR|PCMPEQ", "r undef ="},
     {"rr_DB$", "p r x"},
     {"ri.*_DB$", "p r #0..127"},
     {"^CMP.*i", "r #-1..1"},
     {"SHUF|BLEND", "r r r #0..255"}};
 
-constexpr Shape AArch64Shapes[] = {{"^(ADD|SUB)S?.ri", "r r #0..4095 #0..1*12"},
-                                   {"^(ADD|SUB)S?.rs", "r r r #0..31"},
-                                   {"^(ADD|SUB)S?.rs", "r r r #129..159"},
-                                   {"^(ANDS?|ORR|EOR).rs", "r r r #64..95"},
-                                   {"^(ANDS?|ORR|EOR).rs", "r r r #193..223"},
-                                   {"^(ANDS?|ORR|EOR).ri", "r r #320..350"},
-                                   {"^(ANDS?|ORR|EOR).ri", "r r #176..182"},
-                                   {"^(ANDS?|ORR|EOR)Xri", "r r #6400..6462"},
-                                   {"BFM", "r r #0..w #0..w"},
-                                   {"^MOV[ZN]", "r #0..65535 #0..1*16"},
-                                   {"^MOVK", "r r #0..65535 #0..1*16"},
-                                   {"^MOVI", "r #0..0"},
-                                   {"^CS", "r r r #0..13"},
-                                   {"^Bcc", "#0..13 %bb.2"},
-                                   {"^CB", "r %bb.2"},
-                                   {"^TBN?ZW", "r #0..31 %bb.2"},
-                                   {"^TBN?ZX", "r #32..63 %bb.2"},
-                                   {"^ORR[v_]", "r r ="},
-                                   {"^(LD|ST)R.*ui", "r p #0..50"},
-                                   {"^(LD|ST)R.*ro", "r p x #0..1 #0..1"},
-                                   {"^(LD|ST)UR", "r p #-100..100"},
-                                   {"^STP", "r r %stack.0 #0..0"},
-                                   {"^LDPW", "$w1 $w2 %stack.0 #0..0"},
-                                   {"^LDPX", "$x3 $x1 %stack.0 #0..0"},
-                                   {"^(LD|ST)1", "r %stack.0"}};
+constexpr Shape AArch64Shapes[] = {
+    {"^(ADD|SUB)S?.ri", "r r #0..4095 #0..1*12"},
+    {"^(ADD|SUB)S?.rs", "r r r #0..31"},
+    {"^(ADD|SUB)S?.rs", "r r r #129..159"},
+    {"^(ANDS?|BICS?|OR[RN]|EO[RN]).rs", "r r r #64..95"},
+    {"^(ANDS?|BICS?|OR[RN]|EO[RN]).rs", "r r r #193..223"},
+    {"^(ADD|SUB)S?.rx$", "r r r #0..2*8"},
+    {"^(ADD|SUB)S?.rx$", "r r r #4..6*8"},
+    {"^(ADD|SUB)S?.rx$", "r r r #49..52"},
+    {"rx64$", "r r r #24..28"},
+    {"^CCM..r", "r r #0..15 #0..13"},
+    {"^CCM..i", "r #0..31 #0..15 #0..13"},
+    {"^(ANDS?|ORR|EOR).ri", "r r #320..350"},
+    {"^(ANDS?|ORR|EOR).ri", "r r #176..182"},
+    {"^(ANDS?|ORR|EOR)Xri", "r r #6400..6462"},
+    {"BFM", "r r #0..w #0..w"},
+    {"^MOV[ZN]", "r #0..65535 #0..1*16"},
+    {"^MOVK", "r r #0..65535 #0..1*16"},
+    {"^MOVI", "r #0..0"},
+    {"^F?CS", "r r r #0..13"},
+    {"^Bcc", "#0..13 %bb.2"},
+    {"^CB", "r %bb.2"},
+    {"^TBN?ZW", "r #0..31 %bb.2"},
+    {"^TBN?ZX", "r #32..63 %bb.2"},
+    {"^ORR[v_]", "r r ="},
+    {"^(LD|ST)R.*ui", "r p #0..50"},
+    {"^(LD|ST)R.*ro", "r p x #0..1 #0..1"},
+    {"^(LD|ST)UR", "r p #-100..100"},
+    {"^(LD|ST)R.*(pre|post)", "p r p #-100..100"},
+    {"^(LD|ST)P.*i$", "r ! p #-8..8"},
+    {"^(LD|ST)P.*(pre|post)", "p r ! p #-8..8"},
+    {"^(LD|ST)1", "r %stack.0"}};
 
 constexpr Shape ARMShapes[] = {
-    {"MOVCC", "r r r #0..13 $cpsr"},
+    {"MOVCC[ri][^o]*$|MVNCC|VMOV.cc", "r r r #0..13 $cpsr"},
+    {"MOVCC(ls.|asr|ror)", "r r r #1..31 #0..13 $cpsr"},
+    {"MOVCCsi", "r r r #9..12 #0..13 $cpsr"},
     {"Bcc", "%bb.2 #0..13 $cpsr"},
-    {"^t2(LS.|ASR|ROR)", "r r #1..31"},
-    {"^MOVsi", "r r #9..12"},
-    {"^MOVsi", "r r #249..252"},
+    {"^tCB", "r %bb.2"},
+    {"^t2(LS.|ASR|ROR)ri", "r r #1..31"},
+    {"^t(LS.|ASR)ri", "r $cpsr r #1..31"},
+    {"^t(ADD|SUB)i3", "r $cpsr r #0..7"},
+    {"^(t2)?(MOV|MVN|CMP|TST|TEQ)r?si?$", "r r #9..12"},
+    {"^(t2)?(MOV|MVN|CMP|TST|TEQ)r?si?$", "r r #249..252"},
+    {"^(t2)?(ADD|SUB|RSB|AND|BIC|OR[RN]|EOR)rsi?$", "r r r #9..12"},
+    {"^(t2)?(ADD|SUB|RSB|AND|BIC|OR[RN]|EOR)rsi?$", "r r r #249..252"},
+    {"^(t2)?[SU]XT[BH]", "r r #0..3"},
+    {"BFC", "r r #-1..-1*4081"},
+    {"BFC", "r r #255..255"},
     {"VORR", "r r ="},
-    {"(LD|ST)R.?i12", "r p #0..100*4"},
-    {"^t2(LD|ST)R[BH]?i8", "r p #-50..-1*4"},
+    {"(LD|ST)RS?.?i12", "r p #0..100*4"},
+    {"^t2(LD|ST)RS?[BH]?i8", "r p #-50..-1*4"},
+    {"^t2(LD|ST)RS?[BH]?s$", "r p x #0..2"},
+    {"^t(LD|ST)R[BH]?i$", "r p #0..31"},
+    {"^t(LD|ST)R([BH]?r|S[BH])$", "r p x"},
+    {"^(LD|ST)R(H|S[BH])$", "r p $noreg #100..150*2"},
+    {"^(LD|ST)R(H|S[BH])$", "r p x #0..1*256"},
+    {"LDR.*_(PRE(_IMM)?|POST)$", "r p p #-50..50*4"},
+    {"STR.*_(PRE(_IMM)?|POST|preidx)$", "p r p #-50..50*4"},
+    {"LDR.*_POST_IMM", "r p p $noreg #0..1*4100"},
+    {"STR.*_POST_IMM", "p r p $noreg #0..1*4100"},
     {"^V(LD|ST)R[SD]", "r p #200..300"},
-    {"^STRD", "$r0 $r1 %stack.0 $noreg #0..0"},
-    {"^t2STRD", "$r0 $r1 %stack.0 #0..0"},
-    {"^STMIA", "%stack.0 #14..14 $noreg list$r0 list$r1"},
-    {"^VSTMDIA", "%stack.0 #14..14 $noreg list$d0 list$d1"},
-    {"^LDRD", "$r2 $r3 %stack.0 $noreg #0..0"},
-    {"^t2LDRD", "$r2 $r3 %stack.0 #0..0"},
-    {"^LDMIA", "%stack.0 #14..14 $noreg list$r2 list$r3"},
-    {"^VLDMDIA", "%stack.0 #14..14 $noreg list$d2 list$d3"},
+    {"^(LD|ST)RD", "$r2 $r3 p $noreg #50..80*4"},
+    {"^t2(LD|ST)RD", "$r2 $r3 p #-20..20*4"},
+    {"^(t2)?(LD|ST)M..$", "p #14..14 $noreg list$r1 list$r3"},
+    {"^tLDMIA$", "p #14..14 $noreg list$r1 list$r6"},
+    {"^(t2?)?(LD|ST)M.._UPD", "p p #14..14 $noreg list$r1 list$r3"},
+    {"^V(LD|ST)MD..$", "p #14..14 $noreg list$d2 list$d3"},
+    {"^V(LD|ST)MD.._UPD", "p p #14..14 $noreg list$d2 list$d3"},
+    {"^V(LD|ST)MS..$", "p #14..14 $noreg list$s1 list$s2"},
+    {"^V(LD|ST)MS.._UPD", "p p #14..14 $noreg list$s1 list$s2"},
     {"^V(LD|ST)MQIA|^MQQ.*PR(Load|Store)", "r %stack.0"},
     {"^MVE_V(LD|ST)R", "r %stack.0 #0..0"},
-    {"^VLD1", "r %stack.0 #0..0"},
-    {"^VST1", "%stack.0 #0..0 r"}};
+    {"^VLD1q", "r p #0..0"},
+    {"^VST1q", "p #0..0 r"},
+    {"^VLD1d", "r %stack.0 #0..0"},
+    {"^VST1d", "%stack.0 #0..0 r"}};
 
 constexpr Shape RISCVShapes[] = {{"^(ADD|AND|X?OR)I", "r r #-2048..2047"},
                                  {"^SLTI", "r r #-2..2"},
@@ -213,6 +242,10 @@ std::string Sampler::instruction(unsigned Opcode) {
       Operands.push_back(Operands[Tied]);
     else if (Word == "=")
       Operands.push_back(Operands.back());
+    else if (Word == "!")
+      for (Operands.push_back(Operands.back());
+           Operands[At] == Operands[At - 1];)
+        Operands[At] = anyRegister(Desc, At);
     else if (Word == "p" || Word == "x")
       Operands.push_back(
           name(*find_if(TRI.subregs_inclusive(Word == "p" ? Pointer : Index),
@@ -225,12 +258,16 @@ std::string Sampler::instruction(unsigned Opcode) {
       Operands.push_back(number(Word, Desc));
     else if (Word.starts_with("$") || Word.starts_with("%"))
       Operands.push_back(Word.str());
+    else if (Info.isOptionalDef() && (At < Desc.getNumDefs() || Random() % 2))
+      Operands.push_back(At < Desc.getNumDefs() ? "$cpsr" : "def $cpsr");
     else if (At >= Words.size() &&
              (Info.isPredicate() || Info.isOptionalDef() || (IsMve && At > 2)))
       Operands.push_back(
-          Info.RegClass >= 0 || (Operands.back() == "14" && !IsMve) ? "$noreg"
-          : IsMve                                                   ? "0"
-                                                                    : "14");
+          Info.RegClass >= 0 ||
+                  (At && Desc.operands()[At - 1].isPredicate() && !IsMve)
+              ? "$noreg"
+          : IsMve ? "0"
+                  : "14");
     else
       Operands.push_back(
           Info.RegClass >= 0

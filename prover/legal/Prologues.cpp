@@ -1,0 +1,92 @@
+// Where the prologue is to stand, and whether the unwind tables follow the
+// code.
+
+#include "compat/Facts.h"
+#include "prover/legal/Checks.h"
+#include "targets/generic/Unwind.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+constexpr LegalityRule OutsideFrame{
+    "save-point", Policy::Unmodelled,
+    "code may need the frame where the save and restore points leave none"};
+constexpr LegalityRule TablesStray{"unwind-tables", Policy::Doubtful,
+                                   "in the order of the code, the CFI says "
+                                   "something else than along the edges",
+                                   true, /*LapsesAtLayout=*/true};
+constexpr LegalityRule TablesFollow{TablesStray.Name, Policy::Kept,
+                                    TablesStray.Clause, true};
+
+static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
+  if (MI.isDebugInstr())
+    return false;
+  Register StackPointer = In.MF.getSubtarget()
+                              .getTargetLowering()
+                              ->getStackPointerRegisterToSaveRestore();
+  return In.TII.isFrameInstr(MI) || (MI.isCall() && !MI.isReturn()) ||
+         any_of(MI.operands(), [&](const MachineOperand &MO) {
+           if (!MO.isReg() || !MO.getReg() ||
+               (MI.isReturn() && MO.isImplicit()))
+             return MO.isFI();
+           for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); *Saved;
+                ++Saved)
+             if (In.TRI.regsOverlap(MO.getReg(), *Saved) &&
+                 (MO.isDef() || MO.readsReg()))
+               return true;
+           return MO.getReg() == StackPointer;
+         });
+}
+
+/// Whether an object may be reached through a pointer is left to the proof of
+/// the pass that lays out the frame.
+void inspectSavePoints(Inspection &In) {
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  if (Frame.isCalleeSavedInfoValid() || !compat::hasSavePoint(Frame))
+    return;
+  // A convention that moves the return address needs the prologue at each exit.
+  bool IsSound = !In.MF.getTarget().Options.GuaranteedTailCallOpt &&
+                 !is_contained({CallingConv::Tail, CallingConv::SwiftTail},
+                               In.MF.getFunction().getCallingConv());
+  DenseMap<const MachineBasicBlock *, bool> StartsFramed{
+      {&In.MF.front(), false}};
+  for (const MachineBasicBlock *MBB : depth_first(&In.MF)) {
+    bool IsFramed = StartsFramed[MBB];
+    if (compat::isSavePoint(*MBB))
+      IsSound &= !std::exchange(IsFramed, true);
+    bool Restores = compat::isRestorePoint(*MBB);
+    IsSound &= IsFramed || (!Restores && !MBB->isEHPad());
+    for (const MachineInstr &MI : *MBB)
+      IsSound &=
+          (IsFramed && !(Restores && MI.isTerminator() && !MI.isReturn())) ||
+          !needsFrame(In, MI);
+    IsFramed &= !Restores;
+    IsSound &= !IsFramed || none_of(MBB->terminators(),
+                                    [](auto &MI) { return MI.isReturn(); });
+    for (const MachineBasicBlock *Succ : MBB->successors())
+      IsSound &=
+          StartsFramed.try_emplace(Succ, IsFramed).first->second == IsFramed;
+  }
+  if (!IsSound)
+    In.raise({OutsideFrame});
+}
+
+void inspectUnwindTables(Inspection &In) {
+  if (In.MF.getFrameInstructions().empty())
+    return;
+  targets::UnwindTables Tables(In.MF);
+  if (!Tables.numRestating())
+    return;
+  // The model leaves these out, so a pass that touches them must get all right.
+  if (Tables.agree())
+    In.raise({TablesFollow});
+  else
+    In.raise({TablesStray, nullptr, Tables.digestOfRestating()});
+}
+
+} // namespace regproof::prover

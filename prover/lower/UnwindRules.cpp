@@ -1,0 +1,133 @@
+#include "prover/lower/UnwindRules.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCDwarf.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+static CellId cellOf(const Context &C, MCRegister R) {
+  return C.Bits.parts(R).empty() ? NoId : C.Bits.parts(R).front().Cell;
+}
+
+static UnwindRule ruleOf(Context &C, InstrId From,
+                         const targets::CfiState &State) {
+  auto CellOf = [&](unsigned Number) {
+    auto R = C.TRI.getLLVMRegNum(Number, /*isEH=*/true);
+    return R ? cellOf(C, *R) : NoId;
+  };
+  UnwindRule Rule{From, CellOf(State.Base), State.Offset};
+  auto Others = State.Saved;
+  for (Reg R : C.Code.CalleeSaved)
+    for (RegisterPart P : C.Bits.parts(R.id())) {
+      auto IsOwn = [&](auto Saved) { return CellOf(Saved.first) == P.Cell; };
+      erase_if(Others, IsOwn);
+      if (const auto *Place = find_if(State.Saved, IsOwn);
+          Place != State.Saved.end())
+        Rule.Saved.push_back({P.Cell, P.Width, Place->second});
+      else if (C.MF.getRegInfo().isPhysRegModified(R.id(),
+                                                   /*SkipNoReturnDef=*/true))
+        Rule.OmitsSaved = true;
+    }
+  if (State.IsPartial || State.IsSigned || Rule.Base == NoId ||
+      Others != C.Directives->initial().Saved)
+    C.Stack.Refusal = "the CFI has a directive that is not modelled";
+  return Rule;
+}
+
+/// Whether the CFI must be true as \p MI starts. The directives for an
+/// instruction follow it, so they lag within a prologue and after a push.
+static bool mustHoldAt(const Context &C, const MachineInstr &MI,
+                       bool IsAsynchronous) {
+  if (MI.getDesc().isCall() && !MI.getDesc().isReturn())
+    return true;
+  const MachineInstr *Real = &MI;
+  while (Real && Real->isMetaInstruction() &&
+         (Real == &MI || !Real->isCFIInstruction()))
+    Real = Real->getPrevNode();
+  if (!IsAsynchronous || !Real || Real->isCFIInstruction() ||
+      Real->getFlags() &
+          (MachineInstr::FrameSetup | MachineInstr::FrameDestroy))
+    return false;
+  return Real == &MI ||
+         !(Real->modifiesRegister(C.StackPointer, &C.TRI) ||
+           Real->modifiesRegister(C.TRI.getFrameRegister(C.MF), &C.TRI));
+}
+
+/// ARM's unwind tables list what the prologue pushes.
+static bool pushesAllThatItWrites(const Context &C) {
+  auto IsPushed = [&](MCRegister R) {
+    return any_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
+      return MI->getFlag(MachineInstr::FrameSetup) && MI->mayStore() &&
+             MI->readsRegister(R, &C.TRI) &&
+             MI->modifiesRegister(C.StackPointer, &C.TRI);
+    });
+  };
+  return all_of(C.Code.CalleeSaved, [&](Reg R) {
+    return !C.MF.getRegInfo().isPhysRegModified(R.id(),
+                                                /*SkipNoReturnDef=*/true) ||
+           IsPushed(R.id());
+  });
+}
+
+/// A register that the prologue derives from the stack pointer becomes their
+/// base.
+static bool hasOtherBase(const Context &C) {
+  return any_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
+    return MI->getFlag(MachineInstr::FrameSetup) &&
+           MI->readsRegister(C.StackPointer, &C.TRI) &&
+           MI->getNumExplicitDefs() &&
+           !is_contained(
+               {Register(C.StackPointer), C.TRI.getFrameRegister(C.MF)},
+               MI->getOperand(0).getReg());
+  });
+}
+
+void describeUnwinding(Context &C) {
+  FrameRules &Stack = C.Stack;
+  const Function &F = C.MF.getFunction();
+  Stack.FramePointer = cellOf(C, C.TRI.getFrameRegister(C.MF));
+  Stack.FramePointerWrite = writeLabel(Stack.FramePointer);
+  Stack.ChainsFrames = C.MF.getTarget().Options.DisableFramePointerElim(C.MF);
+  if (!F.needsUnwindTableEntry())
+    return;
+  ExceptionHandling Kind =
+      C.MF.getTarget().getMCAsmInfo()->getExceptionHandlingType();
+  Stack.UnwindsByPrologue = Kind == ExceptionHandling::ARM;
+  if (Stack.UnwindsByPrologue && !pushesAllThatItWrites(C))
+    Stack.Refusal = "the unwind tables do not say where a register is saved";
+  if (Stack.UnwindsByPrologue && hasOtherBase(C))
+    Stack.Refusal =
+        "the unwind tables count from a register that is not the frame pointer";
+  if (Kind != ExceptionHandling::DwarfCFI)
+    return;
+  if (any_of(C.MF.getFrameInstructions(), [](const MCCFIInstruction &CFI) {
+        return CFI.getOperation() == MCCFIInstruction::OpRestoreState;
+      }))
+    Stack.Refusal = "the CFI has a directive that is not modelled";
+  if (!C.Directives)
+    C.Directives.emplace(C.MF);
+
+  // LLVM describes no epilogue of a function that is to be small.
+  bool IsAsynchronous =
+      F.getUWTableKind() == UWTableKind::Async && !F.hasMinSize();
+  const auto *Next = C.Captured.Instrs.data();
+  std::optional<targets::CfiState> Last;
+  C.Directives->forEach([&](const MachineInstr &MI,
+                            const targets::CfiState &State) {
+    if (MI.isDebugInstr())
+      return;
+    bool Holds = mustHoldAt(C, MI, IsAsynchronous);
+    if (Holds ? Last == State : !Last)
+      return;
+    Next = std::find(Next, C.Captured.Instrs.data() + C.Captured.Instrs.size(),
+                     &MI);
+    InstrId From = Next - C.Captured.Instrs.data();
+    Stack.Unwinding.push_back(Holds ? ruleOf(C, From, State)
+                                    : UnwindRule{From});
+    Last = Holds ? std::optional(State) : std::nullopt;
+  });
+}
+
+} // namespace regproof::prover

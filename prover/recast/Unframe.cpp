@@ -1,0 +1,412 @@
+#include "prover/recast/Unframe.h"
+#include "prover/recast/Walkers.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+namespace {
+
+struct StackState {
+  /// Of the memory of Before's objects.
+  enum : uint8_t { NotYet, Allocated, Freed } Objects = NotYet;
+  /// The lowest argument that is stored for a call to come.
+  int64_t Pending = INT64_MAX;
+  /// The lowest that may have been stored through a pointer, and whether such a
+  /// one has been freed.
+  int64_t Suspected = INT64_MAX;
+  bool IsSuspectFreed = false;
+
+  bool operator==(const StackState &) const = default;
+};
+
+/// Bits of a spill slot.
+struct SlotBits {
+  unsigned Slot;
+  unsigned Offset;
+};
+
+class Unframer {
+public:
+  Unframer(const Program &Before, const Flow &After, const FrameLayout &Layout);
+  std::unique_ptr<ProgramCopy> run(RecastRefusal &Why) &&;
+
+private:
+  void require(bool Holds, StringRef Reason);
+  bool isCovered(StackAddress At) const;
+  bool coversObjects() const;
+  std::optional<SlotBits> slotAt(StackAddress At, unsigned Width) const;
+  Value translate(Value V);
+
+  void findStates();
+  void follow(NodeId Id);
+  void copySegment(SegmentId S);
+  void moveStackPointer(NodeId Id);
+  bool copyDirectAccess(NodeId Id, StackAddress At);
+  void checkUse(NodeId Id);
+  void observe(NodeId Id);
+  void observeUnwinding(SmallVectorImpl<Observed> &Seen);
+
+  const Program &Before, &P;
+  const Flow &After;
+  const FrameRules &Stack;
+  const FrameLayout &Layout;
+  FramePointers Places;
+  Copier Copy;
+  Builder &Out;
+  /// By slot; and the slots from the lowest upwards.
+  SmallVector<CellId> SlotCells;
+  SmallVector<unsigned> SlotOrder;
+  /// The lowest address of an object, where it is and is not realigned.
+  std::array<std::optional<StackAddress>, 2> Lowest;
+  /// By segment, as it starts.
+  std::vector<StackState> States;
+
+  StackState Now;
+  StackAddress StackPointer, LastStackPointer;
+  InstrId Current = NoId;
+  std::optional<RecastRefusal> Refusal;
+};
+
+} // namespace
+
+/// Wider slots are left in memory.
+constexpr uint64_t MaxSlotSize = 1024;
+
+Unframer::Unframer(const Program &Before, const Flow &After,
+                   const FrameLayout &Layout)
+    : Before(Before), P(After.program()), After(After), Stack(*P.Stack),
+      Layout(Layout), Places(After), Copy(P, P.Segments.size()), Out(Copy.Out),
+      States(P.Segments.size()) {
+  for (auto [Index, Slot] : enumerate(Stack.Slots)) {
+    SlotCells.push_back(
+        Out.addCell(8 * std::clamp<uint64_t>(Slot.Size, 1, MaxSlotSize)));
+    Out.program().Cells.back().IsSpillSlot = true;
+    SlotOrder.push_back(Index);
+  }
+  std::ranges::sort(SlotOrder, {},
+                    [&](unsigned Slot) { return Layout.Slots[Slot].Offset; });
+  auto Note = [&](StackAddress At) {
+    if (auto &Own = Lowest[At.IsRealigned]; !Own || At.Offset < Own->Offset)
+      Own = At;
+  };
+  for (auto [Object, At] : zip(Before.Frame, Layout.Locals))
+    if (Object.IsUsed)
+      Note(At);
+  for (const StackArea &Area : Before.Stack->Areas)
+    if (Area.Offset && *Area.Offset < -int64_t(Stack.ReturnAddressSize))
+      Note({*Area.Offset});
+}
+
+void Unframer::require(bool Holds, StringRef Reason) {
+  if (!Holds && !Refusal)
+    Refusal = {"frame", Reason, Current};
+}
+
+bool Unframer::isCovered(StackAddress At) const {
+  return At.IsRealigned <= StackPointer.IsRealigned &&
+         At.Offset >= StackPointer.Offset - Stack.RedZone;
+}
+
+bool Unframer::coversObjects() const {
+  return all_of(Lowest, [&](std::optional<StackAddress> At) {
+    return !At || isCovered(*At);
+  });
+}
+
+std::optional<SlotBits> Unframer::slotAt(StackAddress At,
+                                         unsigned Width) const {
+  const unsigned *Above = partition_point(SlotOrder, [&](unsigned Slot) {
+    return Layout.Slots[Slot].Offset <= At.Offset;
+  });
+  if (Above == SlotOrder.begin())
+    return std::nullopt;
+  StackAddress Begin = Layout.Slots[Above[-1]];
+  uint64_t Offset = 8 * uint64_t(At.Offset - Begin.Offset);
+  if (Begin.IsRealigned != At.IsRealigned ||
+      Offset + Width > Out.width(SlotCells[Above[-1]]))
+    return std::nullopt;
+  return SlotBits{Above[-1], unsigned(Offset)};
+}
+
+Value Unframer::translate(Value V) {
+  std::optional<StackAddress> At = Places.of(V);
+  Value Bits = At ? Copy.address(*At) : Copy.translate(V);
+  Bits.Source = V.Source;
+  return Bits;
+}
+
+static bool hasAddress(const Node &N) {
+  return N.Kind == Op::Load || N.Kind == Op::Store || N.HasAddress;
+}
+
+/// Brings the state past node \p Id.
+void Unframer::follow(NodeId Id) {
+  const Node &N = P.Terms[Id];
+  if (N.Does == Effect::Calls)
+    Now = {Now.Objects};
+  if (N.Marks == Marker::StackWrite) {
+    LastStackPointer = StackPointer;
+    StackPointer = Places.of(P.Terms.arg(Id, 0)).value_or(StackPointer);
+    Now.IsSuspectFreed |= StackPointer.Offset > Now.Suspected;
+    if (Now.Objects ==
+        (coversObjects() ? StackState::NotYet : StackState::Allocated))
+      Now.Objects = coversObjects() ? StackState::Allocated : StackState::Freed;
+  }
+  if (!isEvent(N.Does) || N.Marks != Marker::None || N.IsFrameCode ||
+      N.Does == Effect::Calls || N.Does == Effect::Branches)
+    return;
+  std::optional<StackAddress> At =
+      hasAddress(N) ? Places.of(P.Terms.arg(Id, 0)) : std::nullopt;
+  for (auto [Area, Begin] : zip(Before.Stack->Areas, Layout.Areas)) {
+    if (Area.Offset)
+      continue;
+    if (At && uint64_t(At->Offset - Begin.Offset) < Area.Size)
+      Now.Pending = std::min(Now.Pending, At->Offset);
+    else if (!At && StackPointer.Offset < Begin.Offset + int64_t(Area.Size) &&
+             Area.Size)
+      Now.Suspected =
+          std::min(Now.Suspected, std::max(Begin.Offset, StackPointer.Offset));
+  }
+}
+
+void Unframer::findStates() {
+  StackPointer = *Places.onEntry(0);
+  States[0].Objects =
+      coversObjects() ? StackState::Allocated : StackState::NotYet;
+  for (bool Grows = true; std::exchange(Grows, false);)
+    for (SegmentId S : After.dominators().reversePostOrder()) {
+      Now = States[S];
+      StackPointer = Places.onEntry(S).value_or(StackAddress());
+      for (const Event &E : P.events(S))
+        follow(E.Id);
+      for (SegmentId Succ : P.Segments[S].Succs) {
+        StackState Joined{std::max(States[Succ].Objects, Now.Objects),
+                          std::min(States[Succ].Pending, Now.Pending),
+                          std::min(States[Succ].Suspected, Now.Suspected),
+                          States[Succ].IsSuspectFreed || Now.IsSuspectFreed};
+        Grows |= std::exchange(States[Succ], Joined) != Joined;
+      }
+    }
+}
+
+/// The state has followed marker \p Id already.
+void Unframer::moveStackPointer(NodeId Id) {
+  require(Places.of(P.Terms.arg(Id, 0)).has_value(),
+          "the stack pointer gets a value that is not known");
+  require(isAligned(StackPointer, Stack.LeastAlignment, Stack,
+                    Places.realignment()),
+          "the stack pointer is not aligned");
+  require(StackPointer.Offset <= -int64_t(Stack.ReturnAddressSize),
+          "the stack pointer rises above where it started");
+  require(Now.Objects != StackState::Freed || !coversObjects(),
+          "the frame is freed and allocated again");
+  require(StackPointer.Offset <= Now.Pending,
+          "an argument is freed before its call");
+  require(!Stack.UnwindsByPrologue || P.Terms[Id].IsFrameCode ||
+              StackPointer.Offset >= LastStackPointer.Offset,
+          "the stack grows where the unwind tables do not see it");
+  if (StackPointer.Offset > LastStackPointer.Offset ||
+      StackPointer.IsRealigned < LastStackPointer.IsRealigned)
+    for (auto [At, Cell] : zip(Layout.Slots, SlotCells))
+      if (!isCovered(At))
+        Out.write(Cell, 0, Out.undefined(Out.width(Cell)));
+}
+
+/// Returns false if the access is to stay one.
+bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
+  Node N = P.Terms[Id];
+  require(isCovered(At), "memory below the stack pointer is accessed");
+  std::optional<SlotBits> In = slotAt(At, N.HasAddress ? 8 : N.Width);
+  // A push or a pop may serve only to move the stack pointer.
+  bool IsPadding =
+      !In && N.MovesStack && N.Kind != Op::Apply &&
+      At.Offset + N.Width / 8 <= -int64_t(Stack.ReturnAddressSize) &&
+      (N.Kind == Op::Load ||
+       (N.IsFrameCode && !Stack.RedZone &&
+        At.Offset + N.Width / 8 <= LastStackPointer.Offset));
+  if (N.Does == Effect::Volatile || (!In && !IsPadding) ||
+      (N.HasAddress && (In->Offset || N.Does != Effect::Reads))) {
+    require(At.Offset >= 0 ||
+                (Now.Objects == StackState::Allocated && coversObjects()),
+            "a stack object is accessed while the frame is not whole");
+    return false;
+  }
+  require(isAligned(At, N.NeededAlignment, Stack, Places.realignment()),
+          "a spill is not aligned");
+  if (IsPadding) {
+    Copy.replace(Id, Out.undefined(N.Width));
+    return true;
+  }
+
+  require(P.Memory->mayTouchSlot(N.Origin, Stack.Slots[In->Slot].Index) &&
+              !(N.Promises & Invariant),
+          "the memory operands of a spill do not describe its slot");
+  CellId Cell = SlotCells[In->Slot];
+  if (N.Kind == Op::Load) {
+    Copy.replace(Id, Out.read(Cell, In->Offset, N.Width));
+  } else if (N.Kind == Op::Store) {
+    // A spill passes undefined bits on.
+    SmallVector<Value, 2> Parts;
+    for (Piece Bits : to_vector(P.Terms.pieces(P.Terms.arg(Id, 1)))) {
+      const Node &Source = P.Terms[Bits.Node];
+      bool Thaws = Source.Kind == Op::Freeze && Source.Origin == N.Origin;
+      Value Whole = Copy.translate(Thaws ? P.Terms.arg(Bits.Node, 0)
+                                         : After.terms().value(Bits));
+      Parts.push_back(Thaws ? Out.terms().slice(Whole, Bits.Offset, Bits.Width)
+                            : Whole);
+    }
+    Value Stored = P.Terms.arg(Id, 1);
+    Out.write(Cell, In->Offset,
+              Places.of(Stored) ? translate(Stored)
+                                : Out.terms().concat(Parts));
+  } else {
+    SmallVector<Value> Args{Out.read(Cell, 0, Out.width(Cell))};
+    for (Value Arg : P.Terms.args(Id).drop_front())
+      Args.push_back(translate(Arg));
+    N.Payload = slotLabel(N.Payload);
+    N.Does = Effect::None;
+    N.Loads = N.HasAddress = false;
+    N.MayTrap = true;
+    N.Promises &= ~Dereferenceable;
+    Copy.add(Id, N, Args);
+  }
+  return true;
+}
+
+/// Whether node \p Id may stand where the objects have no memory.
+void Unframer::checkUse(NodeId Id) {
+  const Node &N = P.Terms[Id];
+  if (coversObjects() || !(N.Loads || isEvent(N.Does)) ||
+      N.Does == Effect::Returns || N.Does == Effect::Branches)
+    return;
+  if (hasAddress(N) && Places.of(P.Terms.arg(Id, 0)))
+    return;
+  // Before the frame exists, no pointer leads into it unless this code makes
+  // one.
+  require(N.Does != Effect::Calls &&
+              (!Before.Stack->Escapes || Now.Objects == StackState::NotYet ||
+               !P.Memory->mayTouchLocals(N.Origin)),
+          "a stack object may be accessed where it has no memory");
+}
+
+void Unframer::observeUnwinding(SmallVectorImpl<Observed> &Seen) {
+  const UnwindRule *Rule = Stack.ruleAt(Current);
+  if (!Rule)
+    return;
+  for (UnwindRule::SavedCell Saved : Rule->Saved) {
+    std::optional<SlotBits> In = slotAt({Saved.Offset}, Saved.Width);
+    require(In.has_value(), "the CFI finds a saved register where none is");
+    erase_if(Seen, [&](const Observed &Own) { return Own.Cell == Saved.Cell; });
+    if (In)
+      Seen.push_back({Saved.Cell, 0,
+                      Out.read(SlotCells[In->Slot], In->Offset, Saved.Width)});
+  }
+}
+
+void Unframer::observe(NodeId Id) {
+  bool IsCall = P.Terms[Id].Does == Effect::Calls;
+  SmallVector<Observed> Seen;
+  // A callee has no use for the frame pointer.
+  for (Observed Own : P.observed(Id))
+    if (P.Terms[Id].Does == Effect::Returns || Own.Cell == Stack.StackPointer ||
+        !Places.of(Own.Holds))
+      Seen.push_back({Own.Cell, Own.Offset, translate(Own.Holds)});
+  if (IsCall) {
+    require(isAligned(StackPointer, Stack.CallAlignment, Stack,
+                      Places.realignment()),
+            "the stack is not aligned at a call");
+    observeUnwinding(Seen);
+  }
+  std::ranges::sort(
+      Seen, {}, [](Observed Own) { return std::pair(Own.Cell, Own.Offset); });
+  for (Observed Own : Seen)
+    Out.observe(Own);
+}
+
+void Unframer::copySegment(SegmentId S) {
+  Now = States[S];
+  require(Places.onEntry(S).has_value(),
+          "two paths meet with different stack pointers");
+  StackPointer = Places.onEntry(S).value_or(StackAddress());
+  for (NodeId Id : P.nodes(S))
+    if (const Node &N = P.Terms[Id]; N.Kind == Op::Incoming)
+      Copy.replace(Id, Out.read(N.Payload, 0, N.Width));
+  for (NodeId Id : P.nodes(S)) {
+    const Node &N = P.Terms[Id];
+    if (N.Kind == Op::Incoming)
+      continue;
+    Current = N.Origin;
+    Copy.turnTo(Id);
+    require(N.Does != Effect::Calls || !Now.IsSuspectFreed,
+            "an argument may be freed before its call");
+    follow(Id);
+    if (N.Marks == Marker::StackWrite)
+      moveStackPointer(Id);
+    if (is_contained({Marker::StackWrite, Marker::Write, Marker::Unwind},
+                     N.Marks))
+      continue;
+    checkUse(Id);
+    if (std::optional<StackAddress> At =
+            hasAddress(N) ? Places.of(P.Terms.arg(Id, 0)) : std::nullopt;
+        At && copyDirectAccess(Id, *At))
+      continue;
+    // An address that leaves the known ones must be of memory that exists.
+    for (auto [Index, Arg] : enumerate(P.Terms.args(Id)))
+      if (std::optional<StackAddress> At = Places.of(Arg);
+          At && !coversObjects() && N.Kind != Op::Freeze &&
+          N.Does != Effect::Returns && !(hasAddress(N) && !Index))
+        require(N.IsFrameCode || N.MovesStack ||
+                    (N.Kind == Op::Add && N.NumArgs == 2 &&
+                     P.Terms.asNumber(P.Terms.arg(Id, 1))),
+                "an address in the frame is taken where it has no memory");
+    Copy.add(Id, N, to_vector(map_range(P.Terms.args(Id), [&](Value V) {
+               return translate(V);
+             })));
+    if (isEvent(N.Does))
+      observe(Id);
+  }
+  for (const Definition &D : P.definitions(S)) {
+    std::optional<StackAddress> At = Places.of(D.Holds);
+    if (D.Cell == Stack.StackPointer)
+      require(P.Segments[S].Succs.empty() || At == StackPointer,
+              "the stack pointer gets a value that is not known");
+    else if (At && Now.Objects == StackState::NotYet)
+      require(!Before.Stack->Escapes || isCovered(*At),
+              "an address in the frame is taken where it has no memory");
+    Out.write(D.Cell, 0, translate(D.Holds));
+  }
+  Out.segment().Blocks = P.Segments[S].Blocks;
+  Out.segment().Decision = P.Segments[S].Decision;
+}
+
+std::unique_ptr<ProgramCopy> Unframer::run(RecastRefusal &Why) && {
+  StringRef Flaw = findFlaw(Layout, Before, P, Places.realignment());
+  require(Flaw.empty(), Flaw);
+  findStates();
+  for (SegmentId S = 0; S != P.Segments.size() && !Refusal; ++S) {
+    Out.begin(S);
+    copySegment(S);
+    Out.end(P.Segments[S].Succs);
+  }
+  if (!Refusal)
+    Refusal = findMisleading(P, Places);
+  if (!Refusal)
+    return std::move(Copy).finish();
+  Why = *Refusal;
+  return nullptr;
+}
+
+std::unique_ptr<ProgramCopy> unframe(const Program &Before, const Flow &After,
+                                     const FrameLayout &Layout,
+                                     RecastRefusal &Why) {
+  const FrameRules &Old = *Before.Stack, &New = *After.program().Stack;
+  Why = {"frame-lowering", Old.Refusal.empty() ? New.Refusal : Old.Refusal};
+  if (!Why.Reason.empty() || Layout.Locals.size() != Before.Frame.size() ||
+      Layout.Areas.size() != Old.Areas.size() ||
+      Layout.Slots.size() != New.Slots.size())
+    return nullptr;
+  return Unframer(Before, After, Layout).run(Why);
+}
+
+} // namespace regproof::prover

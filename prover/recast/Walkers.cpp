@@ -1,0 +1,94 @@
+#include "prover/recast/Walkers.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+/// Whether \p V is what \p Cell held as its segment started. That this is the
+/// caller's value follows from the exits, where it is restored.
+static bool isCallers(const Program &P, Value V, CellId Cell) {
+  Piece Bits = P.Terms.pieces(V).front();
+  if (P.Terms[Bits.Node].Kind == Op::Freeze)
+    Bits = P.Terms.pieces(P.Terms.arg(Bits.Node, 0)).front();
+  Piece Initial = P.initial(Cell);
+  const Node &N = P.Terms[Bits.Node];
+  return (N.Kind == Op::Incoming && N.Payload == Cell && !Bits.Offset) ||
+         (Bits.Node == Initial.Node && Bits.Offset == Initial.Offset);
+}
+
+std::optional<RecastRefusal> findMisleading(const Program &P,
+                                            const FramePointers &Places) {
+  const FrameRules &Stack = *P.Stack;
+  // By the offset of its address, what the prologue stores.
+  SmallDenseMap<int64_t, Value, 16> Stored;
+  for (const Event &E : P.Events)
+    if (const Node &N = P.Terms[E.Id]; N.Kind == Op::Store && N.IsFrameCode)
+      if (std::optional<StackAddress> At = Places.of(P.Terms.arg(E.Id, 0));
+          At && !At->IsRealigned)
+        Stored.try_emplace(At->Offset, P.Terms.arg(E.Id, 1));
+  auto IsSaved = [&](CellId Cell, int64_t Offset) {
+    return Stored.contains(Offset) && isCallers(P, Stored.at(Offset), Cell);
+  };
+
+  auto WritesFramePointer = [&](const Node &N) {
+    return N.Marks == Marker::Write && N.Payload == Stack.FramePointerWrite;
+  };
+  // Where the prologue leaves the two pointers.
+  int64_t Bottom = 0;
+  std::optional<StackAddress> Anchor;
+  for (const Event &E : P.Events) {
+    const Node &N = P.Terms[E.Id];
+    if (N.IsFrameCode && N.Marks == Marker::StackWrite)
+      Bottom = std::min(
+          Bottom,
+          Places.of(P.Terms.arg(E.Id, 0)).value_or(StackAddress()).Offset);
+    else if (N.IsFrameCode && WritesFramePointer(N))
+      Anchor = Places.of(P.Terms.arg(E.Id, 0));
+  }
+
+  bool IsChained = false;
+  for (SegmentId S : seq<SegmentId>(P.Segments.size())) {
+    std::optional<StackAddress> StackPointer = Places.onEntry(S),
+                                FramePointer =
+                                    Places.onEntry(S, Stack.FramePointer);
+    for (const Event &E : P.events(S)) {
+      const Node &N = P.Terms[E.Id];
+      auto Refuse = [&](StringRef Reason) {
+        return RecastRefusal{"frame", Reason, N.Origin};
+      };
+      bool IsCall = N.Does == Effect::Calls;
+      bool HasRecord =
+          FramePointer && IsSaved(Stack.FramePointer, FramePointer->Offset);
+      IsChained |= HasRecord;
+      if (Stack.ChainsFrames && IsCall && !HasRecord)
+        return Refuse("the frame pointer does not lead to the caller's");
+      if (Stack.UnwindsByPrologue && IsCall &&
+          (Anchor ? FramePointer != Anchor
+                  : StackPointer != StackAddress{Bottom}))
+        return Refuse("the unwind tables do not give the frame's address");
+      if (const UnwindRule *Rule = Stack.ruleAt(N.Origin)) {
+        std::optional<StackAddress> Base =
+            Rule->Base == Stack.StackPointer   ? StackPointer
+            : Rule->Base == Stack.FramePointer ? FramePointer
+                                               : std::nullopt;
+        if (Base != StackAddress{-Rule->Offset})
+          return Refuse("the CFI does not give the frame's address");
+        if (Rule->OmitsSaved && (IsCall || StackPointer != Places.onEntry(0)))
+          return Refuse("the CFI does not say where a register is saved");
+        if (!all_of(Rule->Saved, [&](UnwindRule::SavedCell Saved) {
+              return IsSaved(Saved.Cell, Saved.Offset);
+            }))
+          return Refuse("the CFI finds a saved register where it is not");
+      }
+      if (N.Marks == Marker::StackWrite)
+        StackPointer = Places.of(P.Terms.arg(E.Id, 0));
+      else if (WritesFramePointer(N))
+        FramePointer = Places.of(P.Terms.arg(E.Id, 0));
+    }
+  }
+  if (Stack.ChainsFrames && !IsChained)
+    return RecastRefusal{"frame", "the frame pointer is not set up"};
+  return std::nullopt;
+}
+
+} // namespace regproof::prover

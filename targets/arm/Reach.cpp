@@ -1,0 +1,98 @@
+// Whether each short branch and each load of a constant reaches its target.
+// Until the pool lies among the code, only the short forms that come with it
+// count.
+
+#include "targets/arm/ARM.h"
+#include "targets/generic/Checks.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+
+namespace regproof::targets::arm {
+
+constexpr LegalityRule OutOfReach{
+    "out-of-reach", Policy::Unmodelled,
+    "a branch or a load may not reach its target"};
+
+namespace {
+/// In bytes, from the program counter as the instruction reads it.
+struct ReachRow {
+  StringLiteral Patterns;
+  int Back, Ahead;
+};
+} // namespace
+
+constexpr ReachRow Reaches[] = {
+    {"tCBZ tCBNZ", 0, 126},
+    {"tBcc", 256, 254},
+    {"tB", 2048, 2046},
+    {"t2Bcc", 1 << 20, (1 << 20) - 2},
+    {"tLDRpci tLEApcrel*", 0, 1020},
+    {"VLDRH", 510, 510},
+    {"VLDR[SD] LEApcrel*", 1020, 1020},
+    {"t2LDR*pci t2LEApcrel* LDRcp LDRi12", 4095, 4095},
+};
+
+static void checkReach(Inspection &In) {
+  // Thumb1 has only short branches, and a late pass mends those that fall
+  // short.
+  bool IsMended = !In.Target.provides(In.MF, "+thumb2") &&
+                  none_of(In.MF, [&](const MachineBasicBlock &MBB) {
+                    return !MBB.empty() && In.factsOf(MBB.front()).IsData;
+                  });
+  bool IsThumb = In.Target.provides(In.MF, "+thumb-mode");
+  // The padding is known only as far as the function itself is aligned.
+  DenseMap<const void *, int64_t> Places;
+  DenseMap<int64_t, const MachineInstr *> Entries;
+  int64_t At = 0;
+  for (const MachineBasicBlock &MBB : In.MF) {
+    Align Known = std::max(In.MF.getAlignment(), Align(IsThumb ? 2 : 4));
+    At = alignTo(At, std::min(MBB.getAlignment(), Known));
+    Places[&MBB] = At +=
+        std::max<int64_t>(MBB.getAlignment().value() - Known.value(), 0);
+    for (const MachineInstr &MI : MBB.instrs()) {
+      Places[&MI] = At;
+      At += MI.isBundle() ? 0 : In.TII.getInstSizeInBytes(MI);
+      if (!In.factsOf(MI).IsData || !MI.getOperand(1).isCPI())
+        continue;
+      Entries[MI.getOperand(0).getImm()] = &MI;
+      ArrayRef Pool = In.MF.getConstantPool()->getConstants();
+      if (unsigned Index = MI.getOperand(1).getIndex();
+          Index >= Pool.size() ||
+          Pool[Index].getSizeInBytes(In.MF.getDataLayout()) >
+              MI.getOperand(2).getImm() ||
+          commonAlignment(MBB.getAlignment(), Places[&MI] - Places[&MBB]) <
+              Pool[Index].getAlign())
+        In.raise({OutOfReach, &MI});
+    }
+  }
+
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      for (const MachineOperand &MO : MI.explicit_operands()) {
+        if (In.factsOf(MI).IsData ||
+            !(MO.isMBB() || (MO.isCPI() && !Entries.empty())) || MI.isPHI())
+          continue;
+        const auto *Row = find_if(Reaches, [&](const ReachRow &R) {
+          return matches(In.TII.getName(MI.getOpcode()), R.Patterns);
+        });
+        if (MO.isMBB() && (Row == std::end(Reaches) || (IsMended && Row->Back)))
+          continue;
+        int64_t From = Places[&MI] + (IsThumb ? 4 : 8);
+        const void *Target = MO.isMBB() ? static_cast<const void *>(MO.getMBB())
+                                        : Entries.lookup(MO.getIndex());
+        int64_t Distance =
+            Places.lookup(Target) - (MO.isCPI() ? alignDown(From, 4) : From);
+        if (!Target || Row == std::end(Reaches) || Distance > Row->Ahead ||
+            -Distance > Row->Back)
+          In.raise({OutOfReach, &MI});
+      }
+}
+
+void describeReach(StringRef Name, OpcodeFacts &Facts) {
+  if (matches(Name, "CONSTPOOL_ENTRY tCBZ tCBNZ tB tBcc"))
+    Facts.FunctionChecks.push_back(checkReach);
+}
+
+} // namespace regproof::targets::arm

@@ -1,0 +1,146 @@
+#include "targets/generic/Unwind.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCDwarf.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace regproof::targets {
+
+static void forget(CfiState &State, unsigned Register) {
+  erase_if(State.Saved, [&](auto Place) { return Place.first == Register; });
+}
+
+/// Returns false for a directive whose effect the state does not show in full.
+static bool apply(const MCCFIInstruction &CFI, CfiState &State) {
+  switch (CFI.getOperation()) {
+  case MCCFIInstruction::OpDefCfa:
+    State.Offset = CFI.getOffset();
+    [[fallthrough]];
+  case MCCFIInstruction::OpDefCfaRegister:
+    State.Base = CFI.getRegister();
+    return true;
+  case MCCFIInstruction::OpDefCfaOffset:
+    State.Offset = CFI.getOffset();
+    return true;
+  case MCCFIInstruction::OpAdjustCfaOffset:
+    State.Offset += CFI.getOffset();
+    return true;
+  case MCCFIInstruction::OpOffset: {
+    forget(State, CFI.getRegister());
+    std::pair Place(CFI.getRegister(), int64_t(CFI.getOffset()));
+    State.Saved.insert(lower_bound(State.Saved, Place), Place);
+    return true;
+  }
+  case MCCFIInstruction::OpRestore:
+  case MCCFIInstruction::OpSameValue:
+    forget(State, CFI.getRegister());
+    return true;
+  case MCCFIInstruction::OpNegateRAState:
+    State.IsSigned = !State.IsSigned;
+    return true;
+  case MCCFIInstruction::OpRememberState:
+  case MCCFIInstruction::OpRestoreState:
+    return true;
+  case MCCFIInstruction::OpGnuArgsSize:
+    State.IsPartial |= CFI.getOffset() != 0;
+    return false;
+  default:
+    State.IsPartial = true;
+    return false;
+  }
+}
+
+static const MCCFIInstruction *directiveOf(const MachineInstr &MI) {
+  return MI.isCFIInstruction() && MI.getNumOperands() &&
+                 MI.getOperand(0).isCFIIndex()
+             ? &MI.getMF()
+                    ->getFrameInstructions()[MI.getOperand(0).getCFIIndex()]
+             : nullptr;
+}
+
+UnwindTables::UnwindTables(const MachineFunction &MF)
+    : MF(MF), Entries(MF.getNumBlockIDs()) {
+  for (const MCCFIInstruction &CFI :
+       MF.getTarget().getMCAsmInfo()->getInitialFrameState())
+    apply(CFI, Initial);
+  if (MF.empty())
+    return;
+  Entries[MF.front().getNumber()] = Initial;
+  for (SmallVector<const MachineBasicBlock *> Work{&MF.front()};
+       !Work.empty();) {
+    const MachineBasicBlock &MBB = *Work.pop_back_val();
+    CfiState State = *Entries[MBB.getNumber()];
+    for (const MachineInstr &MI : MBB.instrs())
+      if (const MCCFIInstruction *CFI = directiveOf(MI))
+        if (CfiState Old = State;
+            apply(*CFI, State) && State == Old && !State.IsPartial)
+          Restating.insert(&MI);
+    for (const MachineBasicBlock *Succ : MBB.successors())
+      if (std::optional<CfiState> &Entry = Entries[Succ->getNumber()]) {
+        EdgesAgree &= *Entry == State;
+      } else {
+        Entry = State;
+        Work.push_back(Succ);
+      }
+  }
+  // Else a directive may change something on another way.
+  if (!EdgesAgree)
+    Restating.clear();
+}
+
+hash_code UnwindTables::digestOfRestating() const {
+  size_t Sum = 0;
+  for (const MachineInstr *MI : Restating) {
+    CfiState State;
+    apply(*directiveOf(*MI), State);
+    Sum += hash_combine(directiveOf(*MI)->getOperation(), State.Base,
+                        State.Offset, ArrayRef(State.Saved));
+  }
+  return Sum;
+}
+
+bool UnwindTables::agree() const {
+  CfiState Read = Initial;
+  SmallVector<CfiState, 1> Remembered;
+  for (const MachineBasicBlock &MBB : MF) {
+    std::optional<CfiState> Meant = Entries[MBB.getNumber()];
+    for (bool IsCompared = false; const MachineInstr &MI : MBB.instrs()) {
+      const MCCFIInstruction *CFI = directiveOf(MI);
+      if (!CFI) {
+        if (Meant && !MI.isMetaInstruction() &&
+            !std::exchange(IsCompared, true) && *Meant != Read)
+          return false;
+        continue;
+      }
+      IsCompared = false;
+      if (Meant)
+        apply(*CFI, *Meant);
+      apply(*CFI, Read);
+      if (CFI->getOperation() == MCCFIInstruction::OpRememberState)
+        Remembered.push_back(Read);
+      if (CFI->getOperation() != MCCFIInstruction::OpRestoreState)
+        continue;
+      if (Remembered.empty())
+        return false;
+      Read = Remembered.pop_back_val();
+    }
+  }
+  return EdgesAgree;
+}
+
+void UnwindTables::forEach(
+    function_ref<void(const MachineInstr &, const CfiState &)> Visit) const {
+  for (const MachineBasicBlock &MBB : MF) {
+    std::optional<CfiState> State = Entries[MBB.getNumber()];
+    if (!State)
+      continue;
+    for (const MachineInstr &MI : MBB.instrs()) {
+      Visit(MI, *State);
+      if (const MCCFIInstruction *CFI = directiveOf(MI))
+        apply(*CFI, *State);
+    }
+  }
+}
+
+} // namespace regproof::targets

@@ -1,0 +1,63 @@
+// What a function's CFI says at each instruction.
+//
+// Passes mean a directive to hold along the edges of the control-flow graph,
+// but an unwinder reads them in the order of the code. Late passes add
+// directives that make the two readings agree, and that change nothing in the
+// first.
+
+#ifndef REGPROOF_TARGETS_GENERIC_UNWIND_H
+#define REGPROOF_TARGETS_GENERIC_UNWIND_H
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace regproof::targets {
+
+/// Registers have DWARF's numbers.
+struct CfiState {
+  /// The frame's address is what Base holds, plus Offset.
+  unsigned Base = 0;
+  int64_t Offset = 0;
+  /// Where registers are saved, from that address. Ordered.
+  llvm::SmallVector<std::pair<unsigned, int64_t>, 12> Saved;
+  /// Whether the return address is signed.
+  bool IsSigned = false;
+  /// Whether a directive has had an effect that this does not show.
+  bool IsPartial = false;
+
+  bool operator==(const CfiState &) const = default;
+};
+
+class UnwindTables {
+public:
+  explicit UnwindTables(const llvm::MachineFunction &MF);
+
+  /// Whether \p Directive changes nothing along the edges.
+  bool restates(const llvm::MachineInstr &Directive) const {
+    return Restating.contains(&Directive);
+  }
+  unsigned numRestating() const { return Restating.size(); }
+  /// Tells whether two functions have the same such directives.
+  llvm::hash_code digestOfRestating() const;
+  /// Whether both readings agree at each instruction.
+  bool agree() const;
+  const CfiState &initial() const { return Initial; }
+  /// Visits, in the order of the code, each instruction that can be reached,
+  /// with the state as it starts.
+  void
+  forEach(llvm::function_ref<void(const llvm::MachineInstr &, const CfiState &)>
+              Visit) const;
+
+private:
+  const llvm::MachineFunction &MF;
+  CfiState Initial;
+  /// By the number of a block: the state as it starts, if it can be reached.
+  std::vector<std::optional<CfiState>> Entries;
+  /// Whether all edges into each block bring the same.
+  bool EdgesAgree = true;
+  llvm::SmallDenseSet<const llvm::MachineInstr *, 8> Restating;
+};
+
+} // namespace regproof::targets
+
+#endif

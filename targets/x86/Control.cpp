@@ -1,0 +1,53 @@
+// The exact meanings of x86's pushes, pops, returns and tail calls.
+
+#include "targets/x86/X86.h"
+
+using namespace llvm;
+
+namespace regproof::targets::x86 {
+
+static void addStack(MeaningTable &T, unsigned W) {
+  auto Moved = [=](SymbolicInstr &I, int Words) {
+    return I.compute(BitOp::Add, I.stackPointer(),
+                     I.constant(Words * int(W / 8), W));
+  };
+  for (bool Loads : {false, true})
+    T.add(Loads ? formatv("PUSH{0}rmm", W)
+                : formatv("PUSH{0}r PUSH{0}rmr PUSH{0}i PUSH{0}i32", W),
+          [=](SymbolicInstr &I) {
+            if (W != I.PointerWidth || I.isOrdered())
+              return false;
+            Bits Top = Moved(I, -1);
+            I.store({Top}, Loads ? I.load(addressAt(I, 0), W) : I.in(0, W));
+            I.setStackPointer(Top);
+            return true;
+          });
+  T.add(formatv("POP{0}r", W), [=](SymbolicInstr &I) {
+    if (W != I.PointerWidth || I.isOrdered() ||
+        I.registerName(0).ends_with("SP"))
+      return false;
+    I.out(0, I.load({I.stackPointer()}, W));
+    I.setStackPointer(Moved(I, 1));
+    return true;
+  });
+}
+
+void addControlMeanings(MeaningTable &T) {
+  addStack(T, 32);
+  addStack(T, 64);
+  // It pops so many bytes of arguments.
+  T.add("RET RETI32 RETI64", [](SymbolicInstr &I) {
+    return I.isImm(0) && isUInt<16>(I.imm(0)) &&
+           I.leave("return " + Twine(I.imm(0)));
+  });
+  T.add("RET32 RET64", [](SymbolicInstr &I) { return I.leave("return 0"); });
+  T.add("TCRETURNdi TCRETURNdi64 TCRETURNri TCRETURNri64",
+        [](SymbolicInstr &I) {
+          return I.isZero(1) && I.leave("tail call", I.in(0, I.PointerWidth));
+        });
+  T.add("TAILJMPd TAILJMPd64 TAILJMPr TAILJMPr64", [](SymbolicInstr &I) {
+    return I.leave("tail call", I.in(0, I.PointerWidth));
+  });
+}
+
+} // namespace regproof::targets::x86

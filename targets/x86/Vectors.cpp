@@ -1,0 +1,250 @@
+// The exact meanings of x86's vector instructions.
+
+#include "targets/x86/X86.h"
+
+using namespace llvm;
+
+namespace regproof::targets::x86 {
+
+/// Entries that build their result from lanes of operands 1 and 2. \p Pick
+/// gives for each lane, from the immediate, an index into both operands' lanes.
+static void addShuffle(MeaningTable &T, const Twine &Names, unsigned LaneWidth,
+                       unsigned (*Pick)(unsigned Lane, unsigned Imm)) {
+  T.add(Names, [=](SymbolicInstr &I) {
+    if (I.width(0) != 128)
+      return false;
+    Bits Both = I.concat({I.in(1, 128), I.in(2, 128)});
+    unsigned Imm = I.numOperands() > 3 ? I.imm(3) : 0;
+    SmallVector<Bits> Lanes;
+    for (unsigned Lane : seq(128 / LaneWidth))
+      Lanes.push_back(I.slice(Both, Pick(Lane, Imm) * LaneWidth, LaneWidth));
+    I.out(0, I.concat(Lanes));
+    return true;
+  });
+}
+
+/// \p V is the prefix of the VEX and EVEX forms, \p Z the suffix of the latter.
+static void addVectors(MeaningTable &T, StringRef V, StringRef Z) {
+  auto Named = [&](const char *Format) { return formatv(Format, V, Z).str(); };
+  T.addMoves(Named("{0}MOVDI2SS{1}rr {0}MOVSS2DI{1}rr {0}MOVDI2PDI{1}rr "
+                   "{0}MOVPDI2DI{1}rr"),
+             32);
+  T.addMoves(Named("{0}MOV64toSD{1}rr {0}MOVSDto64{1}rr {0}MOV64toPQI{1}rr "
+                   "{0}MOVPQIto64{1}rr {0}MOVZPQILo2PQI{1}rr"),
+             64);
+  addTransfers(T, Named("{0}MOVSS{1}rm {0}MOVSS{1}rm_alt {0}MOVDI2PDI{1}rm"),
+               Named("{0}MOVSS{1}mr {0}MOVPDI2DI{1}mr"), 32);
+  addTransfers(T, Named("{0}MOVSD{1}rm {0}MOVSD{1}rm_alt {0}MOVQI2PQI{1}rm"),
+               Named("{0}MOVSD{1}mr {0}MOVPQI2QI{1}mr"), 64);
+  addTransfers(
+      T, "",
+      formatv("{0}MOVLPS{1}mr {0}MOVLPD{1}mr", V, Z.empty() ? "" : "Z128"), 64);
+
+  // The spiller folds a lane of the source into the address.
+  for (bool Loads : {false, true})
+    T.add(Named(Loads ? "{0}INSERTPS{1}rm {0}INSERTPS{1}rmi"
+                      : "{0}INSERTPS{1}rr {0}INSERTPS{1}rri"),
+          [=](SymbolicInstr &I) {
+            unsigned Imm = I.imm(I.numOperands() - 1) & 255;
+            Bits Old = I.in(1, 128);
+            Bits New = Loads ? I.load(addressAt(I, 2), 32)
+                             : I.slice(I.in(2, 128), Imm / 64 * 32, 32);
+            SmallVector<Bits, 4> Lanes;
+            for (unsigned L : seq(4U))
+              Lanes.push_back(Imm >> L & 1        ? I.constant(0, 32)
+                              : L == Imm / 16 % 4 ? New
+                                                  : I.slice(Old, L * 32, 32));
+            I.out(0, I.concat(Lanes));
+            return true;
+          });
+
+  // Commuting exchanges these for one another. Where wider forms exist, the
+  // suffix of the EVEX one has the width.
+  auto Sized = [&](const char *Format) {
+    return formatv(Format, V, Z.empty() ? "" : "Z128").str();
+  };
+  addShuffle(T, Named("{0}MOVSS{1}rr"), 32,
+             [](unsigned L, unsigned) { return L ? L : 4; });
+  addShuffle(T, Named("{0}MOVSD{1}rr"), 64,
+             [](unsigned L, unsigned) { return L ? L : 2; });
+  addShuffle(T, Named("{0}MOVHLPS{1}rr"), 64,
+             [](unsigned L, unsigned) { return L ? 1U : 3U; });
+  addShuffle(T,
+             Named("{0}MOVLHPS{1}rr ") +
+                 Sized("{0}UNPCKLPD{1}rr {0}PUNPCKLQDQ{1}rr"),
+             64, [](unsigned L, unsigned) { return L * 2; });
+  addShuffle(T, Sized("{0}UNPCKHPD{1}rr {0}PUNPCKHQDQ{1}rr"), 64,
+             [](unsigned L, unsigned) { return L * 2 + 1; });
+  addShuffle(T, Sized("{0}SHUFPD{1}rri"), 64,
+             [](unsigned L, unsigned Imm) { return L * 2 + (Imm >> L & 1); });
+  addShuffle(T, Sized("{0}SHUFPS{1}rri"), 32, [](unsigned L, unsigned Imm) {
+    return L / 2 * 4 + (Imm >> 2 * L & 3);
+  });
+  T.add(Sized("{0}PSHUFD{1}ri {0}PERMILPS{1}ri"), [](SymbolicInstr &I) {
+    Bits All = I.in(1, 128);
+    I.out(0, I.concat(to_vector(map_range(seq(4), [&](int L) {
+      return I.slice(All, (I.imm(2) >> 2 * L & 3) * 32, 32);
+    }))));
+    return true;
+  });
+  addShuffle(T, Named("{0}BLENDPD{1}rri"), 64,
+             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 2; });
+  addShuffle(T, Named("{0}BLENDPS{1}rri {0}PBLENDD{1}rri"), 32,
+             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 4; });
+  addShuffle(T, Named("{0}PBLENDW{1}rri"), 16,
+             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 8; });
+}
+
+/// Entries for whole vectors. \p Size is the opcode's suffix for their width.
+static void addWholeVectors(MeaningTable &T, StringRef V, StringRef Size) {
+  for (StringRef Stem :
+       {"MOVAPS", "MOVAPD", "MOVUPS", "MOVUPD", "MOVDQA", "MOVDQU", "MOVDQA32",
+        "MOVDQA64", "MOVDQU32", "MOVDQU64"}) {
+    std::string Name = (V + Stem + Size).str();
+    T.addMoves(Name + "rr");
+    addTransfers(T, Name + "rm", Name + "mr", 0);
+  }
+  T.add(formatv("{0}XORPS{1}rr {0}XORPD{1}rr {0}PXOR{1}rr {0}PXORD{1}rr "
+                "{0}PXORQ{1}rr",
+                V, Size),
+        [](SymbolicInstr &I) {
+          if (I.isSameUndef(1, 2))
+            I.out(0, I.constant(0, I.width(0)));
+          return I.isSameUndef(1, 2);
+        });
+  if (!Size.starts_with("Z"))
+    T.add(V + "PCMPEQD" + Size + "rr", [](SymbolicInstr &I) {
+      if (I.isSameUndef(1, 2))
+        I.out(0, I.allOnes(I.width(0)));
+      return I.isSameUndef(1, 2);
+    });
+}
+
+/// The three forms of a fused multiply-add differ only in which operand is
+/// added, and commuting exchanges them.
+static void addFusedMultiplies(MeaningTable &T) {
+  for (StringRef Stem : {"VFMADD", "VFMSUB", "VFNMADD", "VFNMSUB"})
+    for (StringRef Type :
+         {"PS", "PD", "PSY", "PDY", "SS", "SD", "SSZ", "SDZ", "PSZ", "PDZ",
+          "PSZ128", "PDZ128", "PSZ256", "PDZ256"})
+      for (StringRef Order : {"132", "213", "231"})
+        T.add(Stem + Order + Type + "r",
+              [Order, Name = (Stem + Type).str()](SymbolicInstr &I) {
+                SmallVector<Bits, 3> Args;
+                for (char Digit : Order)
+                  Args.push_back(I.in(Digit - '0', I.width(0)));
+                I.out(0, I.commutative(Name, Args));
+                return true;
+              });
+}
+
+/// Entries that fill a register from a few bits of memory, or of operand 1.
+/// Passes choose among them for the smallest constant.
+static void addExpansions(MeaningTable &T, StringRef V, StringRef Size) {
+  auto Add = [&](const Twine &Stem, auto BitsRead, auto Lane,
+                 unsigned LaneWidth) {
+    for (bool Loads : {false, true})
+      T.add(V + Stem + Size + (Loads ? "rm" : "rr"), [=](SymbolicInstr &I) {
+        unsigned Lanes = I.width(0) / LaneWidth;
+        Bits From = Loads ? I.load(addressAt(I, 1), BitsRead(Lanes))
+                          : I.in(1, BitsRead(Lanes));
+        I.out(0, I.concat(to_vector(map_range(seq(Lanes), [&](unsigned L) {
+          return Lane(I, From, L);
+        }))));
+        return true;
+      });
+  };
+  static constexpr std::pair<char, unsigned> Lanes[] = {
+      {'B', 8}, {'W', 16}, {'D', 32}, {'Q', 64}};
+  for (auto [Narrow, From] : Lanes)
+    for (auto [Wide, To] : Lanes)
+      for (bool Signed : {false, true})
+        if (From < To)
+          Add(
+              formatv("PMOV{0}X{1}{2}", Signed ? 'S' : 'Z', Narrow, Wide),
+              [=](unsigned Count) { return Count * From; },
+              [=](SymbolicInstr &I, Bits All, unsigned L) {
+                Bits Own = I.slice(All, L * From, From);
+                return Signed ? I.signExtend(Own, To) : I.zeroExtend(Own, To);
+              },
+              To);
+  auto Repeat = [&](const Twine &Stem, unsigned W) {
+    Add(
+        Stem, [=](unsigned) { return W; },
+        [](SymbolicInstr &, Bits All, unsigned) { return All; }, W);
+  };
+  if (Size.empty() || Size == "Z128")
+    Repeat("MOVDDUP", 64);
+  if (V.empty())
+    return;
+  for (auto [Letter, W] : Lanes)
+    Repeat("PBROADCAST" + Twine(Letter), W);
+  for (auto [Stem, W] : {std::pair("SS", 32),
+                         {"SD", 64},
+                         {"F128", 128},
+                         {"I128", 128},
+                         {"F32X4", 128},
+                         {"I32X4", 128},
+                         {"F64X4", 256},
+                         {"I64X4", 256}})
+    Repeat("BROADCAST" + Twine(Stem), W);
+}
+
+void addVectorMeanings(MeaningTable &T) {
+  addVectors(T, "", "");
+  addVectors(T, "V", "");
+  addVectors(T, "V", "Z");
+  addWholeVectors(T, "", "");
+  addExpansions(T, "", "");
+  for (StringRef Size : {"", "Y", "Z128", "Z256", "Z"}) {
+    addWholeVectors(T, "V", Size);
+    addExpansions(T, "V", Size);
+  }
+  addFusedMultiplies(T);
+  for (auto [Size, W] : {std::pair('B', 8), {'W', 16}, {'D', 32}, {'Q', 64}})
+    T.addMoves(formatv("KMOV{0}kk KMOV{0}kr KMOV{0}rk", Size), W);
+  T.add("VZEROUPPER", [](SymbolicInstr &I) {
+    I.narrowImplicitResults(128);
+    return true;
+  });
+  T.add("V_SET0 AVX_SET0 FsFLD0SH FsFLD0SS FsFLD0SD FsFLD0F128 AVX512_128_SET0 "
+        "AVX512_256_SET0 AVX512_512_SET0 AVX512_FsFLD0SH AVX512_FsFLD0SS "
+        "AVX512_FsFLD0SD",
+        [](SymbolicInstr &I) {
+          I.out(0, I.constant(0, I.width(0)));
+          return true;
+        });
+  T.add("V_SETALLONES AVX2_SETALLONES", [](SymbolicInstr &I) {
+    I.out(0, I.allOnes(I.width(0)));
+    return true;
+  });
+}
+
+std::string synonymOf(StringRef Name) {
+  // A mask or a broadcast makes the size of the lanes matter.
+  static constexpr StringLiteral Groups[] = {
+      "ANDNPS ANDNPD PANDND PANDNQ PANDN",
+      "ANDPS ANDPD PANDD PANDQ PAND",
+      "XORPS XORPD PXORD PXORQ PXOR",
+      "ORPS ORPD PORD PORQ POR",
+      "UNPCKLPS PUNPCKLDQ",
+      "UNPCKHPS PUNPCKHDQ",
+      "UNPCKLPD PUNPCKLQDQ",
+      "UNPCKHPD PUNPCKHQDQ",
+      "MOVNTPS MOVNTPD MOVNTDQ",
+      "EXTRACTF128 EXTRACTI128",
+      "INSERTF128 INSERTI128",
+      "PERM2F128 PERM2I128",
+      "PERMPS PERMD",
+      "PERMPD PERMQ"};
+  StringRef Prefix = Name.starts_with("V") ? "V" : "";
+  for (StringRef Group : Groups)
+    for (StringRef Stem : split(Group, ' '))
+      if (StringRef Rest = Name.drop_front(Prefix.size());
+          Rest.consume_front(Stem) &&
+          matches(Rest.ltrim("YZ12568"), "rr rm mr r[rm]i mri ri mi"))
+        return (Prefix + Group.split(' ').first + Rest).str();
+  return "";
+}
+
+} // namespace regproof::targets::x86
