@@ -11,14 +11,44 @@ namespace regproof::prover {
 
 /// How often the search starts again without an identity that Z3 has rejected.
 constexpr unsigned MaxRounds = 4;
+/// Of Z3's, for all that it is asked about one counterexample. It takes about
+/// three million a second.
+constexpr unsigned ThoroughSteps = 12'000'000, QuickSteps = 150'000,
+                   HintSteps = 60'000;
 
-static void log(const Recasting &How, const Product &Programs,
+/// The events that do not pair, and the chain of causes of the first that
+/// fails.
+static void logFailure(const Search &Failed, raw_ostream &OS) {
+  const Rules &Logic = Failed.rules();
+  auto Show = [&](Flow &Code, Piece Bits) {
+    if (Bits.Node != NoId)
+      print(Code, Bits, /*Depth=*/2,
+            OS << (&Code == &Logic.Before ? "  - " : "  + "));
+    OS << '\n';
+  };
+  for (const EventMismatch &M : Logic.Pairs.mismatches()) {
+    OS << "unpaired in segment " << M.Segment << ":\n";
+    Show(Logic.Before, {M.Before});
+    Show(Logic.After, {M.After});
+  }
+  SmallVector<GoalId> Failures = Failed.goals().failures();
+  for (GoalId G = Failures.empty() ? NoId : Failures.front(); G != NoId;
+       G = Failed.goals()[G].Cause) {
+    OS << "fails at premise " << int(Failed.goals()[G].FailedAt) << ":\n";
+    Show(Logic.Before, Failed.goals()[G].Wanted.Before);
+    Show(Logic.After, Failed.goals()[G].Wanted.After);
+  }
+}
+
+static void log(const Recasting &How, const Search &Finder,
                 const std::optional<Certificate> &Proof, raw_ostream &OS) {
-  print(How, OS);
-  print(Programs.Before.program(), OS << "before:\n");
-  print(Programs.After.program(), OS << "after:\n");
+  print(How, OS << "recasting:\n");
+  print(Finder.rules().Before.program(), OS << "before:\n");
+  print(Finder.rules().After.program(), OS << "after:\n");
   if (Proof)
     print(*Proof, OS << "certificate:\n");
+  else
+    logFailure(Finder, OS << "no certificate:\n");
 }
 
 /// Starting Z3 costs more than most proofs, and identities recur.
@@ -34,6 +64,8 @@ static Solver &sharedSolver() {
 static Verdict proveAs(const Recasting &How, const Product &Programs,
                        const ProverOptions &Options, bool Explains) {
   Solver Z3(Options.DumpPrefix);
+  if (!Options.Audit)
+    Z3.limitSteps(Options.IsThorough ? ThoroughSteps : QuickSteps);
   // A recasting is a guess, so no difference under it counts.
   std::optional<MemoryWindow> RefuteIn;
   if (Options.Refute && How.Points.empty() && How.Frame.empty() && !How.Layout)
@@ -43,7 +75,7 @@ static Verdict proveAs(const Recasting &How, const Product &Programs,
     Search Finder(Programs, Unequal);
     std::optional<Certificate> Proof = Finder.certificate();
     if (Options.Log && !Explains)
-      log(How, Programs, Proof, *Options.Log);
+      log(How, Finder, Proof, *Options.Log);
     SmallVector<Rejection, 0> Rejections;
     if (Proof)
       Rejections = check(Programs, *Proof,
@@ -102,7 +134,7 @@ std::optional<Counterexample> findInputs(Flow &Code, BlockId Block,
   if (!Twice || Target == Segments.end())
     return std::nullopt;
   Solver Z3;
-  Z3.IsHasty = true;
+  Z3.limitSteps(HintSteps);
   Search Paired(*Twice);
   return Refuter(Paired.rules(), Z3, Window).reach(Target - Segments.begin());
 }

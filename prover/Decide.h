@@ -15,6 +15,8 @@ struct ProverOptions {
   bool Audit = false;
   /// Whether to look for a counterexample when the proof fails.
   bool Refute = true;
+  /// Whether that may take seconds.
+  bool IsThorough = true;
   /// Queries are written to files that start with this, unless it is empty.
   std::string DumpPrefix;
   MemoryWindow Window;

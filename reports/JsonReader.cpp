@@ -159,7 +159,9 @@ static bool fromJSON(const Value &V, Tally &T, Path P) {
 bool fromJSON(const Value &V, Totals &T, Path P) {
   ObjectMapper O(V, P);
   return O && O.map("functions", T.Functions) && O.map("proofs", T.Proofs) &&
-         mapSet(O, "liveness_only", T.LivenessOnly);
+         mapSet(O, "liveness_only", T.LivenessOnly) &&
+         O.mapOptional("end_to_end", T.EndToEnd) &&
+         O.mapOptional("proved_end_to_end", T.ProvedEndToEnd);
 }
 
 bool fromJSON(const Value &V, Problem &Out, Path P) {

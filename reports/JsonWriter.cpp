@@ -164,9 +164,14 @@ static Value toJSON(const Tally &T) {
 }
 
 Value toJSON(const Totals &T) {
-  return Object{{"functions", T.Functions},
-                {"proofs", jsonMap(T.Proofs)},
-                {"liveness_only", jsonTexts(T.LivenessOnly)}};
+  Object O{{"functions", T.Functions},
+           {"proofs", jsonMap(T.Proofs)},
+           {"liveness_only", jsonTexts(T.LivenessOnly)}};
+  if (T.EndToEnd) {
+    O["end_to_end"] = T.EndToEnd;
+    O["proved_end_to_end"] = T.ProvedEndToEnd;
+  }
+  return O;
 }
 
 Value toJSON(const Problem &P) {

@@ -24,6 +24,8 @@ Tally &Tally::operator+=(const Tally &Other) {
 
 Totals &Totals::operator+=(const Totals &Other) {
   Functions += Other.Functions;
+  EndToEnd += Other.EndToEnd;
+  ProvedEndToEnd += Other.ProvedEndToEnd;
   for (const auto &[Pass, More] : Other.Proofs)
     Proofs[Pass] += More;
   LivenessOnly.insert(Other.LivenessOnly.begin(), Other.LivenessOnly.end());

@@ -38,6 +38,9 @@ struct Totals {
   std::map<std::string, Tally> Proofs;
   /// The passes that changed a function and had only their liveness checked.
   std::set<std::string> LivenessOnly;
+  /// The functions whose every step after instruction selection was judged,
+  /// and those of them that have no error and no step without a proof.
+  uint64_t EndToEnd = 0, ProvedEndToEnd = 0;
 
   Totals &operator+=(const Totals &Other);
 };

@@ -48,11 +48,27 @@ std::string counted(uint64_t Count, StringRef Noun) {
   return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
 }
 
-std::string provedRate(const Tally &T) {
-  if (!T.changed())
+/// Rounded down, so that only all make 100%.
+static std::string percentage(uint64_t Part, uint64_t Whole) {
+  if (!Whole)
     return "-";
-  uint64_t Parts = T.changedAndProved() * 10000 / T.changed();
+  uint64_t Parts = Part * 10000 / Whole;
   return formatv("{0}.{1}{2}%", Parts / 100, Parts / 10 % 10, Parts % 10);
+}
+
+std::string provedRate(const Tally &T) {
+  return percentage(T.changedAndProved(), T.changed());
+}
+
+std::string describeEndToEnd(const Totals &Sum) {
+  Tally Steps;
+  for (const Tally &T : make_second_range(Sum.Proofs))
+    Steps += T;
+  return formatv(
+      "{0} of {1} proved from end to end ({2}); {3} of {4} proved ({5})",
+      Sum.ProvedEndToEnd, counted(Sum.EndToEnd, "function"),
+      percentage(Sum.ProvedEndToEnd, Sum.EndToEnd), Steps.changedAndProved(),
+      counted(Steps.changed(), "changed step"), provedRate(Steps));
 }
 
 static void printHead(StringRef File, unsigned Line, Severity Level,
@@ -174,16 +190,16 @@ void printRemark(const Problem &P, raw_ostream &OS) {
   OS << printable(P.Message) << '\n';
 }
 
-static void printProofs(const Totals &Sum, raw_ostream &OS) {
-  if (Sum.Proofs.empty())
-    return;
-  // Most of a whole backend's passes have nothing to do.
+static void printProofs(const Report &R, const Totals &Sum, bool Verbose,
+                        raw_ostream &OS) {
   constexpr size_t MostRows = 20;
   std::map<std::string, Tally> Shown = Sum.Proofs;
-  size_t Idle =
-      Shown.size() <= MostRows ? 0 : std::erase_if(Shown, [](const auto &Row) {
-        return !Row.second.changed();
-      });
+  size_t Hidden = 0;
+  if (!Verbose && Shown.size() > MostRows)
+    Hidden = std::erase_if(Shown, [&](const auto &Row) {
+      return Row.second.Proved == Row.second.total() &&
+             !R.AskedPasses.contains(Row.first);
+    });
   size_t Width = 28;
   for (StringRef Pass : make_first_range(Shown))
     Width = std::max(Width, printable(Pass).size());
@@ -201,14 +217,15 @@ static void printProofs(const Totals &Sum, raw_ostream &OS) {
   auto IfCounted = [](std::optional<uint64_t> Count) {
     return Count ? utostr(*Count) : "?";
   };
-  PrintRow("pass", "changed", "proved", "refuted", "tested", "unknown", "rate",
-           "needed Z3", "unchanged");
+  if (!Shown.empty())
+    PrintRow("pass", "changed", "proved", "refuted", "tested", "unknown",
+             "rate", "needed Z3", "unchanged");
   for (const auto &[Pass, T] : Shown)
     PrintRow(printable(Pass), T.changed(), T.changedAndProved(), T.Refuted,
              T.Tested, T.Unknown - std::min(T.Unknown, T.Tested), provedRate(T),
              IfCounted(T.NeededZ3), IfCounted(T.Unchanged));
-  if (Idle)
-    OS << "passes that changed nothing: " << Idle << '\n';
+  if (Hidden)
+    OS << "passes with nothing open: " << Hidden << " (--verbose lists them)\n";
 }
 
 std::string describe(const RateChange &C) {
@@ -251,9 +268,11 @@ static void printCampaign(const Campaign &C, raw_ostream &OS) {
      << " invalid\n";
 }
 
-void printSummary(const Report &R, raw_ostream &OS) {
+void printSummary(const Report &R, raw_ostream &OS, bool Verbose) {
   Totals Sum = R.totals();
-  printProofs(Sum, OS);
+  if (Sum.EndToEnd)
+    OS << describeEndToEnd(Sum) << '\n';
+  printProofs(R, Sum, Verbose, OS);
   if (R.Fuzzed)
     printCampaign(*R.Fuzzed, OS);
   if (!Sum.LivenessOnly.empty())

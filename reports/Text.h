@@ -22,6 +22,9 @@ std::string counted(uint64_t Count, llvm::StringRef Noun);
 /// is rounded down, so only all of them make 100%.
 std::string provedRate(const Tally &T);
 
+/// "3 of 4 functions proved from end to end (75.00%); ...".
+std::string describeEndToEnd(const Totals &Sum);
+
 /// "x86-64 greedy: 99.50% -> 99.10% proved".
 std::string describe(const RateChange &C);
 
@@ -34,7 +37,9 @@ std::string diagnostic(const Finding &F);
 void printFinding(const Finding &F, llvm::raw_ostream &OS);
 void printProblem(const Problem &P, llvm::raw_ostream &OS);
 void printRemark(const Problem &P, llvm::raw_ostream &OS);
-void printSummary(const Report &R, llvm::raw_ostream &OS);
+/// Of a long table it shows only the passes with something open, unless
+/// \p Verbose.
+void printSummary(const Report &R, llvm::raw_ostream &OS, bool Verbose = false);
 
 /// Every problem and finding, then the summary.
 void writeText(const Report &R, llvm::raw_ostream &OS);

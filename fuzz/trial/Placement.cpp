@@ -78,7 +78,7 @@ placesOfProvedPasses(TargetMachine &Machine) {
     bool IsElsewhere = is_contained(Lowering, P.Name) ||
                        is_contained(Allocation, P.Name) ||
                        is_contained(split(CoalescingRuns[1], ','), P.Name);
-    if (Now && !IsElsewhere && isProvedByDefault(P.Name) &&
+    if (Now && !IsElsewhere && isRegisterPass(P.Name) &&
         changesFunctionsAlone(P.Name)) {
       Places.push_back(*Now);
       Places.back().Passes.push_back(P.Name);

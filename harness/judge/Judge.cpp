@@ -1,5 +1,6 @@
 #include "harness/judge/Judge.h"
 #include "harness/judge/Proofs.h"
+#include "prover/lower/Lower.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 using namespace llvm;
@@ -79,7 +80,11 @@ ProofSide FunctionJudge::proofSide(const Checkpoint &At) {
 }
 
 void FunctionJudge::judgeProof(const Checkpoint &At, bool Changed) {
-  bool Proves = Options.proves(At.Pass);
+  bool WasSelected = IsSelected;
+  if (!IsSelected && Changed)
+    IsSelected = prover::isSelected(*Versions.current().Captured.Code);
+  bool Proves =
+      Options.proves(At.Pass) && (WasSelected || Options.insistsOn(At.Pass));
   // An allocator's result is not in the text.
   if (Assigned.update(At.Assignment))
     Changed = true;
@@ -90,7 +95,8 @@ void FunctionJudge::judgeProof(const Checkpoint &At, bool Changed) {
   ProofSide Before = Proved;
   if (Changed)
     Proved = {};
-  if (!Proves && !Options.proves(At.Next))
+  if (!Proves &&
+      !(Options.proves(At.Next) && (IsSelected || Options.insistsOn(At.Next))))
     return;
   Out.enter(Stage::Prover, Proves ? At.Pass : At.Next);
   bool Runnable = (Changed && Options.keepsRunnable(At.Pass)) ||

@@ -43,6 +43,8 @@ private:
   Illustrator Out;
   LivenessJudge Liveness;
 
+  /// Whether instruction selection is over.
+  bool IsSelected = false;
   Outline Assigned;
   /// The function as the last proof, or the next, sees it.
   ProofSide Proved;

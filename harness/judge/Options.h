@@ -19,12 +19,12 @@ inline llvm::StringRef passOf(const Checkpoint &At) {
 struct JudgeOptions {
   /// The passes to judge; all if empty.
   std::vector<std::string> OnlyPasses;
-  /// Passes that are named or loaded, whose proof is attempted in any case.
+  /// Passes that are named or loaded.
   std::vector<std::string> NamedPasses;
   /// Those of them that the user chose, and not a file's RUN line.
   std::vector<std::string> DemandedPasses;
   bool Prove = true;
-  /// Attempt a proof of every pass.
+  /// Demand a proof of every pass.
   bool ProveAll = false;
   ProofOptions Proofs;
   /// Which steps have both their sides run. Those that are refuted, or that
@@ -69,9 +69,12 @@ struct JudgeOptions {
             llvm::is_contained(KeptPasses, Pass));
   }
   bool proves(llvm::StringRef Pass) const {
-    return Prove && !Pass.empty() && judges(Pass) &&
-           (ProveAll || Runs == RunAll || isProvedByDefault(Pass) ||
-            llvm::is_contained(NamedPasses, Pass));
+    return Prove && !Pass.empty() && judges(Pass);
+  }
+  /// Whether a step of \p Pass counts even if it is part of instruction
+  /// selection, which has no proofs.
+  bool insistsOn(llvm::StringRef Pass) const {
+    return ProveAll || llvm::is_contained(NamedPasses, Pass);
   }
 };
 

@@ -74,8 +74,11 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
                         "there was no machine code before this pass", Options,
                         Reporter);
 
-  ProofResult Result =
-      proveStep(Before.Subject, *After.Subject, Options.Proofs);
+  // A register pass is nearly always proved, so one that is not is suspect.
+  ProofOptions How = Options.Proofs;
+  How.IsThorough = isRegisterPass(Pass) || Options.insistsOn(Pass) ||
+                   Pass == reports::PairPass;
+  ProofResult Result = proveStep(Before.Subject, *After.Subject, How);
   bool Runs = Result.Verdict == ProofResult::Proved
                   ? Options.Runs == JudgeOptions::RunAll
               : Result.Verdict == ProofResult::Refuted ? Options.Proofs.Confirm

@@ -125,6 +125,11 @@ void Record::moveTo(Report &Into, const FunctionOrigin &From) {
     if (Fate Is = fateOf(Pass); Is != Fate::Absent)
       Into.AskedPasses[Pass] = std::max(Into.AskedPasses[Pass], Is);
   Totals.Functions = 1;
+  Totals.EndToEnd = From.IsEndToEnd;
+  Totals.ProvedEndToEnd =
+      From.IsEndToEnd && !firstError() && !Totals.Proofs.empty() &&
+      all_of(make_second_range(Totals.Proofs),
+             [](const Tally &T) { return T.Proved == T.total(); });
   Into.Targets[From.Target] += std::exchange(Totals, {});
   for (Drawing &D : Drawings) {
     D.File = From.File;

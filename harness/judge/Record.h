@@ -17,6 +17,8 @@ struct FunctionOrigin {
   std::vector<std::string> Replay;
   /// The passes that Replay asks for.
   llvm::ArrayRef<std::string> AskedPasses;
+  /// Whether each pass from instruction selection to the last is to be proved.
+  bool IsEndToEnd = false;
 };
 
 class Record : public Listener {

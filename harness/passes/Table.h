@@ -1,5 +1,5 @@
-// All that regproof knows about particular passes. One that is not listed has
-// its liveness judged, and is proved where the user names it.
+// All that regproof knows about particular passes. One that is not listed is
+// judged like any other.
 
 #ifndef REGPROOF_HARNESS_PASSES_TABLE_H
 #define REGPROOF_HARNESS_PASSES_TABLE_H
@@ -11,8 +11,8 @@ namespace regproof::harness {
 
 struct KnownPass {
   enum Trait : unsigned {
-    /// `check` proves it without being asked.
-    Proved = 1,
+    /// It works on registers, and leaves control flow and memory alone.
+    OnRegisters = 1,
     /// The plugin looks at what it leaves.
     Watched = 2,
     /// It asks whether to skip a function, but then only optimizes less.
@@ -36,40 +36,40 @@ struct KnownPass {
 /// In the order of the pipeline.
 inline constexpr KnownPass KnownPasses[] = {
     {"finalize-isel", 0, "expand-isel-pseudos"},
-    {"dead-mi-elimination", KnownPass::Proved},
+    {"dead-mi-elimination", KnownPass::OnRegisters},
     {"peephole-opt", 0, "peephole-opts"},
     {"x86-optimize-leas", 0, "x86-optimize-LEAs"},
     {"x86-avoid-sfb", 0, "x86-avoid-SFB"},
     {"riscv-opt-w-instrs", KnownPass::Presumes},
     {"x86-fast-pre-tile-config", 0, "fastpretileconfig"},
     {"processimpdefs", 0, "process-imp-defs"},
-    {"livevars", KnownPass::Proved, "live-vars"},
-    {"phi-node-elimination", KnownPass::Proved | KnownPass::Watched, "",
+    {"livevars", KnownPass::OnRegisters, "live-vars"},
+    {"phi-node-elimination", KnownPass::OnRegisters | KnownPass::Watched, "",
      "regproof-phi-elim"},
-    {"regproof-phi-elim", KnownPass::Proved},
+    {"regproof-phi-elim", KnownPass::OnRegisters},
     {"twoaddressinstruction",
-     KnownPass::Proved | KnownPass::Watched | KnownPass::NeverSkips,
+     KnownPass::OnRegisters | KnownPass::Watched | KnownPass::NeverSkips,
      "two-address-instruction"},
     {"slotindexes", 0, "slot-indexes"},
     {"liveintervals", 0, "live-intervals"},
-    {"register-coalescer", KnownPass::Proved | KnownPass::Watched,
+    {"register-coalescer", KnownPass::OnRegisters | KnownPass::Watched,
      "simple-register-coalescing", "regproof-coalescer"},
-    {"regproof-coalescer", KnownPass::Proved},
-    {"rename-independent-subregs", KnownPass::Proved | KnownPass::Watched},
-    {"machine-scheduler", KnownPass::Proved | KnownPass::Watched},
+    {"regproof-coalescer", KnownPass::OnRegisters},
+    {"rename-independent-subregs", KnownPass::OnRegisters | KnownPass::Watched},
+    {"machine-scheduler", KnownPass::OnRegisters | KnownPass::Watched},
     {"aarch64-post-coalescer-pass", KnownPass::Watched},
-    {"greedy", KnownPass::Proved | KnownPass::Watched},
-    {"regallocbasic", KnownPass::Proved | KnownPass::Watched},
-    {"regallocfast", KnownPass::Proved | KnownPass::Watched},
+    {"greedy", KnownPass::OnRegisters | KnownPass::Watched},
+    {"regallocbasic", KnownPass::OnRegisters | KnownPass::Watched},
+    {"regallocfast", KnownPass::OnRegisters | KnownPass::Watched},
     {"x86-fast-tile-config", 0, "fasttileconfig"},
     {"x86-tile-config", KnownPass::Watched, "tileconfig"},
-    {"virtregrewriter", KnownPass::Proved | KnownPass::Watched,
+    {"virtregrewriter", KnownPass::OnRegisters | KnownPass::Watched,
      "virt-reg-rewriter"},
-    {"stack-slot-coloring", KnownPass::Proved},
-    {"machine-cp", KnownPass::Proved},
+    {"stack-slot-coloring", KnownPass::OnRegisters},
+    {"machine-cp", KnownPass::OnRegisters},
     {"prologepilog", 0, "prolog-epilog"},
     {"machine-latecleanup", 0, "machine-late-instrs-cleanup"},
-    {"postrapseudos", KnownPass::Proved, "post-ra-pseudos"},
+    {"postrapseudos", KnownPass::OnRegisters, "post-ra-pseudos"},
     {"x86-expand-pseudo", 0, "x86-pseudo"},
     {"x86-fixup-bw-insts", 0, "x86-fixup-bw"},
     {"x86-fixup-leas", 0, "x86-fixup-LEAs"},
@@ -96,8 +96,8 @@ inline constexpr llvm::StringLiteral LateRuns[] = {
 /// Whether the pass with this llc name has trait \p T.
 bool hasTrait(llvm::StringRef Pass, KnownPass::Trait T);
 
-inline bool isProvedByDefault(llvm::StringRef Pass) {
-  return hasTrait(Pass, KnownPass::Proved);
+inline bool isRegisterPass(llvm::StringRef Pass) {
+  return hasTrait(Pass, KnownPass::OnRegisters);
 }
 
 /// Whether \p Pass is regproof's, and not LLVM's.

@@ -1,3 +1,4 @@
+#include "harness/judge/Describe.h"
 #include "harness/proof/Explain.h"
 #include "harness/proof/TryOut.h"
 #include "prover/Decide.h"
@@ -64,6 +65,13 @@ static std::string dumpPrefix(const ProofOptions &Options, StringRef Function) {
   return Path.str().str();
 }
 
+static void printNumbered(const Snapshot &Code, raw_ostream &OS) {
+  for (InstrId I : seq<InstrId>(Code.Instrs.size())) {
+    reports::Excerpt Line = excerptOf(Code, {I});
+    OS << formatv("  @{0} {1} | {2}\n", I, Line.Block, Line.Text);
+  }
+}
+
 static std::optional<ProofResult> findObstacle(const ProofSubject &Before,
                                                const ProofSubject &After) {
   for (const ProofSubject *Side : {&Before, &After})
@@ -91,9 +99,14 @@ static ProofResult proveModels(const ProofSubject &Before,
 
   ProverOptions Settings{.Audit = Options.AllToZ3,
                          .Refute = !Before.Assigned,
+                         .IsThorough = Options.IsThorough,
                          .DumpPrefix = dumpPrefix(Options, After.Code->Name),
                          .Window = runWindow(),
                          .Log = PrintProofs ? &errs() : nullptr};
+  if (PrintProofs) {
+    printNumbered(*Before.Code, errs() << "instructions before:\n");
+    printNumbered(*After.Code, errs() << "instructions after:\n");
+  }
   Flow &New = *After.effective().Connected;
   Verdict V = prover::prove(*Before.effective().Connected, New, Settings);
   // An assignment gives stale values to lanes that the text leaves undefined,

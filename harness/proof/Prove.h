@@ -38,6 +38,8 @@ struct ProofOptions {
   /// Whether the judge may run code at all, to try a counterexample or for want
   /// of a proof.
   bool Confirm = true;
+  /// Whether the search for a counterexample may take seconds.
+  bool IsThorough = true;
 };
 
 struct ProofResult {

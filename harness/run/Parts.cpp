@@ -45,7 +45,10 @@ FunctionOrigin originOf(const LoadedModule &Loaded, const LoadedFunction &F,
                                    : digestOf(*F.Definition),
                       F.Line,
                       {Command.str()},
-                      Options.Judging.askedPasses()};
+                      Options.Judging.askedPasses(),
+                      !Loaded.IsMir && !isBackendLimited() &&
+                          Options.Judging.Prove &&
+                          Options.Judging.OnlyPasses.empty()};
   transform(Files, std::back_inserter(From.Replay), pathArgument);
   append_range(From.Replay, Options.Spelled);
   if (Loaded.Functions.size() > 1)

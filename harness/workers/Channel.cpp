@@ -6,11 +6,9 @@ using namespace llvm;
 
 namespace regproof::harness {
 
-void Channel::send(Message Kind, const Twine &Rest) {
+void Channel::send(Message Kind, const Twine &Rest, bool MayWait) {
   Lines << char(Kind) << Beat.Function << ' ' << Rest << '\n';
-  // These come after every pass, and to lose one only keeps an old fault from
-  // being called fixed.
-  if (Kind != Message::Passed)
+  if (!MayWait)
     Lines.flush();
 }
 
@@ -32,13 +30,14 @@ void Channel::drew(reports::Drawing D) {
 }
 
 void Channel::passed(StringRef Pass, Passage How) {
-  send(Message::Passed, Twine(unsigned(How)) + Pass);
+  send(Message::Passed, Twine(unsigned(How)) + Pass, /*MayWait=*/true);
 }
 
 void Channel::decided(StringRef Pass, StepResult Result) {
-  send(Message::Decided, Twine(unsigned(Result.Is)) +
-                             Twine(unsigned(Result.NeededZ3)) +
-                             Twine(unsigned(Result.WasRun)) + Pass);
+  send(Message::Decided,
+       Twine(unsigned(Result.Is)) + Twine(unsigned(Result.NeededZ3)) +
+           Twine(unsigned(Result.WasRun)) + Pass,
+       /*MayWait=*/Result.Is == StepResult::Unchanged);
 }
 
 void Channel::leftUnproved(StringRef Pass) {

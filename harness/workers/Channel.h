@@ -59,7 +59,9 @@ public:
   void leftUnproved(llvm::StringRef Pass) override;
 
 private:
-  void send(Message Kind, const llvm::Twine &Rest);
+  /// A line that \p MayWait is lost if the worker dies. Those come after every
+  /// pass, and to lose one only keeps an old fault from being called fixed.
+  void send(Message Kind, const llvm::Twine &Rest, bool MayWait = false);
 
   Heartbeat &Beat;
   llvm::raw_ostream &Lines;

@@ -29,13 +29,13 @@ static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
   Register StackPointer = In.MF.getSubtarget()
                               .getTargetLowering()
                               ->getStackPointerRegisterToSaveRestore();
+  const MCPhysReg *AllSaved = In.MRI.getCalleeSavedRegs();
   return In.TII.isFrameInstr(MI) || (MI.isCall() && !MI.isReturn()) ||
          any_of(MI.operands(), [&](const MachineOperand &MO) {
            if (!MO.isReg() || !MO.getReg() ||
                (MI.isReturn() && MO.isImplicit()))
              return MO.isFI();
-           for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); *Saved;
-                ++Saved)
+           for (const MCPhysReg *Saved = AllSaved; Saved && *Saved; ++Saved)
              if (In.TRI.regsOverlap(MO.getReg(), *Saved) &&
                  (MO.isDef() || MO.readsReg()))
                return true;

@@ -33,8 +33,7 @@ static bool callsReturningTwice(const MachineFunction &MF,
   return HasCall && MF.getFunction().callsFunctionThatReturnsTwice();
 }
 
-static InstrId findGeneric(const oracle::Capture &Captured) {
-  const oracle::Snapshot &Code = *Captured.Code;
+static InstrId findGeneric(const oracle::Snapshot &Code) {
   for (InstrId Id : seq<InstrId>(Code.Instrs.size()))
     if (isPreISelGenericOpcode(Code.Instrs[Id].Opcode) ||
         any_of(Code.operands(Id), [&](const oracle::Operand &Op) {
@@ -43,6 +42,10 @@ static InstrId findGeneric(const oracle::Capture &Captured) {
         }))
       return Id;
   return NoId;
+}
+
+bool isSelected(const oracle::Snapshot &Code) {
+  return findGeneric(Code) == NoId;
 }
 
 std::optional<Obstacle> lower(const MachineFunction &MF,
@@ -56,7 +59,7 @@ std::optional<Obstacle> lower(const MachineFunction &MF,
   bool IsGeneric = targets::Description::of(MF).isGeneric();
   if (!IsGeneric && !MF.getDataLayout().isLittleEndian())
     return {{"big-endian", "the target is big-endian"}};
-  if (InstrId At = findGeneric(Captured); At != NoId)
+  if (InstrId At = findGeneric(*Captured.Code); At != NoId)
     return {{"generic-code", "instruction selection has not finished", At}};
   if (callsReturningTwice(MF, Captured))
     return {{"returns-twice", "a call may return twice, which no edge shows"}};

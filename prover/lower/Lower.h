@@ -21,6 +21,9 @@ struct Obstacle {
   InstrId At = NoId;
 };
 
+/// Whether \p Code is free of GlobalISel's generic instructions and registers.
+bool isSelected(const oracle::Snapshot &Code);
+
 /// Fills empty \p P, all but its memory operands. Virtual registers that
 /// \p Assignment maps live in physical ones. After an obstacle, \p P is
 /// useless.

@@ -38,9 +38,14 @@ static void insert(Context &C, const MachineOperand &Def,
 void overwriteImplicitly(Context &C, ArrayRef<const MachineOperand *> Defs) {
   if (Defs.empty() || !C.ImplicitDefsOverwrite)
     return;
+  const MachineInstr &MI = *C.Captured.Instrs[C.Current];
+  // An address only happens to share its register with the result.
+  auto IsAddress = [&](const MachineOperand &MO) {
+    return MI.mayLoad() && MO.isUse() && !MO.isImplicit() && !MO.isTied();
+  };
   RegisterParts Read;
-  for (const MachineOperand &MO : C.Captured.Instrs[C.Current]->operands())
-    if (MO.isReg() && MO.getReg() && MO.readsReg())
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isReg() && MO.getReg() && MO.readsReg() && !IsAddress(MO))
       Read.append(C.Registers.withHidden(
           C.parts(MO.getReg(), MO.isUse() ? MO.getSubReg() : 0)));
   for (const MachineOperand *Def : Defs)

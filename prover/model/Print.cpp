@@ -84,6 +84,31 @@ void print(const Program &P, raw_ostream &OS) {
   }
 }
 
+void print(Flow &Code, Piece Bits, unsigned Depth, raw_ostream &OS) {
+  Node N = Code.terms()[Bits.Node];
+  if (Code.terms().isConstant(Bits) && !Bits.OnlyZeros) {
+    OS << formatv("{0:x}:{1}", Code.terms().bitsOf(Bits), Bits.Width);
+    return;
+  }
+  OS << Bits << '=' << OpNames[unsigned(N.Kind)];
+  if (N.Payload)
+    OS << '#' << N.Payload;
+  if (N.Kind == Op::Phi)
+    OS << " of segment " << N.Segment;
+  else if (N.Origin != NoId)
+    OS << '@' << N.Origin;
+  if (!Depth || !N.NumArgs)
+    return;
+  for (unsigned I : seq<unsigned>(N.NumArgs)) {
+    SmallVector<Piece> Parts;
+    Code.resolveArg(Bits.Node, I, Parts);
+    OS << (I ? ", " : "(");
+    for (ListSeparator Then(" ++ "); Piece Part : Parts)
+      print(Code, Part, Depth - 1, OS << Then);
+  }
+  OS << ')';
+}
+
 static void printAddresses(StringRef What, ArrayRef<StackAddress> List,
                            raw_ostream &OS) {
   for (auto [Index, At] : enumerate(List))

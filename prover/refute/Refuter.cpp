@@ -67,7 +67,7 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
   std::set<std::vector<SegmentId>> Tried;
   std::mt19937 Random;
   for (Route By : Routes) {
-    if (Queries >= MaxQueries || NodesTraced >= MaxNodes)
+    if (Queries >= MaxQueries || NodesTraced >= MaxNodes || Z3.isExhausted())
       break;
     Trace T(Logic, Z3);
     ArrayRef Ahead = By.HeedsWaypoints ? Waypoints : Waypoints.take_back();

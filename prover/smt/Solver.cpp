@@ -13,7 +13,6 @@ namespace regproof::prover {
 /// functions; what it leaves goes to the one that simplifies first. The second
 /// limit is about a second's work.
 constexpr unsigned PlainStepLimit = 200'000, StepLimit = 3'000'000;
-constexpr unsigned HastyStepLimit = 20'000;
 
 static Z3_ast raw(Term A) { return reinterpret_cast<Z3_ast>(A); }
 static Term wrap(Z3_ast A) { return reinterpret_cast<Term>(A); }
@@ -24,6 +23,7 @@ struct Solver::State {
   /// The quantified conditions. The simplifying solver is not made for them.
   DenseSet<Term> Quantified;
   DenseMap<Term, bool> Impossible;
+  uint64_t StepsSeen = 0;
 
   State() {
     Z3_config Config = Z3_mk_config();
@@ -51,6 +51,19 @@ struct Solver::State {
     Z3_params_set_uint(C, Limits, Z3_mk_string_symbol(C, "rlimit"), Steps);
     Z3_solver_set_params(C, Query, Limits);
     Z3_params_dec_ref(C, Limits);
+  }
+  /// The steps since the last call. Z3 counts them for the whole context.
+  uint64_t takeSteps(Z3_solver Query) {
+    Z3_stats Counts = Z3_solver_get_statistics(C, Query);
+    Z3_stats_inc_ref(C, Counts);
+    uint64_t Now = StepsSeen;
+    for (unsigned I : seq(Z3_stats_size(C, Counts)))
+      if (StringRef(Z3_stats_get_key(C, Counts, I)) == "rlimit count")
+        Now = Z3_stats_is_uint(C, Counts, I)
+                  ? Z3_stats_get_uint_value(C, Counts, I)
+                  : Z3_stats_get_double_value(C, Counts, I);
+    Z3_stats_dec_ref(C, Counts);
+    return Now - std::exchange(StepsSeen, Now);
   }
   /// Has a fixed strategy, so that no choice of Z3's goes by the clock.
   Z3_solver simplifyingSolver() const {
@@ -195,18 +208,20 @@ std::optional<APInt> Solver::asNumber(Term A) {
 }
 
 Answer Solver::solve(ArrayRef<Term> Conditions, bool Simplifies) {
+  if (isExhausted())
+    return Answer::Unknown;
   State &S = state();
   Z3_solver Query =
       Simplifies ? S.simplifyingSolver() : Z3_mk_simple_solver(S.C);
   Z3_solver_inc_ref(S.C, Query);
-  S.limit(Query, IsHasty      ? HastyStepLimit
-                 : Simplifies ? StepLimit
-                              : PlainStepLimit);
+  S.limit(Query, std::min<uint64_t>(StepsLeft,
+                                    Simplifies ? StepLimit : PlainStepLimit));
   for (Term Condition : Conditions)
     Z3_solver_assert(S.C, Query, S.toBool(Condition));
   Z3_lbool Result = Z3_solver_check(S.C, Query);
   if (Result == Z3_L_TRUE)
     S.setModel(Z3_solver_get_model(S.C, Query));
+  StepsLeft -= std::min(StepsLeft, S.takeSteps(Query));
   Z3_solver_dec_ref(S.C, Query);
   return Result == Z3_L_TRUE    ? Answer::Sat
          : Result == Z3_L_FALSE ? Answer::Unsat
@@ -233,7 +248,7 @@ void Solver::dump(StringRef QueryName, ArrayRef<Term> Conditions,
 Answer Solver::check(StringRef QueryName, ArrayRef<Term> Conditions) {
   ++Queries;
   Answer Result = solve(Conditions, /*Simplifies=*/false);
-  if (Result == Answer::Unknown && !IsHasty && none_of(Conditions, [&](Term T) {
+  if (Result == Answer::Unknown && none_of(Conditions, [&](Term T) {
         return state().Quantified.contains(T);
       }))
     Result = solve(Conditions, /*Simplifies=*/true);

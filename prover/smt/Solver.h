@@ -53,8 +53,9 @@ public:
   llvm::APInt valueOf(Term A);
   unsigned queries() const { return Queries; }
 
-  /// Whether to give up soon, for an answer that would only be a hint.
-  bool IsHasty = false;
+  /// Allows all further queries so many of Z3's steps together.
+  void limitSteps(uint64_t Steps) { StepsLeft = Steps; }
+  bool isExhausted() const { return !StepsLeft; }
 
 private:
   struct State;
@@ -66,6 +67,7 @@ private:
   std::unique_ptr<State> Z3;
   std::string DumpPrefix;
   unsigned Queries = 0;
+  uint64_t StepsLeft = UINT64_MAX;
 };
 
 } // namespace regproof::prover

@@ -60,7 +60,9 @@ static void writeRates(const Report &R, raw_ostream &OS) {
   OS << "\n|---|";
   for (size_t Index = R.Targets.size(); Index--;)
     OS << "--:|";
-  for (const std::string &Pass : make_first_range(Sum.Proofs)) {
+  for (const auto &[Pass, All] : Sum.Proofs) {
+    if (!All.changed())
+      continue;
     OS << "\n| " << cell(Pass) << " |";
     for (const Totals &Of : make_second_range(R.Targets)) {
       auto It = Of.Proofs.find(Pass);
@@ -97,6 +99,8 @@ void writeMarkdown(const Report &R, raw_ostream &OS) {
   }
 
   OS << "# regproof: " << R.verdict() << "\n\n" << headline(R) << ".\n\n";
+  if (Totals Sum = R.totals(); Sum.EndToEnd)
+    OS << describeEndToEnd(Sum) << ".\n\n";
   if (R.Compared && R.Compared->Patch)
     OS << join(describe(*R.Compared->Patch), "\n\n") << "\n\n";
   writeSection("Not checked", Problems, OS);

@@ -133,9 +133,12 @@ static void checkAddressAt(Inspection &In, const MachineInstr &MI,
   if (!By.isImm() || !Scaled.isReg() || Offset.isReg() || Offset.isFI() ||
       !MI.getOperand(First + SegmentRegister).isReg())
     return In.raise({OddAddress, &MI, MI.getOpcode()});
-  if (!is_contained({1, 2, 4, 8}, By.getImm()) ||
-      (Scaled.getReg() && isRip(In, MI.getOperand(First + Base))) ||
-      isRip(In, Scaled) ||
+  const MachineOperand &From = MI.getOperand(First + Base);
+  // Such an address has no SIB byte to hold a scale.
+  bool IsAbsolute32 = From.isReg() && !From.getReg() && !Scaled.getReg() &&
+                      In.MF.getSubtarget().getTargetTriple().isArch32Bit();
+  if ((!IsAbsolute32 && !is_contained({1, 2, 4, 8}, By.getImm())) ||
+      (Scaled.getReg() && isRip(In, From)) || isRip(In, Scaled) ||
       (In.physical(Scaled) &&
        matches(In.TRI.getName(In.physical(Scaled)), "[ER]SP")))
     In.raise({BadAddress, &MI, uint64_t(By.getImm())});

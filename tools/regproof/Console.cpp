@@ -91,7 +91,7 @@ ExitStatus Console::finish() {
       printProblem(P, errs());
   }
   All.normalize();
-  printSummary(All, OS);
+  printSummary(All, OS, isVerbose());
   OS.flush();
 
   if (Error E = writeReports(All))

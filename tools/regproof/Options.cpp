@@ -47,6 +47,10 @@ static cl::list<std::string>
             cl::desc("Write a report, in the format of the extension"),
             Everywhere, cl::cat(category()));
 
+static cl::opt<bool> Verbose("verbose",
+                             cl::desc("List every pass in the summary"),
+                             Everywhere, cl::cat(category()));
+
 static cl::opt<std::string>
     ShardText("shard", cl::value_desc("I/N"),
               cl::desc("Do share I of N, for 'regproof report' to merge"),
@@ -77,6 +81,8 @@ static cl::list<std::string>
 unsigned jobs() { return hardware_concurrency(Jobs).compute_thread_count(); }
 
 double timeout() { return Timeout; }
+
+bool isVerbose() { return Verbose; }
 
 ArrayRef<std::string> reportPaths() { return *&Reports; }
 

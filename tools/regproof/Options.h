@@ -40,6 +40,8 @@ llvm::cl::OptionCategory &category();
 unsigned jobs();
 /// --timeout.
 double timeout();
+/// --verbose.
+bool isVerbose();
 /// --report.
 llvm::ArrayRef<std::string> reportPaths();
 /// --shard.

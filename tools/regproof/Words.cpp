@@ -43,7 +43,7 @@ std::vector<std::string> replayOptions(ArrayRef<TypedWord> Words) {
   for (const TypedWord &W : Words)
     if (!is_contained({"", "o", "out", "report", "draw", "dump-smt",
                        "dump-liveness", "j", "shard", "function", "source",
-                       "exclude", "survey"},
+                       "exclude", "survey", "verbose"},
                       W.Option))
       Kept.push_back(W.Text);
   return Kept;

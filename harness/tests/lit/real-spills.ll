@@ -1,9 +1,11 @@
 ; Spills and folds that the target's hooks do not call so, and the order of the
 ; stores that save variadic arguments.
 
-; RUN: regproof check %s -mtriple=i686-linux-gnu -mattr=-sse | FileCheck %s
-; RUN: regproof check %s -mtriple=x86_64-linux-gnu -mattr=+avx2 | FileCheck %s
-; RUN: regproof check %s -mtriple=aarch64-linux-gnu | FileCheck %s
+; DEFINE: %{check} = regproof check %s \
+; DEFINE:   --pass=machine-scheduler,greedy,virtregrewriter,stack-slot-coloring
+; RUN: %{check} -mtriple=i686-linux-gnu -mattr=-sse | FileCheck %s
+; RUN: %{check} -mtriple=x86_64-linux-gnu -mattr=+avx2 | FileCheck %s
+; RUN: %{check} -mtriple=aarch64-linux-gnu | FileCheck %s
 
 ; CHECK: 3 functions checked: 0 errors, 0 warnings{{$}}
 

@@ -69,7 +69,7 @@ bool Saboteur::Watcher::attack(MachineFunction &MF, const Checkpoint &At,
 
 void Saboteur::Watcher::observe(MachineFunction &MF, const Checkpoint &At) {
   Specimen After = specimenOf(MF, At.Assignment, Owner.Runs);
-  if (isProvedByDefault(At.Pass)) {
+  if (isRegisterPass(At.Pass)) {
     ProofResult Result = prove(*Before.Subject, *After.Subject, {});
     EXPECT_NE(Result.Verdict, ProofResult::Refuted)
         << describe(MF, At.Pass + ": " + Result.Message);

@@ -41,7 +41,7 @@ TEST_F(PassTable, RunsNamePassesOfThisLLVM) {
 
 TEST_F(PassTable, KnowsNothingOfOtherPasses) {
   for (StringRef Pass : {"", "my-pass"}) {
-    EXPECT_FALSE(isProvedByDefault(Pass));
+    EXPECT_FALSE(isRegisterPass(Pass));
     EXPECT_EQ(enginePassFor(Pass), Pass);
     EXPECT_EQ(localPassName(Pass), Pass);
   }

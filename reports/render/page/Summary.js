@@ -58,10 +58,20 @@ function rateTable(report) {
               'tr', {}, html('th', {}, 'Pass'),
               targets.map(([name]) => html('th', {}, name))),
           Object.keys(report.proofs)
+              .filter(pass => percentProved([report.proofs[pass]]) !== null)
               .map(
                   pass => html(
                       'tr', {}, html('td', {}, pass),
                       targets.map(([, totals]) => cell(totals.proofs[pass])))),
+          report.end_to_end > 0 &&
+              html(
+                  'tr', {}, html('th', {}, 'functions proved from end to end'),
+                  targets.map(
+                      ([, totals]) => html(
+                          'td', {},
+                          totals.end_to_end > 0 &&
+                              `${totals.proved_end_to_end} of ${
+                                  totals.end_to_end}`))),
           html(
               'tr', {class: 'faint'}, html('td', {}, 'functions'),
               targets.map(([, totals]) => html('td', {}, totals.functions)))));
