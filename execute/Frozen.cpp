@@ -116,12 +116,14 @@ Frozen::Frozen(const MachineFunction &MF, const oracle::Capture &C,
         std::string Request = Answer.contents();
         StringRef Bytes = Request;
         Object Result = Blank;
-        Error Failure =
-            finish(const_cast<MachineFunction &>(MF), C, Assignment,
-                   take<std::vector<OperandRef>>(Bytes).front(), Result);
-        if (Error E =
-                Answer.replace(Failure ? "-" + toString(std::move(Failure))
-                                       : "+" + pack(Result)))
+        std::string Reply;
+        if (Error Failure =
+                finish(const_cast<MachineFunction &>(MF), C, Assignment,
+                       take<std::vector<OperandRef>>(Bytes).front(), Result))
+          Reply = "-" + toString(std::move(Failure));
+        else
+          Reply = "+" + pack(Result);
+        if (Error E = Answer.replace(Reply))
           host::giveUp(toString(std::move(E)));
       });
       Builder.wait();

@@ -23,6 +23,7 @@ enum class Policy : uint8_t {
   Kept,       ///< Fewer than before is unknown.
   Fixed,      ///< Any difference is unknown.
   Unmodelled, ///< With any on either side, the step is unknown.
+  Untrue,     ///< Likewise, even if the models differ.
 };
 
 struct LegalityRule {

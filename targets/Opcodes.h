@@ -111,6 +111,8 @@ struct OpcodeFacts {
   bool (*ReadsFlags)(const OperandView &) = nullptr;
   /// Whether it keeps the bits above a vector result, where others clear them.
   bool KeepsAboveVector = false;
+  /// If not 0, it only clears what lies above so many bits of its results.
+  unsigned KeepsLowBits = 0;
   /// Whether a label before it only lets others name the address that it
   /// computes, so that the two may move together.
   bool OwnsItsLabel = false;
@@ -142,6 +144,8 @@ struct OpcodeFacts {
   /// known to be all.
   llvm::SmallVector<llvm::StringRef, 2> Needs;
   bool NeedsAreKnown = false;
+  /// Whether it may name registers that the subtarget lacks.
+  bool SkipsAbsentRegisters = false;
   std::optional<AccessShape> Access;
   /// Whether two of its results may go to one register, and whether one may go
   /// to that of an input though LLVM calls it early-clobber.

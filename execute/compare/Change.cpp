@@ -33,6 +33,7 @@ Hashes::Hashes(const Snapshot &S) {
       Hash = hash_combine(Hash, hashOf(S, Op));
   }
   std::vector<hash_code> Bodies;
+  Bodies.reserve(S.Blocks.size());
   for (const Block &B : S.Blocks)
     Bodies.push_back(
         hash_combine_range(Instrs.begin() + B.Begin, Instrs.begin() + B.End));

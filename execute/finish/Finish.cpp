@@ -116,16 +116,18 @@ static void resetOptions(MachineFunction &MF) {
   const_cast<TargetMachine &>(
       static_cast<const TargetMachine &>(MF.getTarget()))
       .setOptLevel(CodeGenOptLevel::None);
-  MF.getFunction().getContext().setDiagnosticHandlerCallBack(
-      [](const DiagnosticInfo *Info, void *) {
-        if (Info->getSeverity() != DS_Error)
-          return;
-        std::string Text;
-        raw_string_ostream OS(Text);
-        DiagnosticPrinterRawOStream Printer(OS);
-        Info->print(Printer);
-        report_fatal_error(Twine(Text), /*gen_crash_diag=*/false);
-      });
+  // Only the plain handler heeds a callback.
+  LLVMContext &Context = MF.getFunction().getContext();
+  Context.setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
+  Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *Info, void *) {
+    if (Info->getSeverity() != DS_Error)
+      return;
+    std::string Text;
+    raw_string_ostream OS(Text);
+    DiagnosticPrinterRawOStream Printer(OS);
+    Info->print(Printer);
+    report_fatal_error(Twine(Text), /*gen_crash_diag=*/false);
+  });
 }
 
 /// Adds what \p MF still needs of \p Pipeline to \p Passes.

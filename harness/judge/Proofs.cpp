@@ -102,7 +102,7 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
       hasTrait(Pass, KnownPass::Presumes))
     return leaveUnknown(Pass, "not-reproduced",
                         "the inputs for which the sides differ may break a "
-                        "promise, such as signext",
+                        "promise that the pass relies on, such as signext",
                         Options, Reporter);
   conclude(Pass, describe(Result, Before, After), Result, Options, Reporter);
 }

@@ -19,8 +19,8 @@ struct KnownPass {
     NeverSkips = 4,
     /// LLVM adds it whatever -start-before and its kin say.
     IgnoresLimits = 8,
-    /// It relies on promises that the model lacks, such as `signext`. So only a
-    /// run can refute it.
+    /// It relies on promises that the model lacks, such as `signext` or a stack
+    /// in the lower half of memory. So only a run can refute it.
     Presumes = 16,
   };
 
@@ -40,6 +40,7 @@ inline constexpr KnownPass KnownPasses[] = {
     {"peephole-opt", 0, "peephole-opts"},
     {"x86-optimize-leas", 0, "x86-optimize-LEAs"},
     {"x86-avoid-sfb", 0, "x86-avoid-SFB"},
+    {"x86-slh", KnownPass::Presumes},
     {"riscv-opt-w-instrs", KnownPass::Presumes},
     {"x86-fast-pre-tile-config", 0, "fastpretileconfig"},
     {"processimpdefs", 0, "process-imp-defs"},
@@ -70,6 +71,7 @@ inline constexpr KnownPass KnownPasses[] = {
     {"prologepilog", 0, "prolog-epilog"},
     {"machine-latecleanup", 0, "machine-late-instrs-cleanup"},
     {"postrapseudos", KnownPass::OnRegisters, "post-ra-pseudos"},
+    {"aarch64-speculation-hardening", KnownPass::Presumes},
     {"x86-expand-pseudo", 0, "x86-pseudo"},
     {"x86-fixup-bw-insts", 0, "x86-fixup-bw"},
     {"x86-fixup-leas", 0, "x86-fixup-LEAs"},

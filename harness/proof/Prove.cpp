@@ -25,6 +25,11 @@ static std::optional<ProofResult> findLostMask(const Snapshot &Before,
       return Op.Kind == OperandKind::RegMask;
     });
   };
+  auto CountMasks = [&](const Snapshot &S) {
+    return count_if(seq<InstrId>(S.Instrs.size()), [&](InstrId I) {
+      return S.Instrs[I].Is != Role::Bundle && HasMask(S, I);
+    });
+  };
   auto CalleeOf = [](const Snapshot &S, InstrId I) -> StringRef {
     for (const Operand &Op : S.operands(I))
       if (Op.Kind == OperandKind::Symbol)
@@ -39,14 +44,18 @@ static std::optional<ProofResult> findLostMask(const Snapshot &Before,
           return Before.Instrs[Old].IsCall &&
                  CalleeOf(Before, Old) == CalleeOf(After, New);
         });
-    if (!Same.empty() &&
-        all_of(Same, [&](InstrId Old) { return HasMask(Before, Old); }))
-      return ProofResult{ProofResult::Refuted,
-                         "a call lost its register mask, so the registers that "
-                         "it clobbers seem to survive it",
-                         "call-lost-mask",
-                         {*Same.begin()},
-                         {InstrId(New)}};
+    if (Same.empty() ||
+        !all_of(Same, [&](InstrId Old) { return HasMask(Before, Old); }))
+      continue;
+    // One that stood for two calls may leave its mask to the first.
+    bool IsLost = CountMasks(After) < CountMasks(Before);
+    return ProofResult{IsLost ? ProofResult::Refuted : ProofResult::Unknown,
+                       IsLost ? "a call lost its register mask, so the "
+                                "registers that it clobbers seem to survive it"
+                              : "a call without a register mask is new",
+                       "call-lost-mask",
+                       {*Same.begin()},
+                       {InstrId(New)}};
   }
   return std::nullopt;
 }

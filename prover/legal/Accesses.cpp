@@ -178,6 +178,29 @@ static hash_code placeKey(const MachineFrameInfo &Frame,
                            : hash_code(0);
 }
 
+/// Whether an access shortly before \p MI has the same memory operand and base,
+/// but another offset. One of the two operands is then untrue already.
+static bool repeatsMemoryOperand(const MachineInstr &MI) {
+  constexpr unsigned MaxDistance = 16;
+  auto Agree = [](const MachineOperand &A, const MachineOperand &B) {
+    return A.isReg() ? B.isReg() && A.getReg() == B.getReg()
+                     : A.isIdenticalTo(B);
+  };
+  unsigned Offset = MI.getDesc().getNumOperands() - 1, Distance = 0;
+  if (Offset < 1 || !MI.getOperand(Offset).isImm())
+    return false;
+  for (const MachineInstr *Earlier = MI.getPrevNode();
+       Earlier && Distance != MaxDistance; Earlier = Earlier->getPrevNode()) {
+    Distance += !Earlier->isMetaInstruction();
+    if (Earlier->getOpcode() == MI.getOpcode() && Earlier->hasOneMemOperand() &&
+        *Earlier->memoperands()[0] == *MI.memoperands()[0] &&
+        Agree(MI.getOperand(Offset - 1), Earlier->getOperand(Offset - 1)) &&
+        !Agree(MI.getOperand(Offset), Earlier->getOperand(Offset)))
+      return true;
+  }
+  return false;
+}
+
 /// A pass makes up memory operands only for spill slots, and passes the others
 /// on.
 static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
@@ -203,9 +226,12 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
     int64_t Size = sizeOf(*Access);
     hash_code Key = hash_combine(placeKey(Frame, *Access), Access->getOffset(),
                                  Size, Access->getAlign().value());
-    if (MI.hasOneMemOperand() && namesPlace(*Access) && Size &&
-        Size < Touched.Bytes)
+    if (!MI.hasOneMemOperand() || !namesPlace(*Access) || !Size)
+      continue;
+    if (Size < Touched.Bytes)
       In.raise({TooSmall, &MI, Key});
+    else if (repeatsMemoryOperand(MI))
+      In.raise({.Rule = TooSmall, .At = &MI, .Key = Key, .IsPrecedent = true});
   }
 }
 

@@ -48,7 +48,7 @@ oracle::InstrId ConcernCollector::idOf(const MachineInstr *MI) {
 void ConcernCollector::raise(const targets::Concern &C) {
   ConcernTally &Tally = Found[{&C.Rule, C.Key}];
   Tally = {C.Rule.IsSet ? 1 : Tally.Count + C.Amount, idOf(C.At), C.Detail,
-           C.IsPrecedent};
+           C.IsPrecedent && (!Tally.Count || Tally.IsPrecedent)};
 }
 
 /// Sets bit \p Index, and returns whether it was clear.
@@ -77,7 +77,8 @@ void ConcernCollector::inspect(const MachineInstr &MI) {
   if (MI.isMetaInstruction() || MI.isPHI())
     return;
   for (const MachineOperand &MO : MI.explicit_operands())
-    if (MCRegister R = physical(MO); R && isFirstSight(SeenRegisters, R.id()))
+    if (MCRegister R = physical(MO);
+        R && !Facts.SkipsAbsentRegisters && isFirstSight(SeenRegisters, R.id()))
       inspectRegisterNeeds(*this, MI, R);
   inspectOperands(*this, MI);
   inspectSharing(*this, MI);

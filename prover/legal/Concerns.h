@@ -18,6 +18,7 @@ struct ConcernTally {
   /// Of the last one that was raised.
   oracle::InstrId At = oracle::NoId;
   llvm::StringRef Detail;
+  /// Whether each was only a precedent.
   bool IsPrecedent = false;
 };
 

@@ -25,16 +25,18 @@ std::optional<Objection> findObjection(const Concerns &Before,
     const LegalityRule &Rule = *Id.first;
     bool IsForbidden =
         Rule.Is == Policy::Illegal || Rule.Is == Policy::Misencoded;
-    if (Rule.Is == Policy::Unmodelled ||
-        (Rule.Is != Policy::Kept && !Now.IsPrecedent &&
-         Now.Count > Before.lookup(Id).Count))
+    if (Rule.Is == Policy::Untrue)
+      Object(Objection::VoidsModel, Rule, Now, &Objection::After);
+    else if (Rule.Is == Policy::Unmodelled ||
+             (Rule.Is != Policy::Kept && !Now.IsPrecedent &&
+              Now.Count > Before.lookup(Id).Count))
       Object(IsForbidden ? Objection::Error : Objection::Doubt, Rule, Now,
              &Objection::After);
   }
   for (const auto &[Id, Then] : Before) {
     const LegalityRule &Rule = *Id.first;
     bool MustStay = Rule.Is == Policy::Kept || Rule.Is == Policy::Fixed;
-    if (Rule.Is == Policy::Misencoded)
+    if (Rule.Is == Policy::Misencoded || Rule.Is == Policy::Untrue)
       Object(Objection::VoidsModel, Rule, Then, &Objection::Before);
     else if (Rule.Is == Policy::Unmodelled ||
              (MustStay && After.lookup(Id).Count < Then.Count))

@@ -29,16 +29,20 @@ static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
   Register StackPointer = In.MF.getSubtarget()
                               .getTargetLowering()
                               ->getStackPointerRegisterToSaveRestore();
-  const MCPhysReg *AllSaved = In.MRI.getCalleeSavedRegs();
+  auto IsSaved = [&](Register R) {
+    for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); Saved && *Saved;
+         ++Saved)
+      if (In.TRI.regsOverlap(R, *Saved))
+        return true;
+    return false;
+  };
   return In.TII.isFrameInstr(MI) || (MI.isCall() && !MI.isReturn()) ||
          any_of(MI.operands(), [&](const MachineOperand &MO) {
            if (!MO.isReg() || !MO.getReg() ||
                (MI.isReturn() && MO.isImplicit()))
              return MO.isFI();
-           for (const MCPhysReg *Saved = AllSaved; Saved && *Saved; ++Saved)
-             if (In.TRI.regsOverlap(MO.getReg(), *Saved) &&
-                 (MO.isDef() || MO.readsReg()))
-               return true;
+           if ((MO.isDef() || MO.readsReg()) && IsSaved(MO.getReg()))
+             return true;
            return MO.getReg() == StackPointer;
          });
 }

@@ -198,9 +198,10 @@ prover::Value Context::symbol(unsigned Index, unsigned Width,
   if (isSpillSlot(MO))
     giveUp("spill-slot-escapes", "the address of a spill slot is taken");
   if (const MachineInstr &MI = *MO.getParent(); MO.isFI())
-    Stack.Escapes |=
-        !MI.isLifetimeMarker() && (!MI.mayLoadOrStore() || MI.isCall() ||
-                                   MI.isInlineAsm() || MI.getDesc().isPseudo());
+    Stack.Escapes |= MI.getOpcode() != TargetOpcode::LIFETIME_START &&
+                     MI.getOpcode() != TargetOpcode::LIFETIME_END &&
+                     (!MI.mayLoadOrStore() || MI.isCall() || MI.isInlineAsm() ||
+                      MI.getDesc().isPseudo());
   if (MO.isFI() && MO.getIndex() >= 0)
     return local(MO.getIndex(), Width);
   uint64_t Label = symbolLabel(Index, TargetFlags);

@@ -1,4 +1,5 @@
 #include "prover/lower/Registers.h"
+#include "targets/Opcodes.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 
@@ -51,12 +52,12 @@ void RegisterFile::findUsedCells(const MachineFunction &MF,
       if (MachineOperand::clobbersPhysReg(Mask, R.id()) && !AllReserved[R.id()])
         for (RegisterPart P : Bits.parts(R.id()))
           Use[P.Cell] = Named;
-  for (const Operand &Op : Code.Operands) {
+  auto Note = [&](const Operand &Op) {
     Register R = Op.reg().id();
     if (R.isVirtual())
       R = Assignment ? Register(Assignment->getPhys(R)) : Register();
     if (!R)
-      continue;
+      return;
     const RegisterParts &Parts = Bits.parts(R);
     for (RegisterPart P : Parts) {
       // A tuple is reserved if any of its members is.
@@ -67,7 +68,20 @@ void RegisterFile::findUsedCells(const MachineFunction &MF,
       Use[P.Cell] |=
           Named | (Op.IsDef ? Written : 0) | (IsReserved ? Reserved : 0);
     }
-  }
+  };
+  auto MustKeepAbove = [&](const Operand &Op, unsigned Width) {
+    return any_of(Code.CalleeSaved, [&](Reg R) {
+      return TRI.regsOverlap(R.id(), Op.reg().id()) &&
+             width(Bits.parts(R.id())) > Width;
+    });
+  };
+  // What clears the tops of all registers, absent ones too, names none of them.
+  const targets::OpcodeTable Opcodes(MF);
+  for (auto [Id, I] : enumerate(Code.Instrs))
+    for (unsigned Kept = Opcodes[I.Opcode].KeepsLowBits;
+         const Operand &Op : Code.operands(Id))
+      if (!Kept || !Op.IsDef || MustKeepAbove(Op, Kept))
+        Note(Op);
 
   // Assembly that asks for a reserved register gives it to the compiler.
   for (auto [Id, I] : enumerate(Code.Instrs))
@@ -244,11 +258,12 @@ void RegisterFile::copy(ArrayRef<RegisterPart> Parts, const Carried &From) {
     Value Hidden;
     if (P.Rest == Above::Cleared && Index < From.Hidden.size()) {
       auto [Source, Bits] = From.Hidden[Index];
-      // A copy from another bank always becomes an instruction.
-      if (Source != P.In && Source != Bank::Other)
-        Hidden = Out.terms().zero(Out.width(P.Cell) - P.Width);
-      else
+      // A copy from another bank becomes an instruction, unless a pass looks
+      // through it while the function is in SSA form.
+      if (Source == P.In || Source == Bank::Other)
         Hidden = Out.terms().keepZeros(Bits);
+      else if (!MRI.isSSA())
+        Hidden = Out.terms().zero(Out.width(P.Cell) - P.Width);
     }
     writePart(P, shareOf(Out.terms(), From.Bits, At, P), Hidden);
     At += P.Width;

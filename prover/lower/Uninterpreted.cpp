@@ -388,6 +388,15 @@ void Application::writeResults(NodeId N) {
     I.Branch = {C.Out.terms().value({N, fieldOffset(BranchField), 1})};
 }
 
+/// Whether \p MI stands for a call of the runtime with a convention of its own,
+/// as for the address of a thread's variables.
+static bool callsHelper(const MachineInstr &MI) {
+  return MI.getDesc().isPseudo() && !MI.getDesc().isVariadic() &&
+         !MI.getDesc().isReturn() &&
+         none_of(MI.operands(),
+                 [](const MachineOperand &MO) { return MO.isRegMask(); });
+}
+
 static Marker markerOf(const MachineInstr &MI) {
   switch (MI.getOpcode()) {
   case TargetOpcode::CFI_INSTRUCTION:
@@ -420,8 +429,9 @@ void Application::lower() {
   if (Addressed && !SpillSlots.empty())
     N.Payload = slotLabel(N.Payload);
   N.HasAddress = Addressed && SpillSlots.empty();
-  N.IsOpaque = N.Does == Effect::Stores
-                   ? I.mayBeSpill()
+  N.IsOpaque = N.Does == Effect::Stores ? I.mayBeSpill()
+               : N.Does == Effect::Calls
+                   ? callsHelper(MI)
                    : N.Does == Effect::Reads && MI.memoperands_empty() &&
                          !MI.isInlineAsm();
   N.IsVital =

@@ -147,8 +147,8 @@ struct Node {
   bool IsDisjoint : 1 = false;
   /// An Apply that may equal itself with the arguments in some other order.
   bool MayPermute : 1 = false;
-  /// A Symbol that may equal another, a store that may be a spill, or a load
-  /// that may be volatile.
+  /// A Symbol that may equal another, a store that may be a spill, a load
+  /// that may be volatile, or a call that may only compute a value.
   bool IsOpaque : 1 = false;
   /// A marker that no pass has a reason to drop, such as CFI.
   bool IsVital : 1 = false;

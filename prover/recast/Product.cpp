@@ -43,9 +43,11 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
     return std::nullopt;
 
   std::array<std::unique_ptr<ProgramCopy>, 2> Copies;
-  if (How.Layout &&
-      !(Copies[AfterSide] = unframe(Old, After, *How.Layout, Refusal)))
-    return std::nullopt;
+  if (How.Layout) {
+    Copies[AfterSide] = unframe(Old, After, *How.Layout, Refusal);
+    if (!Copies[AfterSide])
+      return std::nullopt;
+  }
   bool RecastsBoth = !How.Points.empty() || How.HeedsTests;
   if (RecastsBoth) {
     const Program &From = How.Layout ? Copies[AfterSide]->Code : New;

@@ -143,7 +143,9 @@ void Splicer::copyNode(NodeId Id, Node N) {
   }
   if (N.Kind == Op::Local && !Options.Frame.empty()) {
     auto [Object, Offset] = Options.Frame[N.Payload];
-    uint16_t Width = P.Cells[P.Stack->StackPointer].Width;
+    // A narrower address is the low part of a wider one.
+    CellId Pointer = P.Stack->StackPointer;
+    uint16_t Width = Pointer == NoId ? 64 : P.Cells[Pointer].Width;
     N.Payload = Object;
     Value Base = Out.terms().value({Out.add(N), 0, Width});
     return Copy.replace(
@@ -163,7 +165,7 @@ bool Splicer::copySegment(SegmentId S, unsigned Leg, OpenEdge &Way,
                           bool KeepsBranch) {
   const Segment &Own = P.Segments[S];
   if (Options.HeedsTests && Open.empty())
-    for (auto [C, Bits] : findTestedValues(P, S))
+    for (const auto &[C, Bits] : findTestedValues(P, S))
       Out.write(C, 0,
                 Out.terms().constant(Bits.getZExtValue(), Bits.getBitWidth()));
   // An event may observe an Incoming that is numbered after it.

@@ -192,7 +192,10 @@ std::vector<Point> findPoints(const Program &Before, const Program &After) {
   for (unsigned Index = 0; Index != Points.size(); ++Index) {
     Walk Old(Before, BeforeSide, Points[Index].Before.front());
     Walk New(After, AfterSide, Points[Index].After.front());
-    if (!align(Old, New) || (Budget -= Old.Operations + New.Operations + 1) < 0)
+    if (!align(Old, New))
+      return {};
+    Budget -= Old.Operations + New.Operations + 1;
+    if (Budget < 0)
       return {};
     // A folded branch may have either polarity.
     auto Differs = [&](unsigned Depth, unsigned B, unsigned A) {

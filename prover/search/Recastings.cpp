@@ -115,7 +115,9 @@ Recasting guessRecasting(Flow &Before, const Flow &After) {
   const Program &Old = Before.program(), &New = After.program();
   Recasting How;
   if (!Old.Stack->IsLaidOut && New.Stack->IsLaidOut)
-    How.Layout = guessLayout(Before, After);
+    How.Layout = Old.Stack->Refusal.empty() && New.Stack->Refusal.empty()
+                     ? guessLayout(Before, After)
+                     : FrameLayout();
   else
     How.Frame = guessPlacements(Old, New);
   How.DropsLifetimes = hasLifetimes(Old) && !hasLifetimes(New);

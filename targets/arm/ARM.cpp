@@ -46,6 +46,8 @@ ARMDescription::driver(const MCSubtargetInfo &STI) const {
       {"thumb2-it", "t2IT"},
       {"arm-mve-vpt", "MVE_VPST MVE_VPT*"},
       {"arm-cp-islands", "CONSTPOOL_ENTRY JUMPTABLE_*"}};
+  if (!STI.checkFeatures("+v4t"))
+    return std::nullopt;
   constexpr uint32_t ThumbState = 0x20, IfThenState = 0x0600fc00;
   bool IsThumb = STI.checkFeatures("+thumb-mode");
   // An application processor runs all that came before Armv8.1-M.

@@ -1,4 +1,4 @@
-/* The driver for ARM, in the Thumb that every processor has. See
+/* The driver for ARM, in the Thumb that every processor since Armv4T has. See
    targets/Driver.h. */
 
 .syntax unified

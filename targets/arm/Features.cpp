@@ -9,7 +9,8 @@ using namespace llvm;
 namespace regproof::targets::arm {
 
 constexpr FeatureRow Rows[] = {
-    {"B Bcc BX_RET TAILJMP* BFC MOV[ri] MOVr_TC MOVi16 MOVTi16 MOVi32imm MOVsi "
+    {"B Bcc BX_RET TAILJMP* BFC MOV[ri] MOVr_TC MOVi16 MOVTi16 MOVi32imm "
+     "MOVs[ir] "
      "MOVCC* MVN[riC]* ???r[ri] ???rsi CMNzrr MUL [SU]XT[BH] [LS][DT]R* "
      "[LS][DT]M* !LDRLIT* !V*",
      "-thumb-mode"},
@@ -24,7 +25,8 @@ constexpr FeatureRow Rows[] = {
     {"MUL", "+v6"},
     {"MOVi16 MOVTi16 MOVCCi16 BFC", "+v6t2"},
     {"t2MOVi16 t2MOVTi16 t2MOVi32imm t2B", "+v8m"},
-    {"VMOVS VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] V[LS][DT]M[SDQ]*",
+    {"VMOVS VSETLNi32 VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] "
+     "V[LS][DT]M[SDQ]*",
      "+fpregs"},
     {"V[LS][DT]RH", "+fpregs16"},
     {"VMOVD", "+fpregs64"},
@@ -42,6 +44,7 @@ constexpr StringLiteral Added =
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
   Facts.addNeeds(Name, Rows);
   Facts.NeedsAreKnown = Facts.Exact || matches(Name, Added);
+  Facts.SkipsAbsentRegisters = Name.starts_with("VSCCLRM");
 }
 
 } // namespace regproof::targets::arm

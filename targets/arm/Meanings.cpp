@@ -89,10 +89,21 @@ static std::optional<Bits> shiftAsEncoded(SymbolicInstr &I, Bits V,
   return I.shift(Shifts[Kind - 1].second, V, By);
 }
 
+/// Operand \p At, shifted by the register after it as the number after that
+/// says.
+static std::optional<Bits> shiftByRegister(SymbolicInstr &I, unsigned At) {
+  uint64_t Kind = I.imm(At + 2);
+  if (!Kind || Kind > std::size(Shifts))
+    return std::nullopt;
+  return I.opaque(Shifts[Kind - 1].first, {I.in(At, 32), I.in(At + 1, 8)}, 32);
+}
+
 /// Input \p Nth, shifted if an encoded shift follows it.
 static std::optional<Bits> shifted(const Computation &C, unsigned Nth) {
   if (C.numInputs() == Nth + 1)
     return C.in(Nth);
+  if (C.numInputs() == Nth + 3)
+    return shiftByRegister(C.I, C.input(Nth));
   uint64_t Shift = C.I.imm(C.input(Nth + 1));
   return shiftAsEncoded(C.I, C.in(Nth), Shift & 7, Shift >> 3);
 }
@@ -164,11 +175,12 @@ static void addLogic(MeaningTable &T) {
   addComputing(T, "MVNi t2MVNi MVNr t2MVNr tMVN", [](const Computation &C) {
     return C.logic(C.I.compute(BitOp::Xor, C.in(0), C.I.allOnes(32)));
   });
-  addComputing(T, "MOVr MOVr_TC tMOVr tMOVSr t2MOVr MOVi t2MOVi tMOVi8 MOVsi",
-               [](const Computation &C) {
-                 std::optional<Bits> V = shifted(C, 0);
-                 return V && C.logic(*V);
-               });
+  addComputing(
+      T, "MOVr MOVr_TC tMOVr tMOVSr t2MOVr MOVi t2MOVi tMOVi8 MOVsi MOVsr",
+      [](const Computation &C) {
+        std::optional<Bits> V = shifted(C, 0);
+        return V && C.logic(*V);
+      });
   for (auto [Index, Shift] : enumerate(Shifts)) {
     addComputing(T, formatv("t2{0}ri t{0}ri", Shift.first),
                  [Kind = Index + 1](const Computation &C) {
@@ -245,6 +257,16 @@ static void addMoves(MeaningTable &T) {
     I.out(1, I.slice(Both, 32, 32));
     return true;
   });
+  addPlain(T, "VSETLNi32 MVE_VMOV_to_lane_32", [](SymbolicInstr &I) {
+    unsigned Count = I.width(0) / 32;
+    if (uint64_t(I.imm(3)) >= Count)
+      return false;
+    Bits Old = I.in(1, I.width(0));
+    I.out(0, I.concat(to_vector(map_range(seq(Count), [&](unsigned Lane) {
+      return Lane == I.imm(3) ? I.in(2, 32) : I.slice(Old, 32 * Lane, 32);
+    }))));
+    return true;
+  });
   addPlain(T, "VORRd VORRq MVE_VORR", [](SymbolicInstr &I) {
     // MVE's own predicate stands where the others have the condition code.
     bool Moves = I.isSameRegister(1, 2) && I.isZero(4) &&
@@ -289,6 +311,7 @@ static void addChoices(MeaningTable &T) {
   Add("MOVCCsi", [](SymbolicInstr &I) {
     return shiftAsEncoded(I, I.in(2, 32), I.imm(3) & 7, I.imm(3) >> 3);
   });
+  Add("MOVCCsr", [](SymbolicInstr &I) { return shiftByRegister(I, 2); });
   for (auto [Index, Shift] : enumerate(Shifts))
     Add("t2MOVCC" + Shift.first.lower(), [Kind = Index + 1](SymbolicInstr &I) {
       return shiftAsEncoded(I, I.in(2, 32), Kind, I.imm(3));

@@ -1,7 +1,7 @@
 // IT and VPT predicate whatever comes next, so that must agree with them.
 
-#include "targets/Inspection.h"
 #include "targets/arm/ARM.h"
+#include "targets/generic/Checks.h"
 
 using namespace llvm;
 
@@ -13,6 +13,8 @@ constexpr LegalityRule WrongPredicate{
 constexpr LegalityRule HiddenFlags{"misencoded", Policy::Misencoded,
                                    "outside an IT block, a narrow instruction "
                                    "sets the flags without saying so"};
+constexpr LegalityRule UnreadHiddenFlags{"misencoded", Policy::Doubtful,
+                                         HiddenFlags.Clause};
 constexpr LegalityRule FeignedFlags{
     "misencoded", Policy::Misencoded,
     "under a predicate, a narrow instruction does not set the flags, though it "
@@ -89,7 +91,11 @@ static void checkBlocks(Inspection &In) {
         Strays[Predicate >= VectorThen].push_back(&MI);
       else if (Predicate == Always && (Traits & SetsFlagsOutsideIT) &&
                deniesFlags(MI))
-        In.raise({HiddenFlags, &MI});
+        In.raise(
+            {mayReadFlags(In, MI, [](const MachineInstr &) { return true; })
+                 ? HiddenFlags
+                 : UnreadHiddenFlags,
+             &MI});
     }
     if (!Pending.empty())
       In.raise({WrongPredicate, &MBB.instr_back()});

@@ -88,6 +88,12 @@ void checkUnmodelled(Inspection &In, const MachineInstr &MI) {
       {NotModelled, &MI, MI.getOpcode(), 1, In.TII.getName(MI.getOpcode())});
 }
 
+void checkUntrue(Inspection &In, const MachineInstr &MI) {
+  static constexpr LegalityRule Untrue{NotModelled.Name, Policy::Untrue,
+                                       NotModelled.Clause};
+  In.raise({Untrue, &MI, MI.getOpcode(), 1, In.TII.getName(MI.getOpcode())});
+}
+
 void checkOwnAddress(Inspection &In, const MachineInstr &MI) {
   if (MI.getOperand(1).isImm())
     checkUnmodelled(In, MI);
@@ -102,12 +108,9 @@ void checkTiedApart(Inspection &In, const MachineInstr &MI) {
           In.raise({SharedRegister, &MI});
 }
 
-void checkKeptFlags(Inspection &In, const MachineInstr &MI,
-                    bool (*Heeds)(const MachineInstr &)) {
+bool mayReadFlags(const Inspection &In, const MachineInstr &MI,
+                  bool (*Heeds)(const MachineInstr &)) {
   MCRegister Flags = In.Registers.Flags;
-  const MachineOperand *Def = MI.findRegisterDefOperand(Flags, nullptr);
-  if (!Def || Def->isDead())
-    return;
   bool MayBeRead = false;
   const MachineInstr *Next = MI.getNextNode();
   for (; Next; Next = Next->getNextNode()) {
@@ -120,7 +123,14 @@ void checkKeptFlags(Inspection &In, const MachineInstr &MI,
   if (!Next)
     for (const MachineBasicBlock *Succ : MI.getParent()->successors())
       MayBeRead |= !In.MRI.tracksLiveness() || Succ->isLiveIn(Flags);
-  if (MayBeRead)
+  return MayBeRead;
+}
+
+void checkKeptFlags(Inspection &In, const MachineInstr &MI,
+                    bool (*Heeds)(const MachineInstr &)) {
+  const MachineOperand *Def =
+      MI.findRegisterDefOperand(In.Registers.Flags, nullptr);
+  if (Def && !Def->isDead() && mayReadFlags(In, MI, Heeds))
     In.raise({NotModelled, &MI, 0, 1,
               "a flag that an instruction keeps may be read"});
 }

@@ -25,12 +25,18 @@ inline constexpr LegalityRule SharedRegister{
 
 /// For an opcode that depends on more than its operands say.
 void checkUnmodelled(Inspection &In, const llvm::MachineInstr &MI);
+/// For one that does something else than the model says.
+void checkUntrue(Inspection &In, const llvm::MachineInstr &MI);
 /// For one that is relative to itself if a number stands in place of its
 /// symbol.
 void checkOwnAddress(Inspection &In, const llvm::MachineInstr &MI);
 /// For an access that may update its base, or has a register tied in some other
 /// way.
 void checkTiedApart(Inspection &In, const llvm::MachineInstr &MI);
+/// Whether an instruction for which \p Heeds holds may read the flags as \p MI
+/// leaves them.
+bool mayReadFlags(const Inspection &In, const llvm::MachineInstr &MI,
+                  bool (*Heeds)(const llvm::MachineInstr &));
 /// For an instruction that keeps some flags, though LLVM says it defines all.
 /// \p Heeds says whether a reader of the flags may look at those.
 void checkKeptFlags(Inspection &In, const llvm::MachineInstr &MI,

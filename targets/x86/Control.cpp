@@ -15,7 +15,7 @@ static void addStack(MeaningTable &T, unsigned W) {
     T.add(Loads ? formatv("PUSH{0}rmm", W)
                 : formatv("PUSH{0}r PUSH{0}rmr PUSH{0}i PUSH{0}i32", W),
           [=](SymbolicInstr &I) {
-            if (W != I.PointerWidth || I.isOrdered())
+            if (W != I.stackPointer().Width || I.isOrdered())
               return false;
             Bits Top = Moved(I, -1);
             I.store({Top}, Loads ? I.load(addressAt(I, 0), W) : I.in(0, W));
@@ -23,7 +23,7 @@ static void addStack(MeaningTable &T, unsigned W) {
             return true;
           });
   T.add(formatv("POP{0}r", W), [=](SymbolicInstr &I) {
-    if (W != I.PointerWidth || I.isOrdered() ||
+    if (W != I.stackPointer().Width || I.isOrdered() ||
         I.registerName(0).ends_with("SP"))
       return false;
     I.out(0, I.load({I.stackPointer()}, W));

@@ -61,6 +61,11 @@ constexpr StringLiteral Added =
     "MMX_MOVQ64* LD_Fp??m ST_Fp??m ST_FpP80m TILELOADD TILESTORED "
     "TILELOADD_EVEX TILESTORED_EVEX";
 
+bool X86Description::provides(const MachineFunction &MF, StringRef Need) const {
+  return Description::provides(MF, Need) ||
+         (Need == "+cmov" && Description::provides(MF, "+64bit-mode"));
+}
+
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
   Facts.addNeeds(Name, Rows);
   Facts.NeedsAreKnown =

@@ -123,6 +123,15 @@ static void checkCount(Inspection &In, const MachineInstr &MI) {
     checkKeptFlags(In, MI, [](const MachineInstr &) { return true; });
 }
 
+/// Whether an address with this base and no index may still have the byte that
+/// holds a scale.
+static bool mayNeedSib(const Inspection &In, const MachineOperand &From) {
+  if (MCRegister R = In.physical(From))
+    return In.TRI.getEncodingValue(R) % 8 == 4;
+  // Only with 64 bits does an absolute address, or an allocatable base.
+  return !From.isReg() || In.MF.getSubtarget().getTargetTriple().isArch64Bit();
+}
+
 static void checkAddressAt(Inspection &In, const MachineInstr &MI,
                            unsigned First) {
   if (First + MemoryParts > MI.getNumOperands())
@@ -134,10 +143,8 @@ static void checkAddressAt(Inspection &In, const MachineInstr &MI,
       !MI.getOperand(First + SegmentRegister).isReg())
     return In.raise({OddAddress, &MI, MI.getOpcode()});
   const MachineOperand &From = MI.getOperand(First + Base);
-  // Such an address has no SIB byte to hold a scale.
-  bool IsAbsolute32 = From.isReg() && !From.getReg() && !Scaled.getReg() &&
-                      In.MF.getSubtarget().getTargetTriple().isArch32Bit();
-  if ((!IsAbsolute32 && !is_contained({1, 2, 4, 8}, By.getImm())) ||
+  if ((!is_contained({1, 2, 4, 8}, By.getImm()) &&
+       (Scaled.getReg() || mayNeedSib(In, From))) ||
       (Scaled.getReg() && isRip(In, From)) || isRip(In, Scaled) ||
       (In.physical(Scaled) &&
        matches(In.TRI.getName(In.physical(Scaled)), "[ER]SP")))
@@ -233,6 +240,9 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
           Name,
           "WR[FG]SBASE* SWAPGS LAHF PUSHF* RDFLAGS* AA[AS] DA[AS] J*CXZ LOOP*"))
     Facts.Checks.push_back(checkUnmodelled);
+  // It sets the stack pointer until it is expanded, and then no longer.
+  if (Name.starts_with("EH_RETURN"))
+    Facts.Checks.push_back(checkUntrue);
   if (matches(Name, "MOV??ImmSExti8"))
     Facts.FunctionChecks.push_back(checkNothingBelowStack);
   if (Name == "SAHF")

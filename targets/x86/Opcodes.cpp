@@ -88,6 +88,7 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   // Only the VEX and EVEX forms clear.
   Facts.KeepsAboveVector =
       !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");
+  Facts.KeepsLowBits = Name == "VZEROUPPER" ? 128 : 0;
   describeAlignment(Name, Facts);
   describeCommuting(Name, Facts);
   describeSpill(Name, Facts);

@@ -64,7 +64,9 @@ void X86Description::inspectSymbol(Inspection &In,
   enum : uint8_t { Relative, Called, Far, Absolute } Reach = Absolute;
   if (At >= Displacement && isRip(In, MI.getOperand(At - Displacement)))
     Reach = Relative;
-  else if (!At && (MI.getDesc().isCall() || MI.getDesc().isBranch()))
+  else if (MI.getOpcode() == TargetOpcode::PATCHABLE_TAIL_CALL
+               ? At == 1
+               : !At && (MI.getDesc().isCall() || MI.getDesc().isBranch()))
     Reach = Called;
   else if (Traits & IsFarReaching)
     Reach = Far;

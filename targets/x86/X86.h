@@ -16,6 +16,8 @@ public:
   const MeaningTable &meanings() const override;
   void describeOpcode(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts) const override;
+  bool provides(const llvm::MachineFunction &MF,
+                llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
   std::optional<RunDriver>

@@ -39,7 +39,7 @@ TEST(Confirmation, RunsBothSidesOnEachTarget) {
        "$f12_f"}};
   for (const Case &C : Cases) {
     ProofResult Result =
-        Original(C.On, C.Body).judge({{C.From, C.To}}, /*Confirm=*/true);
+        Original(C.On, C.Body).judge({{C.From, C.To}}, /*Runs=*/true);
     ASSERT_EQ(Result.Verdict, ProofResult::Refuted) << C.On.Triple;
     EXPECT_EQ(Result.Confirmed, true)
         << C.On.Triple << ": " << Result.Notes.back();

@@ -81,8 +81,8 @@ constexpr StringRef NeedsContext =
     "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|preidx|pci$"
     "|pcrel$|^(CMOV_|ADRP|MOVaddr|LOADgot)";
 /// These entries say only which forms are the same operation.
-constexpr StringRef NamesOnly =
-    "^VFN?M|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|(LS.|ASR|ROR)rr)|^tROR$";
+constexpr StringRef NamesOnly = "^VFN?M|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
+                                "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
 
 /// Tests the entries whose names \p Selected matches and \p Excluded does not.
 void testEntries(const MachineChoice &On, StringRef Selected,
