@@ -38,6 +38,8 @@ struct LegalityRule {
   /// Whether the pass that lays out the frame is exempt. Its proof covers all
   /// that the rule is about.
   bool LapsesAtLayout = false;
+  /// The pass that must leave no such concern, if LLVM lets earlier ones.
+  llvm::StringLiteral MendedBy = "";
 };
 
 struct Concern {

@@ -96,6 +96,8 @@ struct OpcodeFacts {
   bool ChoosesByPredicate = false;
   /// Whether it moves the stack pointer, though no operand says so.
   bool MovesStackUnseen = false;
+  /// How many bytes it pushes, if passes use it for the arguments of calls.
+  unsigned Pushes = 0;
   /// Whether it is data, or only says how the instructions after it run.
   bool IsData = false, OpensBlock = false;
 

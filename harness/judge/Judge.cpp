@@ -106,10 +106,12 @@ void FunctionJudge::judgeProof(const Checkpoint &At, bool Changed) {
   if (Runnable && Proved.Subject)
     makeRunnable(*Proved.Subject, Versions.function(),
                  Versions.current().Captured, At.Assignment);
-  if (Proves && Changed)
+  if (!Proves || refuteUnmended(At.Pass, Proved, Options, Out))
+    return;
+  if (Changed)
     provePass(At.Pass, Before, Proved, Liveness.healthBefore().isBroken(),
               Options, Out);
-  else if (Proves && !At.WasSkipped)
+  else if (!At.WasSkipped)
     Out.decided(At.Pass, {StepResult::Unchanged});
 }
 

@@ -2,7 +2,9 @@
 #include "harness/judge/Describe.h"
 #include "harness/judge/Identity.h"
 #include "harness/passes/Table.h"
+#include "harness/proof/Explain.h"
 #include "harness/proof/TryOut.h"
+#include "prover/legal/Objection.h"
 
 using namespace llvm;
 using regproof::reports::Finding;
@@ -61,6 +63,21 @@ static void conclude(StringRef Pass, Finding F, const ProofResult &Proof,
 void leaveUnknown(StringRef Pass, StringRef Rule, const Twine &Reason,
                   const JudgeOptions &Options, Listener &Reporter) {
   conclude(Pass, unproved(Rule, Reason), {}, Options, Reporter);
+}
+
+bool refuteUnmended(StringRef Pass, const ProofSide &After,
+                    const JudgeOptions &Options, Listener &Reporter) {
+  std::optional<prover::Objection> Why =
+      After.Subject ? prover::findUnmended(After.Subject->Legality, Pass)
+                    : std::nullopt;
+  if (!Why)
+    return false;
+  ProofResult Result{.Verdict = ProofResult::Refuted,
+                     .Message = Why->Message,
+                     .Rule = Why->Rule.str(),
+                     .After = {Why->After}};
+  conclude(Pass, describe(Result, After, After), Result, Options, Reporter);
+  return true;
 }
 
 void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,

@@ -45,4 +45,14 @@ std::optional<Objection> findObjection(const Concerns &Before,
   return Gravest;
 }
 
+std::optional<Objection> findUnmended(const Concerns &After, StringRef Pass) {
+  for (const auto &[Id, Now] : After)
+    if (const LegalityRule &Rule = *Id.first; Rule.MendedBy == Pass)
+      return Objection{.Is = Objection::Error,
+                       .Rule = Rule.Name,
+                       .Message = (Rule.Clause + ", and none will").str(),
+                       .After = Now.At};
+  return std::nullopt;
+}
+
 } // namespace regproof::prover

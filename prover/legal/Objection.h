@@ -23,6 +23,10 @@ struct Objection {
 std::optional<Objection>
 findObjection(const Concerns &Before, const Concerns &After, bool LaysOutFrame);
 
+/// An error, if \p Pass has left what it is there to mend.
+std::optional<Objection> findUnmended(const Concerns &After,
+                                      llvm::StringRef Pass);
+
 } // namespace regproof::prover
 
 #endif

@@ -57,10 +57,11 @@ const MachineInstr &Context::turnTo(InstrId Id) {
   Out.setFrameFlags(
       MI.getFlag(MachineInstr::FrameSetup) ||
           (MI.getFlag(MachineInstr::FrameDestroy) && !Stack.UnwindsByPrologue),
-      Code.HasFrame && (Opcodes[MI.getOpcode()].MovesStackUnseen ||
-                        any_of(MI.all_defs(), [&](const MachineOperand &MO) {
-                          return MO.getReg() == StackPointer;
-                        })));
+      Code.HasFrame && !MI.getDesc().isCall() &&
+          (Opcodes[MI.getOpcode()].MovesStackUnseen ||
+           any_of(MI.all_defs(), [&](const MachineOperand &MO) {
+             return MO.getReg() == StackPointer;
+           })));
   return MI;
 }
 

@@ -1,6 +1,7 @@
 #include "prover/lower/Positions.h"
 #include "compat/Facts.h"
 #include "prover/lower/UnwindRules.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 
 using namespace llvm;
 
@@ -49,6 +50,44 @@ static void addFrameOperands(Context &C, const MachineInstr &MI) {
     Observe(CFI.getRegister());
 }
 
+/// The next instruction that is CFI or moves the stack pointer, going by
+/// \p Step.
+template <typename Fn>
+static const MachineInstr *nextOnStack(const Context &C, const MachineInstr &MI,
+                                       Fn Step) {
+  const MachineInstr *Next = Step(MI);
+  while (Next && !Next->isCFIInstruction() && !Next->isCall() &&
+         !Next->modifiesRegister(C.StackPointer, &C.TRI))
+    Next = Step(*Next);
+  return Next;
+}
+
+/// Whether the unwinder finds the frame from the stack pointer.
+static bool unwindsByStackPointer(const Context &C) {
+  return !C.MF.getSubtarget().getFrameLowering()->hasFP(C.MF);
+}
+
+bool describesPush(const Context &C, const MachineInstr &MI) {
+  if (C.InCallSequence.empty() || !MI.isCFIInstruction() ||
+      !MI.getOperand(0).isCFIIndex())
+    return false;
+  const MCCFIInstruction &CFI =
+      C.MF.getFrameInstructions()[MI.getOperand(0).getCFIIndex()];
+  const MachineInstr *Push =
+      nextOnStack(C, MI, [](auto &At) { return At.getPrevNode(); });
+  return CFI.getOperation() == MCCFIInstruction::OpAdjustCfaOffset && Push &&
+         C.Opcodes[Push->getOpcode()].Pushes &&
+         CFI.getOffset() == C.Opcodes[Push->getOpcode()].Pushes &&
+         unwindsByStackPointer(C);
+}
+
+static bool lacksCfi(const Context &C, const MachineInstr &Push) {
+  const MachineInstr *Next =
+      nextOnStack(C, Push, [](auto &At) { return At.getNextNode(); });
+  return C.MF.needsFrameMoves() && unwindsByStackPointer(C) &&
+         !(Next && describesPush(C, *Next));
+}
+
 void lowerPositionBefore(Context &C) {
   const MachineInstr &MI = *C.Captured.Instrs[C.Current];
   if ((MI.getPreInstrSymbol() && !C.Opcodes[MI.getOpcode()].OwnsItsLabel) ||
@@ -91,7 +130,7 @@ void lowerPositionAfter(Context &C, InstrId I) {
     bool IsStack = Cell == C.Stack.StackPointer;
     // A push of an argument frees nothing, and its call sees where it has led.
     if (IsStack && !C.InCallSequence.empty() && C.InCallSequence[I] &&
-        MI.mayStore() && C.Opcodes[MI.getOpcode()].Exact)
+        MI.mayStore() && C.Opcodes[MI.getOpcode()].Exact && !lacksCfi(C, MI))
       continue;
     C.turnTo(I);
     C.Out.add({.Does = Effect::Other,

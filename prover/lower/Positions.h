@@ -8,6 +8,10 @@
 
 namespace regproof::prover {
 
+/// Whether \p MI is the CFI that a push of an argument must have before there
+/// is a frame. The two count as one instruction.
+bool describesPush(const Context &C, const llvm::MachineInstr &MI);
+
 /// The registers that the current instruction describes to an unwinder. Gives
 /// up if its own address matters.
 void lowerPositionBefore(Context &C);

@@ -197,8 +197,9 @@ InstrId Walker::lowerUnit(InstrId First, InstrId End,
   const MachineInstr &MI = *C.Captured.Instrs[First];
   if (Next != First + 1) {
     lowerParallelCopies(C, First, Next);
-  } else if (lowerCallFrame(C) || (MI.isCFIInstruction() && C.Directives &&
-                                   C.Directives->restates(MI))) {
+  } else if (lowerCallFrame(C) || describesPush(C, MI) ||
+             (MI.isCFIInstruction() && C.Directives &&
+              C.Directives->restates(MI))) {
     return Next;
   } else if (!lowerMove(C)) {
     When = lowerInstruction(C);

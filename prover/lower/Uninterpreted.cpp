@@ -42,6 +42,7 @@ private:
   std::optional<Value> keptResult(unsigned At);
   void pinRegister(const MachineOperand &MO);
   void addAddress(const targets::AddressOperands &Place);
+  bool isAbsentInput(unsigned At) const;
   void addExplicitInputs();
   void addImplicitInputs();
   bool isDescribed(const MachineOperand &MO) const;
@@ -160,6 +161,15 @@ void Application::addAddress(const targets::AddressOperands &Place) {
       C.slotPart(*At.SpillSlot, 0, C.slotWidth(*At.SpillSlot))));
 }
 
+/// Whether operand \p At is tied to the result and names no register, which
+/// stands for undefined bits.
+bool Application::isAbsentInput(unsigned At) const {
+  const MachineOperand *MO = I.operand(At);
+  return MO && MO->isReg() && !MO->getReg() && At < I.desc().getNumOperands() &&
+         I.desc().getOperandConstraint(At, MCOI::TIED_TO) == 0 &&
+         I.operand(0) && I.operand(0)->isReg() && I.operand(0)->getReg();
+}
+
 void Application::addExplicitInputs() {
   if (!IsExact && I.facts().Address)
     addAddress(*I.facts().Address);
@@ -169,7 +179,13 @@ void Application::addExplicitInputs() {
       continue;
     if (MI.isInlineAsm() && MO->isReg() && MO->getReg())
       pinRegister(*MO);
-    if (MO && MO->isReg() && !MO->getReg()) {
+    if (I.facts().Ignores && !I.isDef(At) && (!MO || MO->isReg()) &&
+        I.facts().Ignores(I, At))
+      continue;
+    if (isAbsentInput(At)) {
+      note('u');
+      Args.push_back(C.Out.undefined(I.width(0)));
+    } else if (MO && MO->isReg() && !MO->getReg()) {
       note('n');
     } else if (I.isDef(At)) {
       // No later instruction shows which registers a return has loaded.
@@ -179,8 +195,6 @@ void Application::addExplicitInputs() {
         FirstInput += At < I.desc().getNumDefs();
       }
     } else if (!MO || MO->isReg()) {
-      if (I.facts().Ignores && I.facts().Ignores(I, At))
-        continue;
       note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
                     ? resultRegister(*MO)
                     : 0);
@@ -314,7 +328,8 @@ void Application::setCommuting(Node &N) const {
     return;
   auto IsInput = [&](unsigned At) {
     const MachineOperand *MO = At < I.numOperands() ? I.operand(At) : nullptr;
-    return At < I.numOperands() && (!MO || (MO->isReg() && MO->getReg()));
+    return At < I.numOperands() &&
+           (!MO || (MO->isReg() && MO->getReg()) || isAbsentInput(At));
   };
   unsigned First = Desc.getNumDefs(), FirstArg = FirstInput;
   if (I.facts().CommutesAfterFirst)
@@ -401,6 +416,13 @@ static Marker markerOf(const MachineInstr &MI) {
   switch (MI.getOpcode()) {
   case TargetOpcode::CFI_INSTRUCTION:
     return Marker::Unwind;
+  case TargetOpcode::EH_LABEL:
+    // With asynchronous exceptions, a load may unwind too.
+    return MI.getParent()->isEHPad() ||
+                   MI.getMF()->getFunction().getParent()->getModuleFlag(
+                       "eh-asynch")
+               ? Marker::None
+               : Marker::TryRange;
   case TargetOpcode::LOCAL_ESCAPE:
     return Marker::Escape;
   case TargetOpcode::LIFETIME_START:

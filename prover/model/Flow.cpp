@@ -333,7 +333,7 @@ bool Flow::mayPass(NodeId Load, NodeId Other) {
   // A branch on conditions has no label.
   return (N.Does == Effect::Branches && !N.Payload) ||
          N.Marks == Marker::Unwind || N.Marks == Marker::CallFrame ||
-         N.Marks == Marker::Write ||
+         N.Marks == Marker::Write || N.Marks == Marker::TryRange ||
          ((N.Marks == Marker::StackWrite || N.marksLifetime()) &&
           !P.Memory->mayTouchLocals(P.Terms[Load].Origin));
 }

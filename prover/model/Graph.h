@@ -109,6 +109,8 @@ enum class Marker : uint8_t {
   StackWrite,
   Write,
   Escape,
+  /// A bound of the calls that unwind to one landing pad.
+  TryRange,
 };
 
 /// A node with several results keeps each in a field of its own.

@@ -197,25 +197,32 @@ std::vector<Point> findPoints(const Program &Before, const Program &After) {
     Budget -= Old.Operations + New.Operations + 1;
     if (Budget < 0)
       return {};
-    // A folded branch may have either polarity.
+    // A folded branch may have either polarity, and so may one whose compare
+    // has had its operands exchanged.
+    auto IsTest = [](const Walk &W) {
+      return W.EndsInFold || !W.Code->Segments[W.Path.back()].Decision.empty();
+    };
+    bool SplitsEdges =
+        Old.Exits.size() == 2 && (Old.EndsInFold || New.EndsInFold);
     auto Differs = [&](unsigned Depth, unsigned B, unsigned A) {
       return outlook(Before, Old.Exits[B], Depth) !=
              outlook(After, New.Exits[A], Depth);
     };
-    for (unsigned Depth :
-         seq(Old.Exits.size() == 2 && (Old.EndsInFold || New.EndsInFold) ? 4U
-                                                                         : 0U))
+    for (unsigned Depth : seq(SplitsEdges || (Old.Exits.size() == 2 &&
+                                              IsTest(Old) && IsTest(New))
+                                  ? 4U
+                                  : 0U))
       if (int Straight = Differs(Depth, 0, 0) + Differs(Depth, 1, 1),
           Crossed = Differs(Depth, 0, 1) + Differs(Depth, 1, 0);
           Straight != Crossed) {
-        if (Crossed < Straight)
+        // Only a perfect match outweighs the order of two plain branches.
+        if (Crossed < Straight && (SplitsEdges || !Crossed)) {
           std::ranges::reverse((Old.EndsInFold ? Old : New).Exits);
+          SplitsEdges = true;
+        }
         break;
       }
-    Point At{Old.Path,
-             New.Path,
-             {},
-             Old.Exits.size() == 2 && (Old.EndsInFold || New.EndsInFold)};
+    Point At{Old.Path, New.Path, {}, SplitsEdges};
     for (auto [B, A] : zip(Old.Exits, New.Exits)) {
       auto [Entry, IsNew] = ByStart.try_emplace({B, A}, Points.size());
       if (IsNew)

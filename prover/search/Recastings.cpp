@@ -136,7 +136,7 @@ SmallVector<Recasting, 2> guessAgain(const Program &Before,
   if (Failed.Points.empty())
     if (std::vector<Point> Points = findPoints(Before, After);
         any_of(Points, [](const Point &At) {
-          return At.Before.size() + At.After.size() > 2;
+          return At.Before.size() + At.After.size() > 2 || At.SplitsEdges;
         }))
       Guesses.emplace_back(Failed).Points = std::move(Points);
   // Only passes that come after allocation rely on what a branch has found.

@@ -15,8 +15,11 @@ constexpr LegalityRule BadPair{
     "register-pair", Policy::Illegal,
     "an LDRD or STRD does not name an even register and the next"};
 constexpr LegalityRule OpenPair{
-    "register-pair", Policy::Doubtful,
-    "an LDRD or STRD needs a later pass to mend its pair of registers"};
+    .Name = "register-pair",
+    .Is = Policy::Doubtful,
+    .Clause =
+        "an LDRD or STRD needs a later pass to mend its pair of registers",
+    .MendedBy = "arm-ldst-opt"};
 
 constexpr unsigned StackPointer = 13, LinkRegister = 14, ProgramCounter = 15;
 
@@ -81,21 +84,24 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
       Low.isReg() && Low.isDef() &&
       (In.overlap(Low, Index) || In.overlap(High, Index)))
     In.raise({SharedRegister, &MI});
+  bool IsMended = In.MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
+                  !In.MF.getFunction().hasOptNone();
   MCRegister First = In.physical(Low), Second = In.physical(High);
   if (!First || !Second) {
     bool AreHalves = Low.isReg() && High.isReg() &&
                      Low.getReg() == High.getReg() &&
                      Low.getSubReg() < High.getSubReg();
+    // LLVM makes such pairs while the function is in SSA form.
     if (!AreHalves)
-      In.raise({OpenPair, &MI});
+      In.raise({.Rule = OpenPair,
+                .At = &MI,
+                .IsPrecedent = IsMended && In.MRI.isSSA()});
     return;
   }
   unsigned Number = In.TRI.getEncodingValue(First);
   if (Number % 2 == 0 && Number < LinkRegister &&
       In.TRI.getEncodingValue(Second) == Number + 1)
     return;
-  bool IsMended = In.MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
-                  !In.MF.getFunction().hasOptNone();
   In.raise({IsMended ? OpenPair : BadPair, &MI});
 }
 

@@ -2,7 +2,7 @@
 
 #include "targets/arm/ARM.h"
 #include "targets/generic/Checks.h"
-#include "llvm/CodeGen/LivePhysRegs.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 
@@ -27,16 +27,32 @@ constexpr int64_t Always = 14;
 /// flags and lists that later passes go by.
 static bool mayBeLive(const Inspection &In, const MachineInstr &MI,
                       const MachineOperand &Def) {
-  if (!Def.getReg().isPhysical() || !In.MRI.tracksLiveness())
+  if (!Def.getReg().isPhysical() || !In.MRI.tracksLiveness() ||
+      In.MRI.isReserved(Def.getReg()))
     return true;
-  LivePhysRegs Live(In.TRI);
-  Live.addLiveInsNoPristines(*MI.getParent());
-  SmallVector<std::pair<MCPhysReg, const MachineOperand *>> Clobbers;
-  for (const MachineInstr &Earlier :
-       make_range(MI.getParent()->instr_begin(), MI.getIterator()))
-    if (Clobbers.clear(); !Earlier.isBundled() || !Earlier.isBundledWithPred())
-      Live.stepForward(Earlier, Clobbers);
-  return !Live.available(In.MRI, Def.getReg());
+  Register R = Def.getReg();
+  // A bundle's header sums up what its members do, the later ones too.
+  for (const MachineInstr *Earlier = MI.getPrevNode(); Earlier;
+       Earlier = Earlier->getPrevNode()) {
+    if (Earlier->isBundle() || Earlier->isDebugInstr())
+      continue;
+    bool Ends = false;
+    for (const MachineOperand &MO : Earlier->operands())
+      if (MO.isRegMask())
+        Ends |= MO.clobbersPhysReg(R);
+      else if (!MO.isReg() || !MO.getReg().isPhysical() ||
+               !In.TRI.regsOverlap(MO.getReg(), R))
+        continue;
+      else if (MO.isDef() && !MO.isDead())
+        return true;
+      else if (MO.isDef() || MO.isKill())
+        Ends |= In.TRI.isSubRegisterEq(MO.getReg(), R);
+    if (Ends)
+      return false;
+  }
+  return any_of(MI.getParent()->liveins(), [&](auto &Live) {
+    return In.TRI.regsOverlap(Live.PhysReg, R);
+  });
 }
 
 /// No instruction has a condition past "always", and Thumb's conditional branch

@@ -114,7 +114,7 @@ static std::string forms(StringRef Stem) {
 }
 
 static void addArithmetic(MeaningTable &T) {
-  for (auto [Names, Subtracts, Reverses] :
+  for (const auto &[Names, Subtracts, Reverses] :
        {std::tuple(forms("ADD") + " t2ADDri12 t2ADDspImm t2ADDspImm12 tADDi3 "
                                   "tADDi8 tADDrr tADDhirr tADDrSP tADDspr "
                                   "CMNri CMNzrr t2CMNri t2CMNzrr tCMNz",
@@ -158,7 +158,7 @@ static void addArithmetic(MeaningTable &T) {
 }
 
 static void addLogic(MeaningTable &T) {
-  for (auto [Names, Kind, Inverts] :
+  for (const auto &[Names, Kind, Inverts] :
        {std::tuple(forms("AND") + " tAND " + forms("TST") + " tTST", BitOp::And,
                    false),
         {forms("ORR") + " tORR", BitOp::Or, false},
@@ -292,16 +292,17 @@ static void addMoves(MeaningTable &T) {
 
 /// Each becomes a predicated instruction. Operand 1 is what it may keep.
 static void addChoices(MeaningTable &T) {
-  auto Add = [&](const Twine &Names,
-                 std::function<std::optional<Bits>(SymbolicInstr &)> Chosen) {
-    T.add(Names, [=](SymbolicInstr &I) {
-      std::optional<Bits> V = Chosen(I);
-      if (V)
-        I.out(0, I.select(testCondition(I, I.imm(I.numOperands() - 2)), *V,
-                          I.in(1, V->Width)));
-      return V.has_value();
-    });
-  };
+  auto Add =
+      [&](const Twine &Names,
+          const std::function<std::optional<Bits>(SymbolicInstr &)> &Chosen) {
+        T.add(Names, [=](SymbolicInstr &I) {
+          std::optional<Bits> V = Chosen(I);
+          if (V)
+            I.out(0, I.select(testCondition(I, I.imm(I.numOperands() - 2)), *V,
+                              I.in(1, V->Width)));
+          return V.has_value();
+        });
+      };
   Add("MOVCCr t2MOVCCr MOVCCi t2MOVCCi MOVCCi16 t2MOVCCi16 MOVCCi32imm "
       "t2MOVCCi32imm VMOVScc VMOVDcc",
       [](SymbolicInstr &I) { return I.in(2, I.width(0)); });

@@ -109,6 +109,22 @@ static void addUpdating(MeaningTable &T, const Twine &Names, Movement Does,
   });
 }
 
+/// ARM's stores that first move their base by a register, which may be shifted
+/// to the left.
+static void addIndexing(MeaningTable &T, const Twine &Names, Movement Does) {
+  addPlain(T, Names, [=](SymbolicInstr &I) {
+    constexpr unsigned Left = 2;
+    unsigned By = I.imm(4) & 4095, Shift = I.imm(4) >> 13 & 7;
+    if (!I.operand(2)->isReg() || I.isZero(3) || I.registerName(1) == "PC" ||
+        (Shift == Left ? By >= 32 : Shift || By))
+      return false;
+    Bits Sum = I.compute(I.imm(4) & 4096 ? BitOp::Sub : BitOp::Add, I.in(2, 32),
+                         I.shift(ShiftKind::Left, I.in(3, 32), By));
+    I.out(0, Sum);
+    return Does.run(I, 1, {Sum});
+  });
+}
+
 static void addSingles(MeaningTable &T, bool Loads) {
   StringRef Verb = Loads ? "LDR" : "STR";
   auto Plain = [](SymbolicInstr &I) {
@@ -140,8 +156,12 @@ static void addSingles(MeaningTable &T, bool Loads) {
                 /*IsPre=*/true, Plain);
     addUpdating(T, formatv("t2{0}_POST", Stem), Does, /*IsPre=*/false, Plain);
     addUpdating(T, formatv("{0}_POST_IMM", Stem), Does, /*IsPre=*/false, Mode2);
-    if (W == 16 || IsSigned)
+    if (W == 16 || IsSigned) {
       add(T, Stem, Does, mode3);
+    } else if (!Loads) {
+      addUpdating(T, Stem + "i_preidx", Does, /*IsPre=*/true, Mode2);
+      addIndexing(T, formatv("{0}r_preidx {0}_PRE_REG", Stem), Does);
+    }
   }
   add(T, "V" + Verb + "S", {Loads, 32}, words);
   add(T, "V" + Verb + "D", {Loads, 64}, words);

@@ -1,7 +1,8 @@
 // The exact meanings of RISC-V's instructions.
 //
 // One with a symbol in place of a number has none, since the linker may relax
-// it into something else.
+// it into something else. Only the halves of an address have names, so that
+// their pseudo-instruction can be expanded.
 
 #include "targets/riscv/RISCV.h"
 
@@ -12,6 +13,43 @@ namespace regproof::targets::riscv {
 static bool hasSymbol(const SymbolicInstr &I) {
   return any_of(seq(I.numOperands()), [&](unsigned At) {
     return !I.isImm(At) && !I.operand(At)->isReg() && !I.operand(At)->isFI();
+  });
+}
+
+/// What `LUI` makes of the symbol in operand \p At, and `ADDI` of \p Base and
+/// that.
+static Bits upperHalf(SymbolicInstr &I, unsigned At) {
+  return I.opaque("upper half", I.in(At, I.PointerWidth), I.PointerWidth);
+}
+static Bits lowerHalf(SymbolicInstr &I, Bits Base, unsigned At) {
+  return I.opaque("lower half", {Base, I.in(At, I.PointerWidth)},
+                  I.PointerWidth);
+}
+
+static bool isData(const SymbolicInstr &I, unsigned At) {
+  const MachineOperand &MO = *I.operand(At);
+  return MO.isGlobal() || MO.isCPI() || MO.isJTI();
+}
+
+/// Comes after the entries for numbers, and falls back on them.
+static void addAddresses(MeaningTable &T) {
+  T.Entries["LUI"] = [OfNumber = T.Entries["LUI"]](SymbolicInstr &I) {
+    if (!isData(I, 1))
+      return OfNumber(I);
+    I.out(0, upperHalf(I, 1));
+    return true;
+  };
+  T.Entries["ADDI"] = [OfNumber = T.Entries["ADDI"]](SymbolicInstr &I) {
+    if (!isData(I, 2))
+      return OfNumber(I);
+    I.out(0, lowerHalf(I, I.in(1, I.PointerWidth), 2));
+    return true;
+  };
+  T.add("PseudoMovAddr", [](SymbolicInstr &I) {
+    if (!isData(I, 1) || !isData(I, 2))
+      return false;
+    I.out(0, lowerHalf(I, upperHalf(I, 1), 2));
+    return true;
   });
 }
 
@@ -212,6 +250,7 @@ const MeaningTable &RISCVDescription::meanings() const {
   static const MeaningTable Table = [] {
     MeaningTable T;
     addArithmetic(T);
+    addAddresses(T);
     addCompounds(T);
     addComparisons(T);
     addBranches(T);

@@ -18,6 +18,8 @@ public:
                       OpcodeFacts &Facts) const override;
   bool provides(const llvm::MachineFunction &MF,
                 llvm::StringRef Need) const override;
+  void inspectSymbol(Inspection &In,
+                     const llvm::MachineOperand &MO) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;

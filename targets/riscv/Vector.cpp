@@ -79,7 +79,14 @@ constexpr StringLiteral Commutative =
 /// Without a pass-through, the rest of the result is undefined, and so it does
 /// not matter that each repetition finds other bits there.
 static bool isUndefinedPassThrough(const OperandView &I, unsigned At) {
-  return At == 1 && I.operand(At)->isUndef();
+  const MachineOperand &MO = *I.operand(At);
+  if (At != 1 || !MO.getReg() || MO.isUndef())
+    return At == 1;
+  const MachineRegisterInfo &MRI = MO.getParent()->getMF()->getRegInfo();
+  const MachineInstr *Def = MRI.isSSA() && MO.getReg().isVirtual()
+                                ? MRI.getUniqueVRegDef(MO.getReg())
+                                : nullptr;
+  return Def && Def->isImplicitDef();
 }
 
 void describeVector(StringRef Name, const MCInstrDesc &Desc,

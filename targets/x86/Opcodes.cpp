@@ -88,6 +88,9 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   // Only the VEX and EVEX forms clear.
   Facts.KeepsAboveVector =
       !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");
+  Facts.Pushes = matches(Name, "PUSH32[ri]*")   ? 4
+                 : matches(Name, "PUSH64[ri]*") ? 8
+                                                : 0;
   Facts.KeepsLowBits = Name == "VZEROUPPER" ? 128 : 0;
   describeAlignment(Name, Facts);
   describeCommuting(Name, Facts);

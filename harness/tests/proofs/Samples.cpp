@@ -93,6 +93,8 @@ constexpr Shape ARMShapes[] = {
     {"^(LD|ST)R(H|S[BH])$", "r p x #0..1*256"},
     {"LDR.*_(PRE(_IMM)?|POST)$", "r p p #-50..50*4"},
     {"STR.*_(PRE(_IMM)?|POST|preidx)$", "p r p #-50..50*4"},
+    {"STR.*_PRE_REG", "p r p x #0..1*4096"},
+    {"STR.*_PRE_REG", "p r p x #16384..16386"},
     {"LDR.*_POST_IMM", "r p p $noreg #0..1*4100"},
     {"STR.*_POST_IMM", "p r p $noreg #0..1*4100"},
     {"^V(LD|ST)R[SD]", "r p #200..300"},
