@@ -4,12 +4,13 @@
 #include "execute/finish/Edits.h"
 #include "execute/finish/Surveyor.h"
 #include "execute/finish/Symbols.h"
-#include "targets/Patterns.h"
+#include "targets/Opcodes.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/RegAllocRegistry.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
@@ -94,6 +95,15 @@ static bool hasInstr(const MachineFunction &MF,
   return any_of(MF, [&](const MachineBasicBlock &MBB) {
     return any_of(MBB.instrs(), Test);
   });
+}
+
+/// Whether the frame would be laid out as if \p MF pushed no arguments.
+static bool forgetsPushes(const MachineFunction &MF) {
+  const targets::OpcodeTable Opcodes(MF);
+  return !MF.getFrameInfo().isCalleeSavedInfoValid() &&
+         hasInstr(MF,
+                  [&](auto &MI) { return Opcodes[MI.getOpcode()].Pushes; }) &&
+         MF.getSubtarget().getFrameLowering()->hasReservedCallFrame(MF);
 }
 
 static bool isSpared(StringRef Pass, const StringSet<> &Opcodes,
@@ -188,6 +198,9 @@ Error finish(MachineFunction &MF, const oracle::Capture &C,
   bool IsSelecting = !MF.getRegInfo().reservedRegsFrozen();
   if (IsSelecting)
     MF.getRegInfo().freezeReservedRegs();
+  if (forgetsPushes(MF))
+    return createStringError(
+        "MIR does not say that calls push their arguments");
   Surveyor Marks(MF, C.Blocks, Result);
   makePlain(MF, Assignment);
   Result.Outside.Needs = partNeededBy(MF);

@@ -56,7 +56,13 @@ bool Checker::runsWhenever(NodeId A, ArrayRef<NodeId> Origins) {
   ArrayRef Succs = Before.program().Segments[S].Succs;
   return any_of(Origins,
                 [&](NodeId B) {
-                  return Old[B].Does == Effect::None ||
+                  // Where ways part, a promise may hold on just one of them.
+                  bool IsPromise = !Old[B].Loads && !Old[B].IsInstruction;
+                  bool IsHoisted =
+                      Succs.size() == 1 &&
+                      Before.dominators().dominates(S, Old[B].Segment);
+                  return (Old[B].Does == Effect::None &&
+                          (!IsPromise || IsHoisted)) ||
                          Before.dominators().dominates(Old[B].Segment, S);
                 }) ||
          (!Succs.empty() && all_of(Succs, HasOrigin));

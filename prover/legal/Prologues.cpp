@@ -5,7 +5,9 @@
 #include "prover/legal/Checks.h"
 #include "targets/generic/Unwind.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
@@ -47,8 +49,41 @@ static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
          });
 }
 
-/// Whether an object may be reached through a pointer is left to the proof of
-/// the pass that lays out the frame.
+static bool takesLocalAddress(const MachineInstr &MI) {
+  return !MI.isMetaInstruction() && !MI.mayLoadOrStore() &&
+         any_of(MI.operands(), [](const MachineOperand &MO) {
+           return MO.isFI() && MO.getIndex() >= 0;
+         });
+}
+
+static bool mayReachLocal(const MachineInstr &MI) {
+  return MI.mayLoadOrStore() && !MI.isCall() && !MI.isReturn() &&
+         (MI.memoperands_empty() ||
+          any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+            if (!Access->getValue())
+              return !Access->getPseudoValue() ||
+                     Access->getPseudoValue()->isStack();
+            const llvm::Value *Object = getUnderlyingObject(Access->getValue());
+            const auto *Given = dyn_cast<Argument>(Object);
+            return Given ? Given->hasPassPointeeByValueCopyAttr()
+                         : !isa<GlobalValue>(Object);
+          }));
+}
+
+/// Whether a pointer may lead to an object after the frame is freed.
+static bool outlivesFrame(const MachineFunction &MF) {
+  if (none_of(MF, [](auto &MBB) { return any_of(MBB, takesLocalAddress); }))
+    return false;
+  df_iterator_default_set<const MachineBasicBlock *> Seen;
+  for (const MachineBasicBlock &Point : MF)
+    if (compat::isRestorePoint(Point))
+      for (const MachineBasicBlock *Succ : Point.successors())
+        for (const MachineBasicBlock *MBB : depth_first_ext(Succ, Seen))
+          if (any_of(*MBB, mayReachLocal))
+            return true;
+  return false;
+}
+
 void inspectSavePoints(Inspection &In) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
   if (Frame.isCalleeSavedInfoValid() || !compat::hasSavePoint(Frame))
@@ -76,7 +111,7 @@ void inspectSavePoints(Inspection &In) {
       IsSound &=
           StartsFramed.try_emplace(Succ, IsFramed).first->second == IsFramed;
   }
-  if (!IsSound)
+  if (!IsSound || outlivesFrame(In.MF))
     In.raise({OutsideFrame});
 }
 

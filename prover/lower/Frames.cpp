@@ -62,7 +62,7 @@ static StringRef findRefusal(const MachineFunction &MF) {
       Frame.hasPatchPoint() || MF.hasEHFunclets() || MF.callsUnwindInit() ||
       MF.callsEHReturn() || Frame.hasFunctionContextIndex())
     return "other code looks into the function's frame";
-  if (TT.isOSWindows() || F.hasFnAttribute("probe-stack") ||
+  if (TT.isOSWindows() || TT.isUEFI() || F.hasFnAttribute("probe-stack") ||
       MF.shouldSplitStack() || F.getCallingConv() == CallingConv::HiPE)
     return "the prologue may have to probe the stack";
   if (F.hasFnAttribute("sign-return-address") ||
@@ -123,6 +123,10 @@ static void findCallSequences(Context &C) {
              Cell == C.Stack.StackPointer))
           continue;
         IsPlain &= Cell != C.Stack.StackPointer || IsInside || MO.isUse();
+        // A prologue sets no other reserved register, such as a thread pointer.
+        if (MO.isUse() && !MI.isInlineAsm() && Cell != C.Stack.StackPointer &&
+            !C.TRI.regsOverlap(MO.getReg(), C.TRI.getFrameRegister(C.MF)))
+          continue;
         // What uses the stack unseen may hide a call.
         if (Cell != C.Stack.StackPointer || !IsInside ||
             (MO.isImplicit() && !C.Opcodes[MI.getOpcode()].Exact))

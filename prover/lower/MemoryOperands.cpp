@@ -362,6 +362,10 @@ std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
   auto Old = About(of(Ours.Origin), Ours);
   auto New = About(Other.of(Theirs.Origin), Theirs);
   auto Follows = [&](const MemoryAccess &From, const MemoryAccess &To) {
+    // Nothing says where in the operand a part of a wider access lies.
+    if (To.In != MemoryAccess::Anywhere && To.Size && To.Size < From.Size &&
+        divideCeil(Ours.Width, 8) < From.Size)
+      return false;
     return (Theirs.Kind != Op::Apply ||
             (From.Loads == To.Loads && From.Stores == To.Stores)) &&
            implies(From, Other, To, divideCeil(Theirs.Width, 8), Hosts) &&

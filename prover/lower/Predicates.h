@@ -21,6 +21,8 @@ struct PredicatedRun {
   InstrId End = NoId;
   /// Whether either way may leave the block.
   bool Leaves = false;
+  /// Where its block goes if its last instruction is skipped, if that is known.
+  BlockId ShortCut = NoId;
 };
 
 /// The run that starts at \p First and ends at \p Limit or before, if it is a

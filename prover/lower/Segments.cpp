@@ -46,6 +46,7 @@ private:
   SegmentId schedule(Start At);
   void lowerSegment(Start At);
   Exits lowerBlock(BlockId B, InstrId From, const Start &At);
+  BlockId findShortCut(BlockId B, PredicatedRun Run) const;
   Exits enterRun(BlockId B, InstrId First, PredicatedRun Run);
   InstrId lowerUnit(InstrId First, InstrId End, std::optional<Condition> &When);
   Exits leaveEarly(BlockId B, InstrId At);
@@ -210,7 +211,42 @@ InstrId Walker::lowerUnit(InstrId First, InstrId End,
   return Next;
 }
 
+/// Where block \p B goes if the last instruction of \p Run is skipped, provided
+/// that it sets the flags, and that the old ones decide all that follows. Such
+/// is the code for `a && b`.
+BlockId Walker::findShortCut(BlockId B, PredicatedRun Run) const {
+  const Block &Own = Code.Blocks[B];
+  if (Run.Leaves || C.Captured.Instrs[Run.End - 1]->getDesc().isCall() ||
+      !C.Captured.Instrs[Run.End - 1]->modifiesRegister(C.Bits.Flags, &C.TRI))
+    return NoId;
+  unsigned Fails = *predicateOf(C, Run.End - 1);
+  bool HasBranch = false;
+  BlockId To = B + 1;
+  for (InstrId I : seq(Run.End, Own.End)) {
+    const MachineInstr &MI = *C.Captured.Instrs[I];
+    if (MI.isBundle() || C.Opcodes[MI.getOpcode()].OpensBlock)
+      continue;
+    bool Jumps = MI.getDesc().isBranch() && !MI.getDesc().isIndirectBranch() &&
+                 MI.all_defs().empty();
+    HasBranch |= Jumps;
+    if (predicateOf(C, I) == Fails)
+      continue;
+    if (!Jumps || (predicateOf(C, I) != (Fails ^ 1) &&
+                   (Code.Instrs[I].IsPredicated || !MI.getDesc().isBarrier())))
+      return NoId;
+    To = targetOf(Code, I);
+    break;
+  }
+  return HasBranch && is_contained(Own.Succs, To) &&
+                 !Code.Blocks[To].IsLandingPad
+             ? To
+             : NoId;
+}
+
 Walker::Exits Walker::enterRun(BlockId B, InstrId First, PredicatedRun Run) {
+  Run.ShortCut = findShortCut(B, Run);
+  if (Run.ShortCut != NoId)
+    ++Entries[Run.ShortCut];
   C.turnTo(First);
   Operands I(C);
   unsigned Code = *predicateOf(C, First);
@@ -233,8 +269,12 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From, const Start &At) {
   SmallVector<std::pair<Condition, BlockId>, 2> Tests;
   std::optional<Targets> Order;
   for (InstrId I = From; !Order;) {
-    if (I == At.Within.End && !At.Within.Leaves)
-      return {{.From = B, .Resume = I, .Rejoins = true}};
+    if (I == At.Within.End && !At.Within.Leaves) {
+      if (At.Within.ShortCut == NoId)
+        return {{.From = B, .Resume = I, .Rejoins = true}};
+      if (predicateOf(C, I - 1) != At.Holds)
+        return {{B, At.Within.ShortCut}};
+    }
     if (I == Own.End)
       break;
     std::optional<unsigned> Predicate = predicateOf(C, I);

@@ -71,6 +71,22 @@ static bool pushesAllThatItWrites(const Context &C) {
   });
 }
 
+/// Where such tables find the saved registers. Their base is checked otherwise.
+static UnwindRule ruleOfPushes(const Context &C) {
+  const MachineFrameInfo &Frame = C.MF.getFrameInfo();
+  UnwindRule Rule{0, C.Stack.StackPointer};
+  for (const CalleeSavedInfo &Saved : Frame.getCalleeSavedInfo()) {
+    if (Saved.isSpilledToReg())
+      continue;
+    int64_t Offset = Frame.getObjectOffset(Saved.getFrameIdx());
+    for (RegisterPart P : C.Bits.parts(Saved.getReg()))
+      Rule.Saved.push_back(
+          {P.Cell, P.Width, std::exchange(Offset, Offset + P.Width / 8)});
+  }
+  std::ranges::sort(Rule.Saved, {}, &UnwindRule::SavedCell::Cell);
+  return Rule;
+}
+
 /// A register that the prologue derives from the stack pointer becomes their
 /// base.
 static bool hasOtherBase(const Context &C) {
@@ -89,6 +105,8 @@ void describeUnwinding(Context &C) {
   const Function &F = C.MF.getFunction();
   Stack.FramePointer = cellOf(C, C.TRI.getFrameRegister(C.MF));
   Stack.FramePointerWrite = writeLabel(Stack.FramePointer);
+  if (MCRegister Link = C.Registers.link())
+    Stack.Link = cellOf(C, Link);
   Stack.ChainsFrames = C.MF.getTarget().Options.DisableFramePointerElim(C.MF);
   if (!F.needsUnwindTableEntry())
     return;
@@ -100,6 +118,8 @@ void describeUnwinding(Context &C) {
   if (Stack.UnwindsByPrologue && hasOtherBase(C))
     Stack.Refusal =
         "the unwind tables count from a register that is not the frame pointer";
+  if (Stack.UnwindsByPrologue)
+    Stack.Unwinding.push_back(ruleOfPushes(C));
   if (Kind != ExceptionHandling::DwarfCFI)
     return;
   if (any_of(C.MF.getFrameInstructions(), [](const MCCFIInstruction &CFI) {

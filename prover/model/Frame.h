@@ -95,9 +95,12 @@ struct FrameRules {
   /// The stack pointer if there is no other, and the label of its writes.
   CellId FramePointer = NoId;
   uint64_t FramePointerWrite = 0;
-  /// Whether that must point to where the caller's is saved.
+  /// NoId if a call pushes the return address.
+  CellId Link = NoId;
+  /// Whether the frame pointer must point to where the caller's is saved, just
+  /// below the return address.
   bool ChainsFrames = false;
-  /// Ordered by From. Empty if the function needs no CFI.
+  /// Ordered by From. Empty if the function needs no unwind tables.
   std::vector<UnwindRule> Unwinding;
   /// Whether its unwind tables are made from the prologue's instructions.
   bool UnwindsByPrologue = false;

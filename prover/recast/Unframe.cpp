@@ -62,6 +62,9 @@ private:
   /// By segment, as it starts.
   std::vector<StackState> States;
 
+  /// Whether a pointer that Places does not know may lead to an object.
+  bool MayPointIntoFrame;
+
   StackState Now;
   StackAddress StackPointer, LastStackPointer;
   InstrId Current = NoId;
@@ -77,7 +80,15 @@ Unframer::Unframer(const Program &Before, const Flow &After,
                    const FrameLayout &Layout)
     : Before(Before), P(After.program()), After(After), Stack(*P.Stack),
       Layout(Layout), Places(After), Copy(P, P.Segments.size()), Out(Copy.Out),
-      States(P.Segments.size()) {
+      States(P.Segments.size()), MayPointIntoFrame(Before.Stack->Escapes) {
+  // An indexed address may be computed apart from its access.
+  for (NodeId Id : seq(P.Segments.back().EndNode))
+    if (const Node &N = P.Terms[Id]; N.Kind == Op::Add && N.NumArgs >= 2)
+      MayPointIntoFrame |=
+          any_of(P.Terms.args(Id), [&](Value V) { return Places.of(V); }) &&
+          (N.NumArgs > 2 || none_of(P.Terms.args(Id), [&](Value V) {
+             return P.Terms.asNumber(V);
+           }));
   for (auto [Index, Slot] : enumerate(Stack.Slots)) {
     SlotCells.push_back(
         Out.addCell(8 * std::clamp<uint64_t>(Slot.Size, 1, MaxSlotSize)));
@@ -230,6 +241,13 @@ bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
     require(At.Offset >= 0 ||
                 (Now.Objects == StackState::Allocated && coversObjects()),
             "a stack object is accessed while the frame is not whole");
+    // A callee may rely on the alignment of an argument, too.
+    unsigned Alignment = N.KnownAlignment > Stack.CallAlignment
+                             ? N.KnownAlignment
+                             : N.NeededAlignment;
+    require(At.Offset >= 0 ||
+                isAligned(At, Alignment, Stack, Places.realignment()),
+            "an access to the stack is not aligned");
     return false;
   }
   require(isAligned(At, N.NeededAlignment, Stack, Places.realignment()),
@@ -285,7 +303,7 @@ void Unframer::checkUse(NodeId Id) {
   // Before the frame exists, no pointer leads into it unless this code makes
   // one.
   require(N.Does != Effect::Calls &&
-              (!Before.Stack->Escapes || Now.Objects == StackState::NotYet ||
+              (!MayPointIntoFrame || Now.Objects == StackState::NotYet ||
                !P.Memory->mayTouchLocals(N.Origin)),
           "a stack object may be accessed where it has no memory");
 }
@@ -310,7 +328,7 @@ void Unframer::observe(NodeId Id) {
   // A callee has no use for the frame pointer.
   for (Observed Own : P.observed(Id))
     if (P.Terms[Id].Does == Effect::Returns || Own.Cell == Stack.StackPointer ||
-        !Places.of(Own.Holds))
+        Own.Cell != Stack.FramePointer || !Places.of(Own.Holds))
       Seen.push_back({Own.Cell, Own.Offset, translate(Own.Holds)});
   if (IsCall) {
     require(isAligned(StackPointer, Stack.CallAlignment, Stack,
@@ -343,6 +361,8 @@ void Unframer::copySegment(SegmentId S) {
     follow(Id);
     if (N.Marks == Marker::StackWrite)
       moveStackPointer(Id);
+    require(N.Marks != Marker::Write || N.Payload == Stack.FramePointerWrite,
+            "a reserved register is written that is not the frame pointer");
     if (is_contained({Marker::StackWrite, Marker::Write, Marker::Unwind},
                      N.Marks))
       continue;

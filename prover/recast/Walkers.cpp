@@ -29,6 +29,12 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
   auto IsSaved = [&](CellId Cell, int64_t Offset) {
     return Stored.contains(Offset) && isCallers(P, Stored.at(Offset), Cell);
   };
+  auto IsRecord = [&](int64_t Offset) {
+    int64_t Above = Offset + P.Cells[Stack.StackPointer].Width / 8;
+    return IsSaved(Stack.FramePointer, Offset) &&
+           (Stack.Link == NoId ? Above == -int64_t(Stack.ReturnAddressSize)
+                               : IsSaved(Stack.Link, Above));
+  };
 
   auto WritesFramePointer = [&](const Node &N) {
     return N.Marks == Marker::Write && N.Payload == Stack.FramePointerWrite;
@@ -57,8 +63,7 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
         return RecastRefusal{"frame", Reason, N.Origin};
       };
       bool IsCall = N.Does == Effect::Calls;
-      bool HasRecord =
-          FramePointer && IsSaved(Stack.FramePointer, FramePointer->Offset);
+      bool HasRecord = FramePointer && IsRecord(FramePointer->Offset);
       IsChained |= HasRecord;
       if (Stack.ChainsFrames && IsCall && !HasRecord)
         return Refuse("the frame pointer does not lead to the caller's");
@@ -66,7 +71,8 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
           (Anchor ? FramePointer != Anchor
                   : StackPointer != StackAddress{Bottom}))
         return Refuse("the unwind tables do not give the frame's address");
-      if (const UnwindRule *Rule = Stack.ruleAt(N.Origin)) {
+      if (const UnwindRule *Rule = Stack.ruleAt(N.Origin);
+          Rule && !Stack.UnwindsByPrologue) {
         std::optional<StackAddress> Base =
             Rule->Base == Stack.StackPointer   ? StackPointer
             : Rule->Base == Stack.FramePointer ? FramePointer

@@ -20,6 +20,9 @@ constexpr LegalityRule OpenPair{
     .Clause =
         "an LDRD or STRD needs a later pass to mend its pair of registers",
     .MendedBy = "arm-ldst-opt"};
+constexpr LegalityRule UnalignedPair{
+    "may-fault", Policy::Doubtful,
+    "before Armv6, an LDRD or STRD needs an address that is a multiple of 8"};
 
 constexpr unsigned StackPointer = 13, LinkRegister = 14, ProgramCounter = 15;
 
@@ -84,6 +87,9 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
       Low.isReg() && Low.isDef() &&
       (In.overlap(Low, Index) || In.overlap(High, Index)))
     In.raise({SharedRegister, &MI});
+  if (!In.Target.provides(In.MF, "+v6") &&
+      (MI.memoperands_empty() || MI.memoperands().front()->getAlign() < 8))
+    In.raise({UnalignedPair, &MI});
   bool IsMended = In.MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
                   !In.MF.getFunction().hasOptNone();
   MCRegister First = In.physical(Low), Second = In.physical(High);

@@ -18,7 +18,7 @@ constexpr FeatureRow Rows[] = {
     {"t2???r[ris]* t2*spImm* t2MOV[ri] t2MOVCC* t2MVN* t2CMN* t2MUL t2Bcc t2IT "
      "t2BFC t2REV* t2?XT? t2[LS][DT][RM]* t2LEApcrel !t2[LS][DT]REX*",
      "+thumb2"},
-    {"tCB*", "+v8m"},
+    {"tCB* tTAILJMPd*", "+v8m"},
     {"[SU]XT[BH] t[SU]XT[BH] tREV*", "+v6"},
     {"BX_RET TAILJMPr", "+v4t"},
     {"[LS][DT]RD", "+v5te"},

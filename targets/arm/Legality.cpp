@@ -14,6 +14,10 @@ constexpr LegalityRule HiddenCondition{
 constexpr LegalityRule HiddenInput{
     "operand-kind", Policy::Doubtful,
     "a predicated instruction does not say that it may keep its result"};
+constexpr LegalityRule NotPredicable{
+    "misencoded", Policy::Doubtful,
+    "an instruction has a condition for which its encoding may have no room",
+    true};
 constexpr LegalityRule StackAsData{
     "operand-class", Policy::Doubtful,
     "Thumb cannot move the stack pointer to a vector register"};
@@ -68,9 +72,14 @@ static void checkCondition(Inspection &In, const MachineInstr &MI) {
     In.raise({HiddenCondition, &MI});
   if (!Code.isImm() || Code.getImm() == Always)
     return;
+  if (!(In.factsOf(MI).Traits & IsSelfPredicated) &&
+      (!In.TII.isPredicable(MI) || (In.Target.provides(In.MF, "+thumb-mode") &&
+                                    !In.Target.provides(In.MF, "+thumb2"))))
+    In.raise({NotPredicable, &MI, MI.getOpcode()});
   // Otherwise a later pass takes the old value to be dead.
   for (const MachineOperand &Def : MI.explicit_operands())
     if (Def.isReg() && Def.isDef() && !Def.isTied() && In.physical(Def) &&
+        Def.getReg() != In.TRI.getProgramCounter() &&
         none_of(MI.all_uses(), [&](const MachineOperand &Use) {
           return !Use.isUndef() && In.overlap(Def, Use);
         }))

@@ -80,7 +80,11 @@ static void checkBlocks(Inspection &In) {
           !deniesFlags(MI) && !MI.getOperand(1).isDead())
         In.raise({FeignedFlags, &MI});
       if (!Pending.empty()) {
-        if (Pending.pop_back_val() != Predicate)
+        // Only the last may leave, and not by a condition of its own.
+        const MCInstrDesc &Desc = MI.getDesc();
+        bool Leaves = Desc.isBranch() || Desc.isCall() || Desc.isReturn();
+        if (Pending.pop_back_val() != Predicate ||
+            (Leaves && (!Pending.empty() || Desc.isConditionalBranch())))
           In.raise({WrongPredicate, &MI});
         continue;
       }

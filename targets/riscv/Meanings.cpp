@@ -172,19 +172,40 @@ static void addComparisons(MeaningTable &T) {
     });
 }
 
+static bool isEqual(bool, bool Z, bool, bool, bool) { return Z; }
+
+/// In the order of LLVM's condition codes, in which each has its opposite next.
+constexpr struct {
+  StringLiteral Branch, Opposite;
+  bool (*Holds)(bool, bool, bool, bool, bool);
+} Conditions[] = {
+    {"BEQ", "BNE", isEqual}, {"BLT", "BGE", isLess}, {"BLTU", "BGEU", isBelow}};
+
+static BitTest testCode(SymbolicInstr &I, unsigned First, unsigned Code) {
+  return compare(I, First, [&](bool N, bool Z, bool C, bool V, bool P) {
+    return Conditions[Code / 2].Holds(N, Z, C, V, P) != (Code & 1);
+  });
+}
+
 static void addBranches(MeaningTable &T) {
-  auto Add = [&](StringRef Name, StringRef Opposite, auto Holds) {
-    for (bool Negates : {false, true})
-      T.add(Negates ? Opposite : Name, [=](SymbolicInstr &I) {
-        I.branchIf(compare(I, 0, [&](bool N, bool Z, bool C, bool V, bool) {
-          return Holds(N, Z, C, V) != Negates;
-        }));
-        return true;
-      });
-  };
-  Add("BEQ", "BNE", [](bool, bool Z, bool, bool) { return Z; });
-  Add("BLT", "BGE", [](bool N, bool, bool, bool V) { return N != V; });
-  Add("BGEU", "BLTU", [](bool, bool, bool C, bool) { return C; });
+  constexpr unsigned NumCodes = 2 * std::size(Conditions);
+  for (unsigned Code : seq(NumCodes))
+    T.add(Code & 1 ? Conditions[Code / 2].Opposite
+                   : Conditions[Code / 2].Branch,
+          [=](SymbolicInstr &I) {
+            I.branchIf(testCode(I, 0, Code));
+            return true;
+          });
+  // Each becomes a branch and a PHI.
+  T.add("Select_GPR_Using_CC_GPR Select_FPR32_Using_CC_GPR "
+        "Select_FPR64_Using_CC_GPR",
+        [](SymbolicInstr &I) {
+          if (uint64_t(I.imm(3)) >= NumCodes)
+            return false;
+          I.out(0, I.select(testCode(I, 1, I.imm(3)), I.in(4, I.width(0)),
+                            I.in(5, I.width(0))));
+          return true;
+        });
 }
 
 /// A register narrower than the access, as on RV32, leaves it without meaning.

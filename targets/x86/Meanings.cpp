@@ -160,14 +160,13 @@ static void addShifts(MeaningTable &T, unsigned W) {
 
 static void addConditions(MeaningTable &T, unsigned W) {
   T.add(forms("TEST", W), [=](SymbolicInstr &I) {
-    I.setFlags(logicFlags(I, I.compute(BitOp::And, I.in(0, W), I.in(1, W))));
+    Bits A = I.in(0, W);
+    I.setFlags(logicFlags(
+        I, I.isSameRegister(0, 1) ? A : I.compute(BitOp::And, A, I.in(1, W))));
     return true;
   });
-  // The spiller turns a TEST of a register with itself into a CMP with 0.
   T.add(forms("CMP", W), [=](SymbolicInstr &I) {
-    Bits A = I.in(0, W);
-    I.setFlags(I.isZero(1) ? logicFlags(I, I.compute(BitOp::And, A, A))
-                           : subtractionFlags(I, A, I.in(1, W)));
+    I.setFlags(subtractionFlags(I, I.in(0, W), I.in(1, W)));
     return true;
   });
   T.add("CMOV" + Twine(W) + "rr", [=](SymbolicInstr &I) {

@@ -49,7 +49,8 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
           // Control and debug registers act on the processor.
           .Unmodelled = "MM[0-7] TMM* [CD]R[0-9]*",
           .RedZone = STI.getTargetTriple().isArch64Bit() &&
-                             !STI.getTargetTriple().isOSWindows()
+                             !STI.getTargetTriple().isOSWindows() &&
+                             !STI.getTargetTriple().isUEFI()
                          ? 128U
                          : 0U,
           .Needs = Needs};
