@@ -57,7 +57,7 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
     std::optional<StackAddress> StackPointer = Places.onEntry(S),
                                 FramePointer =
                                     Places.onEntry(S, Stack.FramePointer);
-    for (const Event &E : P.events(S)) {
+    for (InstrId Last = NoId; const Event &E : P.events(S)) {
       const Node &N = P.Terms[E.Id];
       auto Refuse = [&](StringRef Reason) {
         return RecastRefusal{"frame", Reason, N.Origin};
@@ -71,8 +71,10 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
           (Anchor ? FramePointer != Anchor
                   : StackPointer != StackAddress{Bottom}))
         return Refuse("the unwind tables do not give the frame's address");
+      // A rule speaks of the moment at which an instruction starts.
+      bool Starts = std::exchange(Last, N.Origin) != N.Origin;
       if (const UnwindRule *Rule = Stack.ruleAt(N.Origin);
-          Rule && !Stack.UnwindsByPrologue) {
+          Rule && (Starts || IsCall) && !Stack.UnwindsByPrologue) {
         std::optional<StackAddress> Base =
             Rule->Base == Stack.StackPointer   ? StackPointer
             : Rule->Base == Stack.FramePointer ? FramePointer
