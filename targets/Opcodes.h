@@ -98,6 +98,10 @@ struct OpcodeFacts {
   bool MovesStackUnseen = false;
   /// How many bytes it pushes, if passes use it for the arguments of calls.
   unsigned Pushes = 0;
+  /// Whether it is a copy that only keeps passes from looking through it.
+  bool IsFence = false;
+  /// Whether it becomes a directive, though LLVM does not call it meta.
+  bool IsDirective = false;
   /// Whether it is data, or only says how the instructions after it run.
   bool IsData = false, OpensBlock = false;
 

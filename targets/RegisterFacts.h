@@ -60,6 +60,9 @@ struct RegisterFacts {
   llvm::StringRef Unmodelled;
   /// How many bytes below the stack pointer no signal handler overwrites.
   unsigned RedZone = 0;
+  /// Whether a symbol's offset is added after whatever its target flags ask
+  /// for.
+  bool AddsOffsetsLast = false;
   /// The registers that only some subtargets have. A register needs what its
   /// sub-registers do.
   llvm::ArrayRef<FeatureRow> Needs;

@@ -157,6 +157,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
   else
     addCells(TRI, Facts);
   RedZone = Facts.RedZone;
+  AddsOffsetsLast = Facts.AddsOffsetsLast;
   noteSpecialCells(TRI, Facts);
   noteNeeds(TRI, Facts);
   narrowClasses(TRI, Facts);

@@ -186,7 +186,8 @@ static bool repeatsMemoryOperand(const MachineInstr &MI) {
     return A.isReg() ? B.isReg() && A.getReg() == B.getReg()
                      : A.isIdenticalTo(B);
   };
-  unsigned Offset = MI.getDesc().getNumOperands() - 1, Distance = 0;
+  int Offset = int(MI.getDesc().getNumOperands()) - 1;
+  unsigned Distance = 0;
   if (Offset < 1 || !MI.getOperand(Offset).isImm())
     return false;
   for (const MachineInstr *Earlier = MI.getPrevNode();

@@ -12,6 +12,9 @@ namespace regproof::prover {
 constexpr LegalityRule UnknownNeeds{
     "new-opcode", Policy::Doubtful,
     "it is not known whether the subtarget has an opcode that is new", true};
+constexpr LegalityRule Unexpandable{
+    "new-opcode", Policy::Doubtful,
+    "an opcode is new that no later pass may expand", true};
 
 static void checkNeeds(Inspection &In, const MachineInstr &MI,
                        ArrayRef<StringRef> Needs) {
@@ -23,6 +26,10 @@ static void checkNeeds(Inspection &In, const MachineInstr &MI,
 void inspectOpcodeNeeds(Inspection &In, const MachineInstr &MI) {
   const targets::OpcodeFacts &Facts = In.factsOf(MI);
   checkNeeds(In, MI, Facts.Needs);
+  // Only instruction selection expands such a one.
+  if (MI.getDesc().usesCustomInsertionHook())
+    In.raise(
+        {Unexpandable, &MI, MI.getOpcode(), 1, In.TII.getName(MI.getOpcode())});
   // Unless a target says otherwise, the register form vouches for the folded
   // one. The other way round, it does only if LLVM unfolds it.
   unsigned Plain = Facts.Unfolded ? Facts.Unfolded->Opcode : MI.getOpcode();

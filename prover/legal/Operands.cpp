@@ -61,8 +61,12 @@ static void checkAsmClass(Inspection &In, const MachineInstr &MI, unsigned At) {
     return;
   // For the parts of an address, LLVM only guesses at the class of pointers.
   InlineAsm::Flag Group(MI.getOperand(MI.findInlineAsmFlagIdx(At)).getImm());
-  In.raise({Group.isMemKind() ? OutsideClass : OutsideConstraint, &MI,
-            Wanted->getID()});
+  // x87's stack registers are not allocatable, and stand in for those of the
+  // class.
+  MCRegister R = In.physical(MI.getOperand(At));
+  bool IsDoubtful = Group.isMemKind() || (R && !In.TRI.isInAllocatableClass(R));
+  In.raise(
+      {IsDoubtful ? OutsideClass : OutsideConstraint, &MI, Wanted->getID()});
 }
 
 static void checkClass(Inspection &In, const MachineInstr &MI, unsigned At,

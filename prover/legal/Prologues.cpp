@@ -59,10 +59,11 @@ static bool takesLocalAddress(const MachineInstr &MI) {
 static bool mayReachLocal(const MachineInstr &MI) {
   return MI.mayLoadOrStore() && !MI.isCall() && !MI.isReturn() &&
          (MI.memoperands_empty() ||
-          any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+          any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
+            if (const PseudoSourceValue *Place = Access->getPseudoValue())
+              return !Place->isConstant(&MI.getMF()->getFrameInfo());
             if (!Access->getValue())
-              return !Access->getPseudoValue() ||
-                     Access->getPseudoValue()->isStack();
+              return true;
             const llvm::Value *Object = getUnderlyingObject(Access->getValue());
             const auto *Given = dyn_cast<Argument>(Object);
             return Given ? Given->hasPassPointeeByValueCopyAttr()

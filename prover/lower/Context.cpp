@@ -137,6 +137,14 @@ int Context::poolEntryOf(int Index) {
                                                                        : -1;
 }
 
+int64_t Context::addendOf(const MachineOperand &MO,
+                          std::optional<unsigned> TargetFlags) const {
+  return MO.isGlobal() && (Bits.AddsOffsetsLast ||
+                           !TargetFlags.value_or(MO.getTargetFlags()))
+             ? MO.getOffset()
+             : 0;
+}
+
 uint64_t Context::symbolLabel(unsigned Index,
                               std::optional<unsigned> TargetFlags) {
   const MachineOperand &MO = Captured.Instrs[Current]->getOperand(Index);
@@ -163,8 +171,11 @@ uint64_t Context::symbolLabel(unsigned Index,
     OS << "label " << static_cast<const void *>(MO.getMCSymbol());
   } else if (Op.Kind == OperandKind::Symbol) {
     StringRef Printed = Code.Symbols[Op.Value];
-    OS << (Printed.starts_with("target-flags(") ? Printed.split(") ").second
-                                                : Printed);
+    if (Printed.starts_with("target-flags("))
+      Printed = Printed.split(") ").second;
+    if (addendOf(MO, TargetFlags))
+      Printed = Printed.rsplit(MO.getOffset() < 0 ? " - " : " + ").first;
+    OS << Printed;
   } else if (MO.isRegMask()) {
     Text = toStringRef(ArrayRef(
         reinterpret_cast<const uint8_t *>(MO.getRegMask()),
@@ -177,6 +188,17 @@ uint64_t Context::symbolLabel(unsigned Index,
   return internLabel(Text);
 }
 
+/// What the instruction promises is not about this sum.
+prover::Value Context::displace(prover::Value Base, int64_t Offset) {
+  if (!Offset)
+    return Base;
+  uint32_t Promised = Out.promise(0);
+  prover::Value Sum = Out.compute(
+      Op::Add, Base.Width, {Base, Out.terms().constant(Offset, Base.Width)});
+  Out.promise(Promised);
+  return Sum;
+}
+
 prover::Value Context::local(int Index, unsigned Width) {
   const LocalObject &Object = Out.program().Frame[Index];
   bool IsPart = Object.Host != NoId;
@@ -184,13 +206,7 @@ prover::Value Context::local(int Index, unsigned Width) {
   Out.program().Frame[Named].IsUsed = true;
   prover::Value Base = Out.terms().value(
       {Out.add({.Kind = Op::Local, .Payload = Named}), 0, uint16_t(Width)});
-  if (!IsPart || !Object.Offset)
-    return Base;
-  uint32_t Promised = Out.promise(0);
-  prover::Value Sum = Out.compute(
-      Op::Add, Width, {Base, Out.terms().constant(Object.Offset, Width)});
-  Out.promise(Promised);
-  return Sum;
+  return displace(Base, IsPart ? Object.Offset : 0);
 }
 
 prover::Value Context::symbol(unsigned Index, unsigned Width,
@@ -211,10 +227,11 @@ prover::Value Context::symbol(unsigned Index, unsigned Width,
                    uint64_t(MF.getFrameInfo().getObjectSize(MO.getIndex())),
                    MF.getFrameInfo().getObjectOffset(MO.getIndex())});
   bool IsPlain = MO.isGlobal() && !isa<GlobalAlias>(MO.getGlobal()) &&
-                 !MO.getOffset() && !TargetFlags.value_or(MO.getTargetFlags());
+                 !TargetFlags.value_or(MO.getTargetFlags());
   NodeId N =
       Out.add({.Kind = Op::Symbol, .IsOpaque = !IsPlain, .Payload = Label});
-  return Out.terms().value({N, 0, uint16_t(Width)});
+  return displace(Out.terms().value({N, 0, uint16_t(Width)}),
+                  addendOf(MO, TargetFlags));
 }
 
 bool Context::isSpillSlot(const MachineOperand &MO) const {

@@ -36,7 +36,7 @@ public:
   prover::Value symbol(unsigned Index, unsigned Width,
                        std::optional<unsigned> TargetFlags = std::nullopt);
   /// Likewise as a label that means the same in any module, for any operand
-  /// but a local object.
+  /// but a local object. That of a global may lack its offset.
   uint64_t symbolLabel(unsigned Index,
                        std::optional<unsigned> TargetFlags = std::nullopt);
   /// The entry that a pool operand with \p Index names; negative if there is
@@ -73,7 +73,11 @@ public:
   std::optional<Obstacle> Failure;
 
 private:
+  prover::Value displace(prover::Value Base, int64_t Offset);
   prover::Value local(int Index, unsigned Width);
+  /// The offset of a global, if it is simply added to the address.
+  int64_t addendOf(const llvm::MachineOperand &MO,
+                   std::optional<unsigned> TargetFlags) const;
 
   /// By the number that an operand has once the pool lies among the code.
   std::optional<llvm::DenseMap<int, int>> Islands;

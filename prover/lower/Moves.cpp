@@ -112,8 +112,8 @@ static void lowerSequence(Context &C, const MachineInstr &MI, unsigned First) {
 bool lowerMove(Context &C) {
   const MachineInstr &MI = *C.Captured.Instrs[C.Current];
   Role Is = C.Code.Instrs[C.Current].Is;
-  // A fence only keeps passes from looking through it.
-  if (MI.getOpcode() == TargetOpcode::ARITH_FENCE)
+  if (MI.getOpcode() == TargetOpcode::ARITH_FENCE ||
+      C.Opcodes[MI.getOpcode()].IsFence)
     Is = Role::Copy;
   if (Is == Role::Other || MI.isInlineAsm())
     return false;

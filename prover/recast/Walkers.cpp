@@ -16,9 +16,43 @@ static bool isCallers(const Program &P, Value V, CellId Cell) {
          (Bits.Node == Initial.Node && Bits.Offset == Initial.Offset);
 }
 
+/// Tables that are made from the prologue add up all its instructions, and take
+/// a push to move the stack pointer by what it stores. Returns the first
+/// instruction for which that is untrue.
+static InstrId findMiscounted(const Program &P, const FramePointers &Places) {
+  SmallDenseMap<InstrId, int64_t> Pushed;
+  for (const Event &E : P.Events)
+    if (const Node &N = P.Terms[E.Id];
+        N.Kind == Op::Store && N.IsFrameCode && N.MovesStack)
+      Pushed[N.Origin] += N.Width / 8;
+  std::optional<StackAddress> Counted = Places.onEntry(0);
+  for (SegmentId S : seq<SegmentId>(P.Segments.size())) {
+    std::optional<StackAddress> Now = Places.onEntry(S);
+    for (const Event &E : P.events(S)) {
+      const Node &N = P.Terms[E.Id];
+      if (N.Marks != Marker::StackWrite)
+        continue;
+      std::optional<StackAddress> Old =
+          std::exchange(Now, Places.of(P.Terms.arg(E.Id, 0)));
+      if (!N.IsFrameCode)
+        continue;
+      if (!Now || Old != Counted || Now->Offset > Old->Offset ||
+          (Pushed.contains(N.Origin) &&
+           Old->Offset - Now->Offset != Pushed[N.Origin]))
+        return N.Origin;
+      Counted = Now;
+    }
+  }
+  return NoId;
+}
+
 std::optional<RecastRefusal> findMisleading(const Program &P,
                                             const FramePointers &Places) {
   const FrameRules &Stack = *P.Stack;
+  if (InstrId At = Stack.UnwindsByPrologue ? findMiscounted(P, Places) : NoId;
+      At != NoId)
+    return RecastRefusal{"frame", "the unwind tables miscount the prologue",
+                         At};
   // By the offset of its address, what the prologue stores.
   SmallDenseMap<int64_t, Value, 16> Stored;
   for (const Event &E : P.Events)
@@ -84,7 +118,10 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
         if (Rule->OmitsSaved && (IsCall || StackPointer != Places.onEntry(0)))
           return Refuse("the CFI does not say where a register is saved");
         if (!all_of(Rule->Saved, [&](UnwindRule::SavedCell Saved) {
-              return IsSaved(Saved.Cell, Saved.Offset);
+              // On x86, LLVM never says that a pop has restored a register.
+              bool IsFreed = Stack.Link != NoId && StackPointer &&
+                             Saved.Offset < StackPointer->Offset;
+              return IsSaved(Saved.Cell, Saved.Offset) && !IsFreed;
             }))
           return Refuse("the CFI finds a saved register where it is not");
       }

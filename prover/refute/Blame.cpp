@@ -56,8 +56,8 @@ static BitVector findLostCompares(Trace &T) {
 }
 
 /// Whether \p N is an uninterpreted reader of a lost compare, or tests the
-/// uninterpreted flags of what computed the compared value. Those flags may
-/// serve as well as the compare.
+/// uninterpreted flags of what computed or read the compared value. Those flags
+/// may serve as well as the compare.
 static bool replacesCompare(const Graph &G, NodeId N, const BitVector &Near) {
   auto LowestOf = [&](Value V) { return G.pieces(V).front().Node; };
   return any_of(G.args(N), [&](Value Arg) {
@@ -65,7 +65,9 @@ static bool replacesCompare(const Graph &G, NodeId N, const BitVector &Near) {
     if (G[N].Kind == Op::Apply)
       return G[From].Kind == Op::SubFlags && Near[From];
     return G[N].Kind == Op::Holds && G[From].Kind == Op::Apply &&
-           (Near[From] || (G[From].NumArgs && Near[LowestOf(G.arg(From, 0))]));
+           (Near[From] || any_of(G.args(From), [&](Value Input) {
+              return Near[LowestOf(Input)];
+            }));
   });
 }
 

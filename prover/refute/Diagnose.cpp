@@ -348,11 +348,16 @@ static bool addressHas(Flow &F, NodeId Id, function_ref<bool(Piece)> Test,
 /// has no such load.
 static bool loadsFromAnywhere(const Rules &Logic, NodeId Id) {
   Node N = Logic.After.terms()[Id];
-  auto IsUndefined = [&](Piece P) {
-    return Logic.After.terms()[P.Node].Kind == Op::Undefined;
+  auto IsNowhere = [](Flow &F, NodeId Load) {
+    return F.terms()[Load].Loads && addressHas(F, Load, [&](Piece P) {
+             return F.terms()[P.Node].Kind == Op::Undefined;
+           });
   };
-  return N.Kind == Op::Load && addressHas(Logic.After, Id, IsUndefined) &&
-         none_of(Logic.Before.program().nodes(N.Segment), [&](NodeId B) {
+  const Program &Old = Logic.Before.program();
+  return N.Kind == Op::Load && IsNowhere(Logic.After, Id) &&
+         none_of(seq(Old.Segments.back().EndNode),
+                 [&](NodeId B) { return IsNowhere(Logic.Before, B); }) &&
+         none_of(Old.nodes(N.Segment), [&](NodeId B) {
            return Logic.Before.terms()[B].Loads &&
                   addressHas(Logic.Before, B, [](Piece) { return true; });
          });

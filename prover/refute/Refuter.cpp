@@ -312,6 +312,9 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
               T.terms().value(P.initial(O.Cell).slice(O.Offset, O.Holds.Width));
       }
     }
+    // Assembly may use the stack, but need not care where its top is.
+    if (B.Does == Effect::Other)
+      Cells.erase(Old.Stack->StackPointer);
     for (auto [C, Values] : Cells)
       if (Values[0].Width == Values[1].Width)
         if (auto Found = compare(T, Values[0], Values[1], false)) {

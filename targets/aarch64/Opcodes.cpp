@@ -81,6 +81,8 @@ void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
                                         OpcodeFacts &Facts) const {
   StringRef Name = TII.getName(Opcode);
   Facts.Fits = immediateTest(Name);
+  Facts.IsDirective = Name.starts_with("EMIT");
+  Facts.IsFence = Name.starts_with("COALESCER_BARRIER");
   if (Name == "LDR_ZXI" || Name == "STR_ZXI")
     Facts.IsSpill = namesScalableSlot;
   describeNeeds(Name, Facts);

@@ -33,6 +33,10 @@ static auto listOf(const MachineInstr &MI) {
 /// A list of general registers is a set, and one of vector registers a range.
 template <bool IsRange>
 static void checkList(Inspection &In, const MachineInstr &MI) {
+  constexpr unsigned MaxDoubles = 16;
+  if (IsRange && range_size(listOf(MI)) > MaxDoubles &&
+      matches(In.TII.getName(MI.getOpcode()), "V??MD*"))
+    return In.raise({MisencodedList, &MI});
   std::optional<unsigned> Last;
   for (const MachineOperand &MO : listOf(MI)) {
     MCRegister R = In.physical(MO);
@@ -111,8 +115,9 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
   In.raise({IsMended ? OpenPair : BadPair, &MI});
 }
 
-static bool hasOnlyLowRegisters(const Inspection &In, const MachineInstr &MI) {
-  return all_of(seq(2), [&](unsigned At) {
+static bool hasOnlyLowRegisters(const Inspection &In, const MachineInstr &MI,
+                                unsigned Count = 2) {
+  return all_of(seq(Count), [&](unsigned At) {
     MCRegister R = In.physical(MI.getOperand(At));
     return R && In.TRI.getEncodingValue(R) < 8;
   });
@@ -138,6 +143,19 @@ static void checkLowMove(Inspection &In, const MachineInstr &MI) {
     In.raise({MissingFeature, &MI, hash_value(Need), 1, Need});
 }
 
+/// Likewise it adds them, until Thumb2 and Armv6-M.
+static void checkLowSum(Inspection &In, const MachineInstr &MI) {
+  constexpr StringRef Need = "+v6m";
+  if (hasOnlyLowRegisters(In, MI, 3) && !In.Target.provides(In.MF, Need))
+    In.raise({MissingFeature, &MI, hash_value(Need), 1, Need});
+}
+
+/// Its result and its last input share a field, though LLVM does not tie them.
+static void checkSharedField(Inspection &In, const MachineInstr &MI) {
+  if (!In.coincide(MI.getOperand(0), MI.getOperand(2)))
+    In.raise({MisencodedList, &MI});
+}
+
 void describeEncoding(StringRef Name, const MCInstrDesc &Desc,
                       OpcodeFacts &Facts) {
   bool HasList = Desc.isVariadic() && (Desc.mayLoad() || Desc.mayStore()) &&
@@ -158,6 +176,10 @@ void describeEncoding(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkHighCompare);
   else if (Name == "tMOVr")
     Facts.Checks.push_back(checkLowMove);
+  else if (Name == "tADDhirr")
+    Facts.Checks.push_back(checkLowSum);
+  else if (Name == "tADDrSP")
+    Facts.Checks.push_back(checkSharedField);
 
   if (Name == "tLDMIA")
     Facts.Checks.push_back(checkHiddenUpdate);

@@ -128,8 +128,9 @@ static void addIndexing(MeaningTable &T, const Twine &Names, Movement Does) {
 static void addSingles(MeaningTable &T, bool Loads) {
   StringRef Verb = Loads ? "LDR" : "STR";
   auto Plain = [](SymbolicInstr &I) {
-    return I.isImm(3) && isInt<13>(I.imm(3)) ? std::optional(I.imm(3))
-                                             : std::nullopt;
+    return I.isImm(3) && isInt<13>(int32_t(I.imm(3)))
+               ? std::optional<int64_t>(int32_t(I.imm(3)))
+               : std::nullopt;
   };
   auto Mode2 = [](SymbolicInstr &I) {
     return I.isZero(3)

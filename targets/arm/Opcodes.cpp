@@ -65,6 +65,11 @@ static ImmediateTest immediateTest(StringRef Name) {
     return [](unsigned, int64_t N) { return isUInt<16>(N); };
   if (Name.ends_with("i12") && IsThumb)
     return [](unsigned, int64_t N) { return isUInt<12>(N); };
+  // LLVM gives these a negative offset as an unsigned word.
+  if (Name.ends_with("_PRE_IMM"))
+    return [](unsigned, int64_t N) {
+      return std::abs(int64_t(int32_t(N))) < 4096;
+    };
   if (Name.ends_with("i12"))
     return [](unsigned, int64_t N) { return -4096 < N && N < 4096; };
   if (Name.ends_with("i8") && IsThumb)

@@ -115,7 +115,7 @@ static void checkBlocks(Inspection &In) {
 
 void describePredication(StringRef Name, const MCInstrDesc &Desc,
                          OpcodeFacts &Facts) {
-  if (Name.starts_with("MVE_"))
+  if (matches(Name, "MVE_* CDE_VCX*_vec"))
     Facts.Traits |= IsVector;
   if (Name == "t2IT")
     Facts.Traits |= OpensIT;

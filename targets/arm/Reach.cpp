@@ -1,6 +1,6 @@
-// Whether each short branch and each load of a constant reaches its target.
-// Until the pool lies among the code, only the short forms that come with it
-// count.
+// Whether each short branch and each use of a constant or a jump table reaches
+// its target. Until the pool lies among the code, only the short forms that
+// come with it count.
 
 #include "targets/arm/ARM.h"
 #include "targets/generic/Checks.h"
@@ -14,6 +14,12 @@ namespace regproof::targets::arm {
 constexpr LegalityRule OutOfReach{
     "out-of-reach", Policy::Unmodelled,
     "a branch or a load may not reach its target"};
+constexpr LegalityRule AwaitsMending{
+    OutOfReach.Name, Policy::Doubtful,
+    "more branches than before fall short of their targets"};
+constexpr LegalityRule LostData{
+    OutOfReach.Name, Policy::Kept,
+    "the constants or a jump table no longer lie among the code", true};
 
 namespace {
 /// In bytes, from the program counter as the instruction reads it.
@@ -34,6 +40,18 @@ constexpr ReachRow Reaches[] = {
     {"t2LDR*pci t2LEApcrel* LDRcp LDRi12", 4095, 4095},
 };
 
+/// Whether \p Table has the entries that \p User expects.
+static bool suits(const Inspection &In, const MachineInstr &Table,
+                  const MachineInstr &User) {
+  StringRef Name = In.TII.getName(User.getOpcode());
+  return !User.getDesc().isBranch() ||
+         In.TII.getName(Table.getOpcode())
+             .ends_with(Name.contains("TBB")   ? "TBB"
+                        : Name.contains("TBH") ? "TBH"
+                        : Name == "t2BR_JT"    ? "INSTS"
+                                               : "ADDRS");
+}
+
 static void checkReach(Inspection &In) {
   // Thumb1 has only short branches, and a late pass mends those that fall
   // short.
@@ -44,7 +62,7 @@ static void checkReach(Inspection &In) {
   bool IsThumb = In.Target.provides(In.MF, "+thumb-mode");
   // The padding is known only as far as the function itself is aligned.
   DenseMap<const void *, int64_t> Places;
-  DenseMap<int64_t, const MachineInstr *> Entries;
+  DenseMap<int64_t, const MachineInstr *> Entries, Tables;
   int64_t At = 0;
   for (const MachineBasicBlock &MBB : In.MF) {
     Align Known = std::max(In.MF.getAlignment(), Align(IsThumb ? 2 : 4));
@@ -54,9 +72,16 @@ static void checkReach(Inspection &In) {
     for (const MachineInstr &MI : MBB.instrs()) {
       Places[&MI] = At;
       At += MI.isBundle() ? 0 : In.TII.getInstSizeInBytes(MI);
-      if (!In.factsOf(MI).IsData || !MI.getOperand(1).isCPI())
+      if (!In.factsOf(MI).IsData)
         continue;
-      Entries[MI.getOperand(0).getImm()] = &MI;
+      bool IsTable = MI.getOperand(1).isJTI();
+      int64_t Label =
+          IsTable ? MI.getOperand(1).getIndex() : MI.getOperand(0).getImm();
+      In.raise({LostData, &MI, uint64_t(IsTable ? Label + 1 : 0)});
+      if (!(IsTable ? Tables : Entries).try_emplace(Label, &MI).second)
+        In.raise({OutOfReach, &MI});
+      if (!MI.getOperand(1).isCPI())
+        continue;
       ArrayRef Pool = In.MF.getConstantPool()->getConstants();
       if (unsigned Index = MI.getOperand(1).getIndex();
           Index >= Pool.size() ||
@@ -71,27 +96,33 @@ static void checkReach(Inspection &In) {
   for (const MachineBasicBlock &MBB : In.MF)
     for (const MachineInstr &MI : MBB.instrs())
       for (const MachineOperand &MO : MI.explicit_operands()) {
-        if (In.factsOf(MI).IsData ||
-            !(MO.isMBB() || (MO.isCPI() && !Entries.empty())) || MI.isPHI())
+        bool IsPlaced =
+            (MO.isCPI() || MO.isJTI()) && !(Entries.empty() && Tables.empty());
+        if (In.factsOf(MI).IsData || !(MO.isMBB() || IsPlaced) || MI.isPHI())
           continue;
+        const MachineInstr *Data =
+            IsPlaced ? (MO.isJTI() ? Tables : Entries).lookup(MO.getIndex())
+                     : nullptr;
+        if (IsPlaced && (!Data || (MO.isJTI() && !suits(In, *Data, MI))))
+          return In.raise({OutOfReach, &MI});
         const auto *Row = find_if(Reaches, [&](const ReachRow &R) {
           return matches(In.TII.getName(MI.getOpcode()), R.Patterns);
         });
-        if (MO.isMBB() && (Row == std::end(Reaches) || (IsMended && Row->Back)))
+        if (Row == std::end(Reaches) && (MO.isMBB() || MI.getDesc().isBranch()))
           continue;
         int64_t From = Places[&MI] + (IsThumb ? 4 : 8);
-        const void *Target = MO.isMBB() ? static_cast<const void *>(MO.getMBB())
-                                        : Entries.lookup(MO.getIndex());
-        int64_t Distance =
-            Places.lookup(Target) - (MO.isCPI() ? alignDown(From, 4) : From);
-        if (!Target || Row == std::end(Reaches) || Distance > Row->Ahead ||
+        int64_t Distance = IsPlaced ? Places[Data] - alignDown(From, 4)
+                                    : Places[MO.getMBB()] - From;
+        if (Row == std::end(Reaches) || Distance > Row->Ahead ||
             -Distance > Row->Back)
-          In.raise({OutOfReach, &MI});
+          In.raise(
+              {MO.isMBB() && IsMended && Row->Back ? AwaitsMending : OutOfReach,
+               &MI});
       }
 }
 
 void describeReach(StringRef Name, OpcodeFacts &Facts) {
-  if (matches(Name, "CONSTPOOL_ENTRY tCBZ tCBNZ tB tBcc"))
+  if (matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_* tCBZ tCBNZ tB tBcc"))
     Facts.FunctionChecks.push_back(checkReach);
 }
 

@@ -30,7 +30,8 @@ constexpr LegalityRule UnwindChanged{
     "a prologue or epilogue that Windows' unwinder reads has changed", true};
 
 static bool emits(const MachineInstr &MI) {
-  return !MI.isMetaInstruction() && !MI.isBundle();
+  return !MI.isMetaInstruction() && !MI.isBundle() &&
+         !OpcodeTable(*MI.getMF())[MI.getOpcode()].IsDirective;
 }
 
 const MachineInstr *nextEmitted(const MachineInstr &MI) {

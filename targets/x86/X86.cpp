@@ -53,6 +53,7 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
                              !STI.getTargetTriple().isUEFI()
                          ? 128U
                          : 0U,
+          .AddsOffsetsLast = true,
           .Needs = Needs};
 }
 
