@@ -2,6 +2,7 @@
 #include "prover/model/Print.h"
 #include "prover/refute/Diagnose.h"
 #include "prover/refute/Refuter.h"
+#include "prover/refute/Volatiles.h"
 #include "prover/search/Recastings.h"
 #include "prover/smt/Conditions.h"
 
@@ -106,7 +107,19 @@ static Verdict proveAs(const Recasting &How, const Product &Programs,
   }
 }
 
-Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
+static std::optional<Counterexample>
+reach(Flow &Code, SegmentId Target, MemoryWindow Window, unsigned Steps) {
+  std::optional<Product> Twice = Product::make(Code, Code);
+  if (!Twice)
+    return std::nullopt;
+  Solver Z3;
+  Z3.limitSteps(Steps);
+  Search Paired(*Twice);
+  return Refuter(Paired.rules(), Z3, Window).reach(Target);
+}
+
+static Verdict proveInStep(Flow &Before, Flow &After,
+                           const ProverOptions &Options) {
   Recasting How = guessRecasting(Before, After);
   RecastRefusal Why;
   std::optional<Product> Programs = Product::make(Before, After, How, &Why);
@@ -124,19 +137,31 @@ Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
   return proveAs(How, *Programs, Options, /*Explains=*/true);
 }
 
+Verdict prove(Flow &Before, Flow &After, const ProverOptions &Options) {
+  Verdict V = proveInStep(Before, After, Options);
+  if (V.Is == Verdict::Unknown && Options.Refute)
+    if (std::optional<VolatileGap> Gap = findVolatileGap(Before, After))
+      if (auto Found = reach(After, Gap->Through, Options.Window, QuickSteps))
+        return {
+            .Is = Verdict::Refuted,
+            .Rule = "volatile-skipped",
+            .Reason =
+                "on some path, a volatile or atomic access is no longer made",
+            .Before = {Gap->Access},
+            .Witness = std::move(Found),
+            .NeededZ3 = true};
+  return V;
+}
+
 std::optional<Counterexample> findInputs(Flow &Code, BlockId Block,
                                          MemoryWindow Window) {
   ArrayRef Segments = Code.program().Segments;
   const Segment *Target = find_if(Segments, [&](const Segment &S) {
     return is_contained(S.Blocks, Block);
   });
-  std::optional<Product> Twice = Product::make(Code, Code);
-  if (!Twice || Target == Segments.end())
+  if (Target == Segments.end())
     return std::nullopt;
-  Solver Z3;
-  Z3.limitSteps(HintSteps);
-  Search Paired(*Twice);
-  return Refuter(Paired.rules(), Z3, Window).reach(Target - Segments.begin());
+  return reach(Code, Target - Segments.begin(), Window, HintSteps);
 }
 
 } // namespace regproof::prover

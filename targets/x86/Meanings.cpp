@@ -146,6 +146,18 @@ static void addShifts(MeaningTable &T, unsigned W) {
       I.out(0, I.shift(Kind, I.in(1, W), Count(I, 2)));
       return true;
     });
+  T.add("ROL" + Twine(W) + "ri", [=](SymbolicInstr &I) {
+    if (!I.isImm(2) || Count(I, 2) >= W)
+      return false;
+    I.out(0, I.shift(ShiftKind::Rotate, I.in(1, W), (W - Count(I, 2)) % W));
+    return true;
+  });
+  // These ignore the rest of their count.
+  for (StringRef Stem : {"SHLX", "SHRX", "SARX"})
+    T.add(Stem + Twine(W) + "rr", [=](SymbolicInstr &I) {
+      I.out(0, I.opaque(Stem + Twine(W), {I.in(1, W), I.in(2, Log2_32(W))}, W));
+      return true;
+    });
   // Commuting turns one into the other.
   for (bool Left : {true, false})
     T.add((Left ? "SHLD" : "SHRD") + Twine(W) + "rri8", [=](SymbolicInstr &I) {

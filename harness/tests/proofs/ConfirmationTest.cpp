@@ -75,17 +75,17 @@ TEST(Confirmation, RunsTheInstructionIfTheFunctionShowsNothing) {
   MachineChoice Haswell{.Triple = X86.Triple, .CPU = "haswell"};
   Original F(Haswell,
              "MOV32mi $noreg, 1, $noreg, 8, $noreg, 0; $ecx = MOV32rr $esi;"
-             "$eax = SHLX32rr $edi, $ecx; RET 0, $eax");
+             "$eax = BZHI32rr $edi, $ecx, implicit-def $eflags; RET 0, $eax");
   ProofResult Top =
       F.judge({{"$ecx = MOV32rr $esi", "$cl = MOV8rr $sil"}}, true);
   EXPECT_EQ(Top.Rule, "not-reproduced");
-  EXPECT_EQ(Top.Message, "bits 0xffffff00 of $ecx can differ, but SHLX32rr "
+  EXPECT_EQ(Top.Message, "bits 0xffffff00 of $ecx can differ, but BZHI32rr "
                          "ignored them when it was run");
   ProofResult All = F.judge({{"MOV32rr $esi", "MOV32rr $edx"}}, true);
   EXPECT_EQ(All.Verdict, ProofResult::Refuted);
   EXPECT_TRUE(is_contained(
       All.Notes,
-      "run alone, SHLX32rr heeds bits 0xffffffff of $ecx, which can differ"));
+      "run alone, BZHI32rr heeds bits 0xffffffff of $ecx, which can differ"));
 }
 
 TEST(Confirmation, DismissesBitsThatAnInstructionIgnores) {

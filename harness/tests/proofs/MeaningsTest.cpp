@@ -81,8 +81,9 @@ constexpr StringRef NeedsContext =
     "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|preidx|pci$"
     "|pcrel$|^(CMOV_|Select_|ADRP|MOVaddr|LOADgot|PseudoMovAddr)";
 /// These entries say only which forms are the same operation.
-constexpr StringRef NamesOnly = "^VFN?M|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
-                                "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
+constexpr StringRef NamesOnly =
+    "^VFN?M|^S[HA][LR]X|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
+    "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
 
 /// Tests the entries whose names \p Selected matches and \p Excluded does not.
 void testEntries(const MachineChoice &On, StringRef Selected,

@@ -25,7 +25,7 @@ constexpr Shape X86Shapes[] = {
     {"^CMOV", "r r r #0..15"},
     {"^SETCC", "r #0..15"},
     {"^JCC", "%bb.2 #0..15"},
-    {"^(SH[LR]|SAR|ROR)[0-9]", "r r #1..7"},
+    {"^(SH[LR]|SAR|RO[LR])[0-9]", "r r #1..7"},
     {"^SH[LR]D", "r r r #1..15"},
     {"^SBB|XORP|PXOR|PCMPEQ", "r undef ="},
     {"rr_DB$", "p r x"},
