@@ -60,6 +60,9 @@ struct RegisterFacts {
   llvm::StringRef Unmodelled;
   /// How many bytes below the stack pointer no signal handler overwrites.
   unsigned RedZone = 0;
+  /// Whether the frame pointer points above the saved one and the return
+  /// address, and not at them.
+  bool PointsAboveRecord = false;
   /// Whether a symbol's offset is added after whatever its target flags ask
   /// for.
   bool AddsOffsetsLast = false;

@@ -157,6 +157,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
   else
     addCells(TRI, Facts);
   RedZone = Facts.RedZone;
+  PointsAboveRecord = Facts.PointsAboveRecord;
   AddsOffsetsLast = Facts.AddsOffsetsLast;
   noteSpecialCells(TRI, Facts);
   noteNeeds(TRI, Facts);

@@ -78,7 +78,7 @@ public:
   unsigned PointerWidth;
   /// In bytes.
   unsigned RedZone = 0;
-  bool AddsOffsetsLast = false;
+  bool PointsAboveRecord = false, AddsOffsetsLast = false;
 
 private:
   explicit RegisterLayout(const llvm::MachineFunction &MF);

@@ -107,6 +107,8 @@ void describeUnwinding(Context &C) {
   Stack.FramePointerWrite = writeLabel(Stack.FramePointer);
   if (MCRegister Link = C.Registers.link())
     Stack.Link = cellOf(C, Link);
+  Stack.AboveRecord =
+      C.Bits.PointsAboveRecord ? 2 * C.Bits.PointerWidth / 8 : 0;
   Stack.ChainsFrames = C.MF.getTarget().Options.DisableFramePointerElim(C.MF);
   if (!F.needsUnwindTableEntry())
     return;

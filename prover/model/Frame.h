@@ -100,6 +100,8 @@ struct FrameRules {
   /// Whether the frame pointer must point to where the caller's is saved, just
   /// below the return address.
   bool ChainsFrames = false;
+  /// In bytes, how far above that place it points instead.
+  unsigned AboveRecord = 0;
   /// Ordered by From. Empty if the function needs no unwind tables.
   std::vector<UnwindRule> Unwinding;
   /// Whether its unwind tables are made from the prologue's instructions.

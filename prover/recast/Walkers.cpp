@@ -97,7 +97,8 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
         return RecastRefusal{"frame", Reason, N.Origin};
       };
       bool IsCall = N.Does == Effect::Calls;
-      bool HasRecord = FramePointer && IsRecord(FramePointer->Offset);
+      bool HasRecord =
+          FramePointer && IsRecord(FramePointer->Offset - Stack.AboveRecord);
       IsChained |= HasRecord;
       if (Stack.ChainsFrames && IsCall && !HasRecord)
         return Refuse("the frame pointer does not lead to the caller's");

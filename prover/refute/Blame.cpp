@@ -44,12 +44,13 @@ static BitVector findLostCompares(Trace &T) {
   BitVector Near(G.size());
   int Lost = 0;
   for (NodeId N : seq(G.size())) {
-    if (G[N].Kind != Op::SubFlags)
+    if (G[N].Kind != Op::SubFlags ||
+        G.pieces(G.arg(N, 1)).back() !=
+            Piece{Graph::ZeroNode, 0, G.arg(N, 1).Width})
       continue;
     auto [Old, New] = T[N].Runs;
     Lost += int(Old) - int(New);
-    if (!New && G.pieces(G.arg(N, 1)).back() ==
-                    Piece{Graph::ZeroNode, 0, G.arg(N, 1).Width})
+    if (!New)
       markInputs(G, N, /*Depth=*/3, Near);
   }
   return Lost > 0 ? Near : BitVector(G.size());

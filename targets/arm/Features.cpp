@@ -31,6 +31,7 @@ constexpr FeatureRow Rows[] = {
     {"V[LS][DT]RH", "+fpregs16"},
     {"VMOVD", "+fpregs64"},
     {"VORR[dq] VBS[PL]? VBI[TF]? V[LS][DT][1-4]*", "+neon"},
+    {"t2CSEL t2CSIN[CV] t2CSNEG", "+v8.1m.main"},
     {"MVE_* MQ* VMRS_P0 VMSR_P0 V[LS][DT]R_P0*", "+mve"},
 };
 

@@ -312,6 +312,19 @@ static void addChoices(MeaningTable &T) {
   Add("MOVCCsi", [](SymbolicInstr &I) {
     return shiftAsEncoded(I, I.in(2, 32), I.imm(3) & 7, I.imm(3) >> 3);
   });
+  // Those of Armv8.1-M are instructions as they stand.
+  for (StringRef Stem : {"SEL", "SINC", "SINV", "SNEG"})
+    T.add("t2C" + Stem, [=](SymbolicInstr &I) {
+      Bits Else = I.in(2, 32);
+      if (Stem == "SINC")
+        Else = I.compute(BitOp::Add, Else, I.constant(1, 32));
+      else if (Stem == "SINV")
+        Else = I.compute(BitOp::Xor, Else, I.allOnes(32));
+      else if (Stem == "SNEG")
+        Else = I.compute(BitOp::Sub, I.constant(0, 32), Else);
+      I.out(0, I.select(testCondition(I, I.imm(3)), I.in(1, 32), Else));
+      return true;
+    });
   Add("MOVCCsr", [](SymbolicInstr &I) { return shiftByRegister(I, 2); });
   for (auto [Index, Shift] : enumerate(Shifts))
     Add("t2MOVCC" + Shift.first.lower(), [Kind = Index + 1](SymbolicInstr &I) {

@@ -80,6 +80,8 @@ static ImmediateTest immediateTest(StringRef Name) {
     return [](unsigned, int64_t N) { return isUInt<9>(N); };
   if (Name.ends_with("Bcc"))
     return [](unsigned, int64_t N) { return 0 <= N && N < 15; };
+  if (matches(Name, "CSEL CSIN[CV] CSNEG"))
+    return isWithin<0, 13>;
   if (!Name.ends_with("i") || Name.ends_with("si") || Name.ends_with("pci"))
     return nullptr;
   return IsThumb ? isThumbByte : isRotatedByte;

@@ -28,6 +28,7 @@ RegisterFacts RISCVDescription::registers(const MCSubtargetInfo &STI) const {
       .LostInCalls = "VL VTYPE VXRM VXSAT",
       // Quad floats, matrix tiles, and what overlaps `$frm` without saying so.
       .Unmodelled = "F*_Q T[0-9]* FCSR",
+      .PointsAboveRecord = true,
       .Needs = Needs};
 }
 

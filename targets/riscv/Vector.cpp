@@ -8,6 +8,7 @@
 #include "targets/generic/Checks.h"
 #include "targets/riscv/RISCV.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -82,10 +83,12 @@ static bool isUndefinedPassThrough(const OperandView &I, unsigned At) {
   const MachineOperand &MO = *I.operand(At);
   if (At != 1 || !MO.getReg() || MO.isUndef())
     return At == 1;
-  const MachineRegisterInfo &MRI = MO.getParent()->getMF()->getRegInfo();
-  const MachineInstr *Def = MRI.isSSA() && MO.getReg().isVirtual()
-                                ? MRI.getUniqueVRegDef(MO.getReg())
-                                : nullptr;
+  // Only an optimizing pipeline turns such a def into a flag.
+  const MachineFunction &MF = *MO.getParent()->getMF();
+  if (MF.getTarget().getOptLevel() == CodeGenOptLevel::None ||
+      !MF.getRegInfo().isSSA() || !MO.getReg().isVirtual())
+    return false;
+  const MachineInstr *Def = MF.getRegInfo().getUniqueVRegDef(MO.getReg());
   return Def && Def->isImplicitDef();
 }
 

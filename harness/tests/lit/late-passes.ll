@@ -7,6 +7,7 @@
 ; RUN: regproof check %s -mtriple=x86_64-linux-gnu %{proves}
 ; RUN: regproof check %s -mtriple=aarch64-linux-gnu --pass=aarch64-ldst-opt %{proves}
 ; RUN: regproof check %s -mtriple=thumbv7-linux-gnueabihf --pass=if-converter %{proves}
+; RUN: regproof check %s -mtriple=riscv64-linux-gnu --pass=prologepilog --function=guarded_stores
 
 declare void @use(ptr)
 declare void @fill(ptr)

@@ -191,7 +191,7 @@ TEST(Meanings, AArch64WithSve) {
 }
 
 TEST(Meanings, ARM) { testEntries(ARM, ".", "^(t|MVE|MQ)|_P0"); }
-TEST(Meanings, Thumb2) { testEntries(Thumb2, "^t", "^$"); }
+TEST(Meanings, Thumb2) { testEntries(Thumb2, "^t", "^t2CS"); }
 
 /// No run has vector code, half floats or floats in general registers.
 constexpr StringRef BeyondRuns = "^(Pseudo)?V|^F[LS]H|^FSGNJ_H|INX|IN32X|Zdinx";
@@ -212,7 +212,7 @@ TEST(Meanings, MVE) {
       "$r0 = COPY $r1; tBX_RET 14, $noreg, implicit $r0", "", /*Runs=*/true);
   if (StringRef(Trial.Notes.back()).contains("qemu-arm: "))
     GTEST_SKIP() << Trial.Notes.back();
-  testEntries(MVE, "^(MVE|MQ)|_P0", "^$");
+  testEntries(MVE, "^(MVE|MQ|t2CS)|_P0", "^$");
 }
 
 } // namespace

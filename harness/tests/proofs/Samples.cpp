@@ -70,6 +70,7 @@ constexpr Shape ARMShapes[] = {
     {"MOVCC[ri][^o]*$|MVNCC|VMOV.cc", "r r r #0..13 $cpsr"},
     {"MOVCC(ls.|asr|ror)", "r r r #1..31 #0..13 $cpsr"},
     {"VSETLN|to_lane", "r r r #0..1"},
+    {"^t2CS", "r r r #0..13"},
     {"MOVCCsi", "r r r #9..12 #0..13 $cpsr"},
     {"Bcc", "%bb.2 #0..13 $cpsr"},
     {"^tCB", "r %bb.2"},
