@@ -80,6 +80,14 @@ bool refuteUnmended(StringRef Pass, const ProofSide &After,
   return true;
 }
 
+/// For a target without a description. Register passes know no more of its
+/// instructions than the prover does, but the others do.
+static bool restsOnGuesses(const ProofResult &Result, StringRef Pass) {
+  return Pass != reports::PairPass &&
+         (!isRegisterPass(Pass) || Result.HasObjection) &&
+         !(Result.Witness && Result.Witness->IsExact);
+}
+
 void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
                bool BeforeIsBroken, const JudgeOptions &Options,
                Listener &Reporter) {
@@ -118,8 +126,14 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
   if (Result.Verdict == ProofResult::Refuted && Result.Confirmed != true &&
       hasTrait(Pass, KnownPass::Presumes))
     return leaveUnknown(Pass, "not-reproduced",
-                        "the inputs for which the sides differ may break a "
-                        "promise that the pass relies on, such as signext",
+                        "the sides differ, but the pass relies on more than "
+                        "the model shows, such as signext",
+                        Options, Reporter);
+  if (Result.Verdict == ProofResult::Refuted &&
+      After.Subject->IsOfGenericTarget && restsOnGuesses(Result, Pass))
+    return leaveUnknown(Pass, "undescribed",
+                        "the sides differ, but only by what the prover guesses "
+                        "of the target's instructions",
                         Options, Reporter);
   conclude(Pass, describe(Result, Before, After), Result, Options, Reporter);
 }

@@ -19,8 +19,10 @@ struct KnownPass {
     NeverSkips = 4,
     /// LLVM adds it whatever -start-before and its kin say.
     IgnoresLimits = 8,
-    /// It relies on promises that the model lacks, such as `signext` or a stack
-    /// in the lower half of memory. So only a run can refute it.
+    /// It relies on what the model lacks: a promise such as `signext`, a stack
+    /// in
+    /// the lower half of memory, or iterations that overlap. So only a run can
+    /// refute it.
     Presumes = 16,
   };
 
@@ -42,6 +44,7 @@ inline constexpr KnownPass KnownPasses[] = {
     {"x86-avoid-sfb", 0, "x86-avoid-SFB"},
     {"x86-slh", KnownPass::Presumes},
     {"riscv-opt-w-instrs", KnownPass::Presumes},
+    {"pipeliner", KnownPass::Presumes},
     {"x86-fast-pre-tile-config", 0, "fastpretileconfig"},
     {"processimpdefs", 0, "process-imp-defs"},
     {"livevars", KnownPass::OnRegisters, "live-vars"},

@@ -1,5 +1,6 @@
 #include "harness/proof/Subject.h"
 #include "prover/lower/MemoryOperands.h"
+#include "targets/Description.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 
 using namespace llvm;
@@ -29,7 +30,8 @@ captureForProof(const MachineFunction &MF, const oracle::Capture &C,
   if (Assignment && !assignsAny(*Assignment, *C.Code))
     Assignment = nullptr;
   auto Subject = std::make_shared<ProofSubject>(
-      ProofSubject{C.Code, &targets::RegisterLayout::of(MF)});
+      ProofSubject{C.Code, &targets::RegisterLayout::of(MF),
+                   targets::Description::of(MF).isGeneric()});
   Subject->Legality = prover::collectConcerns(MF, C, Assignment);
   Subject->Written = buildModel(MF, C, nullptr);
   Subject->Written->Code.Memory = prover::captureMemoryOperands(MF, C);

@@ -26,6 +26,8 @@ struct Model {
 struct ProofSubject {
   std::shared_ptr<const oracle::Snapshot> Code;
   const targets::RegisterLayout *Bits = nullptr;
+  /// Whether the target has no description of its own.
+  bool IsOfGenericTarget = false;
   /// What the model cannot see.
   prover::Concerns Legality;
   /// The function as its text stands.

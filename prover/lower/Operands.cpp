@@ -254,7 +254,8 @@ bool Operands::mayBeSpill() const {
          any_of(MI.operands(),
                 [&](const MachineOperand &MO) {
                   return MO.isFI() ||
-                         (MO.isReg() && MO.getReg() == C.StackPointer &&
+                         (MO.isReg() && MO.getReg() && C.StackPointer &&
+                          C.TRI.regsOverlap(MO.getReg(), C.StackPointer) &&
                           MI.memoperands_empty());
                 }) ||
          any_of(MI.memoperands(),

@@ -197,7 +197,8 @@ NodeId Trace::share(Node N, unsigned Version, ArrayRef<Value> Args) {
     sort(Key);
   } else if (N.commutes() && N.Kind == Op::Apply) {
     Factors = factorsOf(N, Args, Key);
-    Key.erase(&Key[N.SwapA], &Key[N.SwapB] + 1);
+    // Each link of a chain may pass through undefined bits of its own.
+    Key.erase(&Key[Factors.size() > 2 ? 0 : N.SwapA], &Key[N.SwapB] + 1);
     append_range(Key, Factors);
   } else if (N.commutes() && Key[N.SwapA] > Key[N.SwapB]) {
     std::swap(Key[N.SwapA], Key[N.SwapB]);

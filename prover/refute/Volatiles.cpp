@@ -1,4 +1,5 @@
 #include "prover/refute/Volatiles.h"
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
@@ -56,6 +57,18 @@ static SmallVector<int> mostAlong(const Program &P, ArrayRef<int> Own,
   return Most;
 }
 
+/// It may be that of a function which the accesses have moved to.
+static bool namesNewSymbol(const Program &Before, const Program &After) {
+  DenseSet<uint64_t> Known;
+  for (NodeId Id : seq(Before.Terms.size()))
+    if (Before.Terms[Id].Kind == Op::Symbol)
+      Known.insert(Before.Terms[Id].Payload);
+  return any_of(seq(After.Terms.size()), [&](NodeId Id) {
+    return After.Terms[Id].Kind == Op::Symbol &&
+           !Known.contains(After.Terms[Id].Payload);
+  });
+}
+
 std::optional<VolatileGap> findVolatileGap(const Flow &Before,
                                            const Flow &After) {
   // Bounds the rounds that a loop takes to count up.
@@ -65,6 +78,8 @@ std::optional<VolatileGap> findVolatileGap(const Flow &Before,
     return Old.Terms[E.Id].Does == Effect::Volatile;
   });
   if (Access == ArrayRef(Old.Events).end())
+    return std::nullopt;
+  if (namesNewSymbol(Old, New))
     return std::nullopt;
   int Wanted = std::min(fewestToReturn(Before), MaxCounted);
 
