@@ -46,9 +46,15 @@ std::string Respeller::respell(StringRef Line) {
       return Line.str();
     if (Value.empty())
       OpenList = Head;
-    return IsScalar && Value.contains("%bb")
-               ? (Head + ": [ { point: " + Value + " } ]").str()
-               : "";
+    if (!Value.contains("%bb"))
+      return "";
+    if (IsScalar)
+      return (Head + ": [ { point: " + Value + " } ]").str();
+    // Any other list stays, so that the parser refuses it.
+    static const Regex OnePoint("^\\[ *\\{ *point: *([^,}]*)} *]");
+    SmallVector<StringRef, 2> Parts;
+    return OnePoint.match(Value, &Parts) ? (Head + ": " + Parts[1]).str()
+                                         : Line.str();
   }
 
   for (const compat::MirKey &Known : compat::ChangingMirKeys) {
