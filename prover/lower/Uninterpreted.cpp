@@ -461,6 +461,7 @@ void Application::lower() {
   N.Marks = markerOf(MI);
   N.IsInstruction = !IsExact;
   N.MayTrap = MI.isInlineAsm() || !SpillSlots.empty();
+  N.MayRaise = N.Does == Effect::Other && raisesVisibly(MI);
   N.Loads = !IsExact &&
             (MI.isInlineAsm() ? MI.mayLoad() : I.desc().mayLoad()) &&
             (SpillSlots.empty() || !MI.hasOneMemOperand());

@@ -161,6 +161,8 @@ struct Node {
   /// Assembly, an uninterpreted access that starts from a spill slot, or a mere
   /// promise: each is safe only for the inputs that Before gives it.
   bool MayTrap : 1 = false;
+  /// An event of a `strictfp` function that may raise an exception.
+  bool MayRaise : 1 = false;
   /// An Apply whose argument 0 is the address of all that it accesses.
   bool HasAddress : 1 = false;
   /// Whether it is of a prologue or epilogue, and whether its instruction also

@@ -245,8 +245,9 @@ std::optional<Counterexample> Refuter::compare(Trace &T, Value Wanted,
   return Found;
 }
 
-/// Whether After has the very store \p Id in this segment, as often as Before.
-/// The pairing of stores is a guess, and then the guess was wrong.
+/// Whether After has the very event \p Id in this segment, as often as Before.
+/// Stores and strict arithmetic may change places, so their pairing is a guess,
+/// and then the guess was wrong.
 static bool hasTwin(Trace &T, const Rules &Logic, NodeId Id) {
   const Graph &Old = Logic.Before.terms();
   auto CountIn = [&](Side Of, const Program &P) {
@@ -277,7 +278,8 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
     return std::nullopt;
 
   return explore(Waypoints, [&](Trace &T) -> std::optional<Counterexample> {
-    if (B.Does == Effect::Stores && hasTwin(T, Logic, Events.Before.Node))
+    if ((B.Does == Effect::Stores || B.MayRaise) &&
+        hasTwin(T, Logic, Events.Before.Node))
       return std::nullopt;
     for (Position = 0; Position != B.NumArgs; ++Position) {
       Value Wanted =

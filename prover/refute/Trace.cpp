@@ -263,12 +263,13 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
         std::max<unsigned>(N.NeededAlignment, std::min(N.Width / 8, 4))));
   }
   // Paired events have the same results until their arguments first differ.
-  // Those of a store, such as its updated base, do not hang on the pairing.
-  if (isEvent(N.Does) && N.Does != Effect::Stores)
+  // Those of a store, such as its updated base, and those of strict arithmetic
+  // do not hang on the pairing.
+  if (isEvent(N.Does) && N.Does != Effect::Stores && !N.MayRaise)
     return share({.Does = N.Does}, positionOf(Of, Id), {});
   if (N.Kind == Op::Store)
     return Graph::ZeroNode;
-  if (N.Does == Effect::Stores)
+  if (isEvent(N.Does))
     N.Does = Effect::None;
   // Loads of different widths find the same bytes. Blame tells those of
   // constants apart, since a pass may know what the other bytes are.
