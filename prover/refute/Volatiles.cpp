@@ -84,13 +84,15 @@ std::optional<VolatileGap> findVolatileGap(const Flow &Before,
   int Wanted = std::min(fewestToReturn(Before), MaxCounted);
 
   auto Segments = seq<SegmentId>(New.Segments.size());
-  // What has lost its memory operands may still be volatile.
+  // What has lost its memory operands may still be volatile, and so may what
+  // has other side effects too.
   auto Own = to_vector(map_range(Segments, [&](SegmentId S) -> int {
     return count_if(New.nodes(S), [&](NodeId Id) {
       const Node &N = New.Terms[Id];
       return N.Does == Effect::Volatile ||
              (N.touchesMemory() && N.Does != Effect::Calls &&
-              New.Memory->positions(N.Origin) == 0);
+              (N.Does == Effect::Other ||
+               New.Memory->positions(N.Origin) == 0));
     });
   }));
   auto Returns = to_vector(make_filter_range(Segments, [&](SegmentId S) {
