@@ -47,7 +47,7 @@ constexpr FeatureRow Rows[] = {
      "+avx2"},
     {"VF*MADD[123]* VF*MSUB[123]*", "+fma"},
     {"V*Z[rm12]* KMOVW* AVX512_*", "+avx512f"},
-    {"V*Z128* V*Z256* !*_NOVLX", "+avx512vl"},
+    {"V*Z128* V*Z256* !*_NOVLX !VMOV[HL]P[SD]Z128*", "+avx512vl"},
     {"KMOV[DQ]* VPBROADCAST[BW]Z* VPMOV[SZ]XBWZ* VMOVDQU8* VMOVDQU16*",
      "+avx512bw"},
     {"KMOVB* VXORP[SD]Z* VORP[SD]Z* VANDP[SD]Z* VANDNP[SD]Z*", "+avx512dq"},
