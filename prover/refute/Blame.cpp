@@ -179,10 +179,13 @@ bool Blame::feedsDifferently(NodeId Before, NodeId After) {
     return It->second;
   bool Result = any_of(ArrayRef{false, true}, [&](bool Commuted) {
     return all_of(seq<unsigned>(B.NumArgs), [&](unsigned I) {
-      return forEachAligned(
-          G.pieces(G.arg(Before, I)),
-          G.pieces(G.arg(After, Commuted ? B.swapped(I) : I)),
-          [&](Piece X, Piece Y, unsigned) { return X == Y || isFault(X, Y); });
+      Value Old = G.arg(Before, I),
+            New = G.arg(After, Commuted ? B.swapped(I) : I);
+      return Old.Width == New.Width &&
+             forEachAligned(G.pieces(Old), G.pieces(New),
+                            [&](Piece X, Piece Y, unsigned) {
+                              return X == Y || isFault(X, Y);
+                            });
     });
   });
   return Known[{Before, After}] = Result;
