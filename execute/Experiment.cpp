@@ -1,46 +1,65 @@
 #include "execute/Experiment.h"
 #include "execute/compare/Change.h"
-#include "execute/compare/Mutation.h"
+#include "execute/steer/InputSearch.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
 
 namespace regproof::execute {
 
-/// One hit of a change shows little, so a step gets this many runs in any case.
-constexpr unsigned MinRuns = 32;
+namespace {
+/// How hard an experiment tries.
+struct RunBudget {
+  /// Runs that vary the changed instructions, since one hit shows little.
+  unsigned RunsAtChange;
+  /// How often an edge is tried before the guide is asked, and how often that
+  /// is.
+  unsigned TriesPerEdge, Guided;
+  /// See Executor::effort. A large change gets more.
+  uint64_t BaseEffort, EffortPerBlock, MaxEffort;
+};
+} // namespace
+
+constexpr RunBudget Quick{8, 48, 1, 1200, 60, 20'000},
+    Thorough{320, 200, 4, 60'000, 1000, 100'000};
+/// Most changes are reached by so many runs, with no need of a trace.
+constexpr unsigned BlindRuns = 24;
 /// A witness is dismissed only after this many.
-constexpr unsigned MinRunsWithWitness = 128;
-/// Runs without a new block, after which the guide is asked or the search ends.
-constexpr unsigned StalledRuns = 64, MaxGuided = 4;
-/// See Executor::effort. A large change gets more.
-constexpr uint64_t BaseEffort = 1500, EffortPerBlock = 100, MaxEffort = 40'000;
+constexpr unsigned BlindRunsWithWitness = 128;
+/// A trace that is to show that an input keeps its promises must have no gap.
+constexpr unsigned AllVisits = ~0U;
 constexpr unsigned ProbeRuns = 64;
 
 namespace {
 
 class Experiment {
 public:
-  Experiment(Executor &Sides, Contestant Before, Contestant After);
-  Expected<ExperimentResult> run(const ExperimentPlan &Plan);
+  Experiment(Executor &Sides, Contestant Before, Contestant After,
+             const ExperimentPlan &Plan);
+  Expected<ExperimentResult> run();
 
 private:
-  RunInput fresh(unsigned PointersPercent);
   Error tryHint(const InputHint &Hint);
-  Error tryInput(RunInput Input);
+  bool entersOpen(const RunLog &Before) const;
+  /// Unless \p Compares, AFTER is run only if that may reach more.
+  Error tryInput(Expected<RunInput> Input, bool Compares = true);
+  Error tryWitness();
+  Error reachChange();
+  Error varyChange();
   void credit(unsigned Side, const RunLog &Log, unsigned Agreed);
+  Expected<bool> isFair(const RunInput &Input);
   Error accept(RunDifference Found, const RunInput &Input, const RunLog &Log);
-  bool isOver() const;
+  /// \p Share is in percent of the budget.
+  bool isOver(unsigned Share = 100) const;
 
   Executor &Sides;
+  const Snapshot &Code;
   const Object &Old, &New;
-  std::vector<uint64_t> Constants;
-  std::mt19937_64 Random;
+  const ExperimentPlan &Plan;
+  const RunBudget &Budget;
+  InputSearch Inputs;
   /// By side: the changed blocks that no agreeing event has followed yet.
   std::array<std::set<BlockId>, 2> Open;
-  DenseSet<BlockId> Entered;
-  std::vector<KnownInput> Corpus;
-  unsigned LastGain = 0, RunsWanted = MinRuns;
   /// The best that the first event of any run has been.
   decltype(RunEvent::Is) Furthest = RunEvent::Cut;
   ExperimentResult Result;
@@ -48,20 +67,26 @@ private:
 
 } // namespace
 
-static std::vector<uint64_t> constantsOf(const Snapshot &S) {
-  std::set<uint64_t> All;
-  for (const Operand &Op : S.Operands)
-    if (Op.Kind == OperandKind::Immediate)
-      All.insert(Op.Value);
-  return {All.begin(), All.end()};
+static std::vector<InstrId> suspectsOf(const Snapshot &Before,
+                                       const Snapshot &After, InstrId First) {
+  SideChange Change = changeOf(Before, After);
+  // The pass has only added code, which then reads what is near it.
+  if (Change.Instrs.empty())
+    for (BlockId B : Change.Blocks)
+      append_range(Change.Instrs, Before.Blocks[B].instrs());
+  if (First != NoId)
+    Change.Instrs.insert(Change.Instrs.begin(), First);
+  return Change.Instrs;
 }
 
-Experiment::Experiment(Executor &Sides, Contestant Before, Contestant After)
-    : Sides(Sides), Old(*Sides.image().Parts[BeforeObject].Built),
-      New(*Sides.image().Parts[AfterObject].Built),
-      Constants(constantsOf(Before.Code)) {
-  for (BlockId B : Before.Code.blocks())
-    Sides.watch(BeforeObject, B);
+Experiment::Experiment(Executor &Sides, Contestant Before, Contestant After,
+                       const ExperimentPlan &Plan)
+    : Sides(Sides), Code(Before.Code),
+      Old(*Sides.image().Parts[BeforeObject].Built),
+      New(*Sides.image().Parts[AfterObject].Built), Plan(Plan),
+      Budget(Plan.IsThorough ? Thorough : Quick),
+      Inputs(Sides, Code, suspectsOf(Code, After.Code, Plan.Suspect),
+             Plan.MayAlias) {
   auto Demand = [&](unsigned Side, auto &&Blocks) {
     for (BlockId B : Blocks)
       if (Sides.watch(Side, B))
@@ -76,22 +101,27 @@ Experiment::Experiment(Executor &Sides, Contestant Before, Contestant After)
     Demand(AfterObject, After.Code.blocks());
 }
 
-RunInput Experiment::fresh(unsigned PointersPercent) {
-  return {Old.On.WordSize, Constants, {Random(), PointersPercent}};
-}
-
 void Experiment::credit(unsigned Side, const RunLog &Log, unsigned Agreed) {
   for (auto [Index, E] : enumerate(Log.Events)) {
     if (Index < Agreed && E.Shown.HidesSome)
       Result.Doubt = "a run cannot see all the registers that it hands on";
     for (BlockId B : E.Blocks)
-      if (Index < Agreed && Open[Side].erase(B)) {
+      if (Index < Agreed && Open[Side].erase(B))
         ++Result.Reached;
-        LastGain = Result.Runs;
-      } else if (Open[Side].contains(B)) {
+      else if (Open[Side].contains(B))
         Sides.watch(Side, B);
-      }
   }
+}
+
+/// Whether a right pass must keep what BEFORE does on \p Input.
+Expected<bool> Experiment::isFair(const RunInput &Input) {
+  if (Old.Outside.AccessOrder == New.Outside.AccessOrder)
+    return true;
+  Expected<RunLog> Log = Sides.run(
+      BeforeObject, Input, {.Repeats = true, .TracedVisits = AllVisits});
+  if (!Log)
+    return Log.takeError();
+  return keepsPromises(Code, Input, Log->Trace, Plan.MayAlias);
 }
 
 Error Experiment::accept(RunDifference Found, const RunInput &Input,
@@ -106,10 +136,6 @@ Error Experiment::accept(RunDifference Found, const RunInput &Input,
   if (Old.Outside.LooseFloats != New.Outside.LooseFloats)
     return createStringError("the results differ, but its floating-point code "
                              "is allowed to round in another way");
-  if (Old.Outside.PromisedOrder != New.Outside.PromisedOrder)
-    return createStringError(
-        "the results differ, but accesses have moved, and the "
-        "inputs may break a range that the IR promises");
   auto WordAt = [&](uint64_t Place) {
     uint64_t Word = 0;
     Input.read(Place, {reinterpret_cast<uint8_t *>(&Word), Input.WordSize});
@@ -134,36 +160,45 @@ Error Experiment::accept(RunDifference Found, const RunInput &Input,
   return Error::success();
 }
 
-Error Experiment::tryInput(RunInput Input) {
+bool Experiment::entersOpen(const RunLog &Before) const {
+  return Open[BeforeObject].empty() ||
+         any_of(Before.Events, [](const RunEvent &E) {
+           return E.isSeen() && !E.Blocks.empty();
+         });
+}
+
+Error Experiment::tryInput(Expected<RunInput> Input, bool Compares) {
+  if (!Input)
+    return Input.takeError();
   ++Result.Runs;
-  Expected<RunLog> Before = Sides.run(BeforeObject, Input);
+  Expected<RunLog> Before = Sides.run(BeforeObject, *Input);
   if (!Before)
     return Before.takeError();
   RunLog After;
   RunComparison Both;
   Furthest = std::min(Furthest, Before->Events.front().Is);
-  if (Before->Events.front().isSeen())
-    if (Error E = compareWith(Sides, Input, *Before, After).moveInto(Both))
+  if (Before->Events.front().isSeen() && (Compares || entersOpen(*Before)))
+    if (Error E = compareWith(Sides, *Input, *Before, After).moveInto(Both))
       return E;
-  if (Both.Difference)
-    return accept(std::move(*Both.Difference), Input, *Before);
-
+  if (Both.Difference) {
+    Expected<bool> IsFair = isFair(*Input);
+    if (!IsFair)
+      return IsFair.takeError();
+    if (*IsFair)
+      return accept(std::move(*Both.Difference), *Input, *Before);
+    Both.Agreed = Both.Difference->Event;
+    Result.Doubt = "the sides differed on inputs that may break what the IR "
+                   "promises of its accesses";
+  }
   credit(BeforeObject, *Before, Both.Agreed);
   credit(AfterObject, After, Both.Agreed);
-  for (const RunEvent &E : Before->Events)
-    for (BlockId B : E.Blocks)
-      if (Entered.insert(B).second)
-        LastGain = Result.Runs;
-  // Each child of an input that runs out of time would be slow too.
-  bool IsSlow = Before->Events.back().Is == RunEvent::TimeOut;
-  if (Corpus.empty() || (LastGain == Result.Runs && !IsSlow))
-    Corpus.emplace_back(std::move(Input), *Before, Old.Outside);
+  Inputs.learn(std::move(*Input), *Before, Open[BeforeObject]);
   return Error::success();
 }
 
 Error Experiment::tryHint(const InputHint &Hint) {
   for (unsigned PointersPercent : {100, 50, 0}) {
-    RunInput Input = fresh(PointersPercent);
+    RunInput Input = Inputs.fresh(PointersPercent);
     for (auto [Place, Byte] : Hint.Bytes)
       Input.write(Place, Byte);
     if (Error E = tryInput(std::move(Input)); E || Result.Difference)
@@ -172,47 +207,75 @@ Error Experiment::tryHint(const InputHint &Hint) {
   return Error::success();
 }
 
-bool Experiment::isOver() const {
-  return Result.Difference ||
-         (Result.Runs >= RunsWanted && Result.Reached == Result.Changed) ||
-         Sides.effort() >
-             std::min(BaseEffort + EffortPerBlock * Result.Changed, MaxEffort);
+Error Experiment::tryWitness() {
+  if (Error E = tryHint(Plan.Witness.value_or(InputHint())); E || !Plan.Witness)
+    return E;
+  Result.IsFromWitness = Result.Difference.has_value();
+  // Z3 leaves 0 in what its model does not need, but the processor may.
+  InputHint Needed = *Plan.Witness;
+  std::erase_if(Needed.Bytes, [](auto &Byte) { return !Byte.second; });
+  for (unsigned Left = 4; Left && !Result.Difference; --Left)
+    if (Error E = tryHint(Needed))
+      return E;
+  return Error::success();
 }
 
-Expected<ExperimentResult> Experiment::run(const ExperimentPlan &Plan) {
-  if (Error E = tryHint(Plan.Witness.value_or(InputHint())))
-    return E;
-  Result.IsFromWitness = Plan.Witness && Result.Difference;
-  if (Plan.Witness) {
-    RunsWanted = MinRunsWithWitness;
-    // Z3 leaves 0 in what its model does not need, but the processor may.
-    InputHint Needed = *Plan.Witness;
-    std::erase_if(Needed.Bytes, [](auto &Byte) { return !Byte.second; });
-    for (unsigned Left = 4; Left && !Result.Difference; --Left)
-      if (Error E = tryHint(Needed))
-        return E;
-  }
+bool Experiment::isOver(unsigned Share) const {
+  return Result.Difference ||
+         100 * Sides.effort() >
+             Share * std::min(Budget.BaseEffort +
+                                  Budget.EffortPerBlock * Result.Changed,
+                              Budget.MaxEffort);
+}
+
+Error Experiment::reachChange() {
   std::set<BlockId> Guided;
-  while (!isOver()) {
-    if (Result.Runs < RunsWanted || Result.Runs - LastGain < StalledRuns) {
-      // The latest inputs go deepest.
-      size_t Parent =
-          std::max(Random() % Corpus.size(), Random() % Corpus.size());
-      if (Error E = tryInput(Random() % 8 ? Corpus[Parent].mutate(Random)
-                                          : fresh(Random() % 100)))
+  // The rest is for the changed instructions that have been reached.
+  while (!isOver(85) && Result.Reached != Result.Changed) {
+    if (Inputs.leastTries() < Budget.TriesPerEdge * (1 + Guided.size())) {
+      if (Error E =
+              tryInput(Result.Runs % 8 ? Inputs.towards(Open[BeforeObject])
+                                       : Inputs.blind(),
+                       /*Compares=*/Result.Runs % 8 == 4))
         return E;
       continue;
     }
     auto Next = find_if(Open[BeforeObject],
                         [&](BlockId B) { return !Guided.contains(B); });
     if (!Plan.Guide || Next == Open[BeforeObject].end() ||
-        Guided.size() == MaxGuided)
+        Guided.size() == Budget.Guided)
       break;
     Guided.insert(*Next);
     if (std::optional<InputHint> Hint = Plan.Guide(*Next))
       if (Error E = tryHint(*Hint))
         return E;
   }
+  return Error::success();
+}
+
+Error Experiment::varyChange() {
+  for (unsigned Left = Budget.RunsAtChange; Left && !isOver(); --Left) {
+    std::set<BlockId> Near = Inputs.surroundings();
+    if (Error E =
+            tryInput(Left % 4 == 0                    ? Inputs.blind()
+                     : Left % 2 == 0 && !Near.empty() ? Inputs.towards(Near)
+                                                      : Inputs.atChange()))
+      return E;
+  }
+  return Error::success();
+}
+
+Expected<ExperimentResult> Experiment::run() {
+  if (Error E = tryWitness())
+    return E;
+  while (!isOver(40) &&
+         Result.Runs < (Plan.Witness ? BlindRunsWithWitness : BlindRuns))
+    if (Error E = tryInput(Inputs.blind()))
+      return E;
+  if (Error E = reachChange())
+    return E;
+  if (Error E = varyChange())
+    return E;
 
   if (Furthest >= RunEvent::Fault)
     return createStringError(
@@ -251,7 +314,7 @@ Expected<ExperimentResult> runBoth(Contestant Before, Contestant After,
   Expected<std::unique_ptr<Executor>> Sides = Executor::start({&*Old, &*New});
   if (!Sides)
     return Sides.takeError();
-  return Experiment(**Sides, Before, After).run(Plan);
+  return Experiment(**Sides, Before, After, Plan).run();
 }
 
 static bool showSame(const RunEvent &A, const RunEvent &B) {

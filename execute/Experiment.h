@@ -1,15 +1,13 @@
 // The third judge: runs both sides of a step on the same inputs, and compares
 // what a caller and the callees see. It needs no meanings, so it serves for any
 // pass. It can show a fault, but never that there is none.
-//
-// Inputs are generated, and those that bring BEFORE to a new block are mutated
-// further, until the blocks that the pass changed are reached.
 
 #ifndef REGPROOF_EXECUTE_EXPERIMENT_H
 #define REGPROOF_EXECUTE_EXPERIMENT_H
 
 #include "execute/Frozen.h"
 #include "execute/compare/Difference.h"
+#include "execute/compare/Promises.h"
 #include "llvm/ADT/APInt.h"
 
 namespace regproof::execute {
@@ -32,6 +30,12 @@ struct ExperimentPlan {
   std::optional<InputHint> Witness;
   /// Asked, where mutation stalls, for an input that takes BEFORE to a block.
   llvm::function_ref<std::optional<InputHint>(oracle::BlockId)> Guide;
+  /// About instructions of BEFORE.
+  AliasQuery MayAlias = anythingMayAlias;
+  /// The instruction of BEFORE at which a proof has failed, if any.
+  oracle::InstrId Suspect = oracle::NoId;
+  /// Whether reaching the change is worth seconds.
+  bool IsThorough = false;
 };
 
 struct ExperimentResult {

@@ -49,6 +49,7 @@ static std::string pack(const Object &O) {
   put(O.Elf, Bytes);
   put(ArrayRef(O.Outside), Bytes);
   put(O.Marks, Bytes);
+  put(O.Accesses, Bytes);
   put(O.Locals, Bytes);
   return Bytes + join(O.Passes, " ");
 }
@@ -57,6 +58,7 @@ static void unpack(StringRef Bytes, Object &O) {
   O.Elf = take<std::string>(Bytes);
   O.Outside = take<std::vector<Interface>>(Bytes).front();
   O.Marks = take<std::vector<CodeMark>>(Bytes);
+  O.Accesses = take<std::vector<AccessMark>>(Bytes);
   O.Locals = take<std::vector<PlacedLocal>>(Bytes);
   for (StringRef Pass : split(Bytes, ' '))
     O.Passes.push_back(Pass.str());

@@ -5,6 +5,7 @@
 
 #include "execute/Addresses.h"
 #include "execute/Registers.h"
+#include "oracle/snapshot/Snapshot.h"
 #include "targets/Driver.h"
 #include <string>
 #include <vector>
@@ -29,8 +30,6 @@ struct CodeMark {
     Cleared,
     /// A no-op at the end of a block that has no way out.
     DeadEnd,
-    /// A load that LLVM was promised cannot fault.
-    SafeLoad,
   } Is;
   unsigned Label = NoLabel;
   /// Indexes the blocks of the snapshot.
@@ -47,6 +46,21 @@ struct CodeMark {
   ByteSet Results, Clobbers;
   /// See RunDriver::ExtendsWords.
   bool HasExtendedResult = false;
+  bool MayWriteMemory = true;
+};
+
+/// An instruction that reads or writes memory other than a spill slot.
+struct AccessMark {
+  unsigned Label = NoLabel;
+  /// Of the next place in its block that can hold a trap, if there is one.
+  unsigned NextLabel = NoLabel;
+  /// The instruction of the snapshot with the same memory operands, if any.
+  oracle::InstrId Instr = oracle::NoId;
+  /// In bytes. The size is 0 if it is not known.
+  unsigned Size = 0, Alignment = 1;
+  bool Loads = false, Stores = false;
+  /// What LLVM was promised of the load.
+  bool CannotFault = false, IsInvariant = false;
 };
 
 /// A stack object of the source program, as opposed to a spill slot.
@@ -67,17 +81,14 @@ struct Interface {
   SliceList Results, Saved;
   /// If the code is one instruction: the operand in question.
   SliceList Probed;
-  /// Whether it relies on memory that not even a callee may write.
-  bool HasInvariantLoads = false;
   bool HasFloats = false;
   /// Whether some argument is as RunDriver::ExtendsWords says.
   bool HasExtendedInputs = false;
   /// A digest of the floating-point code whose results may change with its
   /// form, as under fast-math flags; 0 if there is none.
   uint64_t LooseFloats = 0;
-  /// A digest of the order of its accesses, if alias analysis may have leant on
-  /// a range that the IR promises and an input breaks; else 0.
-  uint64_t PromisedOrder = 0;
+  /// A digest of its accesses and calls, in their order and their blocks.
+  uint64_t AccessOrder = 0;
   bool NeverReturns = false;
 };
 
@@ -97,6 +108,7 @@ struct Object {
   std::string Elf;
   Interface Outside;
   std::vector<CodeMark> Marks;
+  std::vector<AccessMark> Accesses;
   std::vector<PlacedLocal> Locals;
   /// The passes that finished it.
   std::vector<std::string> Passes;

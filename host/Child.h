@@ -38,6 +38,9 @@ public:
   /// slept, for work that has nothing to wait for.
   double lap(bool CountsSleep);
 
+  /// Until it has ended.
+  int pid() const { return Pid; }
+
   /// Once it has ended: how it died, or empty if Work returned.
   const std::string &death() const { return Death; }
   /// Once it has ended: the signal that ended it, or 0.

@@ -40,7 +40,7 @@ struct SignalFrame {
 
 struct SystemCalls {
   /// On a 32-bit target Map is mmap2.
-  unsigned Map, Unmap, SigAction, SigAltStack, SigReturn, SetTimer;
+  unsigned Map, Unmap, SigAction, SigAltStack, SigReturn;
 };
 
 /// A pass of the unoptimized pipeline that code may not need.

@@ -6,7 +6,7 @@ namespace regproof::execute {
 
 constexpr unsigned Fillings = 16, MaxSuspects = 64;
 /// How much longer than BEFORE could, AFTER may take before it counts as stuck.
-constexpr unsigned LastPatience = 60;
+constexpr unsigned LastPatience = 400;
 
 /// Nothing if \p E does not show it: for a store, if the word stayed as it was.
 static std::optional<uint64_t> valueOf(const RunEvent &E, Sight S) {

@@ -143,10 +143,11 @@ void moveInto(Module &Own, MachineFunction &MF, StringRef Name) {
       Own.addModuleFlag(Behavior, Key->getString(), Value);
 
   // An undefined symbol can be neither private nor a local alias.
-  Old.setModuleFlag(Module::Max, "PIE Level", uint32_t(PIELevel::Large));
   for (GlobalValue &Global : Old.global_values())
     if (Global.hasPrivateLinkage())
       Global.setLinkage(GlobalValue::InternalLinkage);
+    else if (Global.isDSOLocal() && Global.canBenefitFromLocalAlias())
+      Global.setVisibility(GlobalValue::ProtectedVisibility);
 
   auto *Stand = Function::Create(F.getFunctionType(),
                                  GlobalValue::ExternalLinkage, "", Old);

@@ -182,7 +182,7 @@ static std::string driverText(const targets::RunDriver &Driver) {
   using namespace addresses;
   return formatv(".set shared, {0}\n.set shared_size, {1}\n.set commands, {2}\n"
                  ".set thread, {3}\n"
-                 ".section .tbss,\"awT\",%nobits\n.skip 1\n"
+                 ".section .tbss,\"awT\",%nobits\n.balign 64\n.skip 64\n"
                  ".text\n.weak regproof_start, regproof_handler\n{4}",
                  Shared.Begin, Shared.size(), Commands, Thread,
                  Driver.Assembly);
@@ -201,7 +201,7 @@ Error finish(MachineFunction &MF, const oracle::Capture &C,
   if (forgetsPushes(MF))
     return createStringError(
         "MIR does not say that calls push their arguments");
-  Surveyor Marks(MF, C.Blocks, Result);
+  Surveyor Marks(MF, C, Result);
   makePlain(MF, Assignment);
   Result.Outside.Needs = partNeededBy(MF);
   if (Only) {

@@ -1,12 +1,11 @@
 #include "execute/finish/Surveyor.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCInst.h"
@@ -60,22 +59,31 @@ static void dropBoxes(const MachineInstr &MI, const Places &Where,
       Inputs &= ~Where.boxOf(MO.getReg());
 }
 
+static bool readsConstant(const MachineMemOperand &Access) {
+  const Value *Pointer = Access.getValue();
+  const auto *Global =
+      Pointer ? dyn_cast<GlobalVariable>(getUnderlyingObject(Pointer))
+              : nullptr;
+  return Access.isLoad() &&
+         (Access.isInvariant() || (Global && Global->isConstant()));
+}
+
 static bool isExtended(AttributeSet Attributes) {
   return Attributes.hasAttribute(Attribute::SExt) ||
          Attributes.hasAttribute(Attribute::ZExt);
 }
 
-Surveyor::Surveyor(MachineFunction &MF,
-                   ArrayRef<const MachineBasicBlock *> Blocks, Object &Result)
+Surveyor::Surveyor(MachineFunction &MF, const oracle::Capture &C,
+                   Object &Result)
     : MF(MF), Result(Result),
       Where(targets::RegisterLayout::of(MF), Result.On.Driver.Frame) {
-  for (auto [Id, MBB] : enumerate(Blocks)) {
+  for (auto [Id, MBB] : enumerate(C.Blocks)) {
     BlockIds[MBB] = Id;
     noteCallFrames(*MBB);
   }
   noteInterface();
   noteFloats();
-  noteRanges();
+  noteAccesses(C);
 }
 
 void Surveyor::noteInterface() {
@@ -103,9 +111,6 @@ void Surveyor::noteInterface() {
     for (const MachineInstr &MI : MBB.instrs()) {
       if (!MRI.tracksLiveness())
         dropBoxes(MI, Where, Outside.Inputs);
-      Outside.HasInvariantLoads |= any_of(MI.memoperands(), [](auto *Access) {
-        return Access->isInvariant() && !Access->getPseudoValue();
-      });
       Outside.NeverReturns &= !MI.getDesc().isReturn();
       if (!MI.getDesc().isReturn() || MI.getDesc().isCall())
         continue;
@@ -139,19 +144,19 @@ void Surveyor::noteFloats() {
     }
 }
 
-void Surveyor::noteRanges() {
-  const Function &F = MF.getFunction();
-  if (!F.getAttributes().hasAttrSomewhere(Attribute::Range) &&
-      none_of(instructions(F), IsaPred<AssumeInst>))
-    return;
-  uint64_t &Digest = Result.Outside.PromisedOrder;
-  for (const MachineBasicBlock &MBB : MF)
-    for (const MachineInstr &MI : MBB.instrs())
-      for (const MachineMemOperand *Access : MI.memoperands())
-        if (const Value *Pointer = Access->getValue())
-          Digest = hash_combine(Digest, Pointer->getValueID(),
-                                Pointer->getName(), Access->getOffset(),
-                                Access->isStore(), MI.getOpcode());
+void Surveyor::noteAccesses(const oracle::Capture &C) {
+  uint64_t &Digest = Result.Outside.AccessOrder;
+  for (auto [Id, MI] : enumerate(C.Instrs)) {
+    if (MI->isCall(MachineInstr::IgnoreBundle))
+      Digest = hash_value(Digest);
+    for (const MachineMemOperand *Access : MI->memoperands()) {
+      InstrIds[Access] = Id;
+      if (const Value *Pointer = Access->getValue())
+        Digest = hash_combine(Digest, Pointer->getValueID(), Pointer->getName(),
+                              Access->getOffset(), Access->isStore(),
+                              C.Code->Instrs[Id].Parent);
+    }
+  }
 }
 
 void Surveyor::noteCallFrames(const MachineBasicBlock &MBB) {
@@ -256,6 +261,7 @@ CodeMark Surveyor::describeCall(const MachineInstr &MI) const {
                vectorBytes(MF, Callee && !Callee->isVarArg()
                                    ? Callee->getFunctionType()->params()
                                    : ArrayRef<Type *>()));
+  M.MayWriteMemory = !Callee || !Callee->onlyReadsMemory();
   M.HasExtendedResult = Result.On.Driver.ExtendsWords && Callee &&
                         isExtended(Callee->getAttributes().getRetAttrs());
   if (Result.On.Driver.PopsResultPointer && Callee &&
@@ -292,6 +298,38 @@ static MachineInstr *firstCode(MachineBasicBlock &MBB) {
   return It == MBB.end() ? nullptr : &*It;
 }
 
+void Surveyor::labelAccess(MachineInstr &MI) {
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  AccessMark M{.Loads = MI.mayLoad(), .Stores = MI.mayStore()};
+  for (const MachineMemOperand *Access : MI.memoperands()) {
+    if (const auto *Slot = dyn_cast_or_null<FixedStackPseudoSourceValue>(
+            Access->getPseudoValue());
+        Slot && MF.getFrameInfo().isSpillSlotObjectIndex(Slot->getFrameIndex()))
+      return;
+    if (auto It = InstrIds.find(Access); It != InstrIds.end())
+      M.Instr = It->second;
+    // What both loads and stores one place has an operand for each.
+    if (LocationSize Size = Access->getSize();
+        Size.hasValue() && !Size.isScalable() && Access->isStore() == M.Stores)
+      M.Size += Size.getValue();
+    M.IsInvariant |= readsConstant(*Access);
+    M.CannotFault |= Access->isLoad() &&
+                     (Access->isInvariant() || Access->isDereferenceable());
+  }
+  if (MI.hasOneMemOperand())
+    M.Alignment = MI.memoperands().front()->getAlign().value();
+  M.Label = labelBefore(MI);
+  // A trap in an IT block would be predicated too.
+  auto Next = std::find_if(std::next(MachineBasicBlock::iterator(MI)),
+                           MI.getParent()->end(), [&](MachineInstr &Later) {
+                             return !Later.isMetaInstruction() &&
+                                    !TII.isPredicated(Later);
+                           });
+  if (Next != MI.getParent()->end())
+    M.NextLabel = labelBefore(*Next);
+  Result.Accesses.push_back(M);
+}
+
 void Surveyor::labelBlock(MachineBasicBlock &MBB) {
   if (auto It = BlockIds.find(&MBB); It != BlockIds.end() && firstCode(MBB))
     Result.Marks.push_back(
@@ -319,12 +357,9 @@ void Surveyor::labelBlock(MachineBasicBlock &MBB) {
       if (CanThrow && Pad && firstCode(*Pad))
         M.LandingPad = labelBefore(*firstCode(*Pad));
       Result.Marks.push_back(M);
-    } else if (any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
-                 return Access->isLoad() &&
-                        (Access->isDereferenceable() || Access->isInvariant());
-               })) {
-      Result.Marks.push_back({CodeMark::SafeLoad, labelBefore(MI)});
     }
+    if (MI.mayLoadOrStore() && !MI.isMetaInstruction())
+      labelAccess(MI);
   }
 }
 

@@ -4,16 +4,15 @@
 #define REGPROOF_EXECUTE_FINISH_SURVEYOR_H
 
 #include "execute/finish/Places.h"
+#include "oracle/snapshot/Capture.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 namespace regproof::execute {
 
 class Surveyor {
 public:
-  /// \p Blocks are those of the snapshot, in its order.
-  Surveyor(llvm::MachineFunction &MF,
-           llvm::ArrayRef<const llvm::MachineBasicBlock *> Blocks,
-           Object &Result);
+  /// \p C must be a capture of \p MF.
+  Surveyor(llvm::MachineFunction &MF, const oracle::Capture &C, Object &Result);
 
   /// For a function that is only \p MI. Its operand \p Index is in question.
   void noteProbe(const llvm::MachineInstr &MI, unsigned Index);
@@ -26,7 +25,7 @@ public:
 private:
   void noteInterface();
   void noteFloats();
-  void noteRanges();
+  void noteAccesses(const oracle::Capture &C);
   void noteCallFrames(const llvm::MachineBasicBlock &MBB);
   void addStop(llvm::MachineBasicBlock &MBB,
                llvm::MachineBasicBlock::iterator Before, const CodeMark &M);
@@ -34,12 +33,14 @@ private:
   CodeMark describeCall(const llvm::MachineInstr &MI) const;
   llvm::MCSymbol *newLabel(unsigned &Number);
   unsigned labelBefore(llvm::MachineInstr &MI);
+  void labelAccess(llvm::MachineInstr &MI);
   void labelBlock(llvm::MachineBasicBlock &MBB);
 
   llvm::MachineFunction &MF;
   Object &Result;
   Places Where;
   llvm::DenseMap<const llvm::MachineBasicBlock *, unsigned> BlockIds;
+  llvm::DenseMap<const llvm::MachineMemOperand *, oracle::InstrId> InstrIds;
   /// What was noted of an instruction before it had its place.
   llvm::DenseMap<const llvm::MachineInstr *, CodeMark> Stops, CallFrames;
   llvm::DenseMap<const llvm::MCSymbol *, unsigned> Labels;

@@ -9,11 +9,10 @@ namespace regproof::execute {
 
 static uint64_t addressOf(StringRef Name, bool IsThreadLocal) {
   using namespace addresses;
-  // The linker takes the distance from the driver's thread-local section, and
-  // instructions have room for 24 bits of it.
-  AddressRange Range = Globals;
-  if (IsThreadLocal)
-    Range = {Code.Begin + Code.size() / 2, Code.End};
+  // The linker takes a thread-local one for an offset from the thread pointer,
+  // and instructions have room for 24 bits of that.
+  AddressRange Range =
+      IsThreadLocal ? AddressRange{PageSize, (1 << 24) - PageSize} : Globals;
   return Range.Begin + xxh3_64bits(Name) % (Range.size() / PageSize) * PageSize;
 }
 

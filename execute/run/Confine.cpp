@@ -40,7 +40,6 @@ constexpr uint32_t Harmless[] = {
     SYS_rt_sigprocmask,
     SYS_rt_sigaction,
     SYS_sigaltstack,
-    SYS_setitimer,
     SYS_brk,
     SYS_mremap,
     SYS_madvise,

@@ -5,12 +5,13 @@
 #include "llvm/Support/Memory.h"
 #include "llvm/Support/Program.h"
 #include <csignal>
+#include <poll.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace regproof::execute::addresses;
+using namespace std::chrono;
 
 namespace regproof::execute {
 
@@ -20,9 +21,10 @@ namespace regproof::execute {
 constexpr uint64_t PagesOffset = Shared.size(),
                    CodeOffset = PagesOffset + Guest::MaxPages * PageSize;
 constexpr AddressRange SignalStack{Shared.End - Shared.size() / 2, Shared.End};
-constexpr unsigned TickMicroseconds = 4000;
+/// An emulator spends time on translating.
+constexpr nanoseconds NativeTick = 400us, EmulatedTick = 2ms;
 /// After which a process that takes no CPU time is given up.
-constexpr timeval Patience{.tv_sec = 60};
+constexpr seconds Patience = 60s;
 /// The descriptors that the driver and the emulator get.
 enum { SocketFile, OutputFile, ErrorFile, MemoryFile, ProgramFile };
 
@@ -123,13 +125,13 @@ Error Guest::launch() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
     return createStringError("cannot make a socket: " + sys::StrError());
   Socket = Ends[0];
-  setsockopt(Socket, SOL_SOCKET, SO_RCVTIMEO, &Patience, sizeof Patience);
   listSetUp();
   Process.emplace([&](raw_ostream &) {
     becomeConfined(Words, {Ends[1], Log.descriptor(), Log.descriptor(),
                            Memory.descriptor(), Elf.descriptor()});
   });
   close(Ends[1]);
+  clock_getcpuclockid(Process->pid(), &Clock);
   if (!await().Signal)
     return createStringError(lastWords());
 
@@ -140,12 +142,6 @@ Error Guest::launch() {
   Vectors =
       shared(Base + Layout.Vectors, Layout.NumVectors * Layout.VectorSize);
   FirstFrame.assign(Frame, &Bytes[PagesOffset]);
-
-  uint64_t Timer = Commands - 4 * On.WordSize;
-  for (auto [Index, Word] :
-       enumerate(std::array{0U, TickMicroseconds, 0U, TickMicroseconds}))
-    setWord(shared(Timer + Index * On.WordSize, 0), Word);
-  call(On.Driver.Calls.SetTimer, {ITIMER_PROF, Timer, 0});
   return Error::success();
 }
 
@@ -163,9 +159,21 @@ std::string Guest::lastWords() const {
   return "its process ended" + (Said.empty() ? "" : ": " + Said);
 }
 
+nanoseconds Guest::timeUsed() const {
+  timespec Now{};
+  clock_gettime(Clock, &Now);
+  return seconds(Now.tv_sec) + nanoseconds(Now.tv_nsec);
+}
+
+bool Guest::answersWithin(nanoseconds Limit) const {
+  pollfd Answer{Socket, POLLIN};
+  timespec Time{Limit / 1s, (Limit % 1s).count()};
+  return sys::RetryAfterSignal(-1, ppoll, &Answer, 1, &Time, nullptr);
+}
+
 Guest::Stop Guest::await() {
   char Byte = 0;
-  if (sys::RetryAfterSignal(-1, recv, Socket, &Byte, 1, 0) != 1)
+  if (!answersWithin(Patience) || recv(Socket, &Byte, 1, 0) != 1)
     return {};
   // In siginfo_t, the address follows three ints.
   const uint8_t *Address =
@@ -183,8 +191,18 @@ Guest::Stop Guest::resume() {
   PatchedPages.clear();
   call(On.Driver.Calls.SigReturn, {});
   NextCommand = shared(Commands, 0);
+  nanoseconds Tick = On.IsNative ? NativeTick : EmulatedTick;
+  nanoseconds Due = timeUsed() + Tick;
   // The driver reads it into the place of the signal's number.
-  return send(Socket, "", 1, MSG_NOSIGNAL) == 1 ? await() : Stop{};
+  if (send(Socket, "", 1, MSG_NOSIGNAL) != 1)
+    return {};
+  // The kernel's own timers of CPU time are ten times as coarse.
+  for (auto Left = Patience / Tick; Left && !answersWithin(Tick); --Left)
+    if (timeUsed() >= Due) {
+      kill(Process->pid(), SIGPROF);
+      break;
+    }
+  return await();
 }
 
 void Guest::reset() { copy(FirstFrame, Frame); }

@@ -26,7 +26,7 @@ public:
     /// What it could not access.
     uint64_t Address;
   };
-  /// Runs until the next signal. One comes after each tick of CPU time.
+  /// Runs until the next signal. SIGPROF comes after a tick of CPU time.
   Stop resume();
   /// Why it has ended.
   std::string lastWords() const;
@@ -56,6 +56,8 @@ private:
   explicit Guest(const Image &Program);
   llvm::Error shareMemory();
   llvm::Error launch();
+  std::chrono::nanoseconds timeUsed() const;
+  bool answersWithin(std::chrono::nanoseconds Limit) const;
   Stop await();
   void call(unsigned Number, std::initializer_list<uint64_t> Arguments);
   void callMap(AddressRange Range, int Protection, uint64_t Offset);
@@ -74,6 +76,7 @@ private:
   llvm::MutableArrayRef<uint8_t> Bytes;
   int Socket = -1;
   std::optional<host::Child> Process;
+  clockid_t Clock = 0;
 
   uint8_t *Frame = nullptr, *Vectors = nullptr;
   std::vector<uint8_t> FirstFrame;

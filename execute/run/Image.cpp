@@ -99,6 +99,9 @@ Expected<Image> Image::link(ArrayRef<const Object *> Objects) {
     for (const CodeMark &M : O->Marks)
       if (M.Label < Part.Labels.size())
         Part.Marks.emplace(Part.Labels[M.Label], &M);
+    for (const AccessMark &M : O->Accesses)
+      if (M.Label < Part.Labels.size())
+        Part.Accesses[Part.Labels[M.Label]] = &M;
   }
   return Result;
 }

@@ -49,6 +49,11 @@ static uint64_t number(uint64_t Bits, ArrayRef<uint64_t> Constants) {
 }
 
 uint64_t RunInput::generate(WordSource From, uint64_t Place) const {
+  // x86 finds its thread pointer there.
+  if (Place == addresses::Thread)
+    return Place;
+  if (From.IsBlank && Place >= addresses::OnDemand.Begin)
+    return 0;
   Dice Roll{noise(From.Seed, Place)};
   if (Roll.below(100) < From.PointersPercent)
     return pointer(Roll.Bits);

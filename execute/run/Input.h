@@ -36,6 +36,8 @@ struct WordSource {
   uint64_t Seed = 0;
   /// The rest are numbers, mostly small ones.
   unsigned PointersPercent = 100;
+  /// Whether memory holds only zeros.
+  bool IsBlank = false;
 };
 
 struct RunInput {

@@ -14,8 +14,7 @@ struct RunEvent {
     TailCall,
     Return,
     /// It comes to a place that it was promised never to reach, or to the end
-    /// of
-    /// an instruction that runs alone.
+    /// of an instruction that runs alone.
     DeadEnd,
     /// It can never return, and has stopped changing memory.
     Spin,
@@ -45,12 +44,29 @@ struct RunEvent {
   bool isSeen() const { return Is < Fault; }
 };
 
+/// One thing that a traced run did.
+struct TraceStep {
+  enum : uint8_t { Block, Access, Call } Is;
+  /// The block that it entered, or how many calls came before.
+  unsigned Number = 0;
+  const AccessMark *Mark = nullptr;
+  uint64_t Address = 0;
+};
+
+struct RunTrace {
+  std::vector<TraceStep> Steps;
+  /// Whether it leaves out later rounds of a loop.
+  bool HasGaps = false;
+};
+
 struct RunLog {
   RegisterBytes Entry;
   /// All but the last are calls.
   std::vector<RunEvent> Events;
   /// The first address that it touched in each page that was new.
   std::vector<uint64_t> Touched;
+  /// If one was asked for.
+  RunTrace Trace;
 };
 
 } // namespace regproof::execute

@@ -11,11 +11,15 @@ static bool isAlwaysKept(uint64_t Page) {
   return is_contained({CallFrame - PageSize, CallFrame, Locals.Begin}, Page);
 }
 
-void Pages::fill(uint64_t Address, GuestPage &Page) const {
-  if (!Stack.contains(Address) || Address == CallFrame)
-    Input->read(Address, Page.Seen);
-  else
+void Pages::fill(uint64_t Address, GuestPage &Page) {
+  if (Stack.contains(Address) && Address != CallFrame) {
     fillUndefined(Filling, Address, Page.Seen);
+  } else {
+    auto [Made, IsNew] = Generated.try_emplace(Address);
+    if (IsNew)
+      Input->read(Address, Made->second);
+    Page.Seen = Made->second;
+  }
   // define() must be able to tell a word of an object that is unwritten.
   for (const PlacedLocal &Local : Objects)
     for (uint64_t At = std::max(Local.Bytes.Begin, Address);
@@ -25,13 +29,15 @@ void Pages::fill(uint64_t Address, GuestPage &Page) const {
 }
 
 void Pages::reset(const RunInput &Given, unsigned Fill,
-                  ArrayRef<PlacedLocal> Locals, bool KeepsPages) {
+                  ArrayRef<PlacedLocal> Locals, bool Repeats) {
   Input = &Given;
   Filling = Fill;
   Objects = Locals;
+  if (!Repeats)
+    Generated.clear();
   std::erase_if(Mapped, [&](const auto &Entry) {
     if (isAlwaysKept(Entry.first) ||
-        (KeepsPages && Mapped.size() < Guest::MaxPages / 2))
+        (Repeats && Mapped.size() < Guest::MaxPages / 2))
       return false;
     Owner.unmap(Entry.first);
     Free.push_back(Entry.second.Index);
@@ -80,6 +86,25 @@ void Pages::write(uint64_t Address, uint64_t Value, unsigned Size) {
     return;
   memcpy(To.data(), &Value, To.size());
   copy(To, &Mapped.at(alignDown(Address, PageSize)).Seen[Address % PageSize]);
+}
+
+void Pages::hide() {
+  for (auto &[Address, Page] : Mapped)
+    if (!Frames.contains(Address) && !std::exchange(Page.IsHidden, true))
+      Owner.unmap(Address);
+}
+
+bool Pages::expose(uint64_t Address) {
+  auto It = Mapped.find(alignDown(Address, PageSize));
+  if (It == Mapped.end() || !std::exchange(It->second.IsHidden, false))
+    return false;
+  Owner.map(It->second.Index, It->first);
+  return true;
+}
+
+void Pages::exposeAll() {
+  for (uint64_t Address : make_first_range(Mapped))
+    expose(Address);
 }
 
 void Pages::takeStores(AddressRange Range, std::vector<StoredWord> &Stores) {

@@ -23,9 +23,9 @@ public:
   explicit Pages(Guest &Owner) : Owner(Owner) {}
 
   /// Starts afresh. The stack is undefined, and all else is as \p Given says.
-  /// Pages stay if \p KeepsPages, which saves faults when the input repeats.
+  /// Pages stay if the input \p Repeats, which saves faults.
   void reset(const RunInput &Given, unsigned Fill,
-             llvm::ArrayRef<PlacedLocal> Locals, bool KeepsPages);
+             llvm::ArrayRef<PlacedLocal> Locals, bool Repeats);
 
   static bool canHold(uint64_t Address);
   bool has(uint64_t Address) const;
@@ -37,6 +37,12 @@ public:
   /// Not a store of the guest's, so takeStores() does not report it.
   void write(uint64_t Address, uint64_t Value, unsigned Size);
 
+  /// Makes the guest fault on every page but those of the frames.
+  void hide();
+  /// Undoes that for one page. \returns whether it was hidden.
+  bool expose(uint64_t Address);
+  void exposeAll();
+
   /// Adds what has changed in \p Range since it was last asked for.
   void takeStores(AddressRange Range, std::vector<StoredWord> &Stores);
   /// Changes when the guest changes anything.
@@ -45,14 +51,16 @@ public:
   void define(AddressRange Range);
 
 private:
+  using PageBytes = std::array<uint8_t, addresses::PageSize>;
   struct GuestPage {
     uint8_t *Bytes;
     unsigned Index;
     /// As of the last look.
-    std::array<uint8_t, addresses::PageSize> Seen;
+    PageBytes Seen;
+    bool IsHidden = false;
   };
 
-  void fill(uint64_t Address, GuestPage &Page) const;
+  void fill(uint64_t Address, GuestPage &Page);
 
   Guest &Owner;
   const RunInput *Input = nullptr;
@@ -60,6 +68,8 @@ private:
   llvm::ArrayRef<PlacedLocal> Objects;
   std::map<uint64_t, GuestPage> Mapped;
   std::vector<unsigned> Free;
+  /// By address: what the input has there.
+  std::map<uint64_t, PageBytes> Generated;
 };
 
 } // namespace regproof::execute

@@ -1,5 +1,6 @@
 #include "execute/run/Runner.h"
 #include "execute/run/Conventions.h"
+#include "execute/run/Tracer.h"
 #include "llvm/Support/xxhash.h"
 #include <csignal>
 
@@ -10,10 +11,12 @@ namespace regproof::execute {
 
 /// For a run that follows no other. One that does has no limit but memory.
 constexpr unsigned MaxNewPages = 40, MaxSpoilings = 2000;
-/// An emulator spends ticks on translating.
-constexpr unsigned NativeTicks = 2, EmulatedTicks = 4;
-/// How many stops take as long as a tick.
-constexpr unsigned StopsPerTick = 200;
+/// Without an event.
+constexpr unsigned MaxTicks = 3;
+/// How many stops take as long as a tick, and as the start of a run.
+constexpr unsigned StopsPerTick = 20, StopsPerRun = 2;
+/// For how many rounds a loop must leave memory as it is, to count as a spin.
+constexpr unsigned SpinRounds = 16;
 /// How much of an object a callee is taken to read and write.
 constexpr uint64_t EscapedBytes = 256;
 
@@ -36,6 +39,7 @@ private:
   bool handle(Guest::Stop Why);
   bool handleTick();
   bool handleTrap(uint64_t Address);
+  bool handleFault(Guest::Stop Why, uint64_t At);
   bool handleLeaving(uint64_t Target);
   bool handleCall(uint64_t Target, uint64_t Return, const CodeMark &Site);
   bool end(decltype(RunEvent::Is) How, uint64_t Target = 0,
@@ -54,10 +58,12 @@ private:
   const RunOptions &Options;
 
   RunLog Log;
+  std::optional<RunTracer> Tracing;
   std::vector<unsigned> Blocks;
   std::vector<AddressRange> Escaped;
   unsigned Ticks = 0, Spoilings = 0;
-  uint64_t LastDigest = 0;
+  /// Of memory, once the run seems to spin.
+  std::optional<uint64_t> SpinDigest;
   bool HasThrown = false;
 };
 
@@ -66,13 +72,16 @@ private:
 void Executor::OneRun::overlay(RegisterBytes &Registers,
                                const ByteSet &Undefined, const ByteSet &Defined,
                                uint64_t Place) {
-  RegisterBytes Given, Spoilt;
-  if (Defined.any())
-    Input.read(Place, Given.Bytes);
-  fillUndefined(Options.Fill, Place, Spoilt.Bytes);
-  for (unsigned At : seq(RegisterBytes::Size))
-    if (Defined[At] || Undefined[At])
-      Registers.Bytes[At] = (Defined[At] ? Given : Spoilt).Bytes[At];
+  constexpr unsigned Size = RegisterBytes::SlotSize;
+  for (unsigned Slot = 0; Slot != RegisterBytes::Size; Slot += Size) {
+    std::array<uint8_t, Size> Given{}, Spoilt;
+    if (any_of(seq(Size), [&](unsigned At) { return Defined[Slot + At]; }))
+      Input.read(Place + Slot, Given);
+    fillUndefined(Options.Fill, Place + Slot, Spoilt);
+    for (unsigned At : seq(Size))
+      if (Defined[Slot + At] || Undefined[Slot + At])
+        Registers.Bytes[Slot + At] = (Defined[Slot + At] ? Given : Spoilt)[At];
+  }
   if (On.Driver.Frame.HoldsFloats)
     boxFloats(Registers, Defined | ~Undefined);
 }
@@ -110,6 +119,8 @@ void Executor::OneRun::enter() {
   Process.setRegisters(Log.Entry);
   Process.setStackPointer(Stack);
   Process.jump(Code.Entry);
+  if (Options.TracedVisits)
+    Tracing.emplace(Process, Memory, Code, Options.TracedVisits);
 }
 
 const RunEvent *Executor::OneRun::followed() const {
@@ -136,14 +147,16 @@ bool Executor::OneRun::end(decltype(RunEvent::Is) How, uint64_t Target,
 
 bool Executor::OneRun::handleTick() {
   Owner.Effort += StopsPerTick;
-  unsigned Most =
-      (On.IsNative ? NativeTicks : EmulatedTicks) * Options.Patience;
-  if (!Built.Outside.NeverReturns)
-    return ++Ticks < Most || end(RunEvent::TimeOut);
-  uint64_t Now = Memory.digest();
-  if (++Ticks >= Most)
-    return end(Now == LastDigest ? RunEvent::Spin : RunEvent::TimeOut);
-  LastDigest = Now;
+  if (++Ticks < MaxTicks * Options.Patience)
+    return true;
+  if (!Built.Outside.NeverReturns || (Tracing && !SpinDigest))
+    return end(RunEvent::TimeOut);
+  if (SpinDigest)
+    return end(SpinDigest == Memory.digest() ? RunEvent::Spin
+                                             : RunEvent::TimeOut);
+  // A sample at each tick would miss a word that changes back and forth.
+  SpinDigest = Memory.digest();
+  Tracing.emplace(Process, Memory, Code, SpinRounds);
   return true;
 }
 
@@ -152,10 +165,13 @@ bool Executor::OneRun::handleTrap(uint64_t Address) {
   if (!Spoiling)
     Spoiling = Code.markAt(Address, CodeMark::Cleared);
   bool IsDeadEnd = Code.markAt(Address, CodeMark::DeadEnd);
-  bool WasWatched = Owner.Watched.erase(Address);
-  if (const CodeMark *Start = Code.markAt(Address, CodeMark::BlockStart);
-      WasWatched && Start)
-    Blocks.push_back(Start->Block);
+  if (Tracing) {
+    Tracing->noteTrap(Address);
+    if (SpinDigest && SpinDigest != Memory.digest())
+      return end(RunEvent::TimeOut);
+  } else if (Owner.Watched.erase(Address)) {
+    Blocks.push_back(Code.markAt(Address, CodeMark::BlockStart)->Block);
+  }
   if (IsDeadEnd)
     return end(RunEvent::DeadEnd, 0,
                Built.Outside.Probed.slices().empty() ? nullptr
@@ -193,12 +209,14 @@ void Executor::OneRun::playCallee(RunEvent &Call, uint64_t Return,
   unsigned Number = Log.Events.size() - 1;
   for (AddressRange Range : Call.Escapes)
     Memory.define(Range);
-  if (!Built.Outside.HasInvariantLoads)
-    for (uint64_t Address : Input.CalleesWrite)
-      Memory.write(
-          Address,
-          Input.generate({Input.Source.Seed + Number + 1, 50}, Address),
-          On.WordSize);
+  // As floats, most generated words are too small to change a sum.
+  for (uint64_t Address : Input.CalleesWrite) {
+    uint64_t Noise = noise(Input.Source.Seed + Number + 1, Address);
+    if (Call.Site->MayWriteMemory)
+      Memory.write(Address,
+                   Noise % 3 ? Input.generate({Noise, 50}, Address) : Noise,
+                   On.WordSize);
+  }
   // The arguments are the callee's to overwrite.
   uint64_t Stack =
       Call.StackPointer + (On.Driver.LinkRegister ? 0 : On.WordSize);
@@ -254,6 +272,8 @@ bool Executor::OneRun::handleCall(uint64_t Target, uint64_t Return,
       (Model && !Model[1].isSeen()))
     return end(RunEvent::Cut);
   playCallee(Call, Return, Site);
+  if (Tracing)
+    Tracing->noteCall(Log.Events.size() - 1);
   return true;
 }
 
@@ -282,14 +302,12 @@ bool Executor::OneRun::handleLeaving(uint64_t Target) {
              : end(RunEvent::Fault, Target);
 }
 
-bool Executor::OneRun::handle(Guest::Stop Why) {
-  if (Why.Signal == SIGPROF)
-    return handleTick();
-  uint64_t At = Process.programCounter();
-  if (!addresses::Code.contains(At))
-    return handleLeaving(At);
-  if (Process.hasTrap(At))
-    return handleTrap(At);
+bool Executor::OneRun::handleFault(Guest::Stop Why, uint64_t At) {
+  if (Tracing && Why.Signal == SIGSEGV) {
+    Tracing->noteAccess(At, Why.Address);
+    if (Memory.expose(Why.Address))
+      return true;
+  }
   if (Why.Signal == SIGSEGV && Pages::canHold(Why.Address) &&
       !Memory.has(Why.Address)) {
     Log.Touched.push_back(Why.Address);
@@ -297,18 +315,32 @@ bool Executor::OneRun::handle(Guest::Stop Why) {
             !Memory.at(Why.Address).empty()) ||
            end(RunEvent::Cut);
   }
-  // A promise that the input breaks, or an instruction that the processor
-  // lacks.
-  if (Why.Signal == SIGILL || Code.markAt(At, CodeMark::SafeLoad))
+  // An instruction that the processor lacks, or a promise that the input
+  // breaks.
+  const AccessMark *Access = Code.Accesses.lookup(At);
+  if (Why.Signal == SIGILL || (Access && Access->CannotFault))
     return end(RunEvent::Cut);
   return end(RunEvent::Fault, Why.Signal == SIGFPE ? 0 : Why.Address);
 }
 
+bool Executor::OneRun::handle(Guest::Stop Why) {
+  if (Why.Signal == SIGPROF)
+    return handleTick();
+  uint64_t At = Process.programCounter();
+  if (!addresses::Code.contains(At))
+    return handleLeaving(At);
+  return Process.hasTrap(At) ? handleTrap(At) : handleFault(Why, At);
+}
+
 Expected<RunLog> Executor::OneRun::run() {
   enter();
+  Owner.Effort += StopsPerRun;
   for (Guest::Stop Why{}; (Why = Process.resume()).Signal; ++Owner.Effort)
-    if (!handle(Why))
+    if (!handle(Why)) {
+      if (Tracing)
+        Log.Trace = Tracing->finish();
       return std::move(Log);
+    }
   return createStringError(Process.lastWords());
 }
 

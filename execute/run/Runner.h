@@ -20,6 +20,8 @@ struct RunOptions {
   const RunLog *Follows = nullptr;
   /// Multiplies the time that it may go without an event.
   unsigned Patience = 1;
+  /// If not 0, the run is traced, through so many visits to each place.
+  unsigned TracedVisits = 0;
 };
 
 class Executor {

@@ -111,7 +111,8 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
   if (Runs && !BeforeIsBroken && isWorthRunning(Result)) {
     bool IsPair = Pass == reports::PairPass;
     if (IsPair || Options.keepsRunnable(Pass))
-      tryOut(Result, *Before.Subject, *After.Subject, IsPair ? "" : Pass);
+      tryOut(Result, *Before.Subject, *After.Subject, IsPair ? "" : Pass,
+             How.IsThorough && Result.Verdict == ProofResult::Unknown);
     else
       Reporter.wantsRun(Pass);
   }

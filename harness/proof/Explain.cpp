@@ -120,8 +120,8 @@ static bool lacksMeaning(const ProofSubject &Own, InstrId I,
   };
   const Graph &G = Own.effective().Code.Terms;
   return Count(Own) > Count(Other) && any_of(seq(G.size()), [&](NodeId N) {
-           return G[N].Origin == I && G[N].Kind == Op::Apply &&
-                  !G[N].isMarker();
+           return G[N].Origin == I && G[N].IsInstruction &&
+                  G[N].Does != Effect::Branches && !G[N].isMarker();
          });
 }
 

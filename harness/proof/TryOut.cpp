@@ -51,7 +51,7 @@ static InputHint hintFrom(const Counterexample &Witness,
 static Expected<ExperimentResult> experiment(const ProofResult &Result,
                                              const ProofSubject &Before,
                                              const ProofSubject &After,
-                                             StringRef Pass) {
+                                             StringRef Pass, bool IsThorough) {
   if (!Before.Runnable || !After.Runnable)
     return createStringError("the code was gone by then");
   auto Guide = [&](oracle::BlockId Block) -> std::optional<InputHint> {
@@ -62,7 +62,14 @@ static Expected<ExperimentResult> experiment(const ProofResult &Result,
       return hintFrom(*Found, Before);
     return std::nullopt;
   };
-  ExperimentPlan Plan{.Pass = Pass, .Guide = Guide};
+  auto MayAlias = [&](oracle::InstrId A, oracle::InstrId B) {
+    return Before.Written->Code.Memory->mayAlias(A, B);
+  };
+  ExperimentPlan Plan{.Pass = Pass,
+                      .Guide = Guide,
+                      .MayAlias = MayAlias,
+                      .Suspect = Result.Before.Parent,
+                      .IsThorough = IsThorough};
   if (Result.Witness)
     Plan.Witness = hintFrom(*Result.Witness, Before);
   return runBoth({*Before.Code, *Before.Runnable},
@@ -124,8 +131,9 @@ static void tryHinge(ProofResult &Result, const ProofSubject &After) {
 }
 
 void tryOut(ProofResult &Result, const ProofSubject &Before,
-            const ProofSubject &After, StringRef Pass) {
-  Expected<ExperimentResult> Runs = experiment(Result, Before, After, Pass);
+            const ProofSubject &After, StringRef Pass, bool IsThorough) {
+  Expected<ExperimentResult> Runs =
+      experiment(Result, Before, After, Pass, IsThorough);
   bool WasRefuted = Result.Verdict == ProofResult::Refuted;
   if (Runs && Runs->Difference) {
     std::string Difference = describeDifference(*Runs, Before);

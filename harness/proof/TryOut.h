@@ -15,9 +15,11 @@ bool isWorthRunning(const ProofResult &Result);
 
 /// Confirms a refutation or dismisses it, and makes any other step refuted or
 /// tested if it can. Adds to the notes what the runs showed, or why there were
-/// none. \p Pass is empty if it is not known.
+/// none. \p Pass is empty if it is not known. Reaching the change may take
+/// seconds if \p IsThorough.
 void tryOut(ProofResult &Result, const ProofSubject &Before,
-            const ProofSubject &After, llvm::StringRef Pass = "");
+            const ProofSubject &After, llvm::StringRef Pass = "",
+            bool IsThorough = false);
 
 } // namespace regproof::harness
 

@@ -42,9 +42,13 @@ static Term encodeHolds(Solver &S, uint64_t Table, Term Flags, unsigned Count) {
 
 Term encodeExact(Solver &S, const Node &N, ArrayRef<Term> Args) {
   auto Fold = [&](Solver::Binary Kind) {
-    Term Result = Args.front();
+    auto Operand = [&](Term A) {
+      return Kind == Solver::Add || Kind == Solver::Sub ? S.shiftAsProduct(A)
+                                                        : A;
+    };
+    Term Result = Operand(Args.front());
     for (Term Next : Args.drop_front())
-      Result = S.binary(Kind, Result, Next);
+      Result = S.binary(Kind, Result, Operand(Next));
     return Result;
   };
   switch (N.Kind) {

@@ -177,6 +177,41 @@ Term Solver::concat(ArrayRef<Term> Parts) {
   return wrap(Result);
 }
 
+Term Solver::shiftAsProduct(Term A) {
+  Z3_context C = state().C;
+  auto DeclOf = [&](Term T) {
+    return Z3_get_app_decl(C, Z3_to_app(C, raw(T)));
+  };
+  auto Is = [&](Term T, Z3_decl_kind Kind) {
+    return Z3_get_decl_kind(C, DeclOf(T)) == Kind;
+  };
+  auto Arg = [&](Term T, unsigned Index) {
+    return wrap(Z3_get_app_arg(C, Z3_to_app(C, raw(T)), Index));
+  };
+  // This undoes concat().
+  SmallVector<Term> Parts;
+  Term Low = A;
+  for (; Is(Low, Z3_OP_CONCAT); Low = Arg(Low, 1))
+    Parts.insert(Parts.begin(), Arg(Low, 0));
+  std::optional<APInt> Zeros = asNumber(Low);
+  if (Parts.empty() || !Zeros || !Zeros->isZero())
+    return A;
+
+  // The product drops the top bits, so any will do. Those that the shift has
+  // dropped make the factor the term that was shifted.
+  unsigned Shift = Zeros->getBitWidth(), Wanted = width(Parts.back()) + Shift;
+  Term &Top = Parts.back();
+  if (unsigned From = Is(Top, Z3_OP_EXTRACT)
+                          ? Z3_get_decl_int_parameter(C, DeclOf(Top), 1)
+                          : 0;
+      Is(Top, Z3_OP_EXTRACT) && From + Wanted <= width(Arg(Top, 0)))
+    Top = extract(Arg(Top, 0), From, Wanted);
+  else
+    Parts.push_back(number(0, Shift));
+  return binary(Mul, concat(Parts),
+                number(APInt::getOneBitSet(width(A), Shift)));
+}
+
 Term Solver::signExtend(Term A, unsigned Width) {
   return state().fold(Z3_mk_sign_ext(state().C, Width - width(A), raw(A)), A);
 }

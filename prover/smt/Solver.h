@@ -38,6 +38,9 @@ public:
   Term extract(Term A, unsigned From, unsigned Width);
   /// Lowest bits first.
   Term concat(llvm::ArrayRef<Term> Parts);
+  /// The value of \p A. If its low bits are zeros, it is written as a product,
+  /// so that Z3 can collect a sum of shifts without going down to bits.
+  Term shiftAsProduct(Term A);
   Term signExtend(Term A, unsigned Width);
   Term forAll(llvm::ArrayRef<Term> Variables, Term Condition);
 

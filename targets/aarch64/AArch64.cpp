@@ -56,7 +56,7 @@ AArch64Description::driver(const MCSubtargetInfo &STI) const {
                            : "qemu-aarch64 -cpu max,pauth=off,sve=off,sme=off",
                    .Frame = {General, 432, 440, 448,
                              uint16_t(IsScalable ? 1008 : 480), 32, 16},
-                   .Calls = {222, 215, 134, 132, 139, 103},
+                   .Calls = {222, 215, 134, 132, 139},
                    .Trap = StringRef("\0\0\0\0", 4),
                    .AsksSystem = "SVC",
                    .LinkRegister = 30,

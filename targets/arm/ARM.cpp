@@ -57,7 +57,7 @@ ARMDescription::driver(const MCSubtargetInfo &STI) const {
                                          : "qemu-arm -cpu max",
                    .Frame = {General, 84, 92, 96, 240, 32, 8, 0,
                              ThumbState | IfThenState, ThumbState},
-                   .Calls = {192, 91, 174, 186, 173, 104},
+                   .Calls = {192, 91, 174, 186, 173},
                    .Trap = IsThumb ? "\xfe\xde" : "\xfe\xde\xff\xe7",
                    .AsksSystem = "SVC tSVC",
                    .Spared = Spared,

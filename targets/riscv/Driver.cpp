@@ -59,7 +59,7 @@ RISCVDescription::driver(const MCSubtargetInfo &STI) const {
   return RunDriver{.Assembly = Is64 ? Assembly64 : Assembly32,
                    .Emulator = Is64 ? "qemu-riscv64" : "qemu-riscv32",
                    .Frame = Is64 ? signalFrame<8>() : signalFrame<4>(),
-                   .Calls = {222, 215, 134, 132, 139, 103},
+                   .Calls = {222, 215, 134, 132, 139},
                    .Trap = StringRef("\0\0\0\0", hasAny(STI, "c zca") ? 2 : 4),
                    .AsksSystem = "ECALL",
                    .LinkRegister = 1,

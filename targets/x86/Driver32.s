@@ -1,5 +1,6 @@
-/* The driver for i386. See targets/Driver.h. It has no thread pointer. */
+/* The driver for i386. See targets/Driver.h. */
 
+.att_syntax
 .macro system number
   movl $\number, %eax
   int $0x80
@@ -14,6 +15,15 @@ regproof_start:
   movl $3, %edi
   xorl %ebp, %ebp
   system 192 /* mmap2 */
+  /* A user_desc for any free entry: 32 bits, with its limit in pages. */
+  .irp field, 0x51,0xfffff,thread,-1
+    pushl $\field
+  .endr
+  movl %esp, %ebx
+  system 243 /* set_thread_area */
+  popl %eax
+  leal 3(,%eax,8), %eax
+  movw %ax, %gs
   jmp .Llist
 regproof_handler:
   popl %eax

@@ -1,5 +1,6 @@
 /* The driver for x86-64. See targets/Driver.h. */
 
+.att_syntax
 .macro system number
   movl $\number, %eax
   syscall

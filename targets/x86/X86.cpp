@@ -77,14 +77,14 @@ X86Description::driver(const MCSubtargetInfo &STI) const {
     Both.Assembly = Driver64;
     Both.Emulator = "qemu-x86_64 -cpu max";
     Both.Frame = {General, 160, 168, 176, 160, 16, 16, /*VectorsPointer=*/224};
-    Both.Calls = {9, 11, 13, 131, 15, 38};
+    Both.Calls = {9, 11, 13, 131, 15};
     return Both;
   }
   static constexpr uint16_t General[] = {64, 60, 56, 52, 0, 44, 40, 36};
   Both.Assembly = Driver32;
   Both.Emulator = "qemu-i386 -cpu max";
   Both.Frame = {General, 48, 76, 84, 272, 8, 16, /*VectorsPointer=*/96};
-  Both.Calls = {192, 91, 174, 186, 173, 104};
+  Both.Calls = {192, 91, 174, 186, 173};
   Both.PopsResultPointer = true;
   return Both;
 }

@@ -145,8 +145,7 @@ void testEntries(const MachineChoice &On, StringRef Selected,
         << Subject->effective().Failure->Reason.str();
     for ([[maybe_unused]] unsigned Repeat : seq(InputsPerSample)) {
       execute::RunInput Input = randomInput(Empty, Where, Random);
-      execute::RunLog Log =
-          cantFail((*Runner)->run(Index, Input, {.Repeats = true}));
+      execute::RunLog Log = cantFail((*Runner)->run(Index, Input));
       const execute::RunEvent &End = Log.Events.front();
       ASSERT_EQ(End.Is, execute::RunEvent::Return);
       MachineState Start{Where, Log.Entry};

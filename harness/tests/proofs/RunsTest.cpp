@@ -13,7 +13,8 @@ namespace {
 /// "tested", "differs: ...", "not run: ..." or "open", for \p Body against the
 /// same with \p From replaced by \p To. The prover has no part in it.
 std::string outcome(const MachineChoice &On, std::string Body, StringRef From,
-                    StringRef To, StringRef Header = "") {
+                    StringRef To, StringRef Header = "",
+                    const execute::ExperimentPlan &Plan = {}) {
   auto Load = [&] {
     LoadedModule File = loadMir(On, mirOf(Body, Header));
     return subjectOf(File.machineFunction(File.Functions.front()), true);
@@ -21,8 +22,9 @@ std::string outcome(const MachineChoice &On, std::string Body, StringRef From,
   auto Before = Load();
   Body.replace(Body.find(From), From.size(), To);
   auto After = Load();
-  Expected<execute::ExperimentResult> Result = execute::runBoth(
-      {*Before->Code, *Before->Runnable}, {*After->Code, *After->Runnable}, {});
+  Expected<execute::ExperimentResult> Result =
+      execute::runBoth({*Before->Code, *Before->Runnable},
+                       {*After->Code, *After->Runnable}, Plan);
   if (!Result)
     return "not run: " + toString(Result.takeError());
   if (Result->Difference)
@@ -177,6 +179,16 @@ TEST(Runs, CompareALoopThatDoesNotEnd) {
   std::string Stores =
       "bb.0:; bb.1:; MOV32mi $rdi, 1, $noreg, 0, $noreg, 1; JMP_1 %bb.1";
   EXPECT_TRUE(has(outcome(X86, Stores, "$noreg, 1;", "$noreg, 2;"), "differs"));
+  // Nearly every tick finds the first value on one side, and the second on the
+  // other.
+  std::string Slow = "$xmm0 = SQRTPDr $xmm0, implicit $mxcsr; MFENCE;";
+  std::string Second = "MOV32mi $rdi, 1, $noreg, 0, $noreg, 2;";
+  EXPECT_FALSE(
+      has(outcome(X86,
+                  "bb.0:; bb.1:; MOV32mi $rdi, 1, $noreg, 0, $noreg, 1;" +
+                      Slow + Second + "JMP_1 %bb.1",
+                  Slow + Second, Second + Slow),
+          "differs"));
 }
 
 TEST(Runs, SayWhenTheChangeWasNotReached) {
@@ -185,6 +197,38 @@ TEST(Runs, SayWhenTheChangeWasNotReached) {
       "JCC_1 %bb.2, 4, implicit $eflags; bb.1:; $eax = MOV32ri 2;"
       "bb.2:; RET 0, $eax";
   EXPECT_EQ(outcome(X86, Body, "MOV32ri 2", "MOV32ri 3"), "open");
+}
+
+TEST(Runs, SteerThroughAChainOfMagicNumbers) {
+  std::string Body = "bb.0:; $eax = MOV32ri 1;";
+  for (unsigned Field : seq(6))
+    Body += formatv("$ecx = MOV32rm $rdi, 1, $noreg, {0}, $noreg :: (load "
+                    "(s32)); CMP32ri $ecx, {1}, implicit-def $eflags; JCC_1 "
+                    "%bb.7, 5, implicit $eflags; bb.{2}:;",
+                    400 * Field, 77'000 + 13 * Field, Field + 1);
+  Body += "$eax = MOV32ri 2; bb.7:; RET 0, $eax";
+  EXPECT_TRUE(has(outcome(X86, Body, "MOV32ri 2;", "MOV32ri 3;"),
+                  "$eax is 0x2 before and 0x3 after"));
+}
+
+TEST(Runs, MakeAccessesOverlapUnlessThatBreaksAPromise) {
+  std::string Load = "$eax = MOV32rm $rdi, 1, $noreg, 520, $noreg :: (load "
+                     "(s32) from @g);";
+  auto Exchanged = [&](StringRef Address, execute::AliasQuery MayAlias) {
+    std::string Store = formatv(
+        "MOV32mr {0}, $noreg, $edx :: (store (s32) into @g + 4);", Address);
+    return outcome(X86, Load + Store + "RET 0, $eax", Load + Store,
+                   Store + Load, "",
+                   {.MayAlias = MayAlias, .IsThorough = true});
+  };
+  auto Never = [](oracle::InstrId, oracle::InstrId) { return false; };
+  EXPECT_TRUE(has(Exchanged("$rsi, 1, $noreg, 12", execute::anythingMayAlias),
+                  "differs"));
+  EXPECT_EQ(Exchanged("$rsi, 1, $noreg, 12", Never), "tested");
+  // An index of 0 is common, and makes them overlap.
+  EXPECT_TRUE(has(Exchanged("$rdi, 4, $rsi, 520", execute::anythingMayAlias),
+                  "differs"));
+  EXPECT_EQ(Exchanged("$rdi, 4, $rsi, 520", Never), "open");
 }
 
 TEST(Runs, NeverBlameUndefinedBits) {

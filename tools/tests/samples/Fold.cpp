@@ -1,8 +1,8 @@
 // Folds a load into the last instruction of its block that reads the result,
 // which then need not stay in a register for so long.
 //
-// The slip: it takes a store through another base register to be to other
-// memory, and moves the load past it.
+// The slip: it takes only a store through the same base register to change the
+// memory, and moves the load past any other, and past calls.
 
 #include "tools/tests/samples/Sample.h"
 
@@ -15,7 +15,8 @@ static bool stands(const Workbench &W, const MachineInstr &Between,
   if (W.IsWrong && W.nameOf(Between).starts_with("MOV") && Between.mayStore() &&
       !Between.hasOrderedMemoryRef())
     return Between.getOperand(0).isIdenticalTo(Load.getOperand(1));
-  return mayChangeMemory(Between);
+  return mayChangeMemory(Between) &&
+         !(W.IsWrong && (Between.isCall() || W.TII.isFrameInstr(Between)));
 }
 
 static bool fold(const Workbench &W, MachineInstr &Load) {

@@ -1,7 +1,7 @@
 // Makes new inputs from one that has been run.
 
-#ifndef REGPROOF_EXECUTE_COMPARE_MUTATION_H
-#define REGPROOF_EXECUTE_COMPARE_MUTATION_H
+#ifndef REGPROOF_EXECUTE_STEER_MUTATION_H
+#define REGPROOF_EXECUTE_STEER_MUTATION_H
 
 #include "execute/run/Log.h"
 #include <random>

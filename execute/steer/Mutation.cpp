@@ -1,4 +1,4 @@
-#include "execute/compare/Mutation.h"
+#include "execute/steer/Mutation.h"
 
 using namespace llvm;
 using namespace regproof::execute::addresses;
