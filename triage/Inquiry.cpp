@@ -124,21 +124,29 @@ std::optional<ShowingIR> Inquiry::originalIR() const {
   Source Alone{Code.Path, Source::IR, textOf(*Loaded.IR)};
   ScopedOptions Set(Tried.How.Options);
   CheckOptions Check = optionsFor(Tried.How, Base);
-  std::optional<Finding> Shows =
-      firstError(Alone, isSeenOnlyByRuns(Guilty) ? byRuns(Check) : Check);
+  std::optional<Finding> Shows = firstError(
+      Alone,
+      isSeenOnlyByRuns(Guilty) ? byRuns(Check, /*IsThorough=*/true) : Check);
   if (!Shows || Shows->Is != Guilty.Is || Shows->Pass != Guilty.Pass)
     return std::nullopt;
   return ShowingIR{Alone, Tried.How, loadsFor(Tried.How)};
 }
 
 bool Inquiry::reduce(const Source &From, Recipe How) {
-  CheckOptions Quick = isSeenOnlyByRuns(Guilty) ? byRuns(Base) : Base;
+  CheckOptions Quick =
+      isSeenOnlyByRuns(Guilty) ? byRuns(Base, /*IsThorough=*/false) : Base;
   // Each step that still hangs costs the whole limit.
   Quick.Timeout = std::min(Base.Timeout, Guilty.Is == Kind::Hang ? 1.0 : 10.0);
-  {
+  auto Shows = [&] {
     ScopedOptions Set(How.Options);
     std::optional<Finding> F = firstError(From, optionsFor(How, Quick));
-    if (!F || F->Is != Guilty.Is || F->Pass != Guilty.Pass)
+    return F && F->Is == Guilty.Is && F->Pass == Guilty.Pass;
+  };
+  if (!Shows()) {
+    if (!isSeenOnlyByRuns(Guilty))
+      return false;
+    Quick = byRuns(Quick, /*IsThorough=*/true);
+    if (!Shows())
       return false;
   }
   std::vector<std::string> Loads = loadsFor(How);

@@ -83,7 +83,7 @@ static std::vector<std::string> replayOf(const Finding &F,
 static void runAbandonedSteps(const Source &Code, const CheckOptions &Options,
                               Report &R) {
   auto IsAbandoned = [](const Finding &F) { return F.Rule == "prover-failed"; };
-  CheckOptions Runs = byRuns(Options);
+  CheckOptions Runs = byRuns(Options, /*IsThorough=*/true);
   Runs.OnlyFunctions.clear();
   Runs.Judging.NamedPasses.clear();
   for (const Finding &F : make_filter_range(R.Findings, IsAbandoned)) {

@@ -175,7 +175,7 @@ Expected<Report> Filing::run() {
     return Report{.Problems = First->Problems};
   const Finding &Goal = First->Findings.front();
   if (triage::isSeenOnlyByRuns(Goal)) {
-    Base = triage::byRuns(Base);
+    Base = triage::byRuns(Base, /*IsThorough=*/false);
     Base.Judging.NamedPasses = {Goal.Pass};
     Base.Timeout = RunTimeout;
   }

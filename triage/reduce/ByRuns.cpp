@@ -15,7 +15,8 @@ using regproof::reports::Finding;
 
 namespace regproof::triage {
 
-CheckOptions byRuns(CheckOptions Options) {
+CheckOptions byRuns(CheckOptions Options, bool IsThorough) {
+  Options.Judging.Proofs.IsThorough = IsThorough;
   Options.Judging.Prove = false;
   Options.Judging.Runs = JudgeOptions::RunAll;
   return Options;
@@ -29,10 +30,11 @@ static ProofSide runnableSide(const MachineFunction &MF, const Checkpoint &At,
   return Side;
 }
 
-static std::optional<Finding>
-differenceOf(const ProofSide &Before, const ProofSide &After, StringRef Pass) {
+static std::optional<Finding> differenceOf(const ProofSide &Before,
+                                           const ProofSide &After,
+                                           StringRef Pass, bool IsThorough) {
   ProofResult Result;
-  tryOut(Result, *Before.Subject, *After.Subject, Pass);
+  tryOut(Result, *Before.Subject, *After.Subject, Pass, IsThorough);
   if (Result.Verdict != ProofResult::Refuted)
     return std::nullopt;
   Finding F{.Is = reports::Kind::Miscompile,
@@ -70,7 +72,9 @@ reports::Report checkAsAsked(LoadedModule &Loaded, const CheckOptions &Options,
     if (GoesOn)
       Waiting[&MF.getFunction()] = Now;
     std::optional<Finding> F =
-        Before.Code ? differenceOf(Before, Now, At.Pass) : std::nullopt;
+        Before.Code ? differenceOf(Before, Now, At.Pass,
+                                   Options.Judging.Proofs.IsThorough)
+                    : std::nullopt;
     if (!F)
       return;
     auto Subject = std::ranges::find(Loaded.Functions, &MF.getFunction(),

@@ -9,8 +9,8 @@
 namespace regproof::triage {
 
 /// \p Options, so changed that checkAsAsked runs each step of the named passes
-/// and proves nothing.
-harness::CheckOptions byRuns(harness::CheckOptions Options);
+/// and proves nothing. \p IsThorough is that of harness::tryOut.
+harness::CheckOptions byRuns(harness::CheckOptions Options, bool IsThorough);
 
 /// As harness::checkLoaded, but it also takes options from byRuns. With those,
 /// it ends with the first function whose sides differ.

@@ -58,6 +58,15 @@ void detachFromIR(MachineFunction &MF) {
                       BasicBlock::Create(F.getContext(), "", &F));
 }
 
+/// Whether \p Table holds the address of a block of \p F.
+static bool listsBlocks(const GlobalVariable &Table, const Function &F) {
+  return Table.hasInitializer() &&
+         any_of(Table.getInitializer()->operands(), [&](const Value *Entry) {
+           const auto *Address = dyn_cast<BlockAddress>(Entry);
+           return Address && Address->getFunction() == &F;
+         });
+}
+
 static void pruneModule(Function &Kept,
                         const DenseSet<const GlobalValue *> &Used) {
   Module &M = *Kept.getParent();
@@ -68,7 +77,8 @@ static void pruneModule(Function &Kept,
     Other.clearMetadata();
     if (auto *F = dyn_cast<Function>(&Other))
       F->deleteBody();
-    if (auto *Variable = dyn_cast<GlobalVariable>(&Other)) {
+    if (auto *Variable = dyn_cast<GlobalVariable>(&Other);
+        Variable && !listsBlocks(*Variable, Kept)) {
       Variable->setInitializer(nullptr);
       Variable->setLinkage(GlobalValue::ExternalLinkage);
     }
