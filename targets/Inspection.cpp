@@ -13,6 +13,9 @@ Inspection::Inspection(const MachineFunction &MF, const VirtRegMap *Assignment)
       Registers(RegisterLayout::of(MF)), Opcodes(MF),
       Reserved(MRI.reservedRegsFrozen() ? MRI.getReservedRegs()
                                         : TRI.getReservedRegs(MF)),
+      AvoidsFloats(
+          MF.getFunction().hasFnAttribute(Attribute::NoImplicitFloat) ||
+          MF.getFunction().getFnAttribute("use-soft-float").getValueAsBool()),
       Assignment(Assignment) {}
 
 MCRegister Inspection::physical(const MachineOperand &MO) const {

@@ -86,6 +86,8 @@ public:
   const OpcodeTable Opcodes;
   /// The reserved registers, even before they are frozen.
   const llvm::BitVector Reserved;
+  /// Whether passes may not bring in floating-point or vector registers.
+  const bool AvoidsFloats;
 
 protected:
   ~Inspection() = default;

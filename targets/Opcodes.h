@@ -125,6 +125,8 @@ struct OpcodeFacts {
   /// The widths, in bits, of the accesses that fault unless aligned to their
   /// size.
   unsigned AlignedFrom = 0, AlignedUpTo = 0;
+  /// The feature with which they do not, if there is one.
+  llvm::StringRef UnalignedWith;
   /// How many consecutive registers an operand stands for, if it names just the
   /// first of a list; and that operand, if not every vector register is one.
   unsigned ListLength = 1;

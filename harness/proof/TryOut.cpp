@@ -63,7 +63,7 @@ static Expected<ExperimentResult> experiment(const ProofResult &Result,
     return std::nullopt;
   };
   auto MayAlias = [&](oracle::InstrId A, oracle::InstrId B) {
-    return Before.Written->Code.Memory->mayAlias(A, B);
+    return Before.Written->Code.Memory->mayAlias(A, B, /*InOneRound=*/true);
   };
   ExperimentPlan Plan{.Pass = Pass,
                       .Guide = Guide,

@@ -40,6 +40,10 @@ constexpr LegalityRule NewPromise{
 constexpr LegalityRule Unpinned{
     "renamable", Policy::Illegal,
     "a register that must stay as it is says that later passes may rename it"};
+constexpr LegalityRule ForbiddenFloat{
+    "missing-feature", Policy::Doubtful,
+    "a function that is to do without floating-point registers now has one",
+    true};
 
 static bool suits(const Inspection &In, const MachineOperand &MO,
                   const TargetRegisterClass &Wanted) {
@@ -132,6 +136,18 @@ static void checkResult(Inspection &In, const MachineInstr &MI,
          !In.Registers.isZeroCell(In.Registers.parts(R)[0].Cell)))
       Key = hash_combine(Key, Any.getOperandNo(), R.id());
   In.raise({ReservedResult, &MI, Key});
+}
+
+static void checkNoFloat(Inspection &In, const MachineOperand &MO) {
+  MCRegister R = In.physical(MO);
+  if (const TargetRegisterClass *RC =
+          R ? nullptr : In.MRI.getRegClassOrNull(MO.getReg());
+      RC && RC->getNumRegs())
+    R = RC->getRegister(0);
+  if (R && any_of(In.Registers.parts(R), [](targets::RegisterPart P) {
+        return P.In == targets::Bank::Vector || P.In == targets::Bank::Float;
+      }))
+    In.raise({ForbiddenFloat, MO.getParent()});
 }
 
 /// The epilogue will stand between a function's last instruction and the rest.
@@ -243,6 +259,8 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
       checkClass(In, MI, At, Wanted);
     if (MO.isDef() && !MO.isImplicit())
       checkResult(In, MI, MO);
+    if (In.AvoidsFloats && !MO.isImplicit())
+      checkNoFloat(In, MO);
     // A virtual register becomes a renamable one.
     if ((MO.getReg().isVirtual() || MO.isRenamable()) && isPinned(In, MI, MO))
       In.raise({Unpinned, &MI});

@@ -80,7 +80,7 @@ struct Analyses {
 class Accesses final : public MemoryOperands {
 public:
   Accesses(const MachineFunction &MF, const oracle::Capture &C);
-  bool mayAlias(InstrId A, InstrId B) override;
+  bool mayAlias(InstrId A, InstrId B, bool InOneRound) override;
   std::optional<uint64_t> imply(const Node &Ours, MemoryOperands &Other,
                                 const Node &Theirs,
                                 ArrayRef<uint32_t> Hosts) override;
@@ -89,7 +89,7 @@ public:
   bool mayTouchSlot(InstrId I, int Slot) const override;
 
 private:
-  bool mayAlias(const MemoryAccess &A, const MemoryAccess &B);
+  bool mayAlias(const MemoryAccess &A, const MemoryAccess &B, bool InOneRound);
   bool implies(const MemoryAccess &Ours, Accesses &Other,
                const MemoryAccess &Theirs, unsigned Bytes,
                ArrayRef<uint32_t> Hosts);
@@ -175,7 +175,8 @@ static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
   return A;
 }
 
-bool Accesses::mayAlias(const MemoryAccess &A, const MemoryAccess &B) {
+bool Accesses::mayAlias(const MemoryAccess &A, const MemoryAccess &B,
+                        bool InOneRound) {
   if (A.In == MemoryAccess::Constant || B.In == MemoryAccess::Constant ||
       (std::min(A.Base, B.Base) >= 0 && A.Base != B.Base))
     return false;
@@ -204,20 +205,24 @@ bool Accesses::mayAlias(const MemoryAccess &A, const MemoryAccess &B) {
   // Moving both back by the lesser offset keeps their distance.
   auto Locate = [&](const MemoryAccess &At) {
     uint64_t Extent = At.Offset - std::min(A.Offset, B.Offset) + At.Size;
+    AAMDNodes Tags = At.Tags;
+    if (!InOneRound)
+      Tags.Scope = Tags.NoAlias = nullptr;
     return MemoryLocation(At.Pointer,
                           At.Size ? LocationSize::precise(Extent)
                                   : LocationSize::beforeOrAfterPointer(),
-                          At.Tags);
+                          Tags);
   };
   return !IR->All.isNoAlias(Locate(A), Locate(B));
 }
 
-bool Accesses::mayAlias(InstrId First, InstrId Second) {
+bool Accesses::mayAlias(InstrId First, InstrId Second, bool InOneRound) {
   ArrayRef<MemoryAccess> Left = of(First), Right = of(Second);
   return Left.empty() || Right.empty() ||
          any_of(Left, [&](const MemoryAccess &A) {
-           return any_of(Right,
-                         [&](const MemoryAccess &B) { return mayAlias(A, B); });
+           return any_of(Right, [&](const MemoryAccess &B) {
+             return mayAlias(A, B, InOneRound);
+           });
          });
 }
 

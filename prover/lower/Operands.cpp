@@ -61,6 +61,8 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
     return false;
   int Class = Plain.operands()[Form.First + Form.Stores].RegClass;
   unsigned Width = C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
+  if (Form.MayBeNarrower && isOrdered())
+    return true;
   if (MI.memoperands_empty() || Form.IsMasked)
     return (Form.MayBeNarrower || Form.IsMasked) && !namesPool(MI);
   return any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
@@ -315,8 +317,11 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
   Node N{.Kind = Kind,
          .Does = accessEffect(Kind == Op::Store),
          .Width = uint16_t(Width)};
-  N.NeededAlignment = std::max(C.Opcodes[MI.getOpcode()].neededAlignment(Width),
-                               DemandedAlignment);
+  const targets::OpcodeFacts &Own = C.Opcodes[MI.getOpcode()];
+  bool IsWaived = !Own.UnalignedWith.empty() &&
+                  C.MF.getSubtarget().checkFeatures(Own.UnalignedWith);
+  N.NeededAlignment =
+      std::max(IsWaived ? 1 : Own.neededAlignment(Width), DemandedAlignment);
   Align Known;
   if (At.SpillSlot)
     Known = commonAlignment(C.MF.getFrameInfo().getObjectAlign(*At.SpillSlot),
@@ -392,6 +397,7 @@ void Operands::store(const Address &To, Value V) {
     return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
   }
   Store.IsOpaque = mayBeSpill();
+  Store.IsUnmarked = MI.memoperands_empty() && !Store.IsOpaque;
   Store.Payload = labelOf(Store);
   Stores.push_back({Store, To.Pointer, V});
 }

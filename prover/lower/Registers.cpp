@@ -207,7 +207,8 @@ Carried RegisterFile::carry(ArrayRef<RegisterPart> Parts, bool IsUndef) {
   Carried Result{read(Parts, IsUndef)};
   for (RegisterPart P : Parts) {
     Value Hidden;
-    if (P.Rest == Above::Cleared)
+    if (P.Rest == Above::Cleared ||
+        (P.In == Bank::Mask && P.Width != Out.width(P.Cell)))
       Hidden = read(
           RegisterPart{P.Cell, P.Width, uint16_t(Out.width(P.Cell) - P.Width)},
           IsUndef);
@@ -255,17 +256,23 @@ void RegisterFile::write(ArrayRef<RegisterPart> Parts, Value V, bool Clears) {
 
 void RegisterFile::copy(ArrayRef<RegisterPart> Parts, const Carried &From) {
   for (unsigned At = 0; auto [Index, P] : enumerate(Parts)) {
-    Value Hidden;
-    if (P.Rest == Above::Cleared && Index < From.Hidden.size()) {
+    Value Own = shareOf(Out.terms(), From.Bits, At, P), Hidden;
+    if (Index < From.Hidden.size()) {
       auto [Source, Bits] = From.Hidden[Index];
-      // A copy from another bank becomes an instruction, unless a pass looks
-      // through it while the function is in SSA form.
-      if (Source == P.In || Source == Bank::Other)
+      // A copy from another bank becomes an instruction. In SSA form a pass may
+      // look through it, but selection relies on the zeros of a general
+      // register.
+      if (P.Rest == Above::Cleared && (Source == P.In || Source == Bank::Other))
         Hidden = Out.terms().keepZeros(Bits);
-      else if (!MRI.isSSA())
+      else if (P.Rest == Above::Cleared &&
+               (!MRI.isSSA() || P.In == Bank::General))
         Hidden = Out.terms().zero(Out.width(P.Cell) - P.Width);
+      // Selection widens a mask by a copy, where it knows of zeros above it.
+      else if (P.In == Bank::Mask && Source == Bank::Mask && Bits.Width &&
+               Own.Width + Bits.Width == Out.width(P.Cell))
+        Own = Out.terms().concat({Own, Out.terms().keepZeros(Bits)});
     }
-    writePart(P, shareOf(Out.terms(), From.Bits, At, P), Hidden);
+    writePart(P, Own, Hidden);
     At += P.Width;
   }
 }

@@ -308,12 +308,15 @@ bool Flow::mustAlias(NodeId A, NodeId B) {
          First.Width == Second.Width && addressOf(A) == addressOf(B);
 }
 
-bool Flow::mayAlias(NodeId A, NodeId B) {
+bool Flow::mayAlias(NodeId A, NodeId B, bool MayLoop) {
   Node First = P.Terms[A], Second = P.Terms[B];
+  if (First.IsUnmarked || Second.IsUnmarked)
+    return true;
   // Between two legs the IR's phis may have moved on.
   if (First.Leg == Second.Leg && First.Leg != Node::NoLeg &&
       (First.Segment == Second.Segment || !P.IsRecast) &&
-      !P.Memory->mayAlias(First.Origin, Second.Origin))
+      !P.Memory->mayAlias(First.Origin, Second.Origin,
+                          !MayLoop && First.Segment == Second.Segment))
     return false;
   if (First.Kind == Op::Apply || Second.Kind == Op::Apply)
     return true;
@@ -324,10 +327,10 @@ bool Flow::mayAlias(NodeId A, NodeId B) {
          ((From.second - To.second) & Mask) < divideCeil(Second.Width, 8);
 }
 
-bool Flow::mayPass(NodeId Load, NodeId Other) {
+bool Flow::mayPass(NodeId Load, NodeId Other, bool MayLoop) {
   Node N = P.Terms[Other];
   if (N.Does == Effect::Stores)
-    return !mayAlias(Other, Load);
+    return !mayAlias(Other, Load, MayLoop);
   if (P.Terms[Load].isUnmarkedLoad() || P.Terms[Load].MayTrap)
     return false;
   // A branch on conditions has no label.
@@ -349,7 +352,7 @@ bool Flow::mayPassBetween(NodeId Load, SegmentId Upper, SegmentId Lower) {
     if (!Seen.insert(S).second)
       continue;
     if (Seen.size() > MaxSegments || !all_of(P.events(S), [&](const Event &E) {
-          return mayPass(Load, E.Id);
+          return mayPass(Load, E.Id, /*MayLoop=*/true);
         }))
       return false;
     append_range(Work, P.Segments[S].Preds);

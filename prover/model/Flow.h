@@ -51,12 +51,12 @@ public:
   Displaced displaced(Value Pointer);
 
   /// Whether two nodes may touch the same memory. One must dominate the other.
-  bool mayAlias(NodeId A, NodeId B);
+  /// \p MayLoop says that they may run in different rounds of a loop.
+  bool mayAlias(NodeId A, NodeId B, bool MayLoop = false);
   /// Whether \p Load finds the same bytes on either side of event \p Other.
-  bool mayPass(NodeId Load, NodeId Other);
+  bool mayPass(NodeId Load, NodeId Other, bool MayLoop = false);
   /// Likewise for all events on any way from the end of \p Upper to the start
-  /// of
-  /// \p Lower, which it must strictly dominate, that does not pass \p Upper
+  /// of \p Lower, which it must strictly dominate, that does not pass \p Upper
   /// again.
   bool mayPassBetween(NodeId Load, SegmentId Upper, SegmentId Lower);
   /// Whether two accesses of one segment are known to touch just the same

@@ -152,6 +152,8 @@ struct Node {
   /// A Symbol that may equal another, a store that may be a spill, a load
   /// that may be volatile, or a call that may only compute a value.
   bool IsOpaque : 1 = false;
+  /// A store without a memory operand, which may be volatile.
+  bool IsUnmarked : 1 = false;
   /// A marker that no pass has a reason to drop, such as CFI.
   bool IsVital : 1 = false;
   /// Whether it loads from anything but a spill slot.

@@ -68,8 +68,9 @@ class MemoryOperands {
 public:
   virtual ~MemoryOperands() = default;
   /// Whether two instructions may touch the same memory while the IR's values
-  /// stay as they are.
-  virtual bool mayAlias(InstrId A, InstrId B) = 0;
+  /// stay as they are. A scope of `noalias` may last for just one round of a
+  /// loop, and so counts only \p InOneRound.
+  virtual bool mayAlias(InstrId A, InstrId B, bool InOneRound) = 0;
   /// Which of the memory operands that \p Other has for \p Theirs, by their
   /// positions, follow from what this says of \p Ours, given that both have one
   /// address. Nothing if they leave out a part of the access. \p Hosts gives,

@@ -75,8 +75,9 @@ SmallVector<Term> Formula::arguments(Side Of, NodeId Id) {
 
 Term Formula::compute(Side Of, NodeId Id) {
   Node N = Programs[Of].terms()[Id];
-  Promises[{N.Kind, N.Width}][Of] |= N.ownPromises();
   SmallVector<Term> Args = arguments(Of, Id);
+  if (N.ownPromises())
+    Promisers[Of].push_back({N, Args});
   Term Result = encodeExact(Z3, N, Args);
   if (!N.IsDisjoint)
     return Result;
@@ -206,16 +207,42 @@ Term Formula::violates(Term Goal) {
   return Violation;
 }
 
+/// Whether Before makes each promise of After's, of the same numbers.
+Term Formula::keepsPromises() {
+  Term All = Z3.number(1, 1);
+  for (const Promiser &A : Promisers[AfterSide]) {
+    Term Any = Z3.number(0, 1);
+    for (const Promiser &B : Promisers[BeforeSide]) {
+      if (A.Is.Kind != B.Is.Kind || A.Is.Width != B.Is.Width ||
+          A.Args.size() != B.Args.size() || A.Is.Promises & ~B.Is.Promises)
+        continue;
+      for (bool Swaps : {false, B.Is.commutes()}) {
+        Term Same = Z3.number(1, 1);
+        for (auto [Index, Arg] : enumerate(A.Args)) {
+          Term Other = B.Args[Swaps ? B.Is.swapped(Index) : Index];
+          Same = Z3.binary(Solver::And, Same,
+                           Z3.width(Arg) == Z3.width(Other)
+                               ? Z3.binary(Solver::Equal, Arg, Other)
+                               : Z3.number(0, 1));
+        }
+        Any = Z3.binary(Solver::Or, Any, Same);
+      }
+    }
+    All = Z3.binary(Solver::And, All, Any);
+  }
+  return All;
+}
+
 Term Formula::violatesIdentity(const Claim &C) {
   Unproved = C.Holds;
   for (auto [Of, Id] : Proof.unfolded(C))
     unfold(Of, Id);
   Masked B = encode(BeforeSide, C.Holds.Before);
   Masked A = encode(AfterSide, C.Holds.After);
-  for (const auto &Made : make_second_range(Promises))
-    if (Made[AfterSide] & ~Made[BeforeSide])
-      return Z3.number(1, 1);
-  return violates(refines(B, A));
+  Term Goal = refines(B, A);
+  return violates(Promisers[AfterSide].empty()
+                      ? Goal
+                      : Z3.binary(Solver::And, Goal, keepsPromises()));
 }
 
 } // namespace regproof::prover

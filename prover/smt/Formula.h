@@ -46,6 +46,7 @@ private:
   std::optional<Masked> counterpart(Piece A);
   bool mayAssume(Piece B, Piece A) const;
   void assumeClaims(Piece B, Piece A);
+  Term keepsPromises();
 
   const Product &Programs;
   const Certificate &Proof;
@@ -53,9 +54,12 @@ private:
   Solver &Z3;
   llvm::SmallDenseMap<std::pair<llvm::StringRef, uint64_t>, unsigned> Names;
   std::array<llvm::SmallVector<Piece>, 2> Leaves;
-  /// By kind and width: what each side's unfolded operations promise.
-  llvm::SmallDenseMap<std::pair<Op, unsigned>, std::array<uint32_t, 2>>
-      Promises;
+  struct Promiser {
+    Node Is;
+    llvm::SmallVector<Term> Args;
+  };
+  /// By side: the unfolded operations that promise something.
+  std::array<llvm::SmallVector<Promiser, 0>, 2> Promisers;
   /// With their terms, once those are made.
   llvm::SmallDenseMap<std::pair<unsigned, NodeId>, Term> Unfolded;
   /// No claim on its nodes is assumed.

@@ -24,6 +24,9 @@ constexpr LegalityRule StackAsData{
 constexpr LegalityRule NewConstant{
     "bad-immediate", Policy::Doubtful,
     "it is not known whether a constant can be expanded", true};
+constexpr LegalityRule SignedTailCall{
+    "tail-call-register", Policy::Doubtful,
+    "a tail call may go through $r12, which the epilogue overwrites"};
 
 constexpr int64_t Always = 14;
 
@@ -113,8 +116,19 @@ static void checkVectorPredicate(Inspection &In, const MachineInstr &MI) {
 
 /// Without MOVW, only some constants can be expanded.
 static void checkWideConstant(Inspection &In, const MachineInstr &MI) {
-  if (MI.getOperand(1).isImm() && !In.Target.provides(In.MF, "+v6t2"))
-    In.raise({NewConstant, &MI, uint64_t(MI.getOperand(1).getImm())});
+  const MachineOperand &Constant = MI.getOperand(1 + MI.getOperand(0).isTied());
+  if (Constant.isImm() && !In.Target.provides(In.MF, "+v6t2"))
+    In.raise({NewConstant, &MI, uint64_t(Constant.getImm())});
+}
+
+/// An epilogue that checks the return address pops its code into `$r12`.
+static void checkSignedTailCall(Inspection &In, const MachineInstr &MI) {
+  Attribute Signs = In.MF.getFunction().getFnAttribute("sign-return-address");
+  if (!Signs.isValid() || Signs.getValueAsString() == "none")
+    return;
+  MCRegister R = In.physical(MI.getOperand(0));
+  if (!R || In.TRI.getName(R) == StringRef("R12"))
+    In.raise({SignedTailCall, &MI});
 }
 
 /// Equal, not equal, minus or plus.
@@ -147,7 +161,11 @@ void ARMDescription::inspectSymbol(Inspection &In,
   const MachineInstr *MI = MO.getParent();
   StringRef Name = In.TII.getName(MI->getOpcode());
   auto Raise = [&](unsigned Flags, StringRef By) {
-    In.raise({SymbolForm, MI, hash_combine(symbolKey(MO, Flags), By)});
+    // The instruction itself holds the offset, and MOVW has room for 16 bits.
+    bool IsFar = (MO.isGlobal() || MO.isSymbol()) && !isInt<16>(MO.getOffset());
+    In.raise(
+        {SymbolForm, MI,
+         hash_combine(symbolKey(MO, Flags), By, IsFar ? MO.getOffset() : 0)});
   };
   if (In.factsOf(*MI).IsData)
     return;
@@ -205,8 +223,10 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkUnmodelled);
   if (Name.starts_with("MVE_") && Desc.getNumOperands() > 2)
     Facts.Checks.push_back(checkVectorPredicate);
-  if (Name == "MOVi32imm")
+  if (matches(Name, "MOVi32imm MOVCCi32imm"))
     Facts.Checks.push_back(checkWideConstant);
+  if (Name == "TCRETURNri")
+    Facts.Checks.push_back(checkSignedTailCall);
   if (matches(Name, "ADR tADR t2ADR tLDRpci t2LDR*pci"))
     Facts.Checks.push_back(checkOwnAddress);
   if (StringRef Stem = Name.drop_while([](char C) { return !isUpper(C); });

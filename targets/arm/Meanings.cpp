@@ -24,7 +24,7 @@ public:
     SetsFlags = !I.desc().implicit_defs().empty();
     for (auto [At, Info] : enumerate(I.desc().operands()))
       if (Info.isOptionalDef())
-        SetsFlags |= !I.isZero(At);
+        SetsFlags = !I.isZero(At); // ADC lists the flags either way.
       else if (!Info.isPredicate())
         Data.push_back(At);
   }

@@ -22,6 +22,9 @@ constexpr LegalityRule FeignedFlags{
 constexpr LegalityRule LostBlocks{"sequence-changed", Policy::Kept,
                                   "the function has lost its IT or VPT blocks",
                                   true};
+constexpr LegalityRule InvertedMask{
+    "misencoded", Policy::Doubtful,
+    "an else in a VPT block inverts the predicate, which may be read later"};
 
 /// ARM's condition code for "always", and the numbers of MVE's predicates.
 constexpr int64_t Always = 14, VectorThen = 16, VectorElse = 17;
@@ -64,6 +67,32 @@ static SmallVector<int64_t, 4> blockOpenedBy(const MachineInstr &MI,
   return Conditions;
 }
 
+/// \p Last ends a VPT block that has an else.
+static void checkInvertedMask(Inspection &In, const MachineInstr &Last) {
+  const auto *Mask = find_if(Last.explicit_uses(), [&](auto &MO) {
+    MCRegister R = In.physical(MO);
+    return R && In.TRI.getName(R) == StringRef("VPR");
+  });
+  if (Mask == Last.explicit_uses().end())
+    return;
+  MCRegister R = In.physical(*Mask);
+  const MachineBasicBlock &MBB = *Last.getParent();
+  if (Last.definesRegister(R, &In.TRI))
+    return;
+  for (const MachineInstr &MI :
+       make_range(std::next(Last.getIterator()), MBB.instr_end()))
+    if (MI.isBundle() || MI.isDebugInstr())
+      continue;
+    else if (MI.readsRegister(R, &In.TRI))
+      return In.raise({InvertedMask, &Last});
+    else if (MI.modifiesRegister(R, &In.TRI))
+      return;
+  if (any_of(MBB.successors(), [&](const MachineBasicBlock *Succ) {
+        return !In.MRI.tracksLiveness() || Succ->isLiveIn(R);
+      }))
+    In.raise({InvertedMask, &Last});
+}
+
 static void checkBlocks(Inspection &In) {
   // For IT and for VPT: whether the pass that forms such blocks has run, and
   // the predicated instructions outside them.
@@ -71,6 +100,7 @@ static void checkBlocks(Inspection &In) {
   std::array<SmallVector<const MachineInstr *>, 2> Strays;
   for (const MachineBasicBlock &MBB : In.MF) {
     SmallVector<int64_t, 4> Pending;
+    bool HasElse = false;
     for (const MachineInstr &MI : MBB.instrs()) {
       if (MI.isMetaInstruction() || MI.isBundle())
         continue;
@@ -86,9 +116,12 @@ static void checkBlocks(Inspection &In) {
         if (Pending.pop_back_val() != Predicate ||
             (Leaves && (!Pending.empty() || Desc.isConditionalBranch())))
           In.raise({WrongPredicate, &MI});
+        if (Pending.empty() && HasElse)
+          checkInvertedMask(In, MI);
         continue;
       }
       Pending = blockOpenedBy(MI, Traits);
+      HasElse = is_contained(Pending, VectorElse);
       if (!Pending.empty())
         HasBlocks[Pending.back() == VectorThen] = true;
       else if (Predicate != Always && !(Traits & IsSelfPredicated))

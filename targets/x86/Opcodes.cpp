@@ -38,7 +38,8 @@ static void describeAlignment(StringRef Name, OpcodeFacts &Facts) {
     Facts.AlignedUpTo = 512;
   else if (IsLegacy && !Name.ends_with("_Int") &&
            !startsWithAny(Name, {"MOVUP", "MOVDQU", "PCMPESTR", "PCMPISTR"}))
-    Facts.AlignedUpTo = 128;
+    std::tie(Facts.AlignedUpTo, Facts.UnalignedWith) =
+        std::pair(128, "+sse-unaligned-mem");
 }
 
 /// A short immediate is sign-extended, and so is a displacement.

@@ -4,6 +4,7 @@
 #include "targets/generic/Checks.h"
 #include "targets/x86/X86.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -77,7 +78,8 @@ void X86Description::inspectSymbol(Inspection &In,
         {NotModelled, &MI, 0, 1, "a relocation that does not suit its base"});
 
   // The spiller makes pool entries of its own.
-  if (Reach == Relative && MO.isCPI() && !MO.getTargetFlags())
+  if (Reach == Relative && MO.isCPI() && !MO.getTargetFlags() &&
+      In.MF.getTarget().getCodeModel() != CodeModel::Large)
     return;
   bool IsData = MO.isGlobal() || MO.isCPI() || MO.isJTI();
   In.raise({Reach == Absolute && IsData ? AbsoluteAddress : SymbolForm, &MI,

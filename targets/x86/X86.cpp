@@ -33,6 +33,7 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
           .FlagsClass = "CCR",
           .FlagPositions = FlagPositions,
           .Status = "FPSW",
+          .LostInCalls = "FPSW",
           // It is among the general registers, with the number of `$rax`.
           .Unnumbered = "RIP",
           .HasNarrowClasses = true,
