@@ -192,7 +192,7 @@ Error Experiment::tryInput(Expected<RunInput> Input, bool Compares) {
   }
   credit(BeforeObject, *Before, Both.Agreed);
   credit(AfterObject, After, Both.Agreed);
-  Inputs.learn(std::move(*Input), *Before, Open[BeforeObject]);
+  Inputs.learn(std::move(*Input), *Before);
   return Error::success();
 }
 

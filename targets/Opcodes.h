@@ -144,6 +144,9 @@ struct OpcodeFacts {
   /// Whether an instruction moves one register to or from the start of its
   /// spill slot, though LLVM's hooks do not say so. Null if it never does.
   bool (*IsSpill)(const OperandView &) = nullptr;
+  /// Whether a big-endian target orders the bytes of its access as those of one
+  /// number, though they are more than eight.
+  bool MovesOneNumber = false;
   /// Numbers the format that such a spill has in its slot, 0 for the register's
   /// own.
   unsigned SpillFormat = 0;

@@ -174,6 +174,11 @@ void loadUndefinedValues(MachineFunction &MF) {
           MO.setReg(MRI.cloneVirtualRegister(MO.getReg()));
           MO.setIsUndef(false);
           LoadBefore(MI, MO.getReg());
+        } else if (MO.isUse() && MO.isUndef() && !MO.getSubReg()) {
+          // The fast allocator may give it another register than its result.
+          if (!MI.readsVirtualRegister(MO.getReg()))
+            LoadBefore(MI, MO.getReg());
+          MO.setIsUndef(false);
         } else if (MI.isImplicitDef() && !MO.readsReg()) {
           LoadBefore(MI, MO.getReg());
         }

@@ -9,8 +9,7 @@ using namespace regproof::execute::addresses;
 
 namespace regproof::execute {
 
-/// For a run that follows no other. One that does has no limit but memory.
-constexpr unsigned MaxNewPages = 40, MaxSpoilings = 2000;
+constexpr unsigned MaxSpoilings = 2000;
 /// Without an event.
 constexpr unsigned MaxTicks = 3;
 /// How many stops take as long as a tick, and as the start of a run.

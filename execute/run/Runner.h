@@ -7,6 +7,9 @@
 
 namespace regproof::execute {
 
+/// For a run that follows no other. One that does has no limit but memory.
+constexpr unsigned MaxNewPages = 40;
+
 struct RunOptions {
   /// Which filling undefined bits get. Under any but 0, the run also stops to
   /// spoil them wherever the code says that they are undefined.

@@ -48,6 +48,8 @@ bool Aiming::isFollowed(uint64_t Pointer) const {
 }
 
 uint64_t Aiming::otherValue(AddressRange Source, const InputSlice &Slice) {
+  if (Slice.Ways && Random() % 2)
+    return Random() % Slice.Ways;
   uint64_t Old = valueAt(Source), Sign = 1ULL << (8 * Source.size() - 1);
   uint64_t Constant = Slice.Constants.empty()
                           ? 0

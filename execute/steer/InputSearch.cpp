@@ -22,7 +22,7 @@ InputSearch::InputSearch(Executor &Sides, const Snapshot &Code,
     : Sides(Sides), Code(Code), Built(*Sides.image().Parts[BeforeObject].Built),
       Suspects(std::move(Suspects)), MayAlias(MayAlias),
       Constants(constantsOf(Code)), Entering(Code.Blocks.size()),
-      IsEmpty(Code.Blocks.size()) {
+      IsEmpty(Code.Blocks.size()), IsShown(Code.Blocks.size()) {
   for (BlockId B : Code.blocks())
     IsEmpty[B] = !Sides.watch(BeforeObject, B);
 }
@@ -31,17 +31,21 @@ RunInput InputSearch::fresh(unsigned PointersPercent) {
   return {Built.On.WordSize, Constants, {Random(), PointersPercent}};
 }
 
-void InputSearch::learn(RunInput Input, const RunLog &Log,
-                        const std::set<BlockId> &Open) {
-  bool IsSlow = Log.Events.back().Is == RunEvent::TimeOut;
+void InputSearch::learn(RunInput Input, const RunLog &Log) {
+  bool IsSlow = Log.Events.back().Is == RunEvent::TimeOut ||
+                Log.Touched.size() > MaxNewPages;
   SmallVector<BlockId> Taken;
   for (const RunEvent &E : Log.Events)
     for (BlockId B : E.Blocks) {
       const CorpusEntry *Old = Entering[B];
-      bool IsBetter = !Old || Old->IsSlow || B == Renewed ||
-                      (Open.contains(B) && Log.Touched.size() > Old->Progress);
-      if (!Old || (IsBetter && !IsSlow))
+      // No difference shows in the children of an input that then faults.
+      bool IsBetter = Old && (E.isSeen() ? !IsShown[B] || B == Renewed
+                                         : !IsShown[B] && Log.Touched.size() >
+                                                              Old->Progress);
+      if (!Old || (!IsSlow && (IsBetter || Old->IsSlow))) {
         Taken.push_back(B);
+        IsShown[B] = E.isSeen();
+      }
       // Each child of a slow input would be slow too, so a better is welcome.
       if (IsSlow && (!Old || Old->IsSlow))
         Sides.watch(BeforeObject, B);
@@ -170,8 +174,8 @@ Expected<RunInput> InputSearch::atChange() {
     std::optional<RunInput> Made;
     if (Random() % 2)
       Made = A.collide(Chosen, MayAlias);
-    // Its result may show only in a branch.
-    if (!Made && Random() % 3 == 0)
+    // Its result may show only in a branch, or on some paths.
+    if (!Made && Random() % 2)
       Made = A.turn(Block);
     return Made ? Made : A.vary(Chosen);
   });

@@ -23,14 +23,13 @@ public:
               std::vector<oracle::InstrId> Suspects, AliasQuery MayAlias);
 
   RunInput fresh(unsigned PointersPercent);
-  /// Takes in a run of BEFORE. \p Open has the changed blocks that no agreeing
-  /// event has followed yet.
-  void learn(RunInput Input, const RunLog &Log,
-             const std::set<oracle::BlockId> &Open);
+  /// Takes in a run of BEFORE.
+  void learn(RunInput Input, const RunLog &Log);
 
   /// A mutation without an aim.
   RunInput blind();
-  /// These fall back on that.
+  /// These fall back on that. \p Open has the blocks to be reached, and to be
+  /// followed by an event.
   llvm::Expected<RunInput> towards(const std::set<oracle::BlockId> &Open);
   llvm::Expected<RunInput> atChange();
   /// The blocks a few edges from a changed instruction that no run has entered.
@@ -43,7 +42,8 @@ public:
 private:
   struct CorpusEntry {
     KnownInput Input;
-    /// How many pages its run got through, and whether it ran out of time.
+    /// How many pages its run got through, and whether it ran out of time or
+    /// pages.
     size_t Progress;
     bool IsSlow;
     std::optional<RunLog> Traced;
@@ -67,6 +67,8 @@ private:
   std::vector<CorpusEntry *> Entering;
   /// By block: whether it has no code, and so is never seen to be entered.
   llvm::BitVector IsEmpty;
+  /// By block: whether an event follows it in the run of that input.
+  llvm::BitVector IsShown;
   /// By edge. One from a block to itself stands for the rest of its run.
   llvm::DenseMap<std::pair<oracle::BlockId, oracle::BlockId>, unsigned> Tries;
   unsigned LeastTries = 0;

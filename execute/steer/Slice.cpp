@@ -177,7 +177,9 @@ InputSlice Slicer::ofBranch(size_t Visit) const {
   InstrId First = B.End;
   while (First != B.Begin && Code.Instrs[First - 1].IsTerminator)
     Back.want(Visit, --First, /*WithLoaded=*/true);
-  return Back.from(Visit, First);
+  InputSlice Slice = Back.from(Visit, First);
+  Slice.Ways = B.Succs.size() > 2 ? B.Succs.size() : 0;
+  return Slice;
 }
 
 InputSlice Slicer::ofOperands(size_t Visit, InstrId Instr,

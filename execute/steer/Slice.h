@@ -14,6 +14,8 @@ struct InputSlice {
   std::vector<AddressRange> Sources;
   /// The immediates of the instructions on the way.
   std::vector<uint64_t> Constants;
+  /// If the slice is of a jump through a table: how many ways that has.
+  unsigned Ways = 0;
 };
 
 class Slicer {

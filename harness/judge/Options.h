@@ -27,8 +27,8 @@ struct JudgeOptions {
   /// Demand a proof of every pass.
   bool ProveAll = false;
   ProofOptions Proofs;
-  /// Which steps have both their sides run. Those that are refuted, or that
-  /// lack a proof which is demanded, are run in any case.
+  /// Which steps have both their sides run. Those that are refuted or suspect,
+  /// or that lack a proof which is demanded, are run in any case.
   enum RunScope { RunDemanded, RunUnknown, RunAll } Runs = RunDemanded;
   /// The passes for which an earlier go at the function wanted runnable code.
   std::vector<std::string> KeptPasses;

@@ -88,6 +88,25 @@ static bool restsOnGuesses(const ProofResult &Result, StringRef Pass) {
          !(Result.Witness && Result.Witness->IsExact);
 }
 
+/// Such a step is run unasked. Runs of a larger function cost much more, and
+/// reach less.
+static bool isSmallSuspect(const ProofResult &Result, StringRef Pass,
+                           const oracle::Snapshot &Before) {
+  constexpr size_t MaxInstrs = 100;
+  return Result.IsSuspect && !hasTrait(Pass, KnownPass::Presumes) &&
+         Before.Instrs.size() <= MaxInstrs;
+}
+
+static bool isRun(const ProofResult &Result, StringRef Pass,
+                  const oracle::Snapshot &Before, const JudgeOptions &Options) {
+  if (Result.Verdict == ProofResult::Proved)
+    return Options.Runs == JudgeOptions::RunAll;
+  return Result.Verdict == ProofResult::Refuted ||
+                 isSmallSuspect(Result, Pass, Before)
+             ? Options.Proofs.Confirm
+             : Options.runs(Pass);
+}
+
 void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
                bool BeforeIsBroken, const JudgeOptions &Options,
                Listener &Reporter) {
@@ -104,15 +123,13 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
   How.IsThorough = isRegisterPass(Pass) || Options.insistsOn(Pass) ||
                    Pass == reports::PairPass;
   ProofResult Result = proveStep(Before.Subject, *After.Subject, How);
-  bool Runs = Result.Verdict == ProofResult::Proved
-                  ? Options.Runs == JudgeOptions::RunAll
-              : Result.Verdict == ProofResult::Refuted ? Options.Proofs.Confirm
-                                                       : Options.runs(Pass);
+  bool Runs = isRun(Result, Pass, *Before.Code, Options);
   if (Runs && !BeforeIsBroken && isWorthRunning(Result)) {
     bool IsPair = Pass == reports::PairPass;
     if (IsPair || Options.keepsRunnable(Pass))
       tryOut(Result, *Before.Subject, *After.Subject, IsPair ? "" : Pass,
-             How.IsThorough && Result.Verdict == ProofResult::Unknown);
+             (How.IsThorough || isSmallSuspect(Result, Pass, *Before.Code)) &&
+                 Result.Verdict == ProofResult::Unknown);
     else
       Reporter.wantsRun(Pass);
   }

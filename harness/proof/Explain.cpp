@@ -155,6 +155,7 @@ void blameChange(ProofResult &Result, const ProofSubject &Before,
   SmallVector<StringRef, 2> Names{moveToChange(Result.Before, Before, After),
                                   moveToChange(Result.After, After, Before)};
   erase(Names, "");
+  Result.IsSuspect = Result.Rule == "value" && Names.empty();
   if (Result.Rule != "value" && Result.Rule != "event-changed")
     return;
   if (!Names.empty())

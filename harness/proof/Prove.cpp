@@ -133,14 +133,17 @@ static ProofResult proveModels(const ProofSubject &Before,
                                        "search-limit"},
                    V.Rule))
     blameChange(Result, Before, After);
+  Result.IsSuspect |= V.Rule == "load-order" || V.Rule == "store-order";
   return Result;
 }
 
 ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
                   const ProofOptions &Options) {
   std::optional<Objection> Why =
-      findObjection(Before.Legality, After.Legality,
-                    !Before.Code->HasFrame && After.Code->HasFrame);
+      findLostObject(*Before.Code, Before.DoubleReturns, *After.Code);
+  if (!Why)
+    Why = findObjection(Before.Legality, After.Legality,
+                        !Before.Code->HasFrame && After.Code->HasFrame);
   if (!Why || Why->Is != Objection::VoidsModel) {
     // A witness says more than an objection, and so does the reason for a
     // failed proof, unless the code is illegal.

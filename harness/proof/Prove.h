@@ -61,6 +61,9 @@ struct ProofResult {
   std::optional<prover::Counterexample> Witness;
   /// Whether the doubt is also about something that no run shows.
   bool HasObjection = false;
+  /// Whether the proof fails on a value or an order, though the prover knows
+  /// each instruction that was changed.
+  bool IsSuspect = false;
   /// Whether the verdict took a query to Z3.
   bool NeededZ3 = false, WasRun = false;
   /// Whether the second side has values in bits that the first left undefined.

@@ -35,6 +35,9 @@ captureForProof(const MachineFunction &MF, const oracle::Capture &C,
   Subject->Legality = prover::collectConcerns(MF, C, Assignment);
   Subject->Written = buildModel(MF, C, nullptr);
   Subject->Written->Code.Memory = prover::captureMemoryOperands(MF, C);
+  if (Subject->Written->Code.Stack &&
+      Subject->Written->Code.Stack->ReturnsTwice)
+    Subject->DoubleReturns = prover::findDoubleReturns(C);
   if (Assignment) {
     Subject->Assigned = buildModel(MF, C, Assignment);
     Subject->Assigned->Code.Memory = Subject->Written->Code.Memory;

@@ -5,7 +5,7 @@
 
 #include "execute/Frozen.h"
 #include "harness/proof/Prove.h"
-#include "prover/legal/Concerns.h"
+#include "prover/legal/SecondReturn.h"
 #include "prover/lower/Lower.h"
 #include "prover/model/Flow.h"
 #include "targets/RegisterLayout.h"
@@ -30,6 +30,7 @@ struct ProofSubject {
   bool IsOfGenericTarget = false;
   /// What the model cannot see.
   prover::Concerns Legality;
+  llvm::SmallVector<prover::DoubleReturn, 0> DoubleReturns;
   /// The function as its text stands.
   std::unique_ptr<Model> Written;
   /// With the allocator's registers in place of virtual ones, if it chose any.

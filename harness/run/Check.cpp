@@ -1,4 +1,5 @@
 #include "harness/judge/Judge.h"
+#include "harness/judge/Offspring.h"
 #include "harness/run/Parts.h"
 #include "host/Child.h"
 #include "reports/Output.h"
@@ -46,6 +47,7 @@ private:
   Channel &Out;
   Capturer Captures;
   DenseMap<const Function *, Subject> Subjects;
+  std::optional<OffspringJudge> Offspring;
   const Function *CurrentFunction = nullptr;
   Subject *Current = nullptr;
   /// A judge's own question can make LLVM refuse the function, so it may still
@@ -95,6 +97,7 @@ ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
 }
 
 void ShareObserver::begin(Module &M) {
+  Offspring.emplace(M, Judging, Captures, Out);
   if (!Options.Output.empty() && !Work.AfterDeath)
     return;
   for (Function &F : M) {
@@ -125,6 +128,8 @@ void ShareObserver::observe(MachineFunction &MF, const Checkpoint &At) {
   if (!Current || !Current->Judge)
     return;
   Current->Judge->judge(MF, At);
+  if (Current->Judge)
+    Offspring->judgeCallees(MF, At);
   if (Options.AfterJudging && Current->Judge)
     Options.AfterJudging(MF, At, *Current->Judge);
   if (!Current->Judge)

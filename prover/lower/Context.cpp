@@ -267,6 +267,8 @@ RegisterPart Context::slotPart(int FrameIndex, int64_t ByteOffset,
     Entry->second = Out.addCell(std::max(slotWidth(FrameIndex), MinSlotWidth));
     Out.program().Cells.back().IsSpillSlot = true;
   }
+  if (IsBigEndian && ByteOffset >= 0)
+    ByteOffset = slotWidth(FrameIndex) / 8 - ByteOffset - int64_t(Width / 8);
   if (ByteOffset >= 0 && ByteOffset < MaxSlotWidth &&
       ByteOffset * 8 + Width <= Out.width(Entry->second))
     return {Entry->second, uint16_t(ByteOffset * 8), uint16_t(Width)};

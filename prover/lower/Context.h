@@ -62,6 +62,10 @@ public:
   const bool ImplicitDefsOverwrite;
   const targets::MeaningTable &Meanings;
   FrameRules &Stack;
+  /// Whether spill slots hold their highest byte first. Other accesses are then
+  /// uninterpreted. The generic description never looks at bytes anyway.
+  const bool IsBigEndian = !MF.getDataLayout().isLittleEndian() &&
+                           !targets::Description::of(MF).isGeneric();
   /// Set if the function has CFI.
   std::optional<targets::UnwindTables> Directives;
   /// By instruction: whether it lies in a call sequence. Empty unless the model

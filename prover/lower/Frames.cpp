@@ -69,6 +69,8 @@ static StringRef findRefusal(const MachineFunction &MF) {
       F.hasFnAttribute("ptrauth-returns") ||
       F.hasFnAttribute(Attribute::ShadowCallStack))
     return "the prologue must protect the return address";
+  if (!TT.isLittleEndian())
+    return "the target is big-endian";
   if (F.hasFnAttribute("stackrealign") ||
       F.hasFnAttribute(Attribute::StackAlignment))
     return "the caller's stack may not be aligned";

@@ -1,6 +1,7 @@
 #include "prover/lower/Lower.h"
 #include "prover/lower/Frames.h"
 #include "prover/lower/Positions.h"
+#include "prover/lower/ReturnsTwice.h"
 #include "prover/lower/Segments.h"
 #include "targets/Description.h"
 #include "targets/generic/Limits.h"
@@ -11,27 +12,6 @@ namespace regproof::prover {
 
 /// Keeps the memory for one function below about a gigabyte.
 constexpr unsigned MaxInstructions = 1'000'000;
-
-/// Only SelectionDAG marks the function, and MIR need not have a body in IR.
-static bool callsReturningTwice(const MachineFunction &MF,
-                                const oracle::Capture &Captured) {
-  if (MF.exposesReturnsTwice())
-    return true;
-  bool HasCall = false;
-  for (const MachineInstr *MI : Captured.Instrs) {
-    if (!MI->getDesc().isCall())
-      continue;
-    const auto *Named =
-        find_if(MI->operands(), [](auto &MO) { return MO.isGlobal(); });
-    const auto *Callee = Named == MI->operands_end()
-                             ? nullptr
-                             : dyn_cast<Function>(Named->getGlobal());
-    if (Callee && Callee->hasFnAttribute(Attribute::ReturnsTwice))
-      return true;
-    HasCall = true;
-  }
-  return HasCall && MF.getFunction().callsFunctionThatReturnsTwice();
-}
 
 static InstrId findGeneric(const oracle::Snapshot &Code) {
   for (InstrId Id : seq<InstrId>(Code.Instrs.size()))
@@ -55,15 +35,9 @@ std::optional<Obstacle> lower(const MachineFunction &MF,
     return {{"no-code", "the function has no blocks"}};
   if (Captured.Instrs.size() > MaxInstructions)
     return {{"too-large", "the function has more than 1,000,000 instructions"}};
-  // The generic description never looks at bytes in memory.
-  bool IsGeneric = targets::Description::of(MF).isGeneric();
-  if (!IsGeneric && !MF.getDataLayout().isLittleEndian())
-    return {{"big-endian", "the target is big-endian"}};
   if (InstrId At = findGeneric(*Captured.Code); At != NoId)
     return {{"generic-code", "instruction selection has not finished", At}};
-  if (callsReturningTwice(MF, Captured))
-    return {{"returns-twice", "a call may return twice, which no edge shows"}};
-  if (IsGeneric)
+  if (targets::Description::of(MF).isGeneric())
     if (std::optional<targets::Limit> Hit =
             targets::findLimit(MF, Assignment)) {
       auto At = find(Captured.Instrs, Hit->At);
@@ -76,6 +50,7 @@ std::optional<Obstacle> lower(const MachineFunction &MF,
   Context C(MF, Captured, Assignment, P);
   P.Terms.reserve(Captured.Instrs.size());
   describeFrame(C);
+  checkSecondReturns(C);
   checkFrameStays(C);
   lowerSegments(C);
   return C.Failure;

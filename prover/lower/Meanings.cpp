@@ -185,6 +185,10 @@ static bool immediatesFit(const Operands &I) {
 bool lowerExactly(Operands &I) {
   if (!I.facts().Exact || !immediatesFit(I))
     return false;
+  if (I.C.IsBigEndian && I.MI.mayLoadOrStore() &&
+      none_of(seq(I.numOperands()),
+              [&](unsigned At) { return I.spillSlot(At).has_value(); }))
+    return false;
   MeaningAdaptor Adaptor(I);
   return (*I.facts().Exact)(Adaptor);
 }

@@ -340,6 +340,8 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
              }) &&
       (Desc->isVariadic() || facts().Access))
     Known = commonAlignment(Known, std::max(Width / 8, 1U));
+  if (C.IsBigEndian && (Width % 8 || (Width > 64 && !Own.MovesOneNumber)))
+    C.giveUp("big-endian", "a spill's order of bytes is not known");
   if (At.SpillSlot && Known < N.NeededAlignment)
     C.giveUp("spill-slot-misaligned",
              "an access needs more alignment than its spill slot has");

@@ -71,6 +71,8 @@ struct UnwindRule {
 /// What a proof across the laying out of the frame needs. The frame's address
 /// is what the stack pointer held before the call, as for DWARF.
 struct FrameRules {
+  /// Whether a call may, so that no path tells which objects are alive.
+  bool ReturnsTwice = false;
   bool IsLaidOut = false;
   /// Why there can be no such proof, if there cannot.
   llvm::StringRef Refusal;

@@ -62,6 +62,8 @@ static std::vector<Lives> findLives(const Program &P) {
 
 Lifetimes::Lifetimes(const Program &P) : Always(P.Frame.size(), true) {
   Together.assign(P.Frame.size(), BitVector(P.Frame.size()));
+  if (P.Stack->ReturnsTwice)
+    return;
   // Of two that are alive on one path, one came alive while the other was.
   for (auto [S, Now] : enumerate(findLives(P)))
     walk(P, S, Now, [&](unsigned Object) {

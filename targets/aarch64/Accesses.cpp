@@ -43,6 +43,7 @@ constexpr AccessRow Accesses[] = {
 
 void describeAccess(StringRef Name, OpcodeFacts &Facts) {
   Facts.findAccess(Name, Accesses);
+  Facts.MovesOneNumber = matches(Name, "[LS][DT]RQui [LS][DT]URQi [LS][DT]PQi");
 }
 
 } // namespace regproof::targets::aarch64

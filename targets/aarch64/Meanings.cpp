@@ -268,6 +268,13 @@ static MeaningTable buildTable() {
     I.out(0, I.constant(0, I.width(0)));
     return true;
   });
+  for (unsigned W : {8, 16, 32, 64})
+    T.add(formatv("DUPv{0}i{2}lane DUPv{1}i{2}lane", 64 / W, 128 / W, W),
+          [=](SymbolicInstr &I) {
+            Bits Lane = I.slice(I.in(1, 128), I.imm(2) * W, W);
+            I.out(0, I.concat(SmallVector<Bits, 16>(I.width(0) / W, Lane)));
+            return true;
+          });
 
   addMemoryMeanings(T);
   addSymbols(T);

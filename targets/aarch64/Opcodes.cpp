@@ -57,6 +57,14 @@ template <unsigned W> static ImmediateTest sizedTest(StringRef Name) {
 static ImmediateTest immediateTest(StringRef Name) {
   if (matches(Name, "LDP* STP*"))
     return [](unsigned, int64_t N) { return isInt<7>(N); };
+  if (matches(Name, "DUPv*i8lane"))
+    return [](unsigned, int64_t N) { return isUInt<4>(N); };
+  if (matches(Name, "DUPv*i16lane"))
+    return [](unsigned, int64_t N) { return isUInt<3>(N); };
+  if (matches(Name, "DUPv*i32lane"))
+    return [](unsigned, int64_t N) { return isUInt<2>(N); };
+  if (matches(Name, "DUPv*i64lane"))
+    return [](unsigned, int64_t N) { return isUInt<1>(N); };
   if (matches(Name, "CCM*"))
     return [](unsigned At, int64_t N) { return isUIntN(At == 1 ? 5 : 4, N); };
   if (matches(Name, "LDUR* STUR* *pre *post"))

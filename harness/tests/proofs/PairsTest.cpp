@@ -408,20 +408,57 @@ TEST(Pairs, APoolOfZerosIsZeroOnlyWhereItLies) {
 }
 
 TEST(Pairs, AccessesAtOtherOffsetsFromOneBaseCannotAlias) {
-  Original F(AArch64,
-             "STRWui $w2, $x0, 2; $x5 = LDRXui $x0, 0; $x6 = LDRXui $x0, 1;"
-             "RET_ReallyLR implicit $x5, implicit $x6");
-  EXPECT_EQ(
-      F({{"STRWui $w2, $x0, 2;", ""}, {"$x6 =", "STRWui $w2, $x0, 2; $x6 ="}}),
-      "proved");
-  EXPECT_EQ(
-      F({{"STRWui $w2, $x0, 2;", ""}, {"RET", "STRWui $w2, $x0, 2; RET"}}),
-      "unknown: load-order");
+  auto Sunk = [](const std::string &Store, const std::string &Above) {
+    std::string Body = Store + "$x5 = LDRXui $x0, 0; $x6 = LDRXui $x0, 1;"
+                               "RET_ReallyLR implicit $x5, implicit $x6";
+    return Original(AArch64, Body)({{Store, ""}, {Above, Store + Above}});
+  };
+  std::string Store = "STRWui $w2, $x0, 2 :: (store (s32));";
+  EXPECT_EQ(Sunk(Store, "$x6 ="), "proved");
+  EXPECT_EQ(Sunk(Store, "RET"), "unknown: load-order");
+  // This one may be volatile.
+  EXPECT_EQ(Sunk("STRWui $w2, $x0, 2;", "$x6 ="), "unknown: load-order");
 }
 
-TEST(Pairs, ACallThatReturnsTwiceHasNoModel) {
-  Original F(X86, "$eax = COPY $edi; RET 0, $eax", "exposesReturnsTwice: true");
-  EXPECT_EQ(F({}), "unknown: returns-twice");
+TEST(Pairs, ASecondReturnFindsSpillSlotsAsTheyWereLeft) {
+  std::string Header = Slots.str() + "\nexposesReturnsTwice: true";
+  Original F(
+      X86,
+      "$ebx = COPY $edi; CALL64pcrel32 @callee, csr_64, implicit $rsp; "
+      "$ecx = COPY $ebx; $ebp = COPY $eax; CALL64pcrel32 @callee, csr_64, "
+      "implicit $rsp, implicit $ecx; $eax = COPY $ebp; RET 0, $eax",
+      Header);
+  auto Spilled = [&](unsigned Second) {
+    auto Slot = [](unsigned N) {
+      return formatv("%stack.{0}, 1, $noreg, 0, $noreg", N).str();
+    };
+    return F({{"$ebx = COPY $edi", "MOV32mr " + Slot(0) + ", $edi"},
+              {"$ecx = COPY $ebx", "$ecx = MOV32rm " + Slot(0)},
+              {"$ebp = COPY $eax", "MOV32mr " + Slot(Second) + ", $eax"},
+              {"$eax = COPY $ebp", "$eax = MOV32rm " + Slot(Second)}});
+  };
+  EXPECT_EQ(Spilled(1), "proved");
+  EXPECT_EQ(Spilled(0), "unknown: returns-twice");
+}
+
+TEST(Pairs, ABigEndianSlotHasItsHighBytesFirst) {
+  const MachineChoice BigEndian{.Triple = "aarch64_be-linux-gnu"};
+  StringRef Body = "$w0 = COPY $w1; RET_ReallyLR implicit $w0";
+  auto Reloaded = [&](const MachineChoice &On, StringRef Offset) {
+    return Original(On, Body, Slots)(
+        {{"$w0 = COPY $w1",
+          ("STRXui $x1, %stack.0, 0; $w0 = LDRWui %stack.0, " + Offset)
+              .str()}});
+  };
+  EXPECT_EQ(Reloaded(BigEndian, "1"), "proved");
+  EXPECT_EQ(Reloaded(BigEndian, "0"), "refuted");
+  EXPECT_EQ(Reloaded(AArch64, "0"), "proved");
+  // Other memory has no bytes in the model.
+  EXPECT_NE(Original(BigEndian, "$x0 = LDRXui $x1, 0 :: (load (s64)); "
+                                "RET_ReallyLR implicit $w0")(
+                {{"$x0 = LDRXui $x1, 0 :: (load (s64))",
+                  "$w0 = LDRWui $x1, 0 :: (load (s32))"}}),
+            "proved");
 }
 
 } // namespace

@@ -261,6 +261,16 @@ TEST(Runs, NeverBlameUndefinedBits) {
         << C.Body;
 }
 
+TEST(Runs, KeepAnUndefinedInputTiedToItsResult) {
+  EXPECT_EQ(outcome(AArch64,
+                    "liveins: $x0, $q0; %1:fpr128 = IMPLICIT_DEF; %0:fpr128 = "
+                    "LD1i8 %1, 0, $x0; %2:fpr128 = DUPv16i8lane %0, 0; $q0 = "
+                    "ADDv4i32 $q0, %2; RET_ReallyLR implicit $q0",
+                    "%1:fpr128 = IMPLICIT_DEF; %0:fpr128 = LD1i8 %1",
+                    "%0:fpr128 = LD1i8 undef %0", "tracksRegLiveness: true"),
+            "tested");
+}
+
 TEST(Runs, AllowWhatFlagsAndPromisesAllow) {
   std::string Sum =
       "$s3 = reassoc FADDSrr $s0, $s1, implicit $fpcr; $s0 = reassoc "
