@@ -55,6 +55,9 @@ public:
   /// Raises a concern that says in which way \p MO addresses its symbol.
   virtual void inspectSymbol(Inspection &In,
                              const llvm::MachineOperand &MO) const;
+  /// How many bytes of arguments the callee of \p Call pops, as far as its
+  /// declaration shows. Once the frame is laid out, nothing else says so.
+  virtual unsigned calleePops(const llvm::MachineInstr &Call) const;
 
   /// Nothing if the target's code cannot be run.
   virtual std::optional<RunDriver>

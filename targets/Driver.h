@@ -74,8 +74,6 @@ struct RunDriver {
   bool IsAlwaysEmulated = false;
   /// Whether one jumps to this code by an odd address, as to Thumb's.
   bool HasOddAddresses = false;
-  /// Whether a callee pops the pointer to the structure that it returns.
-  bool PopsResultPointer = false;
   /// Whether passes rely on a `signext` or `zeroext` value to have the sign of
   /// its low 32 bits above them.
   bool ExtendsWords = false;

@@ -1,4 +1,5 @@
 #include "execute/finish/Surveyor.h"
+#include "targets/Description.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -264,9 +265,8 @@ CodeMark Surveyor::describeCall(const MachineInstr &MI) const {
   M.MayWriteMemory = !Callee || !Callee->onlyReadsMemory();
   M.HasExtendedResult = Result.On.Driver.ExtendsWords && Callee &&
                         isExtended(Callee->getAttributes().getRetAttrs());
-  if (Result.On.Driver.PopsResultPointer && Callee &&
-      Callee->hasStructRetAttr() && !CallFrames.contains(&MI))
-    M.Pops = Result.On.WordSize;
+  if (!CallFrames.contains(&MI))
+    M.Pops = targets::Description::of(MF).calleePops(MI);
   return M;
 }
 

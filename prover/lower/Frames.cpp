@@ -101,19 +101,26 @@ static bool isPlainBound(const Context &C, const MachineInstr &MI) {
 static void findCallSequences(Context &C) {
   const oracle::Snapshot &Code = C.Code;
   BitVector Inside(Code.Instrs.size()), Seen(Code.Blocks.size());
+  const targets::Description &Target = targets::Description::of(C.MF);
   bool IsPlain = true;
   Seen.set(0);
   for (SmallVector<std::pair<BlockId, bool>> Work{{0, false}}; !Work.empty();) {
     auto [B, IsInside] = Work.pop_back_val();
+    // What the last call pops, until the end of its sequence has agreed.
+    int64_t Popped = 0;
     for (InstrId I : Code.Blocks[B].instrs()) {
       const MachineInstr &MI = *C.Captured.Instrs[I];
       if (C.TII.isFrameInstr(MI)) {
         IsPlain &= isPlainBound(C, MI) && IsInside != C.TII.isFrameSetup(MI);
         IsInside = C.TII.isFrameSetup(MI);
-        if (IsPlain && !IsInside && MI.getOperand(1).getImm() > 0)
+        if (IsPlain && !IsInside &&
+            std::max<int64_t>(MI.getOperand(1).getImm(), 0) !=
+                std::exchange(Popped, 0))
           C.Stack.Refusal = "a callee pops its arguments";
         continue;
       }
+      if (MI.isCall())
+        Popped += Target.calleePops(MI);
       Inside[I] = IsInside;
       for (const MachineOperand &MO : MI.operands()) {
         if (!MO.isReg() || !MO.getReg().isPhysical() ||
@@ -136,6 +143,8 @@ static void findCallSequences(Context &C) {
               "the code names a register that the prologue may set";
       }
     }
+    if (Popped)
+      C.Stack.Refusal = "a callee pops its arguments";
     for (BlockId Succ : Code.Blocks[B].Succs)
       if (!Seen.test(Succ)) {
         Seen.set(Succ);

@@ -88,8 +88,44 @@ static bool lacksCfi(const Context &C, const MachineInstr &Push) {
          !(Next && describesPush(C, *Next));
 }
 
+static void markWrite(Context &C, CellId Cell) {
+  C.Out.add({.Does = Effect::Other,
+             .Marks = Cell == C.Stack.StackPointer ? Marker::StackWrite
+                                                   : Marker::Write,
+             .Payload = writeLabel(Cell)},
+            C.Out.read(Cell, 0, C.Out.width(Cell)));
+}
+
+void popArguments(Context &C, int64_t Bytes) {
+  if (!Bytes)
+    return;
+  CellId Cell = C.Stack.StackPointer;
+  unsigned Width = C.Out.width(Cell);
+  C.Out.write(Cell, 0,
+              C.Out.compute(Op::Add, Width,
+                            {C.Out.read(Cell, 0, Width),
+                             C.Out.terms().constant(Bytes, Width)}));
+  markWrite(C, Cell);
+}
+
+/// A callee pops only if it returns, so that belongs to the next instruction.
+static void lowerCalleePop(Context &C) {
+  const oracle::Block &Own = C.Code.Blocks[C.Code.Instrs[C.Current].Parent];
+  auto PopsAt = [&](InstrId I) {
+    return C.Code.Instrs[I].IsCall ? targets::Description::of(C.MF).calleePops(
+                                         *C.Captured.Instrs[I])
+                                   : 0;
+  };
+  if (C.Current + 1 == Own.End && !Own.Succs.empty() && PopsAt(C.Current))
+    C.Stack.Refusal = "a callee pops its arguments at the end of a block";
+  if (C.Current != Own.Begin)
+    popArguments(C, PopsAt(C.Current - 1));
+}
+
 void lowerPositionBefore(Context &C) {
   const MachineInstr &MI = *C.Captured.Instrs[C.Current];
+  if (C.Code.HasFrame)
+    lowerCalleePop(C);
   if ((MI.getPreInstrSymbol() && !C.Opcodes[MI.getOpcode()].OwnsItsLabel) ||
       MI.getPostInstrSymbol() || MI.getPCSections() ||
       compat::deactivationSymbol(MI))
@@ -133,10 +169,7 @@ void lowerPositionAfter(Context &C, InstrId I) {
         MI.mayStore() && C.Opcodes[MI.getOpcode()].Exact && !lacksCfi(C, MI))
       continue;
     C.turnTo(I);
-    C.Out.add({.Does = Effect::Other,
-               .Marks = IsStack ? Marker::StackWrite : Marker::Write,
-               .Payload = writeLabel(Cell)},
-              C.Out.read(Cell, 0, C.Out.width(Cell)));
+    markWrite(C, Cell);
   }
 }
 

@@ -24,6 +24,9 @@ void lowerPositionAfter(Context &C, InstrId I);
 /// relative to has been overwritten, as `__builtin_longjmp` does.
 void checkFrameStays(Context &C);
 
+/// Moves the stack pointer up, as a callee or the unwinder does.
+void popArguments(Context &C, int64_t Bytes);
+
 } // namespace regproof::prover
 
 #endif

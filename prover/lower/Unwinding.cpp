@@ -1,5 +1,6 @@
 #include "prover/lower/Unwinding.h"
 #include "prover/lower/Frames.h"
+#include "prover/lower/Positions.h"
 #include "prover/lower/Uninterpreted.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
@@ -71,6 +72,22 @@ InstrId findEarlyExit(Context &C, BlockId B) {
   return C.Captured.Blocks[B]->isEHScopeReturnBlock() ? NoId : Unlabelled;
 }
 
+/// How many bytes the unwinder pops if \p Call throws. It goes by the last
+/// directive above that in the text.
+static int64_t argumentBytes(const Context &C, InstrId Call) {
+  ArrayRef Directives = C.MF.getFrameInstructions();
+  auto GivesSize = [](const MCCFIInstruction &CFI) {
+    return CFI.getOperation() == MCCFIInstruction::OpGnuArgsSize;
+  };
+  if (any_of(Directives, GivesSize))
+    for (const MachineInstr *MI :
+         reverse(ArrayRef(C.Captured.Instrs).take_front(Call)))
+      if (MI->isCFIInstruction() && MI->getOperand(0).isCFIIndex() &&
+          GivesSize(Directives[MI->getOperand(0).getCFIIndex()]))
+        return Directives[MI->getOperand(0).getCFIIndex()].getOffset();
+  return 0;
+}
+
 void unwind(Context &C, NodeId Thrower, BlockId To) {
   const MachineInstr &From = *C.Captured.Instrs[C.Out.terms()[Thrower].Origin];
   const MachineBasicBlock &Pad = *C.Captured.Blocks[To];
@@ -89,6 +106,10 @@ void unwind(Context &C, NodeId Thrower, BlockId To) {
 
   if (Pad.isEHPad())
     endCallSequence(C);
+  if (Pad.isEHPad() && C.Code.HasFrame) {
+    C.turnTo(C.Out.terms()[Thrower].Origin);
+    popArguments(C, argumentBytes(C, C.Current));
+  }
 
   const Function &F = C.MF.getFunction();
   if (!Pad.isEHPad() || !F.hasPersonalityFn())

@@ -233,9 +233,10 @@ bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
   bool IsPadding =
       !In && N.MovesStack && N.Kind != Op::Apply &&
       At.Offset + N.Width / 8 <= -int64_t(Stack.ReturnAddressSize) &&
-      (N.Kind == Op::Load ||
-       (N.IsFrameCode && !Stack.RedZone &&
-        At.Offset + N.Width / 8 <= LastStackPointer.Offset));
+      (N.Kind == Op::Load
+           ? !P.Memory->positions(N.Origin)
+           : N.IsFrameCode && !Stack.RedZone &&
+                 At.Offset + N.Width / 8 <= LastStackPointer.Offset);
   if (N.Does == Effect::Volatile || (!In && !IsPadding) ||
       (N.HasAddress && (In->Offset || N.Does != Effect::Reads))) {
     require(At.Offset >= 0 ||

@@ -64,6 +64,8 @@ void Description::inspectSymbol(Inspection &In,
   In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), MI->getOpcode())});
 }
 
+unsigned Description::calleePops(const MachineInstr &) const { return 0; }
+
 std::optional<RunDriver> Description::driver(const MCSubtargetInfo &) const {
   return std::nullopt;
 }

@@ -43,7 +43,7 @@ static bool apply(const MCCFIInstruction &CFI, CfiState &State) {
   case MCCFIInstruction::OpRestoreState:
     return true;
   case MCCFIInstruction::OpGnuArgsSize:
-    State.IsPartial |= CFI.getOffset() != 0;
+    // It only says what the unwinder pops on its way to a landing pad.
     return false;
   default:
     State.IsPartial = true;

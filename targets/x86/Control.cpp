@@ -1,6 +1,9 @@
 // The exact meanings of x86's pushes, pops, returns and tail calls.
 
 #include "targets/x86/X86.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
@@ -30,6 +33,21 @@ static void addStack(MeaningTable &T, unsigned W) {
     I.setStackPointer(Moved(I, 1));
     return true;
   });
+}
+
+/// On i386, a function pops the pointer to the structure that it returns.
+unsigned X86Description::calleePops(const MachineInstr &Call) const {
+  const Triple &TT = Call.getMF()->getSubtarget().getTargetTriple();
+  if (TT.isArch64Bit() || TT.isOSWindows() || TT.isOSIAMCU() ||
+      Call.isReturn() || !Call.getNumOperands() ||
+      !Call.getOperand(0).isGlobal())
+    return 0;
+  const auto *Callee = dyn_cast<Function>(Call.getOperand(0).getGlobal());
+  return Callee && Callee->getCallingConv() == CallingConv::C &&
+                 Callee->hasParamAttribute(0, Attribute::StructRet) &&
+                 !Callee->hasParamAttribute(0, Attribute::InReg)
+             ? 4
+             : 0;
 }
 
 void addControlMeanings(MeaningTable &T) {

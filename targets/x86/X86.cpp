@@ -86,7 +86,6 @@ X86Description::driver(const MCSubtargetInfo &STI) const {
   Both.Emulator = "qemu-i386 -cpu max";
   Both.Frame = {General, 48, 76, 84, 272, 8, 16, /*VectorsPointer=*/96};
   Both.Calls = {192, 91, 174, 186, 173};
-  Both.PopsResultPointer = true;
   return Both;
 }
 

@@ -20,6 +20,7 @@ public:
                 llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
+  unsigned calleePops(const llvm::MachineInstr &Call) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
