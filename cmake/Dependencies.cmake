@@ -25,8 +25,10 @@ add_library(llvm-code INTERFACE)
 if(LLVM_LINK_LLVM_DYLIB AND NOT REGPROOF_STATIC_LLVM)
   target_link_libraries(llvm-code INTERFACE LLVM)
 else()
+  # A tree in which only llc was built has no disassemblers.
   llvm_map_components_to_libnames(components
-    ${LLVM_TARGETS_TO_BUILD} codegen fuzzmutate irreader mirparser)
+    AllTargetsAsmParsers AllTargetsCodeGens AllTargetsDescs AllTargetsInfos
+    codegen fuzzmutate irreader mirparser)
   # A plugin takes LLVM's code from the program that loads it.
   target_link_options(llvm-code INTERFACE -rdynamic)
   target_link_libraries(llvm-code INTERFACE ${components})
