@@ -26,6 +26,7 @@ constexpr StringLiteral OwnError = "regproof: ", LLVMError = "LLVM ERROR: ";
 
 /// In a child, its end of the pipe.
 static int ToParent = -1;
+static raw_ostream *LinesToParent;
 
 void giveUp(const Twine &Why) {
   report_fatal_error(OwnError + Why, /*gen_crash_diag=*/false);
@@ -41,6 +42,20 @@ static void sendFatalError(void *Lines, const char *Reason, bool) {
   _exit(1);
 }
 
+/// LLVM has room for one handler.
+static void sendFatalErrors() {
+  remove_fatal_error_handler();
+  if (LinesToParent)
+    install_fatal_error_handler(sendFatalError, LinesToParent);
+}
+
+FatalErrorsAbort::FatalErrorsAbort() {
+  remove_fatal_error_handler();
+  install_fatal_error_handler([](void *, const char *, bool) { abort(); });
+}
+
+FatalErrorsAbort::~FatalErrorsAbort() { sendFatalErrors(); }
+
 [[noreturn]] static void runChild(function_ref<void(raw_ostream &)> Work,
                                   int Pipe, pid_t Parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -50,8 +65,8 @@ static void sendFatalError(void *Lines, const char *Reason, bool) {
   sys::Process::PreventCoreFiles();
   ToParent = Pipe;
   raw_fd_ostream Lines(Pipe, /*shouldClose=*/false);
-  remove_fatal_error_handler();
-  install_fatal_error_handler(sendFatalError, &Lines);
+  LinesToParent = &Lines;
+  sendFatalErrors();
   Work(Lines);
   Lines << Control << '\n';
   Lines.flush();

@@ -67,6 +67,12 @@ private:
 /// does so was cut off.
 [[noreturn]] void giveUp(const llvm::Twine &Why);
 
+/// While one lives, LLVM's fatal errors abort, and can so be recovered from.
+struct FatalErrorsAbort {
+  FatalErrorsAbort();
+  ~FatalErrorsAbort();
+};
+
 struct ProgramOptions {
   /// The files of its standard input and output, if it is to have its own.
   std::string Input, Output;

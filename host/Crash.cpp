@@ -3,6 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Demangle/Demangle.h"
+#include <cstdio>
+#include <cstring>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <map>
@@ -24,9 +26,20 @@ void CrashRecord::handle(int Signal, siginfo_t *Info, void *) {
   raise(Signal);
 }
 
+void CrashRecord::fail(const char *What, const char *Text, const char *File,
+                       unsigned Line) {
+  char Own[sizeof Assertion];
+  char *To = Armed && Armed->Owner == getpid() ? Armed->Assertion : Own;
+  snprintf(To, sizeof Own, "%s `%s' in %s:%u", What, Text ? Text : "",
+           File ? basename(File) : "LLVM", Line);
+  fprintf(stderr, "%s\n", To);
+  abort();
+}
+
 void CrashRecord::arm() {
   Armed = this;
   Owner = getpid();
+  Assertion[0] = 0;
   // The first call loads the unwinder, which a signal handler must not do.
   backtrace(Frames, 1);
   static char Spare[1 << 16];
@@ -84,3 +97,22 @@ std::string CrashRecord::frame() const {
 }
 
 } // namespace regproof::host
+
+// These stand in for the C library's function and, by the linker's --wrap, for
+// LLVM's. Those only print, and a report is to quote them.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+
+void __assert_fail(const char *Text, const char *File, unsigned Line,
+                   const char *) noexcept {
+  regproof::host::CrashRecord::fail("failed assertion", Text, File, Line);
+}
+
+void __wrap__ZN4llvm25llvm_unreachable_internalEPKcS1_j(const char *Text,
+                                                        const char *File,
+                                                        unsigned Line) {
+  regproof::host::CrashRecord::fail("reached the unreachable", Text, File,
+                                    Line);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -24,6 +24,11 @@ public:
   /// The innermost function that has a symbol, outside the C and C++ runtimes
   /// and LLVM's error reporting; empty if there is none.
   std::string frame() const;
+  /// The assertion that failed, if one did.
+  std::string assertion() const { return Assertion; }
+  /// Records that in the armed record, prints it, and aborts.
+  [[noreturn]] static void fail(const char *What, const char *Text,
+                                const char *File, unsigned Line);
   /// Whether another process sent the signal.
   bool wasSent() const { return WasSent; }
 
@@ -34,6 +39,7 @@ private:
   void *Frames[64] = {};
   int Depth = 0;
   bool WasSent = false;
+  char Assertion[400] = {};
 };
 
 } // namespace regproof::host

@@ -62,8 +62,8 @@ Expected<Source> compileToIR(StringRef Program, const Command &Flags,
     return make_error<InputError>(
         Path, 0, "clang would take this name for a response file; rename it");
   host::Scratch Work;
-  std::vector<std::string> Words{Program.empty() ? host::llvmProgram("clang")
-                                                 : Program.str()};
+  std::vector<std::string> Words{
+      Program.empty() ? host::companionProgram("clang") : Program.str()};
   if (isFrontendCommand(Flags))
     append_range(Words, ArrayRef<std::string>{"-cc1", "-emit-llvm-bc"});
   else

@@ -2,6 +2,7 @@
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/Load.h"
 #include "harness/pipeline/Plugins.h"
+#include "host/Programs.h"
 #include "triage/Clang.h"
 #include "triage/ClangFilter.h"
 #include "llvm/ADT/StringExtras.h"
@@ -121,7 +122,11 @@ static Expected<Repro> compile(StringRef Path, const Command &Stated,
     Flags.Words.push_back("-O" + utostr(unsigned(*Machine.Level)));
   // The user's own flags are trusted.
   append_range(Flags.Words, Options.ClangFlags);
-  for (StringRef Load : Options.Loads)
+  // The system's clang cannot load what was built for another LLVM.
+  bool TakesPlugins = !Options.Clang.empty() ||
+                      sys::fs::can_execute(host::llvmProgram("clang"));
+  for (StringRef Load :
+       TakesPlugins ? ArrayRef(Options.Loads) : ArrayRef<std::string>())
     if (std::string Plugin = Load.split('=').second.str(); IsDriver)
       Flags.Words.push_back("-fplugin=" + Plugin);
     else

@@ -20,16 +20,12 @@ const CodeMark *LinkedObject::markAt(uint64_t Address,
 }
 
 static Expected<std::string> runLinker(ArrayRef<const Object *> Objects) {
-  // That of the LLVM under test comes first, then the one that ci/setup brings.
-  ErrorOr<std::string> Linker = host::llvmProgram("ld.lld");
-  for (StringRef Name : {"ld.lld-22", "ld.lld"})
-    if (!Linker || !sys::fs::can_execute(*Linker))
-      Linker = sys::findProgramByName(Name);
-  if (!Linker)
+  std::string Linker = host::companionProgram("ld.lld");
+  if (!sys::fs::can_execute(Linker))
     return createStringError("ld.lld is not installed");
 
   std::string Base = "--image-base=" + utostr(addresses::Code.Begin);
-  SmallVector<StringRef> Words{*Linker,
+  SmallVector<StringRef> Words{Linker,
                                "--threads=1",
                                "--no-warnings",
                                "--entry=regproof_start",
@@ -47,7 +43,7 @@ static Expected<std::string> runLinker(ArrayRef<const Object *> Objects) {
   host::MemoryFile Output, Log;
   std::string OutputPath = Output.path(), LogPath = Log.path();
   if (sys::ExecuteAndWait(
-          *Linker, Words, std::nullopt,
+          Linker, Words, std::nullopt,
           {StringRef(), StringRef(OutputPath), StringRef(LogPath)}))
     return createStringError(
         "it cannot be linked: " +

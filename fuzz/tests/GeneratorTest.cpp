@@ -29,7 +29,8 @@ protected:
   void expectValid(const std::string &Input, Aim At) {
     std::string Body = makePlan(Known, Input, {At})->Body;
     Runner::TrialResult Result =
-        Run.run(Body, {{"liveintervals"}, {"-enable-subreg-liveness"}});
+        Run.run(Body, {{At == Aim::Late ? "machine-loops" : "liveintervals"},
+                       {"-enable-subreg-liveness"}});
     for (const reports::Finding &F : Result.Found.Findings)
       ASSERT_TRUE(!F.isError() || F.Is == reports::Kind::Interval)
           << F.Message << '\n'

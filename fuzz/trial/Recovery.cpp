@@ -1,7 +1,7 @@
 #include "fuzz/trial/Recovery.h"
+#include "host/Child.h"
 #include "host/Crash.h"
 #include "llvm/Support/CrashRecoveryContext.h"
-#include "llvm/Support/ErrorHandling.h"
 #include <sys/time.h>
 
 using namespace llvm;
@@ -56,7 +56,7 @@ static bool arm() {
 
 std::optional<Mishap> mishapOf(function_ref<void()> Work) {
   [[maybe_unused]] static const bool IsArmed = arm();
-  ScopedFatalErrorHandler Fatal([](void *, const char *, bool) { abort(); });
+  host::FatalErrorsAbort Meanwhile;
   bool Returned = CrashRecoveryContext().RunSafely(Work);
   bool IsHang = Ticks == TicksPerHang;
   watchForHang(false);

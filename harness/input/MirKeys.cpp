@@ -72,6 +72,9 @@ std::string Respeller::respell(StringRef Line) {
 
 std::string respellInstruction(StringRef Line) {
   static const Regex Widening("= SUBREG_TO_REG (0, *)?([%$a-z])");
+  // llc prints its temporary labels so, and the parser asserts on them.
+  if (auto [Front, Back] = Line.split("<mcsymbol >"); Front != Line)
+    return (Front + "<mcsymbol .L>" + respellInstruction(Back)).str();
   if (!Line.contains("SUBREG_TO_REG"))
     return Line.str();
   return Widening.sub(compat::SubregToRegHasImmediate ? "= SUBREG_TO_REG 0, \\2"

@@ -72,12 +72,13 @@ static void replaceWithStub(Function &F) {
                       BasicBlock::Create(F.getContext(), "", &F));
 }
 
+/// LLVM never analyses allocated code so, and may assert on it.
 static bool canHaveIntervals(const MachineRegisterInfo &MRI) {
-  return MRI.tracksLiveness() &&
-         all_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
-           Register R = Register::index2VirtReg(Index);
-           return MRI.reg_nodbg_empty(R) || MRI.getRegClassOrNull(R);
-         });
+  auto Used = make_filter_range(
+      map_range(seq(MRI.getNumVirtRegs()), Register::index2VirtReg),
+      [&](Register R) { return !MRI.reg_nodbg_empty(R); });
+  return MRI.tracksLiveness() && !Used.empty() &&
+         all_of(Used, [&](Register R) { return MRI.getRegClassOrNull(R); });
 }
 
 ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,

@@ -127,10 +127,14 @@ std::optional<Death> Supervisor::runWorker(const Share &Work) {
     return std::nullopt;
   if (IsLate)
     return Death{Beat->Function, Beat->Now, Beat->Pass};
-  return Death{
-      Beat->Function,      Beat->Now,
-      Beat->Pass,          Worker.death(),
-      Beat->Crash.frame(), Worker.wasCutOff() || Beat->Crash.wasSent()};
+  bool HasAsserted =
+      Worker.signal() == SIGABRT && !Beat->Crash.assertion().empty();
+  return Death{Beat->Function,
+               Beat->Now,
+               Beat->Pass,
+               HasAsserted ? Beat->Crash.assertion() : Worker.death(),
+               Beat->Crash.frame(),
+               Worker.wasCutOff() || Beat->Crash.wasSent()};
 }
 
 void Supervisor::receive(StringRef Line) {

@@ -9,7 +9,11 @@ using namespace llvm;
 using namespace regproof;
 
 static void printVersion(raw_ostream &OS) {
-  OS << "regproof " REGPROOF_VERSION "\nLLVM " LLVM_VERSION_STRING "\nZ3 "
+  OS << "regproof " REGPROOF_VERSION "\nLLVM " LLVM_VERSION_STRING
+#ifndef NDEBUG
+        " with assertions"
+#endif
+        "\nZ3 "
      << Z3_get_full_version() << "\nTargets "
      << join(workflows::availableTargets(), ",") << '\n';
 }

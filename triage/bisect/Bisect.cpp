@@ -29,9 +29,9 @@ static std::vector<std::string> linkerFor(const LoadedModule &Loaded,
       Main->isDeclaration())
     return {};
   std::vector<std::string> Words{
-      Options.Clang.empty() ? host::llvmProgram("clang") : Options.Clang,
+      Options.Clang.empty() ? host::companionProgram("clang") : Options.Clang,
       "--target=" + Loaded.Machine->getTargetTriple().str(),
-      "--ld-path=" + host::llvmProgram("ld.lld"), "-w"};
+      "--ld-path=" + host::companionProgram("ld.lld"), "-w"};
   if (any_of(Loaded.IR->global_values(), [](const GlobalValue &Value) {
         return Value.getName().starts_with("_Z") ||
                Value.getName().starts_with("__gxx_");

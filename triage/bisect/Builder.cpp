@@ -64,7 +64,7 @@ Expected<std::string> ObjectBuilder::build(const BuildChoice &Choice) const {
   if (!Choice.Suspects)
     return emit(Optimized, Choice);
   host::Scratch Work;
-  std::vector<std::string> Words{host::llvmProgram("ld.lld"), "-r"};
+  std::vector<std::string> Words{host::companionProgram("ld.lld"), "-r"};
   for (const LoadedModule *Half : {&Optimized, &Plain}) {
     Expected<std::string> Object =
         emit(*Half, {Choice.Suspects, Half == &Plain ? 0 : Choice.Working});

@@ -1,6 +1,6 @@
 ; --run has a plain check run the steps that it cannot prove.
 
-; DEFINE: %{check} = regproof check %s -mtriple=armv7-linux-gnueabihf --report=%t.json
+; DEFINE: %{check} = regproof check %s -mtriple=armv7-linux-gnueabihf -mattr=-neon --report=%t.json
 ; RUN: %{check} && jq -e '.proofs.postrapseudos | .unknown == 1 and .run == null' %t.json
 ; RUN: %{check} --run && jq -e '.proofs.postrapseudos | .unknown == 1 and .run == 1' %t.json
 

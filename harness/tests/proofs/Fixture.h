@@ -21,7 +21,7 @@ inline const MachineChoice MVE{.Triple = "thumbv8.1m.main-linux-gnueabihf",
 inline const MachineChoice RV64{.Triple = "riscv64-linux-gnu",
                                 .Features = "+m,+d,+c,+zba,+zbb"};
 inline const MachineChoice RV32{.Triple = "riscv32-linux-gnu",
-                                .Features = "+m,+d,+zbb"};
+                                .Features = "+m,+d,+zba,+zbb"};
 
 /// Ends the test program if \p Text does not load.
 LoadedModule loadMir(const MachineChoice &On, std::string Text);

@@ -122,8 +122,10 @@ void testEntries(const MachineChoice &On, StringRef Selected,
   for (const LoadedFunction &F : File.Functions) {
     MachineFunction &MF = File.machineFunction(F);
     Subjects.push_back(subjectOf(MF));
-    // Or the epilogue would undo what the instruction has done.
-    MF.getRegInfo().setCalleeSavedRegs({});
+    // Or the epilogue would undo what the instruction has done. ARM's prologue
+    // needs those registers for a frame.
+    if (!MF.getFrameInfo().hasStackObjects())
+      MF.getRegInfo().setCalleeSavedRegs({});
     execute::Frozen Kept(MF, Capturer().capture(MF), nullptr);
     Expected<const execute::Object &> Built = Kept.object();
     ASSERT_TRUE(bool(Built))

@@ -62,7 +62,7 @@ bool isOrderedBinary(const MachineInstr &MI, const MachineRegisterInfo &MRI) {
 void corrupt(MachineInstr &MI, MachineRegisterInfo &MRI) {
   if (Chosen == Misdeed::Kill)
     for (MachineOperand &MO : MI.all_uses())
-      MO.setIsKill(MO.getReg().isVirtual() && !MI.isPHI());
+      MO.setIsKill(MO.getReg().isVirtual() && !MI.isPHI() && !MO.isDebug());
   if (!isOrderedBinary(MI, MRI))
     return;
   if (Chosen == Misdeed::Erase)
