@@ -85,7 +85,11 @@ static void setProperties(MachineFunction &MF) {
 
 bool Sandbox::parse(StringRef Body, MachineFunction &MF) {
   SourceMgr Sources;
-  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Body, "", false), {});
+  // The parser wants a null behind the text.
+  Body = Sources
+             .getMemoryBuffer(Sources.AddNewSourceBuffer(
+                 MemoryBuffer::getMemBufferCopy(Body), {}))
+             ->getBuffer();
   PerFunctionMIParsingState State(MF, Sources, Slots, *Names);
   SMDiagnostic Why;
   if (parseMachineBasicBlockDefinitions(State, Body, Why) || MF.empty() ||

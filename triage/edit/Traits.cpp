@@ -39,6 +39,8 @@ static void noteOperand(const MachineOperand &MO,
     const TargetRegisterClass *RC = MRI.getRegClassOrNull(R);
     note(Found, trait::Tuple,
          RC && RC->CoveredBySubRegs && RC->HasDisjunctSubRegs);
+  } else if (!MRI.reservedRegsFrozen()) {
+    return;
   } else if (MRI.isReserved(R)) {
     note(Found, trait::Reserved, !MO.isImplicit());
   } else if (!MRI.isAllocatable(R)) {
