@@ -40,18 +40,34 @@ static bool removeWithoutJoining(Sweep &S, const Copy &C, JoinFilter MayJoin) {
          removeByHoisting(S, C);
 }
 
+/// Whether \p Reg is copied twice into one register, so that a join with that
+/// saves more than to name a constant register in its place.
+static bool isCopiedTwice(const Editor &E, Register Reg) {
+  SmallDenseSet<Register> Targets;
+  return Reg.isVirtual() &&
+         any_of(E.MRI.use_nodbg_instructions(Reg), [&](const MachineInstr &MI) {
+           return MI.isFullCopy() && MI.getOperand(0).getReg().isVirtual() &&
+                  !Targets.insert(MI.getOperand(0).getReg()).second;
+         });
+}
+
 /// Adds to \p Mixed the registers that joined different classes.
 /// \returns the copies that were made.
 static CopyList runRound(Editor &E, CopyList Copies, JoinFilter MayJoin,
                          SmallVectorImpl<Register> &Mixed) {
   ++NumRounds;
   filterCopies(E, Copies, [&](const Copy &C) {
-    return removeTrivialCopy(E, C) || removeReservedCopy(E, C);
+    return removeTrivialCopy(E, C) ||
+           (!(C.Src.isPhysical() && isCopiedTwice(E, C.Dst)) &&
+            removeReservedCopy(E, C));
   });
   E.settle();
 
   erase_if(Copies, [](const WeightedCopy &C) { return !C.MI->getParent(); });
   append_range(Mixed, joinCopies(E, Copies, MayJoin));
+  E.settle();
+  filterCopies(E, Copies,
+               [&](const Copy &C) { return removeReservedCopy(E, C); });
   E.settle();
 
   Sweep S(E);

@@ -119,9 +119,10 @@ void RangeSolver::dropTrivialPhis() {
 }
 
 void RangeSolver::emitBlocks(ArrayRef<RangeEvent> Events) {
+  sort(TouchedWords);
   auto ForEachTouched = [&](auto Visit) {
-    for (auto [Index, Word] : enumerate(Touched))
-      for (uint64_t Rest = Word; Rest; Rest &= Rest - 1)
+    for (unsigned Index : TouchedWords)
+      for (uint64_t Rest = Touched[Index]; Rest; Rest &= Rest - 1)
         Visit(BlockId(Index * 64 + countr_zero(Rest)));
   };
   ForEachTouched([&](BlockId B) {
@@ -138,7 +139,9 @@ void RangeSolver::emitBlocks(ArrayRef<RangeEvent> Events) {
       Result.back().End = Slots.end(B);
   });
   ForEachTouched([&](BlockId B) { States[B] = {}; });
-  std::fill(Touched.begin(), Touched.end(), 0);
+  for (unsigned Index : TouchedWords)
+    Touched[Index] = 0;
+  TouchedWords.clear();
 }
 
 bool RangeSolver::emitEvents(BlockId B, ArrayRef<RangeEvent> &Events,

@@ -51,7 +51,11 @@ private:
     bool NeededOut = false;
   };
 
-  void touch(BlockId B) { Touched[B / 64] |= uint64_t(1) << B % 64; }
+  void touch(BlockId B) {
+    if (!Touched[B / 64])
+      TouchedWords.push_back(B / 64);
+    Touched[B / 64] |= uint64_t(1) << B % 64;
+  }
   void recordEvents(llvm::ArrayRef<RangeEvent> Events);
   /// \returns whether a write lies on each path to each read.
   bool findNeeded();
@@ -64,9 +68,11 @@ private:
   bool emitEvents(BlockId B, llvm::ArrayRef<RangeEvent> &Events, bool IsOpen);
 
   const Numbering &Slots;
-  /// Both are clear between calls.
+  /// These are clear between calls.
   llvm::SmallVector<BlockState, 32> States;
   llvm::SmallVector<uint64_t, 4> Touched;
+  /// A short range must not pay for each block of a large function.
+  llvm::SmallVector<unsigned, 4> TouchedWords;
   /// The blocks that need the variable on entry, and those that give it.
   llvm::SmallVector<BlockId, 32> Needing, Giving;
   llvm::SmallVector<LiveSegment, 32> Result;
