@@ -115,13 +115,13 @@ void Experiment::credit(unsigned Side, const RunLog &Log, unsigned Agreed) {
 
 /// Whether a right pass must keep what BEFORE does on \p Input.
 Expected<bool> Experiment::isFair(const RunInput &Input) {
-  if (Old.Outside.AccessOrder == New.Outside.AccessOrder)
-    return true;
   Expected<RunLog> Log = Sides.run(
       BeforeObject, Input, {.Repeats = true, .TracedVisits = AllVisits});
   if (!Log)
     return Log.takeError();
-  return keepsPromises(Code, Input, Log->Trace, Plan.MayAlias);
+  return keepsAlignment(Log->Trace) &&
+         (Old.Outside.AccessOrder == New.Outside.AccessOrder ||
+          keepsApart(Code, Input, Log->Trace, Plan.MayAlias));
 }
 
 Error Experiment::accept(RunDifference Found, const RunInput &Input,

@@ -17,6 +17,10 @@
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 
+namespace llvm {
+class MachineInstr;
+} // namespace llvm
+
 namespace regproof::targets {
 
 /// Byte offsets in the kernel's ucontext_t.
@@ -78,6 +82,10 @@ struct RunDriver {
   /// its low 32 bits above them.
   bool ExtendsWords = false;
   llvm::SmallVector<Unrunnable, 0> Refused;
+  /// A pass of the optimized pipeline that must follow the prologue, if there
+  /// is an instruction that cannot be encoded without it.
+  llvm::StringRef Mender;
+  bool (*NeedsMender)(const llvm::MachineInstr &) = nullptr;
 };
 
 } // namespace regproof::targets

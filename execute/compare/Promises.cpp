@@ -34,8 +34,15 @@ static bool overlaps(const TraceStep &Access, AddressRange Other) {
          bytesOf(Access).contains(Other.Begin);
 }
 
-bool keepsPromises(const Snapshot &Code, const RunInput &Input,
-                   const RunTrace &Trace, AliasQuery MayAlias) {
+bool keepsAlignment(const RunTrace &Trace) {
+  // One that crosses into a page shows the start of that, which is aligned.
+  return none_of(Trace.Steps, [](const TraceStep &Step) {
+    return Step.Mark && Step.Address % Step.Mark->Alignment;
+  });
+}
+
+bool keepsApart(const Snapshot &Code, const RunInput &Input,
+                const RunTrace &Trace, AliasQuery MayAlias) {
   if (Trace.HasGaps)
     return false;
   std::vector<unsigned> Order = postOrder(Code);
@@ -49,9 +56,6 @@ bool keepsPromises(const Snapshot &Code, const RunInput &Input,
     if (Step.Is != TraceStep::Access)
       continue;
     const AccessMark &Now = *Step.Mark;
-    // One that crosses into a page shows the start of that, which is aligned.
-    if (Step.Address % Now.Alignment)
-      return false;
     if (Now.IsInvariant && any_of(Input.CalleesWrite, [&](uint64_t Word) {
           return overlaps(Step, {Word, Word + Input.WordSize});
         }))

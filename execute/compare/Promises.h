@@ -15,10 +15,13 @@ using AliasQuery = llvm::function_ref<bool(oracle::InstrId, oracle::InstrId)>;
 
 inline bool anythingMayAlias(oracle::InstrId, oracle::InstrId) { return true; }
 
+/// Whether each access of \p Trace is aligned.
+bool keepsAlignment(const RunTrace &Trace);
+
 /// Whether the run of \p Code on \p Input, which left \p Trace, is known to
-/// keep them.
-bool keepsPromises(const oracle::Snapshot &Code, const RunInput &Input,
-                   const RunTrace &Trace, AliasQuery MayAlias);
+/// keep the other promises. They matter only if accesses have moved.
+bool keepsApart(const oracle::Snapshot &Code, const RunInput &Input,
+                const RunTrace &Trace, AliasQuery MayAlias);
 
 } // namespace regproof::execute
 

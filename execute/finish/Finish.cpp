@@ -173,6 +173,11 @@ static void addNeeded(ArrayRef<Pass *> Pipeline, MachineFunction &MF,
       Passes.add(new CallbackPass([&] { Marks.addStops(); }));
     } else if (P->getPassID() == &PrologEpilogCodeInserterID) {
       Now = BackendPart::Late;
+      if (const targets::RunDriver &Driver = Result.On.Driver;
+          Driver.NeedsMender && hasInstr(MF, Driver.NeedsMender)) {
+        Result.Passes.push_back(Driver.Mender.str());
+        Passes.add(Pass::lookupPassInfo(Driver.Mender)->createPass());
+      }
     }
   }
   Passes.add(new CallbackPass([&] { Marks.addLabels(); }));

@@ -97,7 +97,9 @@ void Surveyor::noteInterface() {
   else
     Outside.Inputs.set();
   for (const MCPhysReg *R = MRI.getCalleeSavedRegs(); R && *R; ++R)
-    Where.addTo(Outside.Saved, *R);
+    // The return address is listed so that it is saved, but a call destroys it.
+    if (*R != MRI.getTargetRegisterInfo()->getRARegister())
+      Where.addTo(Outside.Saved, *R);
   Outside.HasExtendedInputs =
       Result.On.Driver.ExtendsWords && any_of(F.args(), [&](auto &Arg) {
         return isExtended(F.getAttributes().getParamAttrs(Arg.getArgNo()));

@@ -1,5 +1,7 @@
 #include "targets/arm/ARM.h"
 #include "targets/arm/Conditions.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
 using namespace llvm;
@@ -37,6 +39,19 @@ constexpr StringRef Assembly =
 #include "targets/arm/Driver.s.inc"
     ;
 
+/// The encoding names only the first of two registers, which must be even.
+static bool mayLackPair(const MachineInstr &MI) {
+  const TargetSubtargetInfo &STI = MI.getMF()->getSubtarget();
+  if (!matches(STI.getInstrInfo()->getName(MI.getOpcode()), "LDRD STRD"))
+    return false;
+  Register Low = MI.getOperand(0).getReg(), High = MI.getOperand(1).getReg();
+  if (!Low.isPhysical() || !High.isPhysical())
+    return true;
+  unsigned Number = STI.getRegisterInfo()->getEncodingValue(Low);
+  return Number % 2 ||
+         STI.getRegisterInfo()->getEncodingValue(High) != Number + 1;
+}
+
 std::optional<RunDriver>
 ARMDescription::driver(const MCSubtargetInfo &STI) const {
   static constexpr uint16_t General[] = {32, 36, 40, 44, 48, 52, 56, 60,
@@ -62,7 +77,9 @@ ARMDescription::driver(const MCSubtargetInfo &STI) const {
                    .AsksSystem = "SVC tSVC",
                    .Spared = Spared,
                    .LinkRegister = 14,
-                   .HasOddAddresses = IsThumb};
+                   .HasOddAddresses = IsThumb,
+                   .Mender = "arm-ldst-opt",
+                   .NeedsMender = mayLackPair};
 }
 
 } // namespace regproof::targets::arm

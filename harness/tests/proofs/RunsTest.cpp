@@ -271,6 +271,30 @@ TEST(Runs, KeepAnUndefinedInputTiedToItsResult) {
             "tested");
 }
 
+TEST(Runs, AllowWhatArmLeavesToLaterPasses) {
+  std::string Live = "tracksRegLiveness: true";
+  std::string Loads = "$r1 = LDRi12 $r0, 0, 14, $noreg :: (load (s32)); $r3 = "
+                      "LDRi12 $r0, 4, 14, $noreg :: (load (s32))";
+  std::string Body = "liveins: $r0;" + Loads +
+                     "; $r0 = SUBrr $r1, $r3, 14, $noreg, $noreg; BX_RET 14, "
+                     "$noreg, implicit $r0";
+  auto Paired = [&](StringRef Pair) {
+    return outcome(ARM, Body, Loads,
+                   (Pair + " = LDRD $r0, $noreg, 0, 14, $noreg :: (load "
+                           "(s32)), (load (s32))")
+                       .str(),
+                   Live);
+  };
+  EXPECT_FALSE(has(Paired("$r1, $r3"), "differs"));
+  EXPECT_TRUE(has(Paired("$r3, $r1"), "differs"));
+  // A return through the stack leaves anything in the link register.
+  EXPECT_EQ(outcome(ARM, "liveins: $lr; BX_RET 14, $noreg", "BX_RET",
+                    "$r1 = MOVr $lr, 14, $noreg, $noreg; $lr = MOVi 0, 14, "
+                    "$noreg, $noreg; BX $r1; BX_RET",
+                    Live + "\nframeInfo: {isCalleeSavedInfoValid: true}"),
+            "tested");
+}
+
 TEST(Runs, AllowWhatFlagsAndPromisesAllow) {
   std::string Sum =
       "$s3 = reassoc FADDSrr $s0, $s1, implicit $fpcr; $s0 = reassoc "
