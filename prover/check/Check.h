@@ -60,8 +60,8 @@ enum class Requirement : uint8_t {
   HasOrigin,        ///< What may fault in After, used or not, is claimed to be
                     ///< Before's.
   KnownInstruction, ///< Before has each other uninterpreted one somewhere.
-  UnmarkedIsKept,   ///< Loads that may be volatile stay, one for one and in
-                    ///< order.
+  UnmarkedIsKept,   ///< Loads that may be volatile stay, one for one, in
+                    ///< order, and above the loads that followed them.
 };
 constexpr unsigned NumRequirements = unsigned(Requirement::UnmarkedIsKept) + 1;
 

@@ -5,6 +5,7 @@
 
 #include "prover/check/Check.h"
 #include "llvm/ADT/MapVector.h"
+#include <map>
 
 namespace regproof::prover {
 
@@ -44,6 +45,8 @@ private:
   // Loads.cpp
   bool seeSameMemory(NodeId B, NodeId A);
   bool runsWhenever(NodeId A, llvm::ArrayRef<NodeId> Origins);
+  bool overtakesUnmarked(NodeId B, NodeId A,
+                         const std::map<NodeId, NodeId> &Keepers);
   void checkLoads();
 
   const Product &Programs;

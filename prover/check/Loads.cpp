@@ -68,10 +68,30 @@ bool Checker::runsWhenever(NodeId A, ArrayRef<NodeId> Origins) {
          (!Succs.empty() && all_of(Succs, HasOrigin));
 }
 
+/// Whether load \p B, as \p A, may have risen above an unmarked load, which may
+/// acquire. \p Keepers has After's node for each of those that is kept.
+bool Checker::overtakesUnmarked(NodeId B, NodeId A,
+                                const std::map<NodeId, NodeId> &Keepers) {
+  SegmentId From = Old[B].Segment, To = New[A].Segment;
+  if (From == To) {
+    auto Above = std::make_reverse_iterator(Keepers.lower_bound(B));
+    return Above != Keepers.rend() && Old[Above->first].Segment == From &&
+           Above->second > A;
+  }
+  return Before.dominators().dominates(To, From) &&
+         any_of(Keepers, [&](auto Kept) {
+           SegmentId In = Old[Kept.first].Segment;
+           return (In == From && Kept.first < B) ||
+                  (In == To ? Kept.second > A
+                            : Before.dominators().dominates(To, In) &&
+                                  !Before.program().Segments[In].Succs.empty());
+         });
+}
+
 void Checker::checkLoads() {
   BitVector IsOld(New.size());
   DenseMap<NodeId, SmallVector<NodeId, 1>> Origins;
-  DenseMap<NodeId, NodeId> Keepers;
+  std::map<NodeId, NodeId> Keepers;
   for (const Claim &C : Proof.Claims) {
     if (C.By != Reason::Operation && C.By != Reason::Commuted)
       continue;
@@ -85,6 +105,14 @@ void Checker::checkLoads() {
               Keepers.try_emplace(AtBefore, AtAfter).first->second == AtAfter &&
                   Old[AtBefore].Width == New[AtAfter].Width);
   }
+
+  for (const auto &[A, Loads] : Origins)
+    for (NodeId B : Loads) {
+      AtBefore = B;
+      AtAfter = A;
+      if (Old[B].Does == Effect::Reads && !Old[B].isUnmarkedLoad())
+        require(Requirement::UnmarkedIsKept, !overtakesUnmarked(B, A, Keepers));
+    }
 
   DenseSet<uint64_t> Instructions;
   for (NodeId B : seq(Old.size()))
@@ -105,7 +133,7 @@ void Checker::checkLoads() {
     for (NodeId B : Before.program().nodes(S))
       if (Old[B].isUnmarkedLoad()) {
         AtBefore = B;
-        AtAfter = Keepers.contains(B) ? Keepers[B] : NoId;
+        AtAfter = Keepers.count(B) ? Keepers[B] : NoId;
         if (require(Requirement::UnmarkedIsKept,
                     AtAfter != NoId && AtAfter > Last))
           Last = AtAfter;

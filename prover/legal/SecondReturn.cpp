@@ -90,9 +90,11 @@ static InstrId follow(const Snapshot &Code, BlockId Start,
       continue;
     auto Instrs = Code.Blocks[B].instrs();
     auto End = find_if(Instrs, Barrier);
-    for (InstrId I : make_range(Instrs.begin(), End))
-      if (Stages[Stage](I) && ++Stage == Stages.size())
+    for (InstrId I : make_range(Instrs.begin(), End)) {
+      Stage += Stages[Stage](I);
+      if (Stage == Stages.size())
         return I;
+    }
     if (End == Instrs.end())
       for (BlockId Succ : Code.Blocks[B].Succs)
         Work.emplace_back(Succ, Stage);

@@ -317,7 +317,7 @@ static std::pair<StringRef, StringRef> describe(Requirement Unmet) {
   case Requirement::UnmarkedIsKept:
     return {"unmarked-load",
             "a load without a memory operand, which may be "
-            "volatile, was dropped, repeated, narrowed or moved"};
+            "volatile, was dropped, repeated, narrowed, moved or overtaken"};
   case Requirement::PickIsUnique:
     return {"undefined-read-twice",
             "an instruction read undefined bits once, and what replaces it may "

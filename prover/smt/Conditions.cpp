@@ -263,7 +263,8 @@ void Conditions::addMemory(SegmentId S, ArrayRef<Relation> Loads) {
   forbid(Memory, both(Known, Z3.differ(OldWriter.back(), NewWriter.back())));
 }
 
-/// Loads that may be volatile map one to one, and in order.
+/// Loads that may be volatile map one to one and in order, and no later load
+/// rises above them.
 void Conditions::addKeptLoads(SegmentId S, ArrayRef<Relation> Loads) {
   Term First = Z3.apply("first", IndexWidth),
        Second = Z3.apply("second", IndexWidth);
@@ -281,6 +282,11 @@ void Conditions::addKeptLoads(SegmentId S, ArrayRef<Relation> Loads) {
   forbid(Memory,
          both(both(Maps(First, ToFirst), Maps(Second, ToSecond)),
               Z3.differ(below(First, Second), below(ToFirst, ToSecond))));
+  Term IsKept = Maps(First, ToFirst);
+  for (auto [From, To] : Loads)
+    if (New.Terms[To.Node].Segment == S)
+      forbid(Memory, both(IsKept, both(below(First, index(From.Node)),
+                                       below(index(To.Node), ToFirst))));
   for (NodeId B : Old.nodes(S))
     if (Old.Terms[B].isUnmarkedLoad())
       demand(Memory, any_of(Loads, [&](Relation R) {

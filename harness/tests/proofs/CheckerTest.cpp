@@ -202,6 +202,11 @@ std::vector<Forgery> forgeries() {
       {UnmarkedIsKept, Unmarked, {{"$edx =", "$eax ="}, {"$eax =", "$edx ="}}},
       {UnmarkedIsKept, Unmarked, {{"$edx = MOV32rm", "$dx = MOV16rm"}}},
       {UnmarkedIsKept,
+       "$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg; $edx = MOV32rm $rsi, 1, "
+       "$noreg, 0, $noreg :: (load (s32)); RET 0, $eax, $edx",
+       {{"$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg;", ""},
+        {"RET", "$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg; RET"}}},
+      {UnmarkedIsKept,
        "$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg; $edx = COPY $eax; RET 0, "
        "$eax, $edx",
        {{"COPY $eax", "MOV32rm $rdi, 1, $noreg, 0, $noreg"}}},
