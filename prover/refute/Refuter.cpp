@@ -10,6 +10,9 @@ namespace regproof::prover {
 
 constexpr unsigned MaxQueries = 32;
 constexpr unsigned MaxNodesPerPath = 20'000, MaxNodes = 100'000;
+/// Z3's steps times the operations compared, since a step takes longer on a
+/// larger formula.
+constexpr uint64_t MaxWork = 2'000'000'000;
 /// How often a path may go round one loop, besides once for each waypoint. One
 /// with a counter gets more.
 constexpr unsigned MaxRounds = 4, MaxCountedRounds = 130;
@@ -158,6 +161,11 @@ std::optional<Counterexample> Refuter::solve(Trace &T, Term Goal,
                                              ArrayRef<Value> Compared) {
   SmallVector<Term> Query(T.conditions());
   Query.push_back(Goal);
+  BitVector Cone = coneOf(T.terms(), Compared);
+  if (unsigned Operations = count_if(Cone.set_bits(), [&](NodeId N) {
+        return isExact(T.terms()[N].Kind);
+      }))
+    Z3.limitSteps(MaxWork / Operations);
   if (++Queries > MaxQueries || Z3.check("differ", Query) != Answer::Sat)
     return std::nullopt;
 

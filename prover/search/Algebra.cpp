@@ -12,6 +12,7 @@ constexpr unsigned MaxCone = 40, MaxMatchings = 64;
 constexpr unsigned NumSharingCuts = 3, NumCuts = NumSharingCuts + 2;
 /// The sample of a narrower term says too little.
 constexpr unsigned MinTellingWidth = 8;
+constexpr int64_t MinTrials = 20'000, TrialsPerNode = 8;
 
 static unsigned fieldOf(Piece P) { return fieldOf(P.Offset); }
 
@@ -101,6 +102,10 @@ bool Unfolding::unfold(const SmallDenseSet<uint64_t, 16> &Other, unsigned Cut) {
   return true;
 }
 
+Algebra::Algebra(const Rules &Logic, ArrayRef<NodePair> Unequal)
+    : Logic(Logic), Unequal(Unequal),
+      TrialsLeft(MinTrials + TrialsPerNode * Logic.After.terms().size()) {}
+
 bool Algebra::applies(Relation R) const {
   // OnlyZeros must reach the edges of a phi, so the rules keep such relations.
   if (Logic.has(Op::Phi, R) && (R.Before.OnlyZeros || R.After.OnlyZeros))
@@ -159,6 +164,7 @@ void Algebra::search(Relation R, unsigned Cut, std::vector<Derivation> &Found) {
     }
     if (Number)
       break;
+    --TrialsLeft;
     if (!agreesOnNumbers(Logic, Matching, R))
       continue;
     // A leaf that does not matter need not be equal.
@@ -168,6 +174,7 @@ void Algebra::search(Relation R, unsigned Cut, std::vector<Derivation> &Found) {
         continue;
       Derivation Fewer = Matching;
       Fewer.Assumed.erase(&Fewer.Assumed[Index]);
+      --TrialsLeft;
       if (agreesOnNumbers(Logic, Fewer, R))
         Matching = std::move(Fewer);
     }
@@ -182,7 +189,7 @@ const Derivation *Algebra::derive(Relation R, unsigned Index) {
   if (is_contained(Unequal, NodePair(R.Before.Node, R.After.Node)))
     return nullptr;
   Attempts &Own = Known[pack(R)];
-  while (Index >= Own.Found.size() && Own.Cuts != NumCuts)
+  while (Index >= Own.Found.size() && Own.Cuts != NumCuts && TrialsLeft > 0)
     search(R, Own.Cuts++, Own.Found);
   return Index < Own.Found.size() ? &Own.Found[Index] : nullptr;
 }

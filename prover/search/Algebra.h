@@ -32,8 +32,7 @@ using NodePair = std::pair<NodeId, NodeId>;
 
 class Algebra {
 public:
-  Algebra(const Rules &Logic, llvm::ArrayRef<NodePair> Unequal)
-      : Logic(Logic), Unequal(Unequal) {}
+  Algebra(const Rules &Logic, llvm::ArrayRef<NodePair> Unequal);
 
   /// Whether a side of \p R is an exact operation.
   bool applies(Relation R) const;
@@ -52,6 +51,8 @@ private:
   const Rules &Logic;
   llvm::ArrayRef<NodePair> Unequal;
   llvm::DenseMap<RelationKey, Attempts> Known;
+  /// Without a bound, one wrong term has each term above it tried in each way.
+  int64_t TrialsLeft;
 };
 
 } // namespace regproof::prover

@@ -56,8 +56,8 @@ public:
   llvm::APInt valueOf(Term A);
   unsigned queries() const { return Queries; }
 
-  /// Allows all further queries so many of Z3's steps together.
-  void limitSteps(uint64_t Steps) { StepsLeft = Steps; }
+  /// Allows all further queries at most so many of Z3's steps together.
+  void limitSteps(uint64_t Steps) { StepsLeft = std::min(StepsLeft, Steps); }
   bool isExhausted() const { return !StepsLeft; }
 
 private:
