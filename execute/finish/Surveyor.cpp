@@ -318,8 +318,12 @@ void Surveyor::labelAccess(MachineInstr &MI) {
     M.CannotFault |= Access->isLoad() &&
                      (Access->isInvariant() || Access->isDereferenceable());
   }
-  if (MI.hasOneMemOperand())
-    M.Alignment = MI.memoperands().front()->getAlign().value();
+  // Each half of a pair that was split keeps the operands of both.
+  if (!MI.memoperands_empty())
+    M.Alignment =
+        std::ranges::min(MI.memoperands(), {}, &MachineMemOperand::getAlign)
+            ->getAlign()
+            .value();
   M.Label = labelBefore(MI);
   // A trap in an IT block would be predicated too.
   auto Next = std::find_if(std::next(MachineBasicBlock::iterator(MI)),

@@ -148,9 +148,12 @@ std::optional<RunInput> Aiming::redirect(const TraceStep &Access, uint64_t To) {
     if (uint64_t Pointer = valueAt(Source);
         Pointees.contains(Pointer) &&
         AbsoluteDifference(Pointer, Access.Address) < LargestObject) {
+      Pointer += alignDown(To, Access.Mark->Alignment) - Access.Address;
+      // The sides keep their spills and saved registers in other places there.
+      if (Frames.contains(To) || Frames.contains(Pointer))
+        break;
       RunInput New = Given;
-      put(New, Source,
-          Pointer + alignDown(To, Access.Mark->Alignment) - Access.Address);
+      put(New, Source, Pointer);
       return New;
     }
   return std::nullopt;

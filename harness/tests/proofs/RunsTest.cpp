@@ -231,6 +231,18 @@ TEST(Runs, MakeAccessesOverlapUnlessThatBreaksAPromise) {
   EXPECT_EQ(Exchanged("$rdi, 4, $rsi, 520", Never), "open");
 }
 
+TEST(Runs, AimNoPointerAtTheFrame) {
+  std::string Store =
+      "MOV32mi $rsp, 1, $noreg, -8200, $noreg, 7 :: (store (s32) "
+      "into @g + 4);";
+  std::string Load =
+      "$eax = MOV32rm $rdi, 1, $noreg, 0, $noreg :: (load (s32) from @g);";
+  EXPECT_EQ(
+      outcome(X86, Store + Load + "RET 0, $eax", Store + Load, Load + Store, "",
+              {.MayAlias = execute::anythingMayAlias, .IsThorough = true}),
+      "tested");
+}
+
 TEST(Runs, NeverBlameUndefinedBits) {
   std::string Live = "tracksRegLiveness: true";
   struct HarmlessEdit {
@@ -287,6 +299,14 @@ TEST(Runs, AllowWhatArmLeavesToLaterPasses) {
   };
   EXPECT_FALSE(has(Paired("$r1, $r3"), "differs"));
   EXPECT_TRUE(has(Paired("$r3, $r1"), "differs"));
+  // The pointer breaks its promise. The loads are split before, and fault
+  // after.
+  EXPECT_EQ(outcome(ARM,
+                    "liveins: $r0; $r0 = ORRri $r0, 2, 14, $noreg, $noreg; "
+                    "$r3, $r1 = LDRD $r0, $noreg, 0, 14, "
+                    "$noreg :: (load (s32)), (load (s32)); BX_RET 14, $noreg",
+                    "$r3, $r1", "$r2, $r3", Live),
+            "open");
   // A return through the stack leaves anything in the link register.
   EXPECT_EQ(outcome(ARM, "liveins: $lr; BX_RET 14, $noreg", "BX_RET",
                     "$r1 = MOVr $lr, 14, $noreg, $noreg; $lr = MOVi 0, 14, "
