@@ -189,4 +189,18 @@ void loadUndefinedValues(MachineFunction &MF) {
     }
 }
 
+void dropUnreadLiveIns(MachineFunction &MF) {
+  const TargetRegisterInfo *TRI = MF.getSubtarget().getRegisterInfo();
+  for (MachineBasicBlock &Pad :
+       make_filter_range(MF, std::mem_fn(&MachineBasicBlock::isEHPad)))
+    for (auto LiveIn : to_vector(Pad.liveins_dbg())) {
+      auto First = find_if(Pad, [&](const MachineInstr &MI) {
+        return MI.readsRegister(LiveIn.PhysReg, TRI) ||
+               MI.modifiesRegister(LiveIn.PhysReg, TRI);
+      });
+      if (First == Pad.end() || !First->readsRegister(LiveIn.PhysReg, TRI))
+        Pad.removeLiveIn(LiveIn.PhysReg);
+    }
+}
+
 } // namespace regproof::execute

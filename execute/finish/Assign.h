@@ -33,6 +33,10 @@ llvm::MachineInstr *isolate(llvm::MachineFunction &MF,
 /// It would else hold some earlier value, which a run could not vary.
 void loadUndefinedValues(llvm::MachineFunction &MF);
 
+/// Drops the live-ins that a landing pad does not read. The fast allocator
+/// would put a value into such a register, and then not reload it.
+void dropUnreadLiveIns(llvm::MachineFunction &MF);
+
 } // namespace regproof::execute
 
 #endif

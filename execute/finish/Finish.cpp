@@ -164,8 +164,10 @@ static void addNeeded(ArrayRef<Pass *> Pipeline, MachineFunction &MF,
       Passes.add(P);
       if (P->getPassID() == &TwoAddressInstructionPassID)
         Passes.add(new CallbackPass([&] {
-          if (!assignIfUnspillable(MF))
-            loadUndefinedValues(MF);
+          if (assignIfUnspillable(MF))
+            return;
+          loadUndefinedValues(MF);
+          dropUnreadLiveIns(MF);
         }));
     }
     if (P == Allocator) {
