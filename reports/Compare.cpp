@@ -136,6 +136,13 @@ static std::vector<RateChange> rateChanges(const Report &Earlier,
   return Changes;
 }
 
+size_t countNewErrors(const Report &Now, const Report &Earlier) {
+  Unmatched Old(Earlier, Now);
+  return count_if(Now.Findings, [&](const Finding &F) {
+    return F.isError() && !Old.take(F);
+  });
+}
+
 void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
              const KnownFaults &Known) {
   Unmatched Old(Earlier, Now);

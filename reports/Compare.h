@@ -15,6 +15,9 @@ namespace regproof::reports {
 void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
              const KnownFaults &Known);
 
+/// How many errors of \p Now are not in \p Earlier.
+size_t countNewErrors(const Report &Now, const Report &Earlier);
+
 /// Gives each error of \p Now the FirstSeen of the same fault in \p Earlier, or
 /// else \p Name unless it has one. \returns the errors that only \p Earlier
 /// has.

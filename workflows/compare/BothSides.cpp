@@ -1,5 +1,6 @@
 #include "workflows/compare/BothSides.h"
 #include "host/Scratch.h"
+#include "reports/Compare.h"
 #include "reports/Formats.h"
 #include "reports/Text.h"
 
@@ -128,12 +129,14 @@ Error SidesRun::collect(const RunningErrand &E) {
 
 void SidesRun::showProgress() {
   const PatchFigures &Now = Plan.figures();
+  const auto &[Baseline, Patched] = Result.Runs;
   unsigned Seconds = elapsed();
   outs() << formatv(
-      "[{0}:{1:d2}] {2} checked; {3} changed and {4} unchanged waiting; {5} to "
-      "compile\n",
+      "[{0}:{1:d2}] {2} checked, {3}; {4} changed and {5} unchanged waiting; "
+      "{6} to compile\n",
       Seconds / 60, Seconds % 60,
-      counted(Result.Runs[PatchedSide].totals().Functions, "function"),
+      counted(Patched.totals().Functions, "function"),
+      counted(countNewErrors(Patched, Baseline), "new error"),
       Now.ChangedUnreached, Now.UnchangedUnreached,
       counted(Now.FilesUnreached, "file"));
   outs().flush();
