@@ -161,17 +161,25 @@ unsigned Operands::width(unsigned I) {
 }
 
 /// A move that was widened says `undef` of the whole register, and reads the
-/// part that matters implicitly. A return says it of its link register only to
-/// satisfy liveness.
-bool Operands::readsUndefined(const MachineOperand &MO) const {
-  return MO.isUndef() &&
-         !(MI.isReturn() &&
-           MO.getOperandNo() < MI.getDesc().getNumOperands()) &&
-         none_of(MI.implicit_operands(), [&](const MachineOperand &Part) {
-           return Part.isReg() && Part.isUse() && !Part.isUndef() &&
-                  MO.getReg().isPhysical() && Part.getReg().isPhysical() &&
-                  C.TRI.isSubRegister(MO.getReg(), Part.getReg());
-         });
+/// part that matters implicitly.
+Value Operands::readUndefined(const MachineOperand &MO, RegisterPart P) {
+  Value Bits = C.Registers.read(P, /*IsUndef=*/true);
+  for (const MachineOperand &Use : MI.implicit_operands()) {
+    if (!Use.isReg() || !Use.isUse() || Use.isUndef() ||
+        !MO.getReg().isPhysical() || !Use.getReg().isPhysical() ||
+        !C.TRI.isSubRegister(MO.getReg(), Use.getReg()))
+      continue;
+    for (RegisterPart Own : C.Registers.withHidden(C.parts(Use.getReg())))
+      if (Own.overlaps(P)) {
+        unsigned From = std::max(Own.Offset, P.Offset) - P.Offset,
+                 To = std::min<unsigned>(Own.Offset + Own.Width - P.Offset,
+                                         P.Width);
+        Bits = Terms.concat({Terms.slice(Bits, 0, From),
+                             Terms.slice(C.Registers.read(P), From, To - From),
+                             Terms.slice(Bits, To, P.Width - To)});
+      }
+  }
+  return Bits;
 }
 
 Value Operands::read(const MachineOperand &MO, int Class) {
@@ -187,18 +195,19 @@ Value Operands::read(const MachineOperand &MO, int Class) {
   }
   RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
   widenUnasked(Parts, Class);
-  bool IsUndef = !extendToList(MO, Parts) && readsUndefined(MO);
-  Value Result;
-  if (Spoilable) {
-    SmallVector<Value> Each;
-    for (RegisterPart P : Parts)
-      Each.push_back(C.Registers.read(
-          P, IsUndef || any_of(EarlyClobbered,
-                               [&](RegisterPart E) { return E.overlaps(P); })));
-    Result = Terms.concat(Each);
-  } else {
-    Result = C.Registers.read(Parts, IsUndef);
+  // A return says `undef` of its link register only to satisfy liveness.
+  bool IsUndef =
+      !extendToList(MO, Parts) && MO.isUndef() &&
+      !(MI.isReturn() && MO.getOperandNo() < MI.getDesc().getNumOperands());
+  SmallVector<Value, 4> Each;
+  for (RegisterPart P : Parts) {
+    bool IsSpoilt = Spoilable && any_of(EarlyClobbered, [&](RegisterPart E) {
+                      return E.overlaps(P);
+                    });
+    Each.push_back(IsUndef && !IsSpoilt ? readUndefined(MO, P)
+                                        : C.Registers.read(P, IsSpoilt));
   }
+  Value Result = Terms.concat(Each);
   Result.Source = Reg(MO.getReg().id());
   return Guard ? C.Out.assuming(*Guard, Result) : Result;
 }

@@ -101,7 +101,7 @@ private:
   bool extendToList(const llvm::MachineOperand &MO, RegisterParts &Parts);
   bool readsPartOfRegisterForm(const RegisterForm &Form) const;
   prover::Node access(prover::Op Kind, const Address &At, unsigned Width);
-  bool readsUndefined(const llvm::MachineOperand &MO) const;
+  Value readUndefined(const llvm::MachineOperand &MO, RegisterPart P);
   bool clearsAbove() const;
   bool keepsAbove(RegisterPart P) const;
 
