@@ -81,6 +81,8 @@ public:
   virtual void out(unsigned I, Bits V) = 0;
   virtual Bits flags() = 0;
   virtual void setFlags(Bits V) = 0;
+  /// The register called \p Name, whether or not an operand names it.
+  virtual Bits control(llvm::StringRef Name) = 0;
   /// For an instruction whose only implicit result is the stack pointer.
   virtual Bits stackPointer() = 0;
   virtual void setStackPointer(Bits V) = 0;

@@ -16,6 +16,28 @@ constexpr LegalityRule Unexpandable{
     "new-opcode", Policy::Doubtful,
     "an opcode is new that no later pass may expand", true};
 
+constexpr LegalityRule LatePseudo{"new-opcode", Policy::Doubtful,
+                                  "a pseudo-instruction is new, though the "
+                                  "pass that expands such may have run",
+                                  true, /*LapsesAtLayout=*/true};
+
+/// Once the frame is laid out, copies are expanded and then the target's own
+/// pseudo-instructions. So either may be added only beside one that is left.
+static void checkExpansion(Inspection &In, const MachineInstr &MI) {
+  enum Stage : uint8_t { OfCopies, OfTarget };
+  const MCInstrDesc &Desc = MI.getDesc();
+  if (!In.MF.getFrameInfo().isCalleeSavedInfoValid())
+    return;
+  if (MI.isCopyLike()) {
+    In.raise({LatePseudo, &MI, OfCopies});
+    In.raise(
+        {.Rule = LatePseudo, .At = &MI, .Key = OfTarget, .IsPrecedent = true});
+  } else if (Desc.isPseudo() && In.factsOf(MI).Exact && !Desc.isTerminator() &&
+             !Desc.isCall()) {
+    In.raise({LatePseudo, &MI, OfTarget});
+  }
+}
+
 static void checkNeeds(Inspection &In, const MachineInstr &MI,
                        ArrayRef<StringRef> Needs) {
   for (StringRef Need : Needs)
@@ -26,6 +48,7 @@ static void checkNeeds(Inspection &In, const MachineInstr &MI,
 void inspectOpcodeNeeds(Inspection &In, const MachineInstr &MI) {
   const targets::OpcodeFacts &Facts = In.factsOf(MI);
   checkNeeds(In, MI, Facts.Needs);
+  checkExpansion(In, MI);
   // Only instruction selection expands such a one.
   if (MI.getDesc().usesCustomInsertionHook())
     In.raise(

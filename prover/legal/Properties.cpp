@@ -228,6 +228,8 @@ void inspectProperties(Inspection &In) {
        hash_combine(MF.callsUnwindInit(), MF.callsEHReturn(),
                     MF.hasEHFunclets(), MF.hasEHScopes(), MF.hasWinCFI(),
                     compat::hasContinuationTarget(MF)));
+  keep(In, FunctionChanged, "that a call of it may return twice", 0,
+       MF.exposesReturnsTwice());
   keep(In, FunctionChanged, "its alignment", 0, MF.getAlignment().value());
   const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
   keep(In, FunctionChanged, "its subtarget's features",

@@ -48,6 +48,13 @@ public:
   void out(unsigned I, Bits V) override { Real.out(I, unwrap(V)); }
   Bits flags() override { return wrap(Real.implicitInput(Real.C.Bits.Flags)); }
   void setFlags(Bits V) override { Real.setFlags(unwrap(V)); }
+  Bits control(StringRef Name) override {
+    const TargetRegisterInfo &TRI = Real.C.TRI;
+    return wrap(
+        Real.implicitInput(*find_if(seq(TRI.getNumRegs()), [&](unsigned R) {
+          return TRI.getName(R) == Name;
+        })));
+  }
   Bits stackPointer() override {
     return wrap(Real.implicitInput(Real.C.StackPointer));
   }

@@ -77,7 +77,7 @@ Term Formula::compute(Side Of, NodeId Id) {
   Node N = Programs[Of].terms()[Id];
   SmallVector<Term> Args = arguments(Of, Id);
   if (N.ownPromises())
-    Promisers[Of].push_back({N, Args});
+    Promisers[Of].push_back({Id, N, Args});
   Term Result = encodeExact(Z3, N, Args);
   if (!N.IsDisjoint)
     return Result;
@@ -207,17 +207,54 @@ Term Formula::violates(Term Goal) {
   return Violation;
 }
 
-/// Whether Before makes each promise of After's, of the same numbers.
-Term Formula::keepsPromises() {
+/// Whether \p Pieces are poison if \p Source is. A select passes on only that
+/// of the input that it takes.
+Term Formula::dependsOn(Side Of, ArrayRef<Piece> Pieces, NodeId Source,
+                        DenseMap<NodeId, Term> &Known) {
+  Term Any = Z3.number(0, 1);
+  for (Piece P : Pieces) {
+    Node N = Programs[Of].terms()[P.Node];
+    if (P.Node == Source)
+      return Z3.number(1, 1);
+    if (!isExact(N.Kind) || !Unfolded.contains({Of, P.Node}))
+      continue;
+    if (!Known.contains(P.Node)) {
+      SmallVector<Term> ByArg;
+      for (unsigned I : seq<unsigned>(N.NumArgs)) {
+        SmallVector<Piece> Arg;
+        Programs[Of].resolveArg(P.Node, I, Arg);
+        ByArg.push_back(dependsOn(Of, Arg, Source, Known));
+      }
+      if (N.Kind == Op::Select)
+        ByArg = {ByArg[0],
+                 Z3.select(arguments(Of, P.Node)[0], ByArg[1], ByArg[2])};
+      Term Own = Z3.number(0, 1);
+      for (Term Each : ByArg)
+        Own = Z3.binary(Solver::Or, Own, Each);
+      Known[P.Node] = Own;
+    }
+    Any = Z3.binary(Solver::Or, Any, Known[P.Node]);
+  }
+  return Any;
+}
+
+/// Whether Before makes each promise of After's, of the same numbers, and its
+/// bits in \p R hang on that whenever After's do.
+Term Formula::keepsPromises(Relation R) {
+  auto Matters = [&](Side Of, const Promiser &P) {
+    DenseMap<NodeId, Term> Known;
+    return dependsOn(Of, Of == BeforeSide ? R.Before : R.After, P.Id, Known);
+  };
   Term All = Z3.number(1, 1);
   for (const Promiser &A : Promisers[AfterSide]) {
-    Term Any = Z3.number(0, 1);
+    Term Any = Z3.number(0, 1), IsIdle = Z3.invert(Matters(AfterSide, A));
     for (const Promiser &B : Promisers[BeforeSide]) {
       if (A.Is.Kind != B.Is.Kind || A.Is.Width != B.Is.Width ||
           A.Args.size() != B.Args.size() || A.Is.Promises & ~B.Is.Promises)
         continue;
+      Term Covers = Z3.binary(Solver::Or, IsIdle, Matters(BeforeSide, B));
       for (bool Swaps : {false, B.Is.commutes()}) {
-        Term Same = Z3.number(1, 1);
+        Term Same = Covers;
         for (auto [Index, Arg] : enumerate(A.Args)) {
           Term Other = B.Args[Swaps ? B.Is.swapped(Index) : Index];
           Same = Z3.binary(Solver::And, Same,
@@ -242,7 +279,7 @@ Term Formula::violatesIdentity(const Claim &C) {
   Term Goal = refines(B, A);
   return violates(Promisers[AfterSide].empty()
                       ? Goal
-                      : Z3.binary(Solver::And, Goal, keepsPromises()));
+                      : Z3.binary(Solver::And, Goal, keepsPromises(C.Holds)));
 }
 
 } // namespace regproof::prover

@@ -46,7 +46,9 @@ private:
   std::optional<Masked> counterpart(Piece A);
   bool mayAssume(Piece B, Piece A) const;
   void assumeClaims(Piece B, Piece A);
-  Term keepsPromises();
+  Term dependsOn(Side Of, llvm::ArrayRef<Piece> Pieces, NodeId Source,
+                 llvm::DenseMap<NodeId, Term> &Known);
+  Term keepsPromises(Relation R);
 
   const Product &Programs;
   const Certificate &Proof;
@@ -55,6 +57,7 @@ private:
   llvm::SmallDenseMap<std::pair<llvm::StringRef, uint64_t>, unsigned> Names;
   std::array<llvm::SmallVector<Piece>, 2> Leaves;
   struct Promiser {
+    NodeId Id;
     Node Is;
     llvm::SmallVector<Term> Args;
   };

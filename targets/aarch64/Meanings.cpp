@@ -210,7 +210,8 @@ static void addFloats(MeaningTable &T) {
     });
   for (auto [R, W] : {std::pair('S', 32), {'D', 64}}) {
     auto Compare = [=](SymbolicInstr &I) {
-      return I.opaque("float compare", {I.in(0, W), I.in(1, W)}, FlagWidth);
+      return I.opaque("float compare",
+                      {I.in(0, W), I.in(1, W), I.control("FPCR")}, FlagWidth);
     };
     T.add(formatv("FCMP{0}rr", R), [=](SymbolicInstr &I) {
       I.setFlags(Compare(I));

@@ -22,6 +22,11 @@ template <unsigned W, ShiftKind Last> static bool isShift(int64_t N) {
   return N >= 0 && N >> 6 <= int64_t(Last) && (N & 63) < W;
 }
 
+/// The kind of an extension stands above three bits of a shift. That kind, and
+/// not the opcode, says whether all 64 bits of the register are read.
+static bool isExtension(int64_t N) { return isUInt<6>(N) && N % 8 <= 4; }
+static bool takesAll(int64_t Extension) { return Extension / 8 % 4 == 3; }
+
 template <unsigned W, unsigned ShiftAt>
 static bool fitsHalfword(unsigned At, int64_t N) {
   return At == ShiftAt ? 0 <= N && N < W && N % 16 == 0 : isUInt<16>(N);
@@ -40,8 +45,12 @@ template <unsigned W> static ImmediateTest sizedTest(StringRef Name) {
     return [](unsigned, int64_t N) {
       return isShift<W, ShiftKind::RightSigned>(N);
     };
-  if (matches(Name, "ADD*rx* SUB*rx*"))
-    return [](unsigned, int64_t N) { return isUInt<6>(N) && N % 8 <= 4; };
+  if (matches(Name, "ADD*rx64 SUB*rx64"))
+    return [](unsigned, int64_t N) { return isExtension(N) && takesAll(N); };
+  if (matches(Name, "ADD*rx SUB*rx"))
+    return [](unsigned, int64_t N) {
+      return isExtension(N) && (W == 32 || !takesAll(N));
+    };
   if (matches(Name, "AND*rs ORR?rs EOR?rs BIC*rs ORN?rs EON?rs"))
     return [](unsigned, int64_t N) { return isShift<W, ShiftKind::Rotate>(N); };
   if (matches(Name, "AND*ri ORR?ri EOR?ri"))

@@ -24,6 +24,15 @@ constexpr LegalityRule UnalignedPair{
     "may-fault", Policy::Doubtful,
     "before Armv6, an LDRD or STRD needs an address that is a multiple of 8"};
 
+constexpr LegalityRule UnloweredObject{
+    "operand-kind", Policy::Doubtful,
+    "a narrow instruction names a stack object that frame lowering cannot "
+    "resolve there",
+    true};
+constexpr LegalityRule OddAlignment{
+    "bad-immediate", Policy::Doubtful,
+    "an access names an alignment that has no encoding", true};
+
 constexpr unsigned StackPointer = 13, LinkRegister = 14, ProgramCounter = 15;
 
 static auto listOf(const MachineInstr &MI) {
@@ -31,23 +40,67 @@ static auto listOf(const MachineInstr &MI) {
 }
 
 /// A list of general registers is a set, and one of vector registers a range.
-template <bool IsRange>
+/// Its members have no class in LLVM, but the opcode says what they are.
+template <Bank Of, unsigned Width>
 static void checkList(Inspection &In, const MachineInstr &MI) {
   constexpr unsigned MaxDoubles = 16;
-  if (IsRange && range_size(listOf(MI)) > MaxDoubles &&
-      matches(In.TII.getName(MI.getOpcode()), "V??MD*"))
+  constexpr bool IsRange = Of != Bank::General;
+  if (Width == 64 && range_size(listOf(MI)) > MaxDoubles)
     return In.raise({MisencodedList, &MI});
   std::optional<unsigned> Last;
   for (const MachineOperand &MO : listOf(MI)) {
     MCRegister R = In.physical(MO);
     if (!R)
       continue;
+    const RegisterParts &Parts = In.Registers.parts(R);
     unsigned Number = In.TRI.getEncodingValue(R);
-    if ((!IsRange && Number == StackPointer) ||
+    if (Parts.size() != 1 || Parts[0].In != Of || Parts[0].Width != Width ||
+        (!IsRange && Number == StackPointer) ||
         (Last && (IsRange ? Number != *Last + 1 : Number <= *Last)))
       return In.raise({MisencodedList, &MI});
     Last = Number;
   }
+}
+
+/// Thumb2 stores no `$pc`, and does not load it together with `$lr`.
+static void checkWideList(Inspection &In, const MachineInstr &MI) {
+  auto Has = [&](unsigned Number) {
+    return any_of(listOf(MI), [&](const MachineOperand &MO) {
+      MCRegister R = In.physical(MO);
+      return R && In.TRI.getEncodingValue(R) == Number;
+    });
+  };
+  if (Has(ProgramCounter) && (MI.getDesc().mayStore() || Has(LinkRegister)))
+    In.raise({MisencodedList, &MI});
+}
+
+/// Before Armv8, a wide move may name `$sp` only once, and then sets no flags.
+static void checkWideMove(Inspection &In, const MachineInstr &MI) {
+  constexpr StringRef Need = "+v8";
+  unsigned Count = count_if(seq(2U), [&](unsigned At) {
+    MCRegister R = In.physical(MI.getOperand(At));
+    return R && In.TRI.getEncodingValue(R) == StackPointer;
+  });
+  bool SetsFlags = MI.definesRegister(In.Registers.Flags, &In.TRI);
+  if (Count + SetsFlags > 1 && !In.Target.provides(In.MF, Need))
+    In.raise({MissingFeature, &MI, hash_value(Need), 1, Need});
+}
+
+/// Frame lowering mends narrow instructions only without Thumb2, and then only
+/// those that are meant for the stack.
+template <bool IsForStack>
+static void checkNarrowObject(Inspection &In, const MachineInstr &MI) {
+  if (any_of(MI.operands(), std::mem_fn(&MachineOperand::isFI)) &&
+      (!IsForStack || In.Target.provides(In.MF, "+thumb2")))
+    In.raise({UnloweredObject, &MI, MI.getOpcode()});
+}
+
+/// Any smaller number is encoded as 8.
+static void checkNamedAlignment(Inspection &In, const MachineInstr &MI) {
+  const MachineOperand &Bytes = MI.getOperand(MI.getDesc().getNumDefs() + 1);
+  if (Bytes.isImm() && Bytes.getImm() &&
+      !is_contained({8, 16, 32}, Bytes.getImm()))
+    In.raise({OddAlignment, &MI, uint64_t(Bytes.getImm())});
 }
 
 /// Thumb's narrow lists have a bit for each of `$r0` to `$r7`, and some one for
@@ -161,8 +214,10 @@ void describeEncoding(StringRef Name, const MCInstrDesc &Desc,
   bool HasList = Desc.isVariadic() && (Desc.mayLoad() || Desc.mayStore()) &&
                  !Desc.isCall() && (!Desc.isPseudo() || Name.ends_with("_RET"));
   if (HasList)
-    Facts.Checks.push_back(Name.starts_with("V") ? checkList<true>
-                                                 : checkList<false>);
+    Facts.Checks.push_back(matches(Name, "V??MS*") ? checkList<Bank::Vector, 32>
+                           : matches(Name, "V* F*")
+                               ? checkList<Bank::Vector, 64>
+                               : checkList<Bank::General, 32>);
   else if (matches(Name, "VMOVSRR VMOVRRS"))
     Facts.Checks.push_back(checkSpacing<32, 1>);
   else if (!Desc.isPseudo() && matches(Name, "VLD[234]* VST[234]*"))
@@ -176,11 +231,21 @@ void describeEncoding(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkHighCompare);
   else if (Name == "tMOVr")
     Facts.Checks.push_back(checkLowMove);
+  else if (Name == "t2MOVr")
+    Facts.Checks.push_back(checkWideMove);
   else if (Name == "tADDhirr")
     Facts.Checks.push_back(checkLowSum);
   else if (Name == "tADDrSP")
     Facts.Checks.push_back(checkSharedField);
 
+  if (HasList && Name.starts_with("t2"))
+    Facts.Checks.push_back(checkWideList);
+  if (matches(Name, "t[A-Z]*") && Facts.Exact)
+    Facts.Checks.push_back(matches(Name, "t[LS][DT]Rspi tADDframe")
+                               ? checkNarrowObject<true>
+                               : checkNarrowObject<false>);
+  if (Facts.Access && Facts.Access->NamesAlignment)
+    Facts.Checks.push_back(checkNamedAlignment);
   if (Name == "tLDMIA")
     Facts.Checks.push_back(checkHiddenUpdate);
   if (Name == "tPUSH")

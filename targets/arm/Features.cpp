@@ -25,11 +25,11 @@ constexpr FeatureRow Rows[] = {
     {"MUL", "+v6"},
     {"MOVi16 MOVTi16 MOVCCi16 BFC", "+v6t2"},
     {"t2MOVi16 t2MOVTi16 t2MOVi32imm t2B", "+v8m"},
-    {"VMOVS VSETLNi32 VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] "
+    {"VMOVS VMOVScc VSETLNi32 VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] "
      "V[LS][DT]M[SDQ]*",
      "+fpregs"},
     {"V[LS][DT]RH", "+fpregs16"},
-    {"VMOVD", "+fpregs64"},
+    {"VMOVD VMOVDcc", "+fpregs64"},
     {"VORR[dq] VBS[PL]? VBI[TF]? V[LS][DT][1-4]*", "+neon"},
     {"t2CSEL t2CSIN[CV] t2CSNEG", "+v8.1m.main"},
     {"MVE_* MQ* VMRS_P0 VMSR_P0 V[LS][DT]R_P0*", "+mve"},

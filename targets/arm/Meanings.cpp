@@ -82,9 +82,9 @@ constexpr std::pair<StringRef, ShiftKind> Shifts[] = {
 /// Nothing for a shift by 32, or through the carry.
 static std::optional<Bits> shiftAsEncoded(SymbolicInstr &I, Bits V,
                                           uint64_t Kind, uint64_t By) {
-  if (Kind == 0 || (Kind == 2 && !By))
-    return By ? std::nullopt : std::optional(V);
-  if (Kind > std::size(Shifts) || !By || By >= 32)
+  if (Kind == 2 && !By)
+    return V;
+  if (!Kind || Kind > std::size(Shifts) || !By || By >= 32)
     return std::nullopt;
   return I.shift(Shifts[Kind - 1].second, V, By);
 }

@@ -113,7 +113,11 @@ static void checkBlocks(Inspection &In) {
         // Only the last may leave, and not by a condition of its own.
         const MCInstrDesc &Desc = MI.getDesc();
         bool Leaves = Desc.isBranch() || Desc.isCall() || Desc.isReturn();
-        if (Pending.pop_back_val() != Predicate ||
+        // A select or a long constant is no one instruction.
+        bool Expands =
+            Desc.isPseudo() && !Leaves &&
+            (In.factsOf(MI).ChoosesByPredicate || Desc.getSize() > 4);
+        if (Pending.pop_back_val() != Predicate || Expands ||
             (Leaves && (!Pending.empty() || Desc.isConditionalBranch())))
           In.raise({WrongPredicate, &MI});
         if (Pending.empty() && HasElse)

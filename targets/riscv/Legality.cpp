@@ -15,6 +15,9 @@ constexpr LegalityRule TailScratch{
     "tail-call-register", Policy::Illegal,
     "a tail call passes a value in the register that it overwrites with the "
     "callee's address"};
+constexpr LegalityRule NotThreadPointer{
+    "broken-sequence", Policy::Illegal,
+    "a thread-local offset is added to another register than `$x4`"};
 constexpr LegalityRule LongerReservation{
     "between-exclusives", Policy::Doubtful,
     "more instructions than before stand between an LR and its SC, which is "
@@ -88,6 +91,14 @@ static void checkUpperAddress(Inspection &In, const MachineInstr &MI) {
     checkUnmodelled(In, MI);
 }
 
+/// The linker may rewrite it on the belief that it adds the thread pointer.
+static void checkThreadPointer(Inspection &In, const MachineInstr &MI) {
+  constexpr unsigned ThreadPointer = 4;
+  if (MCRegister R = In.physical(MI.getOperand(2));
+      !R || In.TRI.getEncodingValue(R) != ThreadPointer)
+    In.raise({NotThreadPointer, &MI});
+}
+
 static void checkShift(Inspection &In, const MachineInstr &MI) {
   if (const MachineOperand &By = MI.getOperand(2);
       By.isImm() && By.getImm() >= In.Registers.PointerWidth)
@@ -117,6 +128,8 @@ void describeChecks(StringRef Name, OpcodeFacts &Facts) {
     Facts.Checks.push_back(checkUpperAddress);
   else if (matches(Name, "S[LR][LA]I"))
     Facts.Checks.push_back(checkShift);
+  else if (Name == "PseudoAddTPRel")
+    Facts.Checks.push_back(checkThreadPointer);
   else if (Name == "KCFI_CHECK")
     Facts.Checks.push_back(checkGluedToNext);
   // These give their own address, and LLVM does not describe them as calls.
