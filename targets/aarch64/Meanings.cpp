@@ -49,9 +49,6 @@ static void addArithmetic(MeaningTable &T, char R, unsigned W) {
               // Laying out the frame ignores the shift.
               if (I.operand(1)->isFI() && I.numOperands() > 3 && !I.isZero(3))
                 return false;
-              // It would take all of a register of which it names a half.
-              if (Extends && I.imm(3) / 8 % 4 == 3 && I.width(2) < W)
-                return false;
               Bits A = I.in(1, W), B = Extends ? extended(I, W) : shifted(I, W);
               I.out(0,
                     I.isZero(2)
