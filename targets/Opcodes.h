@@ -100,6 +100,8 @@ struct OpcodeFacts {
   unsigned Pushes = 0;
   /// Whether it is a copy that only keeps passes from looking through it.
   bool IsFence = false;
+  /// Whether it is a pseudo-instruction or return that no pass need expand.
+  bool LastsUntilEmission = false;
   /// Whether it becomes a directive, though LLVM does not call it meta.
   bool IsDirective = false;
   /// Whether it is data, or only says how the instructions after it run.

@@ -1,4 +1,5 @@
 #include "targets/OperandView.h"
+#include "llvm/CodeGen/MachineInstr.h"
 
 using namespace llvm;
 
@@ -18,7 +19,15 @@ bool OperandView::isSameRegister(unsigned A, unsigned B) const {
 }
 
 bool OperandView::isSameUndef(unsigned A, unsigned B) const {
-  return isSameRegister(A, B) && operand(A)->isUndef();
+  // Two-address lowering gives a tied input another register.
+  auto IsRenamed = [](const MachineOperand *MO) {
+    const MachineInstr &MI = *MO->getParent();
+    return MO->getReg().isVirtual() && MO->isTied() &&
+           MI.getOperand(MI.findTiedOperandIdx(MO->getOperandNo())).getReg() !=
+               MO->getReg();
+  };
+  return isSameRegister(A, B) && operand(A)->isUndef() &&
+         !IsRenamed(operand(A)) && !IsRenamed(operand(B));
 }
 
 } // namespace regproof::targets

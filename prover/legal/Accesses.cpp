@@ -35,6 +35,9 @@ constexpr LegalityRule WrongSlot{
 constexpr LegalityRule SaysTooMuch{
     "untrue-memory-operand", Policy::Doubtful,
     "a memory operand promises more than its spill slot or pool entry does"};
+constexpr LegalityRule HidesStore{
+    "untrue-memory-operand", Policy::Doubtful,
+    "no memory operand says that a spill slot is written"};
 constexpr LegalityRule TooSmall{
     "untrue-memory-operand", Policy::Illegal,
     "an instruction touches more than its memory operands say", true};
@@ -106,6 +109,11 @@ static bool namesPlace(const MachineMemOperand &Access) {
   return Access.getValue() || Access.getPseudoValue();
 }
 
+/// None of this is true of a spill slot.
+static bool saysMoreThanPlace(const MachineMemOperand &Access) {
+  return Access.isInvariant() || Access.getRanges() || Access.getAAInfo();
+}
+
 /// 0 if unknown.
 static int64_t sizeOf(const MachineMemOperand &Access) {
   return Access.getSize().hasValue()
@@ -143,10 +151,17 @@ static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
 /// Later passes reorder accesses on the word of their memory operands.
 static void checkSlotDescribed(Inspection &In, const MachineInstr &MI, int Slot,
                                Footprint Touched) {
+  const MCInstrDesc &Desc = MI.getDesc();
+  if (Desc.mayStore() && !Desc.isCall() && !MI.isInlineAsm() &&
+      none_of(MI.memoperands(), std::mem_fn(&MachineMemOperand::isStore)))
+    In.raise({HidesStore, &MI});
   int64_t Begin = INT64_MAX, End = INT64_MIN;
   for (const MachineMemOperand *Access : MI.memoperands()) {
-    if (!namesPlace(*Access))
+    if (!namesPlace(*Access)) {
+      if (saysMoreThanPlace(*Access))
+        In.raise({SaysTooMuch, &MI});
       return;
+    }
     if (objectOf(*Access) != Slot)
       continue;
     if (!sizeOf(*Access))
@@ -217,8 +232,7 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
       });
       if (Object && !IsNamed && (IsSlot || !Frame.isFixedObjectIndex(*Said)))
         In.raise({WrongSlot, &MI});
-      if (IsSlot && (Access->isInvariant() || Access->getRanges() ||
-                     Access->getAAInfo() ||
+      if (IsSlot && (saysMoreThanPlace(*Access) ||
                      Access->getBaseAlign() > Frame.getObjectAlign(*Said)))
         In.raise({SaysTooMuch, &MI});
       if (IsSlot)

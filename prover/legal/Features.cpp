@@ -32,8 +32,8 @@ static void checkExpansion(Inspection &In, const MachineInstr &MI) {
     In.raise({LatePseudo, &MI, OfCopies});
     In.raise(
         {.Rule = LatePseudo, .At = &MI, .Key = OfTarget, .IsPrecedent = true});
-  } else if (Desc.isPseudo() && In.factsOf(MI).Exact && !Desc.isTerminator() &&
-             !Desc.isCall()) {
+  } else if ((Desc.isPseudo() || Desc.isReturn()) && In.factsOf(MI).Exact &&
+             !In.factsOf(MI).LastsUntilEmission) {
     In.raise({LatePseudo, &MI, OfTarget});
   }
 }

@@ -16,6 +16,9 @@ constexpr LegalityRule OutsideClass{
 constexpr LegalityRule EmptyClass{
     "operand-class", Policy::Doubtful,
     "a class has no register that this function may use", true};
+constexpr LegalityRule CrowdedClass{
+    "operand-class", Policy::Doubtful,
+    "an instruction reads more values than their class has registers", true};
 constexpr LegalityRule OutsideConstraint{
     "asm-constraint", Policy::Illegal,
     "an operand of inline assembly is outside the class of its constraint",
@@ -77,6 +80,23 @@ static void checkClass(Inspection &In, const MachineInstr &MI, unsigned At,
                        const TargetRegisterClass *Wanted) {
   if (Wanted && !suits(In, MI.getOperand(At), *Wanted))
     In.raise({OutsideClass, &MI, hash_combine(MI.getOpcode(), At)});
+}
+
+/// No spill makes room for what one instruction reads.
+static void checkRoom(Inspection &In, const MachineInstr &MI) {
+  SmallVector<Register> Read;
+  for (const MachineOperand &MO : MI.all_uses())
+    if (MO.getReg().isVirtual() && !MO.isUndef() &&
+        In.MRI.getRegClassOrNull(MO.getReg()) &&
+        In.MRI.getRegClass(MO.getReg())->getNumRegs() < MI.getNumOperands() &&
+        !is_contained(Read, MO.getReg()))
+      Read.push_back(MO.getReg());
+  for (Register R : Read)
+    if (const TargetRegisterClass *RC = In.MRI.getRegClass(R);
+        count_if(Read, [&](Register Other) {
+          return RC->hasSubClassEq(In.MRI.getRegClass(Other));
+        }) > RC->getNumRegs())
+      In.raise({CrowdedClass, &MI, RC->getID()});
 }
 
 /// An exact meaning reads a register, a number or an address alike, but an
@@ -266,6 +286,9 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
       In.raise({Unpinned, &MI});
   }
   checkImmediates(In, MI);
+  // Those of a statepoint and its kin may stay in memory.
+  if (!MI.getDesc().isVariadic())
+    checkRoom(In, MI);
   if (MI.isSubregToReg())
     checkZeros(In, MI);
   if (MI.getDesc().isReturn())

@@ -2,6 +2,8 @@
 #include "prover/lower/Uninterpreted.h"
 #include "prover/lower/UnwindRules.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -62,11 +64,16 @@ static StringRef findRefusal(const MachineFunction &MF) {
       Frame.hasPatchPoint() || MF.hasEHFunclets() || MF.callsUnwindInit() ||
       MF.callsEHReturn() || Frame.hasFunctionContextIndex())
     return "other code looks into the function's frame";
-  if (TT.isOSWindows() || TT.isUEFI() || F.hasFnAttribute("probe-stack") ||
+  auto Demands = [&](StringRef Name) {
+    Metadata *Flag = F.getParent()->getModuleFlag(Name);
+    const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Flag);
+    return F.hasFnAttribute(Name) || (Number ? !Number->isZero() : !!Flag);
+  };
+  if (TT.isOSWindows() || TT.isUEFI() || Demands("probe-stack") ||
       MF.shouldSplitStack() || F.getCallingConv() == CallingConv::HiPE)
     return "the prologue may have to probe the stack";
-  if (F.hasFnAttribute("sign-return-address") ||
-      F.hasFnAttribute("ptrauth-returns") ||
+  if (Demands("sign-return-address") || Demands("ptrauth-returns") ||
+      Demands("hw-shadow-stack") ||
       F.hasFnAttribute(Attribute::ShadowCallStack))
     return "the prologue must protect the return address";
   if (!TT.isLittleEndian())

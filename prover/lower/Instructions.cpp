@@ -30,9 +30,12 @@ static uint32_t promisesOf(const Operands &I) {
   constexpr uint32_t WrapFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap;
   uint32_t Flags =
       I.MI.getFlags() & ~PlacementFlags & ~(ignoresWrapping(I) ? WrapFlags : 0);
-  return Flags * FirstOtherPromise |
-         (Flags & MachineInstr::NoSWrap ? NoSignedWrap : 0) |
-         (Flags & WrapFlags ? I.facts().Subtracts ? OfDifference : OfSum : 0);
+  uint32_t Promises = Flags * FirstOtherPromise;
+  if (Flags & MachineInstr::NoSWrap)
+    Promises |= NoSignedWrap;
+  if (Flags & WrapFlags)
+    Promises |= I.facts().Subtracts ? OfDifference : OfSum;
+  return Promises;
 }
 
 /// A shift only moves bits, and leaves no node to carry what it promises. This

@@ -181,8 +181,17 @@ PhiInputs::PhiInputs(const Snapshot &Code) {
     if (I.Is != Role::Phi)
       continue;
     ArrayRef<Operand> Operands = Code.operands(Id);
-    for (unsigned At = 1; At + 1 < Operands.size(); At += 2)
-      ByEdge.try_emplace({Id, Operands[At + 1].Value}, At);
+    for (unsigned At = 1; At + 1 < Operands.size(); At += 2) {
+      unsigned &First =
+          ByEdge.try_emplace({Id, Operands[At + 1].Value}, At).first->second;
+      auto Input = [&](unsigned Of) {
+        const Operand &Op = Operands[Of];
+        return std::tuple(Op.Value, Op.SubReg, bool(Op.IsUndef));
+      };
+      // Operand 0 is no input, and marks an edge that has two.
+      if (Input(First) != Input(At))
+        First = 0;
+    }
   }
 }
 
@@ -193,8 +202,8 @@ void PhiInputs::lower(Context &C, BlockId From, BlockId To) const {
        I != Join.End && C.Code.Instrs[I].Is == Role::Phi; ++I) {
     const MachineInstr &Phi = C.turnTo(I);
     auto It = ByEdge.find({I, From});
-    if (It == ByEdge.end())
-      return C.giveUp("malformed-move", "a PHI lacks an input for an edge");
+    if (It == ByEdge.end() || !It->second)
+      return C.giveUp("malformed-move", "a PHI has no one input for an edge");
     Inputs.push_back(take(C, Phi.getOperand(It->second)));
   }
   for (auto [Index, Bits] : enumerate(Inputs))

@@ -192,6 +192,10 @@ Value Operands::read(const MachineOperand &MO, int Class) {
     // The encoding has room for one of the two.
     if (R.isPhysical() && Def.getReg().isPhysical())
       R = Def.getReg();
+    // Two-address lowering renames it, but no other input of its register.
+    else if (R.isVirtual() && MO.isUndef() && Def.getReg().isVirtual() &&
+             !MO.getSubReg() && !Def.getSubReg())
+      R = Def.getReg();
   }
   RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
   widenUnasked(Parts, Class);

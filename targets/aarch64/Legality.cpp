@@ -153,7 +153,11 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   Facts.Subtracts = Name.starts_with("SUB");
   Facts.IgnoresWrapping = matches(Name, "MADD* MSUB*");
   Facts.ClobbersFlags = Name.starts_with("CMP_SWAP");
-  Facts.HasSpecialZero = matches(Name, "LD[1-4]*_POST ST[1-4]*_POST");
+  // It stands for a fixed step, or for no address to blend into a
+  // discriminator.
+  Facts.HasSpecialZero = matches(
+      Name, "LD[1-4]*_POST ST[1-4]*_POST BLRA* BRA* AUT* PAC* *PAC LOADauth*");
+  Facts.LastsUntilEmission = matches(Name, "RET TCRETURN*");
   // Each funclet has a prologue of its own.
   Facts.MayRepeat = Name.starts_with("SEH_");
   describeWindowsUnwind(Name, Facts);

@@ -27,6 +27,12 @@ constexpr LegalityRule NewConstant{
 constexpr LegalityRule SignedTailCall{
     "tail-call-register", Policy::Doubtful,
     "a tail call may go through $r12, which the epilogue overwrites"};
+constexpr LegalityRule EarlyJump{
+    "new-opcode", Policy::Doubtful,
+    "a tail call is expanded, but the frame is yet to be laid out", true};
+constexpr LegalityRule HalvesApart{
+    "broken-sequence", Policy::Illegal,
+    "the halves of an address do not stand side by side"};
 
 constexpr int64_t Always = 14;
 
@@ -131,6 +137,32 @@ static void checkSignedTailCall(Inspection &In, const MachineInstr &MI) {
     In.raise({SignedTailCall, &MI});
 }
 
+/// For a function with an expanded tail call, which an epilogue takes for a
+/// return.
+static void checkEarlyJump(Inspection &In) {
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB)
+      if (In.TII.isFrameInstr(MI) ||
+          any_of(MI.operands(), std::mem_fn(&MachineOperand::isFI)))
+        if (!MI.isDebugInstr())
+          return In.raise({EarlyJump, &MI});
+}
+
+/// On Windows, one relocation covers a MOVW and the MOVT after it.
+static void checkHalvesTogether(Inspection &In, const MachineInstr &MI) {
+  bool IsHigh = MI.getOperand(0).isTied();
+  const MachineOperand &Half = MI.getOperand(1 + IsHigh);
+  if (!In.MF.getSubtarget().getTargetTriple().isOSWindows() ||
+      !isSymbolic(Half))
+    return;
+  const MachineInstr *Other = IsHigh ? previousEmitted(MI) : nextEmitted(MI);
+  if (!Other || Other->getOpcode() == MI.getOpcode() ||
+      none_of(Other->explicit_operands(), [&](const MachineOperand &MO) {
+        return isSymbolic(MO) && symbolKey(MO, 0) == symbolKey(Half, 0);
+      }))
+    In.raise({HalvesApart, &MI});
+}
+
 /// Equal, not equal, minus or plus.
 static bool testsSignOrZero(const MachineOperand &Code) {
   return Code.isImm() && is_contained({0, 1, 4, 5}, Code.getImm());
@@ -193,6 +225,11 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   Facts.IsData = matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_*");
   Facts.Subtracts = matches(Name, "*SUB* *RSB* *SBC*");
   Facts.ChoosesByPredicate = matches(Name, "*M[OV][VN]CC* VMOV?cc");
+  Facts.LastsUntilEmission = matches(Name, "*LEApcrel *_RET *TAILJMP*");
+  if (matches(Name, "*TAILJMP*"))
+    Facts.FunctionChecks.push_back(checkEarlyJump);
+  if (matches(Name, "t2MOVi16 t2MOVTi16"))
+    Facts.Checks.push_back(checkHalvesTogether);
   Facts.MovesStackUnseen = Name == "tPOP_RET";
   Facts.MayMoveStack =
       matches(Name, "*spImm* t*spi *_UPD *_RET ADDri SUBri *_PRE* *_POST*");

@@ -106,8 +106,13 @@ static void checkBlocks(Inspection &In) {
         continue;
       unsigned Traits = In.factsOf(MI).Traits;
       int64_t Predicate = predicateOf(In, MI);
-      if (Predicate != Always && (Traits & SetsFlagsOutsideIT) &&
-          !deniesFlags(MI) && !MI.getOperand(1).isDead())
+      // Without a set bit, its mask makes it a hint.
+      if ((Traits & OpensIT) && MI.getOperand(1).isImm() &&
+          !(MI.getOperand(1).getImm() & 15))
+        In.raise({WrongPredicate, &MI});
+      if ((Predicate != Always || !Pending.empty()) &&
+          (Traits & SetsFlagsOutsideIT) && !deniesFlags(MI) &&
+          !MI.getOperand(1).isDead())
         In.raise({FeignedFlags, &MI});
       if (!Pending.empty()) {
         // Only the last may leave, and not by a condition of its own.

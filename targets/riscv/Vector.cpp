@@ -45,6 +45,28 @@ static void checkPolicy(Inspection &In, const MachineInstr &MI) {
 /// A move of whole registers heeds no field of `vtype`, but traps if that is
 /// invalid, as it may be at the entry and after a call.
 static void checkMoves(Inspection &In) {
+  auto ReadsType = [&](const MachineInstr &MI) {
+    return any_of(MI.implicit_operands(), [&](const MachineOperand &MO) {
+      return MO.isReg() && MO.getReg().isPhysical() &&
+             In.TRI.getName(MO.getReg()) == StringRef("VTYPE");
+    });
+  };
+  // Once the `vsetvli`s are inserted, none will be for a copy that lacks one.
+  bool AreInserted =
+      any_of(In.MF,
+             [&](const MachineBasicBlock &MBB) {
+               return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
+                 return !(In.factsOf(MI).Traits & SetsVectorType) &&
+                        !MI.isCall() && !MI.isInlineAsm() && ReadsType(MI);
+               });
+             }) ||
+      !In.MRI.getNumVirtRegs();
+  auto MovesVector = [&](const MachineInstr &MI) {
+    MCRegister To = In.physical(MI.getOperand(0));
+    return To && !In.coincide(MI.getOperand(0), MI.getOperand(1)) &&
+           any_of(In.Registers.parts(To),
+                  [](RegisterPart P) { return P.In == Bank::Vector; });
+  };
   SmallVector<const MachineBasicBlock *> Work;
   DenseSet<const MachineBasicBlock *> Entered{&In.MF.front()};
   auto Walk = [&](const MachineBasicBlock &MBB, bool MayBeInvalid) {
@@ -55,10 +77,7 @@ static void checkMoves(Inspection &In) {
       else if (Facts.Traits & SetsVectorType)
         MayBeInvalid = false;
       else if (MayBeInvalid && is_contained(Facts.FunctionChecks, checkMoves) &&
-               any_of(MI.implicit_operands(), [&](const MachineOperand &MO) {
-                 return MO.isReg() && MO.getReg().isPhysical() &&
-                        In.TRI.getName(MO.getReg()) == StringRef("VTYPE");
-               }))
+               (ReadsType(MI) || (AreInserted && MovesVector(MI))))
         In.raise({MoveWithoutType, &MI});
     }
     for (const MachineBasicBlock *Succ : MBB.successors())

@@ -142,6 +142,9 @@ static void checkAddressAt(Inspection &In, const MachineInstr &MI,
   if (!By.isImm() || !Scaled.isReg() || Offset.isReg() || Offset.isFI() ||
       !MI.getOperand(First + SegmentRegister).isReg())
     return In.raise({OddAddress, &MI, MI.getOpcode()});
+  if (Offset.isImm() && !isInt<32>(Offset.getImm()) &&
+      In.Registers.PointerWidth == 64)
+    In.raise({BadImmediate, &MI, uint64_t(Offset.getImm())});
   const MachineOperand &From = MI.getOperand(First + Base);
   if ((!is_contained({1, 2, 4, 8}, By.getImm()) &&
        (Scaled.getReg() || mayNeedSib(In, From))) ||
@@ -225,6 +228,7 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Traits |= IsRelaxable;
   // Each funclet has a prologue of its own.
   Facts.MayRepeat = Name.starts_with("SEH_");
+  Facts.LastsUntilEmission = matches(Name, "TAILJMP* RET?*");
   Facts.MayShareResults = Name.starts_with("MULX");
 
   describeWindowsUnwind(Name, Facts);

@@ -126,8 +126,8 @@ static void addArithmetic(MeaningTable &T, unsigned W) {
     I.out(0, I.compute(BitOp::Xor, I.in(1, W), I.allOnes(W)));
     return true;
   });
-  T.add(formatv("LEA{0}r LEA64_{0}r", W), [=](SymbolicInstr &I) {
-    I.out(0, effectiveAddress(I, 1, W));
+  T.add(formatv("LEA{0}r LEA64_{0}r", W), [](SymbolicInstr &I) {
+    I.out(0, effectiveAddress(I, 1, I.width(0)));
     return true;
   });
 }
@@ -249,6 +249,9 @@ static MeaningTable buildTable() {
         "CMOV_FR32X CMOV_FR64 CMOV_FR64X "
         "CMOV_VR128 CMOV_VR128X CMOV_VR256 CMOV_VR256X CMOV_VR512",
         [](SymbolicInstr &I) {
+          // Higher codes stand for two conditions.
+          if (!isUInt<4>(I.imm(3)))
+            return false;
           I.out(0, I.select(testCode(I, I.imm(3)), I.in(2, I.width(0)),
                             I.in(1, I.width(0))));
           return true;

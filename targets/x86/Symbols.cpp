@@ -59,6 +59,10 @@ void X86Description::inspectSymbol(Inspection &In,
   if (matches(Flag, "got-absolute-address tls*") ||
       (Traits & IsShortReaching && At + 1 == MI.getDesc().getNumOperands()))
     In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), MI.getOpcode())});
+  // The linker takes the base, and no other register, to point at the table.
+  if (Flag == "got" && At >= Displacement &&
+      !hasRegister(MI, At - Displacement + Base))
+    In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), Flag)});
   if (In.Registers.PointerWidth != 64)
     return;
 
@@ -76,6 +80,11 @@ void X86Description::inspectSymbol(Inspection &In,
           : matches(Flag, "gotpcrel* gottpoff"))
     In.raise(
         {NotModelled, &MI, 0, 1, "a relocation that does not suit its base"});
+
+  // There the symbols are negative, so it matters how their bits are extended.
+  if (Reach == Absolute &&
+      In.MF.getTarget().getCodeModel() == CodeModel::Kernel)
+    In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), MI.getOpcode())});
 
   // The spiller makes pool entries of its own.
   if (Reach == Relative && MO.isCPI() && !MO.getTargetFlags() &&
