@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
+if(NOT DEFINED ENV{CXX})
+  find_program(CMAKE_C_COMPILER NAMES clang-22 cc)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 c++)
+endif()
 project(regproof VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)

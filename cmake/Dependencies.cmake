@@ -47,6 +47,20 @@ if(BUILD_TESTING)
     HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
 endif()
 
+# The compiler's own, or else that of Debian's clang.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} --print-runtime-dir
+  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+file(GLOB packaged /usr/lib/llvm-*/lib/clang/*/lib/linux)
+list(SORT packaged COMPARE NATURAL ORDER DESCENDING)
+find_library(LIBFUZZER NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
+  HINTS ${runtime} ${packaged} REQUIRED)
+
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld REGPROOF_USE_LLD)
+if(REGPROOF_USE_LLD)
+  add_link_options(-fuse-ld=lld)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Without this sloppiness ccache skips every file that uses a precompiled header.

@@ -1,12 +1,17 @@
 # How a folder becomes a library and its tests.
 
-option(REGPROOF_WERROR "Treat the compiler's warnings as errors" ON)
+# What another compiler warns of should not stop its user.
+string(REGEX MATCH "^Clang 22" checked "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+string(COMPARE NOTEQUAL "${checked}" "" checked)
+option(REGPROOF_WERROR "Treat the compiler's warnings as errors" ${checked})
 
 add_library(regproof-options INTERFACE)
 target_include_directories(regproof-options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(regproof-options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers
   $<$<BOOL:${REGPROOF_WERROR}>:-Werror>
+  # GCC says so of LLVM's containers, once it has inlined them.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
   $<$<CXX_COMPILER_ID:Clang>:-fno-semantic-interposition>)
 target_link_libraries(regproof-options INTERFACE llvm-headers)

@@ -4,11 +4,6 @@ regproof_unit_tests(engine-random PCH CodeGen FOLDER tests/engine USES regproof-
 
 # -fsanitize=fuzzer would also intercept each memcmp, which costs an eighth of
 # the time and tells a structure-aware mutator nothing.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} --print-runtime-dir
-  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_library(LIBFUZZER NAMES clang_rt.fuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}
-  HINTS ${runtime} REQUIRED)
-
 foreach(aim Coalesce Lower Edits Allocate Late Passes IR Exotic)
   string(TOLOWER regproof-fuzz-${aim} target)
   file(CONFIGURE OUTPUT ${aim}.cpp CONTENT "#include \"fuzz/targets/Target.h\"

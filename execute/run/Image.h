@@ -20,7 +20,7 @@ struct LinkedObject {
   std::vector<uint64_t> Labels;
   /// By address.
   std::multimap<uint64_t, const CodeMark *> Marks;
-  llvm::DenseMap<uint64_t, const AccessMark *> Accesses;
+  llvm::DenseMap<uint64_t, const AccessMark *> Accesses{};
 
   const CodeMark *markAt(uint64_t Address, decltype(CodeMark::Is) Kind) const;
 };

@@ -273,9 +273,10 @@ TEST(Checker, NoCorruptedCertificateGetsAWrongPairAccepted) {
         ASSERT_FALSE(Rejections.empty()) << printed(Programs, F.Proof);
         if (Rejections.front().Unmet == Requirement::WellFormed)
           F.Proof = Last;
-        if (Step % StepsPerAudit == 0)
+        if (Step % StepsPerAudit == 0) {
           ASSERT_FALSE(satisfiesConditions(Programs, F.Proof, F.Z3))
               << printed(Programs, F.Proof);
+        }
       }
     }
   }

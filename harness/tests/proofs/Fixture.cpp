@@ -54,8 +54,9 @@ ProofResult proveBodies(const MachineChoice &On, StringRef Before,
   ProofResult Result = prove(*From, *To, {});
   if (Runs && isWorthRunning(Result))
     tryOut(Result, *From, *To);
-  if (Result.Verdict == ProofResult::Proved)
+  if (Result.Verdict == ProofResult::Proved) {
     EXPECT_EQ(prove(*From, *To, {.AllToZ3 = true}).Message, "") << After.str();
+  }
   return Result;
 }
 

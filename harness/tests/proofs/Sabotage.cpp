@@ -100,8 +100,9 @@ void Saboteur::run(const MachineChoice &On, StringRef Body,
 }
 
 unsigned functionsPerPipeline(unsigned Usual) {
-  if (auto Asked = sys::Process::GetEnv("REGPROOF_SOUNDNESS_FUNCTIONS"))
+  if (auto Asked = sys::Process::GetEnv("REGPROOF_SOUNDNESS_FUNCTIONS")) {
     EXPECT_TRUE(to_integer(*Asked, Usual)) << *Asked << " is no number";
+  }
   return Usual;
 }
 
