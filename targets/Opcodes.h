@@ -165,6 +165,8 @@ struct OpcodeFacts {
   bool MayShareResults = false, MayShareInput = false;
   /// Whether a function may have it twice, though LLVM does not duplicate it.
   bool MayRepeat = false;
+  /// If not 0, a branch's offset in bytes must fit so many signed bits.
+  unsigned Reach = 0;
   /// Its part in a pair of exclusive accesses.
   RegionEdge Exclusive = RegionEdge::None;
   /// Checks of legality for each such instruction, and for each function that

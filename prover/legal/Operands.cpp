@@ -119,6 +119,8 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
                (!At || Infos[At - 1].OperandType != MCOI::OPERAND_MEMORY));
   else if (MO.isReg() && !MO.getReg())
     IsUsual = Infos[At].OperandType != MCOI::OPERAND_REGISTER;
+  else if (MO.isReg() && Infos[At].isOptionalDef())
+    IsUsual = MO.isDef();
   if (!IsUsual)
     In.raise({WrongKind, &MI, hash_combine(MI.getOpcode(), At, MO.getType())});
 }
@@ -175,6 +177,13 @@ static void checkExit(Inspection &In, const MachineInstr &MI) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
   if (Frame.isCalleeSavedInfoValid())
     return;
+  // Its address may be that of a local object.
+  if (MI.getDesc().isCall() && MI.getDesc().mayLoad() &&
+      any_of(seq(Frame.getObjectIndexEnd()), [&](int Index) {
+        return !Frame.isDeadObjectIndex(Index) &&
+               !Frame.isSpillSlotObjectIndex(Index);
+      }))
+    In.raise({AfterEpilogue, &MI});
   for (const MachineOperand &MO : MI.explicit_operands()) {
     if (MO.isFI())
       In.raise({AfterEpilogue, &MI});

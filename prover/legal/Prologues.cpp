@@ -8,6 +8,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
@@ -93,13 +94,18 @@ void inspectSavePoints(Inspection &In) {
   bool IsSound = !In.MF.getTarget().Options.GuaranteedTailCallOpt &&
                  !is_contained({CallingConv::Tail, CallingConv::SwiftTail},
                                In.MF.getFunction().getCallingConv());
+  const TargetFrameLowering &Lowering =
+      *In.MF.getSubtarget().getFrameLowering();
   DenseMap<const MachineBasicBlock *, bool> StartsFramed{
       {&In.MF.front(), false}};
   for (const MachineBasicBlock *MBB : depth_first(&In.MF)) {
     bool IsFramed = StartsFramed[MBB];
+    // The target knows which live registers its prologue and epilogue spoil.
     if (compat::isSavePoint(*MBB))
-      IsSound &= !std::exchange(IsFramed, true);
+      IsSound &=
+          !std::exchange(IsFramed, true) && Lowering.canUseAsPrologue(*MBB);
     bool Restores = compat::isRestorePoint(*MBB);
+    IsSound &= !Restores || Lowering.canUseAsEpilogue(*MBB);
     IsSound &= IsFramed || (!Restores && !MBB->isEHPad());
     for (const MachineInstr &MI : *MBB)
       IsSound &=

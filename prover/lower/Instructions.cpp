@@ -86,7 +86,7 @@ static void addPromise(Operands &I, NodeId First) {
 static void lowerResults(Operands &I) {
   Builder &Out = I.C.Out;
   NodeId First = Out.terms().size();
-  bool MayBeExact = !raisesVisibly(I.MI);
+  bool MayBeExact = !couldRaiseVisibly(I.MI);
   Out.freezeReads(!movesSpill(I));
   bool IsExact = MayBeExact && lowerExactly(I);
   if (!IsExact && lowerSpill(I))

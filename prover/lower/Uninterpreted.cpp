@@ -22,9 +22,13 @@ Value implicitResult(Context &C, NodeId N, ArrayRef<RegisterPart> Parts) {
   return C.Out.terms().value(Pieces);
 }
 
-bool raisesVisibly(const MachineInstr &MI) {
-  return MI.mayRaiseFPException() &&
+bool couldRaiseVisibly(const MachineInstr &MI) {
+  return MI.getDesc().mayRaiseFPException() &&
          MI.getMF()->getFunction().hasFnAttribute(Attribute::StrictFP);
+}
+
+static bool raisesVisibly(const MachineInstr &MI) {
+  return couldRaiseVisibly(MI) && MI.mayRaiseFPException();
 }
 
 namespace {
@@ -460,7 +464,8 @@ void Application::lower() {
       MI.isCFIInstruction() || MI.getOpcode() == TargetOpcode::LOCAL_ESCAPE;
   N.Marks = markerOf(MI);
   N.IsInstruction = !IsExact;
-  N.MayTrap = MI.isInlineAsm() || !SpillSlots.empty();
+  // Only Before is believed when it says that an exception does not matter.
+  N.MayTrap = MI.isInlineAsm() || !SpillSlots.empty() || couldRaiseVisibly(MI);
   N.MayRaise = N.Does == Effect::Other && raisesVisibly(MI);
   N.Loads = !IsExact &&
             (MI.isInlineAsm() ? MI.mayLoad() : I.desc().mayLoad()) &&

@@ -17,8 +17,9 @@ uint32_t implicitResultOffset(CellId Cell);
 /// The bits that uninterpreted node \p N leaves in physical \p Parts.
 Value implicitResult(Context &C, NodeId N, llvm::ArrayRef<RegisterPart> Parts);
 
-/// Whether the program may look at the floating-point exceptions of \p MI.
-bool raisesVisibly(const llvm::MachineInstr &MI);
+/// Whether the program may look at the floating-point exceptions of \p MI,
+/// unless that is marked `nofpexcept`.
+bool couldRaiseVisibly(const llvm::MachineInstr &MI);
 
 } // namespace regproof::prover
 

@@ -95,32 +95,6 @@ static void checkZeroing(Inspection &In, const MachineInstr &MI) {
     In.raise({SharedRegister, &MI});
 }
 
-/// Padding is left out, so a branch that seems to fall short does.
-static void checkReach(Inspection &In) {
-  static constexpr LegalityRule FallsShort{
-      .Name = "out-of-reach",
-      .Is = Policy::Doubtful,
-      .Clause = "a branch needs a later pass to make it reach its target",
-      .MendedBy = "branch-relaxation"};
-  if (!In.MF.getFrameInfo().isCalleeSavedInfoValid())
-    return;
-  SmallVector<int64_t> Starts(In.MF.getNumBlockIDs());
-  SmallVector<std::pair<const MachineInstr *, int64_t>> Tests;
-  int64_t At = 0;
-  for (const MachineBasicBlock &MBB : In.MF) {
-    Starts[MBB.getNumber()] = At;
-    for (const MachineInstr &MI : MBB) {
-      if (is_contained(In.factsOf(MI).FunctionChecks, checkReach))
-        Tests.emplace_back(&MI, At);
-      At += In.TII.getInstSizeInBytes(MI);
-    }
-  }
-  for (auto [MI, From] : Tests)
-    if (const MachineOperand &To = MI->getOperand(2);
-        To.isMBB() && !isInt<16>(Starts[To.getMBB()->getNumber()] - From))
-      In.raise({FallsShort, MI});
-}
-
 /// A pseudo-instruction addresses its symbol as its expansion will.
 void AArch64Description::inspectSymbol(Inspection &In,
                                        const MachineOperand &MO) const {
@@ -172,7 +146,9 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     "SET[PME] SET[PME][NT]* SETG* MOPSSET*"))
     Facts.Checks.push_back(checkUnmodelled);
   if (matches(Name, "TBZ? TBNZ?"))
-    Facts.FunctionChecks.push_back(checkReach);
+    limitReach(16, Facts);
+  else if (matches(Name, "CBZ? CBNZ? Bcc"))
+    limitReach(21, Facts);
   if (Name == "MRS")
     Facts.Checks.push_back(checkSystemRegister);
   if (matches(Name, "*_ZPZZ_?_ZERO"))

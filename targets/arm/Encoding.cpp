@@ -20,15 +20,19 @@ constexpr LegalityRule OpenPair{
     .Clause =
         "an LDRD or STRD needs a later pass to mend its pair of registers",
     .MendedBy = "arm-ldst-opt"};
-constexpr LegalityRule UnalignedPair{
-    "may-fault", Policy::Doubtful,
-    "before Armv6, an LDRD or STRD needs an address that is a multiple of 8"};
+constexpr LegalityRule UnalignedPair{"may-fault", Policy::Doubtful,
+                                     "on this processor, an LDRD or STRD needs "
+                                     "an address that is a multiple of 8"};
 
 constexpr LegalityRule UnloweredObject{
     "operand-kind", Policy::Doubtful,
-    "a narrow instruction names a stack object that frame lowering cannot "
-    "resolve there",
-    true};
+    "a stack object stands where frame lowering cannot resolve it", true};
+constexpr LegalityRule OpenRegisters{"operand-class", Policy::Doubtful,
+                                     "an allocator may choose registers for "
+                                     "which an instruction has no encoding"};
+constexpr LegalityRule WrongDirection{
+    "operand-kind", Policy::Doubtful,
+    "a list says that it reads what it loads, or writes what it stores"};
 constexpr LegalityRule OddAlignment{
     "bad-immediate", Policy::Doubtful,
     "an access names an alignment that has no encoding", true};
@@ -50,8 +54,12 @@ static void checkList(Inspection &In, const MachineInstr &MI) {
   std::optional<unsigned> Last;
   for (const MachineOperand &MO : listOf(MI)) {
     MCRegister R = In.physical(MO);
-    if (!R)
+    if (MO.isReg() && MO.isDef() != MI.getDesc().mayLoad())
+      In.raise({WrongDirection, &MI});
+    if (!R) {
+      In.raise({OpenRegisters, &MI});
       continue;
+    }
     const RegisterParts &Parts = In.Registers.parts(R);
     unsigned Number = In.TRI.getEncodingValue(R);
     if (Parts.size() != 1 || Parts[0].In != Of || Parts[0].Width != Width ||
@@ -92,6 +100,12 @@ template <bool IsForStack>
 static void checkNarrowObject(Inspection &In, const MachineInstr &MI) {
   if (any_of(MI.operands(), std::mem_fn(&MachineOperand::isFI)) &&
       (!IsForStack || In.Target.provides(In.MF, "+thumb2")))
+    In.raise({UnloweredObject, &MI, MI.getOpcode()});
+}
+
+/// The index stands before the shift or offset.
+static void checkIndex(Inspection &In, const MachineInstr &MI) {
+  if (MI.getOperand(MI.findFirstPredOperandIdx() - 2).isFI())
     In.raise({UnloweredObject, &MI, MI.getOpcode()});
 }
 
@@ -144,7 +158,9 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
       Low.isReg() && Low.isDef() &&
       (In.overlap(Low, Index) || In.overlap(High, Index)))
     In.raise({SharedRegister, &MI});
-  if (!In.Target.provides(In.MF, "+v6") &&
+  if ((!In.Target.provides(In.MF, "+v6") ||
+       (!In.Target.provides(In.MF, "+v7") &&
+        In.Target.provides(In.MF, "+strict-align"))) &&
       (MI.memoperands_empty() || MI.memoperands().front()->getAlign() < 8))
     In.raise({UnalignedPair, &MI});
   bool IsMended = In.MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
@@ -168,12 +184,25 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
   In.raise({IsMended ? OpenPair : BadPair, &MI});
 }
 
-static bool hasOnlyLowRegisters(const Inspection &In, const MachineInstr &MI,
+/// For an instruction of which one of the first \p Count registers must be
+/// high. Raises a doubt if that is up to the allocator.
+static bool hasOnlyLowRegisters(Inspection &In, const MachineInstr &MI,
                                 unsigned Count = 2) {
-  return all_of(seq(Count), [&](unsigned At) {
-    MCRegister R = In.physical(MI.getOperand(At));
-    return R && In.TRI.getEncodingValue(R) < 8;
-  });
+  auto IsLow = [&](MCRegister R) { return In.TRI.getEncodingValue(R) < 8; };
+  bool IsOpen = false;
+  for (const MachineOperand &MO :
+       make_range(MI.operands_begin(), MI.operands_begin() + Count)) {
+    MCRegister R = In.physical(MO);
+    const TargetRegisterClass *RC = MO.isReg() && MO.getReg().isVirtual()
+                                        ? In.MRI.getRegClassOrNull(MO.getReg())
+                                        : nullptr;
+    if (R ? !IsLow(R) : !RC || none_of(*RC, IsLow))
+      return false;
+    IsOpen |= !R;
+  }
+  if (IsOpen)
+    In.raise({OpenRegisters, &MI});
+  return !IsOpen;
 }
 
 static void checkHighCompare(Inspection &In, const MachineInstr &MI) {
@@ -192,14 +221,14 @@ static void checkHiddenUpdate(Inspection &In, const MachineInstr &MI) {
 /// flags.
 static void checkLowMove(Inspection &In, const MachineInstr &MI) {
   constexpr StringRef Need = "+v6";
-  if (hasOnlyLowRegisters(In, MI) && !In.Target.provides(In.MF, Need))
+  if (!In.Target.provides(In.MF, Need) && hasOnlyLowRegisters(In, MI))
     In.raise({MissingFeature, &MI, hash_value(Need), 1, Need});
 }
 
 /// Likewise it adds them, until Thumb2 and Armv6-M.
 static void checkLowSum(Inspection &In, const MachineInstr &MI) {
   constexpr StringRef Need = "+v6m";
-  if (hasOnlyLowRegisters(In, MI, 3) && !In.Target.provides(In.MF, Need))
+  if (!In.Target.provides(In.MF, Need) && hasOnlyLowRegisters(In, MI, 3))
     In.raise({MissingFeature, &MI, hash_value(Need), 1, Need});
 }
 
@@ -244,6 +273,8 @@ void describeEncoding(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(matches(Name, "t[LS][DT]Rspi tADDframe")
                                ? checkNarrowObject<true>
                                : checkNarrowObject<false>);
+  if (matches(Name, "t2[LS][DT]R*s [LS][DT]R*rs [LS][DT]R[HD] LDRS[HB]"))
+    Facts.Checks.push_back(checkIndex);
   if (Facts.Access && Facts.Access->NamesAlignment)
     Facts.Checks.push_back(checkNamedAlignment);
   if (Name == "tLDMIA")

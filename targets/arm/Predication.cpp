@@ -22,6 +22,9 @@ constexpr LegalityRule FeignedFlags{
 constexpr LegalityRule LostBlocks{"sequence-changed", Policy::Kept,
                                   "the function has lost its IT or VPT blocks",
                                   true};
+constexpr LegalityRule EarlyBlocks{
+    "sequence-changed", Policy::Doubtful,
+    "an IT or VPT block is formed before registers are allocated", true};
 constexpr LegalityRule InvertedMask{
     "misencoded", Policy::Doubtful,
     "an else in a VPT block inverts the predicate, which may be read later"};
@@ -150,6 +153,9 @@ static void checkBlocks(Inspection &In) {
     if (!HasBlocks[Kind])
       continue;
     In.raise({LostBlocks, nullptr, Kind});
+    if (!In.MF.getProperties().hasProperty(
+            MachineFunctionProperties::Property::NoVRegs))
+      In.raise({EarlyBlocks, nullptr, Kind});
     for (const MachineInstr *MI : Strays[Kind])
       In.raise({WrongPredicate, MI});
   }

@@ -1,5 +1,6 @@
 #include "targets/generic/Checks.h"
 #include "targets/generic/Regions.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/StackMaps.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -184,6 +185,38 @@ static void checkExclusives(Inspection &In) {
     if (emits(*MI) && (MI->mayLoadOrStore(MachineInstr::IgnoreBundle) ||
                        MI->isCall(MachineInstr::IgnoreBundle)))
       In.raise({BetweenExclusives, MI});
+}
+
+/// Padding is left out, so a branch that seems to fall short does.
+static void checkReach(Inspection &In) {
+  static constexpr LegalityRule FallsShort{
+      .Name = "out-of-reach",
+      .Is = Policy::Doubtful,
+      .Clause = "a branch needs a later pass to make it reach its target",
+      .MendedBy = "branch-relaxation"};
+  if (!In.MF.getFrameInfo().isCalleeSavedInfoValid())
+    return;
+  SmallVector<int64_t> Starts(In.MF.getNumBlockIDs());
+  SmallVector<std::pair<const MachineInstr *, int64_t>> Branches;
+  int64_t At = 0;
+  for (const MachineBasicBlock &MBB : In.MF) {
+    Starts[MBB.getNumber()] = At;
+    for (const MachineInstr &MI : MBB) {
+      if (In.factsOf(MI).Reach)
+        Branches.emplace_back(&MI, At);
+      At += In.TII.getInstSizeInBytes(MI);
+    }
+  }
+  for (auto [MI, From] : Branches)
+    for (const MachineOperand &To : MI->operands())
+      if (To.isMBB() && !isIntN(In.factsOf(*MI).Reach,
+                                Starts[To.getMBB()->getNumber()] - From))
+        In.raise({FallsShort, MI});
+}
+
+void limitReach(unsigned Bits, OpcodeFacts &Facts) {
+  Facts.Reach = Bits;
+  Facts.FunctionChecks.push_back(checkReach);
 }
 
 void describeExclusive(RegionEdge Part, OpcodeFacts &Facts) {

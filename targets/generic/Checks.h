@@ -65,6 +65,9 @@ bool isWrappedArgument(const llvm::MachineOperand &MO);
 /// A key for an opcode with its physical registers and immediates.
 llvm::hash_code spellingOf(const Inspection &In, const llvm::MachineInstr &MI);
 
+/// Gives a branch its OpcodeFacts::Reach, and the check that goes with it.
+void limitReach(unsigned Bits, OpcodeFacts &Facts);
+
 /// Gives an opcode its part in a pair of exclusive accesses, and the check that
 /// goes with it.
 void describeExclusive(RegionEdge Part, OpcodeFacts &Facts);

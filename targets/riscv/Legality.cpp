@@ -99,6 +99,12 @@ static void checkThreadPointer(Inspection &In, const MachineInstr &MI) {
     In.raise({NotThreadPointer, &MI});
 }
 
+static void checkConstant(Inspection &In, const MachineInstr &MI) {
+  if (const MachineOperand &Number = MI.getOperand(1);
+      Number.isImm() && !isIntN(In.Registers.PointerWidth, Number.getImm()))
+    In.raise({BadImmediate, &MI, uint64_t(Number.getImm())});
+}
+
 static void checkShift(Inspection &In, const MachineInstr &MI) {
   if (const MachineOperand &By = MI.getOperand(2);
       By.isImm() && By.getImm() >= In.Registers.PointerWidth)
@@ -128,6 +134,11 @@ void describeChecks(StringRef Name, OpcodeFacts &Facts) {
     Facts.Checks.push_back(checkUpperAddress);
   else if (matches(Name, "S[LR][LA]I"))
     Facts.Checks.push_back(checkShift);
+  else if (Name == "PseudoMovImm")
+    Facts.Checks.push_back(checkConstant);
+  // The assembler makes a jump of a branch that falls short.
+  else if (matches(Name, "BEQ BNE BLT BLTU BGE BGEU PseudoBR"))
+    limitReach(21, Facts);
   else if (Name == "PseudoAddTPRel")
     Facts.Checks.push_back(checkThreadPointer);
   else if (Name == "KCFI_CHECK")
