@@ -206,7 +206,7 @@ std::vector<std::string> describe(const PatchFigures &Figures) {
                 counted(Figures.FilesUnreached, "file")));
   if (Figures.FilesLeftOut)
     Lines.push_back("Left out: " + counted(Figures.FilesLeftOut, "file") +
-                    " that one of the two releases cannot run");
+                    " that one of the two LLVMs cannot run");
   if (const CodeCost &Old = Figures.Baseline, &New = Figures.Patched;
       Old.Seconds) {
     Lines.push_back(formatv("Copies left in real code: {0} -> {1} {2}",

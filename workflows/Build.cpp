@@ -103,11 +103,13 @@ Expected<BuiltTool> toolFor(const Installation &Own, StringRef Path,
     return E;
   std::string Said = host::contentsOf(Work / "said");
   for (StringRef Line : split(Said, '\n'))
-    if (Line.consume_front("LLVM "))
+    if (Line.consume_front("LLVM ")) {
       Line.consumeInteger(10, Tool.Major);
-    else if (Line.consume_front("Targets "))
+      Tool.HasAssertions = Line.ends_with("with assertions");
+    } else if (Line.consume_front("Targets ")) {
       for (StringRef Name : split(Line, ','))
         Tool.Targets.emplace_back(Name);
+    }
   if (!Tool.Major || Tool.Targets.empty())
     return createStringError(Path + " is not a regproof that can compare");
   return Tool;

@@ -18,6 +18,7 @@ struct BuiltTool {
   std::string Program;
   /// The release of its LLVM.
   unsigned Major = 0;
+  bool HasAssertions = false;
   std::vector<std::string> Targets;
 };
 

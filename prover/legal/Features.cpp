@@ -24,7 +24,7 @@ constexpr LegalityRule LatePseudo{"new-opcode", Policy::Doubtful,
 /// Once the frame is laid out, copies are expanded and then the target's own
 /// pseudo-instructions. So either may be added only beside one that is left.
 static void checkExpansion(Inspection &In, const MachineInstr &MI) {
-  enum Stage : uint8_t { OfCopies, OfTarget };
+  enum : uint8_t { OfCopies, OfTarget };
   const MCInstrDesc &Desc = MI.getDesc();
   if (!In.MF.getFrameInfo().isCalleeSavedInfoValid())
     return;

@@ -21,6 +21,8 @@ struct ComparedFile {
   bool IsRealCode = false;
   /// Whether it is dropped if one side cannot run it.
   bool IsOptional = false;
+  /// Whether it is dropped if the patched side crashes on it.
+  bool MayTripAssertion = false;
   /// A file with the same code and debug information, which needs no survey.
   std::string Twin;
 };

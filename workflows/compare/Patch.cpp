@@ -37,6 +37,11 @@ public:
     return std::min({Tools[0].Major, Tools[1].Major, NewestClang});
   }
 
+  bool onlyPatchedAsserts() const {
+    return Tools[PatchedSide].HasAssertions &&
+           !Tools[BaselineSide].HasAssertions;
+  }
+
 private:
   Error addRealCode(RealCodeChoice Choice);
   Error addGenerated(const std::string &Folder);
@@ -101,6 +106,8 @@ void Preparation::addSmall(ArrayRef<std::string> Files) {
     S.IsSmall = true;
     // Two releases differ in opcodes and passes.
     S.IsOptional = Tools[0].Major != Tools[1].Major;
+    // Stock LLVM fails assertions on some of these.
+    S.MayTripAssertion = onlyPatchedAsserts();
   }
 }
 
@@ -179,6 +186,12 @@ Expected<Report> comparePatch(const PatchOptions &Options) {
                        "--clang=clang-" + utostr(Ready.oldestRelease()));
   outs() << "Comparing " << printable(How.Programs[BaselineSide]) << " with "
          << printable(How.Programs[PatchedSide]) << '\n';
+  if (Ready.onlyPatchedAsserts() &&
+      (Options.Inputs.empty() || Options.Generated))
+    outs() << "Only the patched LLVM has assertions, so a crash on the corpus "
+              "or on a generated "
+              "function is left out. Against a baseline with assertions, it "
+              "counts.\n";
   SidesResult Result = runBothSides(Ready.Chosen, How);
   for (auto [Run, Name] : zip(Result.Runs, SideReports))
     if (Error E = writeReport(Run, Options.Out + Name))

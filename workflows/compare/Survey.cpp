@@ -72,6 +72,7 @@ std::map<std::string, FileSurvey> readSurvey(StringRef Text,
     if (F.isError()) {
       Files[F.File].Code[functionOption(F.Function)].insert(F.Fingerprint);
       Files[F.File].IsFit &= F.Pass != reports::InputPass;
+      Files[F.File].Crashed |= F.Is == reports::Kind::Crash;
     }
   for (const reports::Problem &P : Run.Problems)
     Files[P.File].IsFit = false;

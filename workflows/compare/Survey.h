@@ -17,6 +17,7 @@ struct FileSurvey {
   reports::CodeCost Cost;
   /// Whether all of it could be read and run, and is valid.
   bool IsFit = true;
+  bool Crashed = false;
 };
 
 /// By file. \p Text is what a survey wrote, and \p Run is its report.

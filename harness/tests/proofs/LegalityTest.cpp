@@ -232,12 +232,12 @@ TEST(Legality, HowASymbolIsAddressed) {
 }
 
 TEST(Legality, SpillSlots) {
-  Unedited Narrow(Thumb2,
-                  "t2STRHi12 $r0, $r1, 0, 14, $noreg; tBX_RET 14, $noreg",
+  Unedited Narrow({.Triple = "thumbv6m-none-eabi"},
+                  "tSTRHi $r0, $r1, 0, 14, $noreg; tBX_RET 14, $noreg",
                   TwoSlots);
   std::pair<StringRef, StringRef> Spill = {
-      "t2STRH", "tSTRspi $r0, %stack.1, 0, 14, $noreg; $r0 = tLDRspi %stack.1, "
-                "0, 14, $noreg; t2STRH"};
+      "tSTRH", "tSTRspi $r0, %stack.1, 0, 14, $noreg; $r0 = tLDRspi %stack.1, "
+               "0, 14, $noreg; tSTRH"};
   EXPECT_EQ(Narrow({Spill}), "proved");
   EXPECT_EQ(Narrow({Spill, {"size: 4", "size: 2"}}),
             "error: spill-slot-overrun");

@@ -305,8 +305,14 @@ TEST(Pairs, AnInstructionSettlesUndefinedBitsOnce) {
   Original Twice(X86, "%0:gr32 = IMPLICIT_DEF; %1:gr32 = SUB32rr %0, %0, "
                       "implicit-def dead $eflags;"
                       "$eax = COPY %1; RET 0, $eax");
-  EXPECT_EQ(Twice({{"%0, %0", "undef %0, undef %0"}}), "proved");
-  EXPECT_NE(Twice({{"%0, %0", "undef %0, undef %2:gr32"}}), "proved");
+  // Two-address lowering will rename the tied one.
+  EXPECT_EQ(Twice({{"%0, %0", "undef %0, undef %0"}}),
+            "unknown: undefined-read-twice");
+
+  Original Untied(AArch64, "%0:gpr32 = IMPLICIT_DEF; %1:gpr32 = SUBWrr %0, %0;"
+                           "$w0 = COPY %1; RET_ReallyLR implicit $w0");
+  EXPECT_EQ(Untied({{"%0, %0", "undef %0, undef %0"}}), "proved");
+  EXPECT_NE(Untied({{"%0, %0", "undef %0, undef %2:gpr32"}}), "proved");
 }
 
 TEST(Pairs, UndefinedOnOnePathOnly) {
