@@ -8,6 +8,8 @@ namespace regproof::workflows {
 /// process and for reading its files.
 constexpr size_t SmallFilesPerErrand = 50;
 constexpr double CompileSecondsPerErrand = 2;
+/// Every so many turns of the surveys go to unchanged functions.
+constexpr unsigned SurveysPerSample = 8;
 
 Agenda::Agenda(ArrayRef<ComparedFile> Files) {
   std::vector<Errand> OfSmall, OfLarge;
@@ -28,13 +30,16 @@ Agenda::Agenda(ArrayRef<ComparedFile> Files) {
 }
 
 std::optional<Errand> Agenda::next() {
-  for (std::deque<Errand> &Queue : Waiting)
-    if (!Queue.empty()) {
-      Errand First = std::move(Queue.front());
-      Queue.pop_front();
-      return First;
-    }
-  return std::nullopt;
+  auto *Queue = find_if(Waiting, [](auto &Q) { return !Q.empty(); });
+  if (Queue == std::end(Waiting))
+    return std::nullopt;
+  // A fault in an analysis that no pass has acted on changes nothing.
+  if (Queue == &Waiting[Errand::Survey] &&
+      !Waiting[Errand::Unchanged].empty() && ++Surveys % SurveysPerSample == 0)
+    Queue = &Waiting[Errand::Unchanged];
+  Errand First = std::move(Queue->front());
+  Queue->pop_front();
+  return First;
 }
 
 size_t Agenda::size() const {
@@ -88,7 +93,10 @@ void Agenda::planFile(const ComparedFile &S, FileSurvey &Old, FileSurvey &New,
                         std::max(New.Cost.Seconds, CompileSecondsPerErrand);
   for (bool IsChanged : {false, true})
     for (ArrayRef Left = ByChange[IsChanged]; !Left.empty();) {
-      ArrayRef Some = Left.take_front(Most);
+      // A wrong function costs seconds, and its author waits for the first.
+      size_t Planned = ByChange[IsChanged].size() - Left.size();
+      ArrayRef Some =
+          Left.take_front(IsChanged ? std::min(Most, 4 + Planned) : Most);
       Left = Left.drop_front(Some.size());
       auto PlanOn = [&](std::vector<std::string> Words, Errand::Purpose For) {
         append_range(Words, Some);

@@ -1,5 +1,6 @@
 // The order in which a comparison spends its time: first on the functions whose
-// code is known to differ, then on finding more of them, and last on the rest.
+// code is known to differ, then on finding more of them, and last on the rest,
+// of which it takes a sample on the way.
 
 #ifndef REGPROOF_WORKFLOWS_COMPARE_AGENDA_H
 #define REGPROOF_WORKFLOWS_COMPARE_AGENDA_H
@@ -66,6 +67,7 @@ private:
   uint64_t &unreached(const Errand &E);
 
   std::deque<Errand> Waiting[Errand::UnchangedTwin + 1];
+  unsigned Surveys = 0;
   reports::PatchFigures Figures;
 };
 

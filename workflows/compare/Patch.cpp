@@ -9,7 +9,7 @@
 #include "workflows/Build.h"
 #include "workflows/code/Database.h"
 #include "workflows/compare/BothSides.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace regproof::reports;
@@ -86,10 +86,9 @@ Error Preparation::addRealCode(RealCodeChoice Choice) {
   std::vector<std::string> Files;
   if (Error E = Options.Own.realCode(Choice, oldestRelease()).moveInto(Files))
     return E;
-  // By program, so that a short run sees every target.
-  sort(Files, [](StringRef A, StringRef B) {
-    return std::pair(sys::path::filename(A), A) >
-           std::pair(sys::path::filename(B), B);
+  // Mixed, so that a short run sees every program, level and target.
+  std::ranges::sort(Files, {}, [&](StringRef File) {
+    return xxh3_64bits(File.drop_front(Options.Own.Cache.size()));
   });
   for (StringRef File : Files)
     if (!File.ends_with(".g.bc")) {
@@ -126,7 +125,7 @@ Error Preparation::addGenerated(const std::string &Folder) {
   if (!Unlisted.Problems.empty())
     return createFileError(
         Folder, createStringError(Unlisted.Problems.front().Message));
-  // By number, for the same reason.
+  // By number, so that a short run sees every target.
   sort(Files, [](StringRef A, StringRef B) {
     return std::pair(A.rsplit('-').second, A) <
            std::pair(B.rsplit('-').second, B);

@@ -12,7 +12,7 @@ namespace regproof::workflows {
 llvm::Error surveyInto(const std::string &Path, harness::CheckOptions &Options);
 
 struct FileSurvey {
-  /// Hashes of each function's code, by the option that picks the function.
+  /// Hashes of each function's states, by the option that picks the function.
   std::map<std::string, std::set<std::string>> Code;
   reports::CodeCost Cost;
   /// Whether all of it could be read and run, and is valid.
