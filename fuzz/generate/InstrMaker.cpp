@@ -224,10 +224,16 @@ void InstrMaker::addReserved() {
   RegClass RC =
       Sample.getMF()->getRegInfo().getRegClass(Sample.getOperand(0).getReg());
   Register R = Sample.getOperand(1).getReg();
-  if (!MRI.isConstantPhysReg(R) && Dice.percent(25))
-    addCopy(physicalOperand(R, /*IsDef=*/true), use(input(RC)));
-  else
-    addCopy(def(output(RC)), physicalOperand(R, /*IsDef=*/false));
+  if (MRI.isConstantPhysReg(R) || Dice.percent(60))
+    return addCopy(def(output(RC)), physicalOperand(R, /*IsDef=*/false));
+  MachineOperand From = use(input(RC));
+  // Its old value may outlive the write.
+  Register Old = Dice.percent(50) ? fresh(RC).Reg : Register();
+  if (Old)
+    addCopy(def({Old}), physicalOperand(R, /*IsDef=*/false));
+  addCopy(physicalOperand(R, /*IsDef=*/true), From);
+  if (Old)
+    addStores(Old);
 }
 
 /// SUBREG_TO_REG may rely only on what a real instruction has just zeroed.
@@ -282,6 +288,10 @@ void InstrMaker::addAny() {
     addDebugValue();
   else if (may(triage::trait::SubRegister, 4))
     addZeroExtension();
+  else if (may(triage::trait::Tuple, 4) &&
+           Allowed[triage::trait::SubRegister] &&
+           Allowed[triage::trait::PartialDef])
+    addTwin();
   else if (Dice.percent(12))
     addComputation(RC, Catalog::Plain);
   else if (Dice.percent(25))

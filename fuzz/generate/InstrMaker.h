@@ -42,6 +42,9 @@ public:
   void addComparingBranch(llvm::MachineBasicBlock &To);
   void addCall();
   void addReturn();
+  /// A value that goes round a loop, and is copied at each end of it.
+  void addCarried(llvm::MachineBasicBlock &Header,
+                  llvm::MachineBasicBlock &Latch);
   /// Points \p MO, and what is tied to it, at another value that fits.
   void rewire(llvm::MachineOperand &MO);
 
@@ -77,6 +80,7 @@ private:
   /// Copies a few values to physical registers. \returns reads of those.
   llvm::SmallVector<llvm::MachineOperand> addHandOver();
   void addReserved();
+  void addTwin();
   void addZeroExtension();
   void addDebugValue();
 

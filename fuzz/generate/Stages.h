@@ -17,6 +17,10 @@ void convertToSSA(const Catalog &Known, llvm::MachineFunction &MF);
 /// split and spill even a small function.
 void addPressure(const Catalog &Known, llvm::MachineFunction &MF, Random &Dice);
 
+/// Puts a block on each edge of a branch, and gives the two the same first and
+/// last instructions. It leaves liveness to be repaired.
+void addLikeArms(llvm::MachineFunction &MF, Random &Dice);
+
 /// Physical registers, chosen from a few so that they are reused a lot, with
 /// live-in lists and flags. Some instructions are predicated or bundled.
 void assignRegisters(const Catalog &Known, llvm::MachineFunction &MF,

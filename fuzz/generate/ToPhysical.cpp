@@ -54,6 +54,15 @@ static bool readsPartOfDef(const MachineInstr &Reader,
   });
 }
 
+/// finalizeBundle may call a result dead that takes the place of a killed one.
+static bool overwritesDef(const MachineInstr &Later, const MachineInstr &Writer,
+                          const TargetRegisterInfo &TRI) {
+  return any_of(Later.all_defs(), [&](const MachineOperand &Def) {
+    return Def.getReg() && Writer.modifiesRegister(Def.getReg(), &TRI) &&
+           Later.readsRegister(Def.getReg(), &TRI);
+  });
+}
+
 void assignRegisters(const Catalog &Known, MachineFunction &MF, Random &Dice) {
   triage::Traits Allowed = randomTraits(Dice);
   substitute(Known, MF, Dice);
@@ -67,6 +76,8 @@ void assignRegisters(const Catalog &Known, MachineFunction &MF, Random &Dice) {
                none_of(MI.all_defs(),
                        std::mem_fn(&MachineOperand::isEarlyClobber)))
         predicate(Known, MI, Dice);
+  if (Dice.percent(60))
+    addLikeArms(MF, Dice);
   triage::recomputePhysRegs(MF);
 
   if (!Known.IsExotic || !Allowed[triage::trait::Bundle])
@@ -75,7 +86,8 @@ void assignRegisters(const Catalog &Known, MachineFunction &MF, Random &Dice) {
     for (MachineInstr &MI : MBB.instrs())
       if (MachineInstr *Next = MI.getNextNode();
           Next && isPlain(MI) && isPlain(*Next) &&
-          !readsPartOfDef(*Next, MI, Known.TRI) && Dice.percent(15))
+          !readsPartOfDef(*Next, MI, Known.TRI) &&
+          !overwritesDef(*Next, MI, Known.TRI) && Dice.percent(15))
         finalizeBundle(MBB, MI.getIterator(), std::next(Next->getIterator()));
 }
 

@@ -52,6 +52,24 @@ TEST_P(Generated, IsValidAtEachStageAndHasEachTrait) {
     EXPECT_TRUE(Seen[Id] || !Possible[Id]) << triage::traitName(Id).str();
 }
 
+TEST_P(Generated, GivesBranchFoldingTailsToMerge) {
+  unsigned Shrunk = 0;
+  for (unsigned Seed = 0; Seed != 60; ++Seed) {
+    SmallVector<size_t, 2> Sizes;
+    Runner Folding(*Box, [&](MachineFunction &MF, const harness::Checkpoint &) {
+      size_t &Count = Sizes.emplace_back();
+      for (const MachineBasicBlock &MBB : MF)
+        Count += count_if(MBB, [](auto &MI) {
+          return !MI.isTransient() && !MI.isTerminator();
+        });
+    });
+    Folding.run(makePlan(Known, Maker.generate(Seed), {Aim::Late})->Body,
+                {{"branch-folder"}});
+    Shrunk += Sizes.back() < Sizes.front();
+  }
+  EXPECT_GT(Shrunk, 5U);
+}
+
 TEST_P(Generated, StaysValidUnderMutationAndCrossover) {
   std::string Body = Maker.generate(0);
   unsigned Changes = 0;
