@@ -190,12 +190,17 @@ Register InstrMaker::addDefined(RegClass RC) {
   return R;
 }
 
-SmallVector<MachineOperand> InstrMaker::addHandOver() {
+SmallVector<MachineOperand> InstrMaker::addHandOver(bool Returns) {
   SmallVector<MachineOperand> Reads;
   for (unsigned Count = Dice.below(3); Count; --Count)
     if (RegClass RC = anyClass(); Known.isTyped(RC)) {
       MachineOperand From = use(input(RC));
       Register To = physical(RC);
+      // An epilogue would restore a callee-saved register over the result.
+      for (const MCPhysReg *Saved = MRI.getCalleeSavedRegs(); Returns && *Saved;
+           ++Saved)
+        if (Known.TRI.regsOverlap(To, *Saved))
+          To = Known.registers(RC).front();
       addCopy(physicalOperand(To, /*IsDef=*/true), From);
       Reads.push_back(
           physicalOperand(To, /*IsDef=*/false, /*IsImplicit=*/true));
@@ -204,7 +209,7 @@ SmallVector<MachineOperand> InstrMaker::addHandOver() {
 }
 
 void InstrMaker::addCall() {
-  SmallVector<MachineOperand> Arguments = addHandOver();
+  SmallVector<MachineOperand> Arguments = addHandOver(/*Returns=*/false);
   MachineInstrBuilder Call(MF, &clone(*Known.Call));
   Call.add(Arguments);
   if (RegClass RC = anyClass(); Known.isTyped(RC) && Dice.percent(50)) {
@@ -215,7 +220,7 @@ void InstrMaker::addCall() {
 }
 
 void InstrMaker::addReturn() {
-  SmallVector<MachineOperand> Results = addHandOver();
+  SmallVector<MachineOperand> Results = addHandOver(/*Returns=*/true);
   MachineInstrBuilder(MF, &clone(*Known.Return)).add(Results);
 }
 

@@ -78,7 +78,7 @@ private:
   void addAccess(const MemorySample &Sample, const llvm::MachineOperand &Data);
   void addMemory(bool IsLoad);
   /// Copies a few values to physical registers. \returns reads of those.
-  llvm::SmallVector<llvm::MachineOperand> addHandOver();
+  llvm::SmallVector<llvm::MachineOperand> addHandOver(bool Returns);
   void addReserved();
   void addTwin();
   void addZeroExtension();

@@ -1,5 +1,6 @@
 // Code that must stay together, first, or single, on any target.
 
+#include "compat/Assembly.h"
 #include "prover/legal/Checks.h"
 #include "targets/generic/Checks.h"
 #include "llvm/ADT/DenseSet.h"
@@ -7,7 +8,6 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
-#include "llvm/MC/MCAsmInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -134,10 +134,10 @@ void inspectSequences(Inspection &In) {
   SmallDenseSet<hash_code> Labels;
   // With CFI, the directives say all, and the model has those.
   bool ShapesTables = In.MF.getFrameInfo().isCalleeSavedInfoValid() &&
-                      In.MF.getTarget().getMCAsmInfo()->usesWindowsCFI();
+                      compat::asmInfo(In.MF.getTarget()).usesWindowsCFI();
   bool UnwindsByPrologue =
       In.MF.getFunction().needsUnwindTableEntry() &&
-      In.MF.getTarget().getMCAsmInfo()->getExceptionHandlingType() ==
+      compat::asmInfo(In.MF.getTarget()).getExceptionHandlingType() ==
           ExceptionHandling::ARM;
   df_iterator_default_set<const MachineBasicBlock *> Reached;
   if (!In.MF.empty())

@@ -1,5 +1,5 @@
 #include "prover/lower/UnwindRules.h"
-#include "llvm/MC/MCAsmInfo.h"
+#include "compat/Assembly.h"
 #include "llvm/MC/MCDwarf.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -113,7 +113,7 @@ void describeUnwinding(Context &C) {
   if (!F.needsUnwindTableEntry())
     return;
   ExceptionHandling Kind =
-      C.MF.getTarget().getMCAsmInfo()->getExceptionHandlingType();
+      compat::asmInfo(C.MF.getTarget()).getExceptionHandlingType();
   Stack.UnwindsByPrologue = Kind == ExceptionHandling::ARM;
   if (Stack.UnwindsByPrologue && !pushesAllThatItWrites(C))
     Stack.Refusal = "the unwind tables do not say where a register is saved";

@@ -1,5 +1,5 @@
 #include "targets/generic/Unwind.h"
-#include "llvm/MC/MCAsmInfo.h"
+#include "compat/Assembly.h"
 #include "llvm/MC/MCDwarf.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -62,7 +62,7 @@ static const MCCFIInstruction *directiveOf(const MachineInstr &MI) {
 UnwindTables::UnwindTables(const MachineFunction &MF)
     : MF(MF), Entries(MF.getNumBlockIDs()) {
   for (const MCCFIInstruction &CFI :
-       MF.getTarget().getMCAsmInfo()->getInitialFrameState())
+       compat::asmInfo(MF.getTarget()).getInitialFrameState())
     apply(CFI, Initial);
   if (MF.empty())
     return;
