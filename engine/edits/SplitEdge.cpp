@@ -29,12 +29,13 @@ MachineBasicBlock *splitEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
     for (const auto &In : To.liveins())
       New->addLiveIn(In);
 
-  // The target builds the branches anew, without their flags.
-  SmallVector<Register> Undefined;
+  // The target builds the branches anew, maybe without their flags. What one
+  // operand really reads must stay a read, though another has it as undefined.
+  SmallVector<std::pair<Register, unsigned>> Undefined, Read;
   for (const MachineInstr &MI : From.terminators())
     for (const MachineOperand &MO : MI.all_uses())
-      if (MO.isUndef())
-        Undefined.push_back(MO.getReg());
+      (MO.isUndef() ? Undefined : Read)
+          .emplace_back(MO.getReg(), MO.getSubReg());
 
   To.replacePhiUsesWith(&From, New);
   From.ReplaceUsesOfBlockWith(&To, New);
@@ -44,7 +45,8 @@ MachineBasicBlock *splitEdge(MachineBasicBlock &From, MachineBasicBlock &To) {
     From.updateTerminator(FellInto == &To ? New : FellInto);
   for (MachineInstr &MI : From.terminators())
     for (MachineOperand &MO : MI.all_uses())
-      if (is_contained(Undefined, MO.getReg()))
+      if (std::pair Part(MO.getReg(), MO.getSubReg());
+          is_contained(Undefined, Part) && !is_contained(Read, Part))
         MO.setIsUndef();
   return New;
 }

@@ -42,8 +42,11 @@ protected:
             << Box->print(*MF);
         Kinds.insert(Edit);
         // A generated function may overwrite its stack pointer, and then has no
-        // model once anything is spilled.
-        Steps += Result.Rule != "frame-moved";
+        // model once anything is spilled. One that reads the carry after an INC
+        // never has one.
+        Steps += Result.Rule != "frame-moved" &&
+                 !StringRef(Result.Message)
+                      .contains("a flag that an instruction keeps");
         Proved += Result.Verdict == ProofResult::Proved;
         Before = After;
       }
