@@ -136,6 +136,27 @@ static std::vector<RateChange> rateChanges(const Report &Earlier,
   return Changes;
 }
 
+void followRenaming(Report &Earlier, const Report &Now, const std::string &From,
+                    const std::string &To) {
+  if (!Now.totals().Proofs.contains(To))
+    return;
+  for (Totals &Sum : make_second_range(Earlier.Targets))
+    if (auto Rate = Sum.Proofs.extract(From)) {
+      Rate.key() = To;
+      Sum.Proofs.insert(std::move(Rate));
+    }
+  // A fingerprint holds the pass.
+  std::map<std::array<std::string, 3>, std::vector<Finding>> ByFunction;
+  for (const Finding &F : Earlier.Findings)
+    if (F.Pass == From)
+      ByFunction[{F.File, F.Function, F.Target}].emplace_back(F).Pass = To;
+  erase_if(Earlier.Findings, [&](const Finding &F) { return F.Pass == From; });
+  for (std::vector<Finding> &Renamed : make_second_range(ByFunction)) {
+    assignFingerprints(Renamed);
+    append_range(Earlier.Findings, Renamed);
+  }
+}
+
 size_t countNewErrors(const Report &Now, const Report &Earlier) {
   Unmatched Old(Earlier, Now);
   return count_if(Now.Findings, [&](const Finding &F) {

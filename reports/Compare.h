@@ -15,6 +15,11 @@ namespace regproof::reports {
 void compare(Report &Now, const Report &Earlier, bool EarlierExcuses,
              const KnownFaults &Known);
 
+/// If \p Now calls a pass \p To that \p Earlier calls \p From, gives it that
+/// name in the findings and rates of \p Earlier.
+void followRenaming(Report &Earlier, const Report &Now, const std::string &From,
+                    const std::string &To);
+
 /// How many errors of \p Now are not in \p Earlier.
 size_t countNewErrors(const Report &Now, const Report &Earlier);
 

@@ -20,8 +20,8 @@ struct KnownPass {
     /// LLVM adds it whatever -start-before and its kin say.
     IgnoresLimits = 8,
     /// It relies on what the model lacks: a promise such as `signext`, a stack
-    /// in
-    /// the lower half of memory, or iterations that overlap. So only a run can
+    /// in the lower half of memory, or iterations that overlap. So only a run
+    /// can
     /// refute it.
     Presumes = 16,
   };
@@ -38,8 +38,10 @@ struct KnownPass {
 /// In the order of the pipeline.
 inline constexpr KnownPass KnownPasses[] = {
     {"finalize-isel", 0, "expand-isel-pseudos"},
+    {"x86argumentstackrebase", 0, "x86-argument-stack-slot"},
     {"dead-mi-elimination", KnownPass::OnRegisters},
     {"peephole-opt", 0, "peephole-opts"},
+    {"aarch64-simdinstr-opt", 0, "aarch64-simd-instr-opt"},
     {"x86-optimize-leas", 0, "x86-optimize-LEAs"},
     {"x86-avoid-sfb", 0, "x86-avoid-SFB"},
     {"x86-slh", KnownPass::Presumes},
@@ -61,7 +63,8 @@ inline constexpr KnownPass KnownPasses[] = {
     {"regproof-coalescer", KnownPass::OnRegisters},
     {"rename-independent-subregs", KnownPass::OnRegisters | KnownPass::Watched},
     {"machine-scheduler", KnownPass::OnRegisters | KnownPass::Watched},
-    {"aarch64-post-coalescer-pass", KnownPass::Watched},
+    {"aarch64-post-coalescer-pass", KnownPass::Watched,
+     "aarch64-post-coalescer"},
     {"greedy", KnownPass::OnRegisters | KnownPass::Watched},
     {"regallocbasic", KnownPass::OnRegisters | KnownPass::Watched},
     {"regallocfast", KnownPass::OnRegisters | KnownPass::Watched},

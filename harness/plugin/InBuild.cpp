@@ -57,7 +57,7 @@ public:
       : ReportFolder(std::move(ReportFolder)) {
     for (const KnownPass &Pass : KnownPasses)
       if (Pass.Traits & KnownPass::Watched)
-        Options.OnlyPasses.push_back(Pass.Name.str());
+        Options.OnlyPasses.push_back(localPassName(Pass.Name));
     // What the first leaves is taken as given.
     Options.OnlyPasses.erase(Options.OnlyPasses.begin());
     // A compiler has no business running the code that it compiles.
@@ -150,12 +150,13 @@ template <size_t Index> static void insertProbe(TargetPassConfig &Config) {
     return;
   static char ID;
   static const std::string Name = "regproof-probe-" + utostr(Index);
+  static const std::string Watched = localPassName(KnownPasses[Index].Name);
   static const PassInfo Info(
-      Name, Name, &ID, [] { return createProbe(KnownPasses[Index].Name); },
+      Name, Name, &ID, [] { return createProbe(Watched); },
       /*isCFGOnly=*/false, /*is_analysis=*/false);
   [[maybe_unused]] static const bool IsRegistered =
       (PassRegistry::getPassRegistry()->registerPass(Info), true);
-  if (const PassInfo *Target = Pass::lookupPassInfo(KnownPasses[Index].Name))
+  if (const PassInfo *Target = Pass::lookupPassInfo(Watched))
     Config.insertPass(Target->getTypeInfo(), &ID);
 }
 

@@ -54,6 +54,22 @@ TEST(Compare, ExcusesOnlyTheSameFault) {
   EXPECT_FALSE(baselineExcuses(Old, runWith({"old/a", "b"}, {fault("b")})));
 }
 
+TEST(Compare, FollowsARenamedPass) {
+  Report Earlier = runWith(1, {.Proved = 1}), Now;
+  Earlier.Findings = {fault("a")};
+  Now.Targets["arm"] = {1, {{"eager", {.Unknown = 1}}}};
+  Now.Findings = {fault("a")};
+  Now.Findings[0].Pass = "eager";
+  assignFingerprints(Now.Findings);
+
+  followRenaming(Earlier, Now, "greedy", "lazy");
+  EXPECT_EQ(countNewErrors(Now, Earlier), 1u);
+  followRenaming(Earlier, Now, "greedy", "eager");
+  EXPECT_EQ(countNewErrors(Now, Earlier), 0u);
+  compare(Now, Earlier, true, {});
+  EXPECT_EQ(Now.Compared->Rates.size(), 1u);
+}
+
 TEST(Compare, AListedFaultExcusesOnlyItself) {
   Report Now = runWith(
       {"a", "b"}, {fault("a"), fault("b", "other"), fault("b", "code", "ADD")});

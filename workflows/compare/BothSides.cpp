@@ -1,4 +1,5 @@
 #include "workflows/compare/BothSides.h"
+#include "harness/passes/Table.h"
 #include "host/Scratch.h"
 #include "reports/Compare.h"
 #include "reports/Formats.h"
@@ -102,6 +103,15 @@ Expected<Report> SidesRun::runSides(const RunningErrand &E,
   return Report();
 }
 
+/// Two releases may have different names for one pass.
+static void unifyPassNames(Report &Baseline, const Report &Patched) {
+  for (const harness::KnownPass &Pass : harness::KnownPasses)
+    if (std::string One(Pass.Name), Other(Pass.OtherName); !Other.empty()) {
+      followRenaming(Baseline, Patched, One, Other);
+      followRenaming(Baseline, Patched, Other, One);
+    }
+}
+
 Error SidesRun::collect(const RunningErrand &E) {
   Report Runs[2];
   for (CompareSide S : {BaselineSide, PatchedSide})
@@ -120,6 +130,7 @@ Error SidesRun::collect(const RunningErrand &E) {
       Run = {.Problems = std::move(Run.Problems)};
     }
   } else {
+    unifyPassNames(Runs[BaselineSide], Runs[PatchedSide]);
     Plan.checked(E.Is);
   }
   for (CompareSide S : {BaselineSide, PatchedSide})

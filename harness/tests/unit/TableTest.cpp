@@ -22,10 +22,6 @@ TEST_F(PassTable, NamesPassesOfThisLLVM) {
     if (!Pass.OtherName.empty()) {
       EXPECT_EQ(localPassName(Pass.OtherName), Local);
     }
-    // The plugin goes by the first name alone.
-    if (Pass.Traits & KnownPass::Watched) {
-      EXPECT_EQ(Local, Pass.Name.str());
-    }
   }
 }
 
