@@ -117,7 +117,7 @@ Agenda::surveyed(const Errand &E, std::map<std::string, FileSurvey> Baseline,
   for (const ComparedFile *S : E.Files) {
     Figures.FilesUnreached -= 1 + !S->Twin.empty();
     FileSurvey &Old = Baseline[S->File], &New = Patched[S->File];
-    if ((S->IsOptional && !(Old.IsFit && New.IsFit)) ||
+    if ((S->IsOptional && !Old.IsFit) || (S->MayNotFitPatched && !New.IsFit) ||
         (S->MayTripAssertion && New.Crashed)) {
       LeftOut.insert(S->File);
       continue;

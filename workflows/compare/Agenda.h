@@ -20,8 +20,11 @@ struct ComparedFile {
   bool IsSmall = false;
   /// Whether what it costs to compile is counted.
   bool IsRealCode = false;
-  /// Whether it is dropped if one side cannot run it.
+  /// Whether it is dropped if the baseline cannot run it. Nobody asked for such
+  /// a file, and it says nothing of the patch.
   bool IsOptional = false;
+  /// Whether it is also dropped if the patched side cannot.
+  bool MayNotFitPatched = false;
   /// Whether it is dropped if the patched side crashes on it.
   bool MayTripAssertion = false;
   /// A file with the same code and debug information, which needs no survey.

@@ -102,9 +102,9 @@ Error Preparation::addRealCode(RealCodeChoice Choice) {
 void Preparation::addSmall(ArrayRef<std::string> Files) {
   for (const std::string &File : Files) {
     ComparedFile &S = Chosen.emplace_back(comparedFile(File));
-    S.IsSmall = true;
+    S.IsSmall = S.IsOptional = true;
     // Two releases differ in opcodes and passes.
-    S.IsOptional = Tools[0].Major != Tools[1].Major;
+    S.MayNotFitPatched = Tools[0].Major != Tools[1].Major;
     // Stock LLVM fails assertions on some of these.
     S.MayTripAssertion = onlyPatchedAsserts();
   }
