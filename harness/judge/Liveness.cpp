@@ -38,6 +38,10 @@ void LivenessJudge::judge(const Checkpoint &At, bool Changed) {
                                           State.fails(Health::Analyses));
   if (Changed && !StaysBroken)
     verify(At);
+  if (State.isBroken())
+    Surviving.forget();
+  else
+    Surviving.remember(Versions.function(), At);
 }
 
 void LivenessJudge::judgeTracking() {
@@ -62,6 +66,7 @@ void LivenessJudge::judgeText(const Checkpoint &At) {
   }
   judgeVirtRegs(Truth, Faults);
   judgePhysRegs(Truth.code(), Faults);
+  Surviving.judge(Versions.current().Captured, At.Pass, Faults);
   Undefined.update(Versions.current().Captured, Truth);
   if (At.Pass.empty())
     State.record(Health::Webs, !judgeWebs(Truth, Faults));

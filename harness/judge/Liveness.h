@@ -7,6 +7,7 @@
 #ifndef REGPROOF_HARNESS_JUDGE_LIVENESS_H
 #define REGPROOF_HARNESS_JUDGE_LIVENESS_H
 
+#include "harness/capture/SurvivingLanes.h"
 #include "harness/capture/UndefinedLanes.h"
 #include "harness/judge/Illustrator.h"
 #include "harness/judge/Options.h"
@@ -87,6 +88,7 @@ private:
   Health Given, State;
   oracle::FaultList Faults;
   UndefinedLanes Undefined;
+  SurvivingLanes Surviving;
 };
 
 } // namespace regproof::harness

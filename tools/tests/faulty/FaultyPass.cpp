@@ -13,6 +13,7 @@
 #include <thread>
 
 using namespace llvm;
+using namespace regproof;
 
 namespace {
 
@@ -25,6 +26,7 @@ enum class Misdeed {
   Kill,
   Swap,
   Erase,
+  Rewrite,
   Forget
 };
 
@@ -40,6 +42,8 @@ cl::opt<Misdeed> Chosen(
         clEnumValN(Misdeed::Kill, "kill", "Mark every read as the last"),
         clEnumValN(Misdeed::Swap, "swap", "Commute what does not commute"),
         clEnumValN(Misdeed::Erase, "erase", "Erase a def that is read"),
+        clEnumValN(Misdeed::Rewrite, "rewrite",
+                   "Apply the assignment, and kill what is partly overwritten"),
         clEnumValN(Misdeed::Forget, "forget",
                    "Keep the analyses, without the blocks that registers pass "
                    "through")));
@@ -75,6 +79,17 @@ void corrupt(MachineInstr &MI, MachineRegisterInfo &MRI) {
   }
 }
 
+/// Adds no live-ins, and so is for functions of one block.
+void rewrite(MachineInstr &MI, const VirtRegMap &Assignment) {
+  for (MachineOperand &MO : MI.all_uses())
+    if (MO.getReg().isVirtual())
+      MO.setIsKill(MI.definesRegister(MO.getReg(), nullptr));
+  for (MachineOperand &MO : MI.operands())
+    if (MO.isReg() && MO.getReg().isVirtual())
+      MO.substPhysReg(Assignment.getPhys(MO.getReg()),
+                      Assignment.getTargetRegInfo());
+}
+
 struct FaultyPass : MachineFunctionPass {
   static inline char ID;
   FaultyPass() : MachineFunctionPass(ID) {}
@@ -85,6 +100,8 @@ struct FaultyPass : MachineFunctionPass {
 
   void getAnalysisUsage(AnalysisUsage &AU) const override {
     MachineFunctionPass::getAnalysisUsage(AU);
+    if (Chosen == Misdeed::Rewrite)
+      AU.addRequired<compat::VirtRegMapPass>();
     if (Chosen != Misdeed::Forget)
       return;
     AU.addUsedIfAvailable<LiveIntervalsWrapperPass>();
@@ -122,7 +139,10 @@ struct FaultyPass : MachineFunctionPass {
         forget(MF, Register::index2VirtReg(Index));
     for (MachineBasicBlock &MBB : MF)
       for (MachineInstr &MI : make_early_inc_range(MBB))
-        corrupt(MI, MF.getRegInfo());
+        if (Chosen == Misdeed::Rewrite)
+          rewrite(MI, compat::resultOf(getAnalysis<compat::VirtRegMapPass>()));
+        else
+          corrupt(MI, MF.getRegInfo());
     // The harness must notice the change without being told.
     return false;
   }
@@ -130,8 +150,8 @@ struct FaultyPass : MachineFunctionPass {
 
 RegisterPass<FaultyPass> Registration("faulty", "A deliberately faulty pass");
 
-regproof::compat::PipelineHook Insertion([](TargetMachine &, PassManagerBase &,
-                                            TargetPassConfig *Config) {
+compat::PipelineHook Insertion([](TargetMachine &, PassManagerBase &,
+                                  TargetPassConfig *Config) {
   Config->insertPass(&FinalizeISelID, &FaultyPass::ID);
 });
 
