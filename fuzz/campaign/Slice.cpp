@@ -31,6 +31,9 @@ static std::string runBinary(const CampaignOptions &Options, Aim At,
   append_range(Words, ForLibFuzzer);
   Words.emplace_back("-ignore_remaining_args=1");
   Words.push_back("--target=" + Options.Out.Target);
+  // libFuzzer may take half as long again to notice a timeout.
+  Words.push_back("--stuck=" + utostr(2 * Patience + 2));
+  Words.push_back("--artifacts=" + Work.path().str());
   append_range(Words, Options.Causes.Base.Spelled);
   append_range(Words, Ours);
   if (Options.EngineOnly)

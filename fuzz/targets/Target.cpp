@@ -5,6 +5,7 @@
 #include "fuzz/campaign/Stopwatch.h"
 #include "fuzz/causes/Folder.h"
 #include "fuzz/trial/Fuzzer.h"
+#include "fuzz/trial/Watchdog.h"
 #include "harness/input/Machine.h"
 #include "harness/pipeline/Plugins.h"
 #include "host/Scratch.h"
@@ -35,6 +36,10 @@ static cl::opt<std::string>
 static cl::opt<double> Seconds("seconds", cl::desc("Stop after this long"));
 static cl::opt<unsigned> Cases("cases",
                                cl::desc("Stop after this many new cases"));
+static cl::opt<unsigned>
+    Stuck("stuck", cl::desc("Give up on a case after this many seconds"));
+static cl::opt<std::string>
+    Artifacts("artifacts", cl::desc("Save that case in this folder"));
 
 [[gnu::used, gnu::section("__libfuzzer_extra_counters")]]
 static uint8_t Counters[1 << 12];
@@ -108,6 +113,8 @@ extern "C" int LLVMFuzzerInitialize(int *Count, char ***Words) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  if (Stuck)
+    fuzz::expectProgress(text(Data, Size), Artifacts, Stuck);
   // libFuzzer starts with an empty input and a bare newline.
   if (Size < 2) {
     Counters[0] = 1;
