@@ -143,8 +143,27 @@ MachineInstr *isolate(MachineFunction &MF, const MachineInstr &MI) {
   return Copy;
 }
 
+/// Each read of an undefined register may find another value, also behind
+/// copies.
+static void markReadsUndefined(const MachineInstr &MI,
+                               MachineRegisterInfo &MRI) {
+  if (!MI.isImplicitDef() && !(MI.isCopy() && MI.getOperand(1).isUndef()))
+    return;
+  const MachineOperand &Def = MI.getOperand(0);
+  if (!Def.getReg().isVirtual() || !MRI.hasOneDef(Def.getReg()))
+    return;
+  for (MachineOperand &Read : MRI.use_nodbg_operands(Def.getReg()))
+    if (!Read.isUndef() && !Read.getParent()->isBundled()) {
+      Read.setIsUndef();
+      markReadsUndefined(*Read.getParent(), MRI);
+    }
+}
+
 void loadUndefinedValues(MachineFunction &MF) {
   MachineRegisterInfo &MRI = MF.getRegInfo();
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB)
+      markReadsUndefined(MI, MRI);
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
   auto CanLoad = [&](const MachineOperand &MO) {
     return MO.isReg() && MO.getReg().isVirtual() &&

@@ -189,15 +189,18 @@ void Surveyor::noteProbe(const MachineInstr &MI, unsigned Index) {
 /// It may say too much: a run that spoils a live value only finds less.
 void Surveyor::addSpoilings(MachineInstr &MI) {
   ByteSet Unread, Noted, Written, Read;
+  bool EmitsNothing =
+      MI.isMetaInstruction() || (MI.isCopy() && MI.getOperand(1).isUndef());
   for (const MachineOperand &MO : MI.operands()) {
     if (!MO.isReg() || !MO.getReg() || MF.getRegInfo().isReserved(MO.getReg()))
       continue;
     ByteSet Bytes = Where.bytesOf(MO.getReg());
     if (MO.isUse())
       (MO.isUndef() ? Unread : Read) |= Bytes;
-    else if (MI.isMetaInstruction() ||
-             (MO.isImplicit() && !MI.isCall() &&
-              !is_contained(MI.getDesc().implicit_defs(), MO.getReg().id())))
+    else if (EmitsNothing)
+      Noted |= Bytes | Where.boxOf(MO.getReg());
+    else if (MO.isImplicit() && !MI.isCall() &&
+             !is_contained(MI.getDesc().implicit_defs(), MO.getReg().id()))
       Noted |= Bytes;
     else
       Written |= Bytes;
@@ -206,7 +209,7 @@ void Surveyor::addSpoilings(MachineInstr &MI) {
   MachineBasicBlock &MBB = *MI.getParent();
   if (ByteSet Bytes = (Unread | Noted) & ~Read; Bytes.any())
     addStop(MBB, MI, {.Is = CodeMark::Undefined, .Clobbers = Bytes});
-  if (Noted.any() && !MI.isMetaInstruction())
+  if (Noted.any() && !EmitsNothing)
     addStop(MBB, std::next(MachineBasicBlock::iterator(MI)),
             {.Is = CodeMark::Cleared, .Clobbers = Noted});
 }
