@@ -11,6 +11,7 @@
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/RegAllocRegistry.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
@@ -55,10 +56,39 @@ static StringRef nameOf(const Pass &P) {
   return Info ? Info->getPassArgument() : "";
 }
 
+/// Whether \p MF reads the stack pointer, other than to pass arguments, while
+/// its frame is still ours to lay out. The two sides' frames may differ in
+/// size.
+static bool dependsOnFrameSize(const MachineFunction &MF) {
+  const TargetSubtargetInfo &Subtarget = MF.getSubtarget();
+  Register Pointer =
+      Subtarget.getTargetLowering()->getStackPointerRegisterToSaveRestore();
+  const TargetInstrInfo &TII = *Subtarget.getInstrInfo();
+  if (MF.getFrameInfo().isCalleeSavedInfoValid())
+    return false;
+  auto IsPointer = [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.isUse() && MO.getReg() &&
+           Subtarget.getRegisterInfo()->regsOverlap(MO.getReg(), Pointer);
+  };
+  for (const MachineBasicBlock &MBB : MF) {
+    bool InCall = MBB.getCallFrameSize();
+    for (const MachineInstr &MI : MBB.instrs())
+      if (TII.isFrameInstr(MI))
+        InCall = TII.isFrameSetup(MI);
+      else if (!InCall && !MI.isDebugInstr() &&
+               any_of(MI.explicit_operands(), IsPointer))
+        return true;
+  }
+  return false;
+}
+
 /// The names of the opcodes in \p MF.
 static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
                                        const targets::RunDriver &Driver) {
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  if (dependsOnFrameSize(MF))
+    return createStringError("it reads the stack pointer, whose value depends "
+                             "on a frame that is not laid out yet");
   StringSet<> Names;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs()) {
