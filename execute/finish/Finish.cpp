@@ -241,6 +241,10 @@ Error finish(MachineFunction &MF, const oracle::Capture &C,
   Surveyor Marks(MF, C, Result);
   makePlain(MF, Assignment);
   Result.Outside.Needs = partNeededBy(MF);
+  // The passes that would have said so are left out, and later ones assert it.
+  using Property = MachineFunctionProperties::Property;
+  if (Result.Outside.Needs >= BackendPart::Framing)
+    MF.getProperties().set(Property::NoVRegs).set(Property::NoPHIs);
   if (Only) {
     const MachineInstr *Copy = isolate(MF, *C.Instrs[Only.Parent]);
     if (!Copy)
