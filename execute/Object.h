@@ -89,6 +89,9 @@ struct Interface {
   uint64_t LooseFloats = 0;
   /// A digest of its accesses and calls, in their order and their blocks.
   uint64_t AccessOrder = 0;
+  /// The size of the frame that we have laid out, if the code reads the stack
+  /// pointer and so can tell; else 0.
+  uint64_t SeenFrameSize = 0;
   bool NeverReturns = false;
 };
 

@@ -86,9 +86,6 @@ static bool dependsOnFrameSize(const MachineFunction &MF) {
 static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
                                        const targets::RunDriver &Driver) {
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
-  if (dependsOnFrameSize(MF))
-    return createStringError("it reads the stack pointer, whose value depends "
-                             "on a frame that is not laid out yet");
   StringSet<> Names;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs()) {
@@ -212,7 +209,11 @@ static void addNeeded(ArrayRef<Pass *> Pipeline, MachineFunction &MF,
       }
     }
   }
-  Passes.add(new CallbackPass([&] { Marks.addLabels(); }));
+  Passes.add(new CallbackPass([&, Depends = dependsOnFrameSize(MF)] {
+    Result.Outside.SeenFrameSize =
+        Depends ? MF.getFrameInfo().getStackSize() : 0;
+    Marks.addLabels();
+  }));
 }
 
 static std::string driverText(const targets::RunDriver &Driver) {
