@@ -190,11 +190,12 @@ Value Operands::read(const MachineOperand &MO, int Class) {
         MI.getOperand(MI.findTiedOperandIdx(MO.getOperandNo()));
     Spoilable &= !clobbersEarly(Def);
     // The encoding has room for one of the two.
-    if (R.isPhysical() && Def.getReg().isPhysical())
-      R = Def.getReg();
+    bool IsEncodedAsDef = R.isPhysical() && Def.getReg().isPhysical();
     // Two-address lowering renames it, but no other input of its register.
-    else if (R.isVirtual() && MO.isUndef() && Def.getReg().isVirtual() &&
-             !MO.getSubReg() && !Def.getSubReg())
+    bool WillBeRenamed = R.isVirtual() && MO.isUndef() &&
+                         Def.getReg().isVirtual() && !MO.getSubReg() &&
+                         !Def.getSubReg();
+    if (IsEncodedAsDef || WillBeRenamed)
       R = Def.getReg();
   }
   RegisterParts Parts = C.parts(R, MO.getSubReg(), Class);
