@@ -138,7 +138,8 @@ static std::vector<RateChange> rateChanges(const Report &Earlier,
 
 void followRenaming(Report &Earlier, const Report &Now, const std::string &From,
                     const std::string &To) {
-  if (!Now.totals().Proofs.contains(To))
+  if (none_of(make_second_range(Now.Targets),
+              [&](const Totals &Sum) { return Sum.Proofs.contains(To); }))
     return;
   for (Totals &Sum : make_second_range(Earlier.Targets))
     if (auto Rate = Sum.Proofs.extract(From)) {

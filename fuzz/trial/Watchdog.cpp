@@ -2,6 +2,7 @@
 #include "host/Child.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA1.h"
+#include <climits>
 #include <csignal>
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,11 +11,15 @@ using namespace llvm;
 
 namespace regproof::fuzz {
 
-static std::string LastCase, Artifact;
+static std::string LastCase, Artifacts;
 
+/// Allocates nothing.
 static void saveAndExit(int) {
   constexpr int AsLibFuzzer = 70;
-  int File = open(Artifact.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  SmallString<40> Hash;
+  toHex(SHA1::hash(arrayRefFromStringRef(LastCase)), /*LowerCase=*/true, Hash);
+  SmallString<PATH_MAX> Path{Artifacts, "/timeout-", Hash};
+  int File = open(Path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0666);
   std::ignore = write(File, LastCase.data(), LastCase.size());
   _exit(AsLibFuzzer);
 }
@@ -36,10 +41,7 @@ void expectProgress(StringRef Case, StringRef Folder, unsigned Seconds) {
   itimerspec Once{.it_value = {.tv_sec = Seconds}};
   timer_settime(Timer, 0, &Once, nullptr);
   LastCase = Case;
-  Artifact =
-      (Folder + "/timeout-" +
-       toHex(SHA1::hash(arrayRefFromStringRef(Case)), /*LowerCase=*/true))
-          .str();
+  Artifacts = Folder;
 }
 
 } // namespace regproof::fuzz
