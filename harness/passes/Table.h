@@ -21,8 +21,7 @@ struct KnownPass {
     IgnoresLimits = 8,
     /// It relies on what the model lacks: a promise such as `signext`, a stack
     /// in the lower half of memory, or iterations that overlap. So only a run
-    /// can
-    /// refute it.
+    /// can refute it.
     Presumes = 16,
   };
 

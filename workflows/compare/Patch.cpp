@@ -188,9 +188,8 @@ Expected<Report> comparePatch(const PatchOptions &Options) {
   if (Ready.onlyPatchedAsserts() &&
       (Options.Inputs.empty() || Options.Generated))
     outs() << "Only the patched LLVM has assertions, so a crash on the corpus "
-              "or on a generated "
-              "function is left out. Against a baseline with assertions, it "
-              "counts.\n";
+              "or on a generated function is left out. Against a baseline "
+              "with assertions, it counts.\n";
   SidesResult Result = runBothSides(Ready.Chosen, How);
   for (auto [Run, Name] : zip(Result.Runs, SideReports))
     if (Error E = writeReport(Run, Options.Out + Name))
