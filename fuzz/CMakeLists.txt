@@ -6,7 +6,7 @@ include(Instrument.cmake)
 
 # -fsanitize=fuzzer would also intercept each memcmp, which costs an eighth of
 # the time and tells a structure-aware mutator nothing.
-foreach(aim Coalesce Lower Edits Allocate Late Passes IR Exotic)
+foreach(aim Coalesce Lower Edits Allocate Late Passes IR Midway Exotic)
   string(TOLOWER regproof-fuzz-${aim} target)
   file(CONFIGURE OUTPUT ${aim}.cpp CONTENT "#include \"fuzz/targets/Target.h\"
 const regproof::fuzz::Aim regproof::fuzz::TargetAim = Aim::${aim};\n")

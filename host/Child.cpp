@@ -185,6 +185,8 @@ static void redirect(const std::string &Path, int Flags, int Stream) {
   dup2(File, Stream);
 }
 
+void muteStandardError() { redirect("/dev/null", O_WRONLY, STDERR_FILENO); }
+
 std::string runProgram(ArrayRef<std::string> Words, const std::string &Log,
                        const ProgramOptions &Options) {
   Child Program([&](raw_ostream &) {

@@ -67,6 +67,9 @@ private:
 /// does so was cut off.
 [[noreturn]] void giveUp(const llvm::Twine &Why);
 
+/// For a child whose failures are expected, and are reported in another way.
+void muteStandardError();
+
 /// While one lives, LLVM's fatal errors abort, and can so be recovered from.
 struct FatalErrorsAbort {
   FatalErrorsAbort();

@@ -111,8 +111,9 @@ struct Finding {
   std::vector<std::string> Replay;
   /// The reduced file, for a finding of `fuzz` or `triage`.
   std::string Reproducer;
-  /// For a finding of `fuzz`: how much it matters, from 1 for the most, and the
-  /// other tests that seem to show the same bug.
+  /// For a finding of `fuzz`: its bug in words that fit any target, how much it
+  /// matters, from 1 for the most, and the other tests that seem to show it.
+  std::string Bug;
   unsigned Rank = 0;
   std::vector<std::string> Variants;
   /// Why it is no news; empty if it is.

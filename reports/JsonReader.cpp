@@ -140,7 +140,8 @@ bool fromJSON(const Value &V, Finding &F, Path P) {
          O.mapOptional("tested", F.IsTested) &&
          O.mapOptional("replay", F.Replay) &&
          O.mapOptional("reproducer", F.Reproducer) &&
-         mapCount(O, "rank", F.Rank) && O.mapOptional("variants", F.Variants) &&
+         O.mapOptional("bug", F.Bug) && mapCount(O, "rank", F.Rank) &&
+         O.mapOptional("variants", F.Variants) &&
          O.mapOptional("path", F.Path) && O.map("drawing", F.Picture) &&
          O.mapOptional("changes", F.Changes) &&
          mapCount(O, "changed_lines", F.ChangedLines) &&

@@ -128,6 +128,8 @@ Value toJSON(const Finding &F) {
       O[Name] = jsonText(*Text);
   if (F.Rank)
     O["rank"] = F.Rank;
+  if (!F.Bug.empty())
+    O["bug"] = jsonText(F.Bug);
   if (!F.Variants.empty())
     O["variants"] = jsonTexts(F.Variants);
   if (F.IsDemanded)

@@ -1,4 +1,5 @@
 #include "reports/Review.h"
+#include "reports/Bugs.h"
 #include "reports/Compare.h"
 #include "reports/History.h"
 #include "reports/Merge.h"
@@ -34,6 +35,9 @@ Expected<Report> review(const ReviewOptions &Options) {
     if (Error E = readHistory(HistoryPath).moveInto(Past))
       return E;
 
+  // A bug that reaches a further target is just what a comparison must show.
+  if (Baselines.empty())
+    keepOneFindingPerBug(Now, Known, Past.Last);
   if (!Baselines.empty() || !KnownPath.empty() || !HistoryPath.empty())
     compare(Now, Baselines.empty() ? Past.Last : Baseline,
             /*EarlierExcuses=*/!Baselines.empty(), Known);

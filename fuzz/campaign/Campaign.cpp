@@ -3,6 +3,7 @@
 #include "fuzz/campaign/Slice.h"
 #include "fuzz/campaign/Stopwatch.h"
 #include "fuzz/causes/Reduce.h"
+#include "host/Child.h"
 #include "reports/Text.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -58,6 +59,7 @@ private:
 Task CampaignRun::taskOf(std::function<Expected<Report>()> Work) const {
   return {{Out.Root}, [Work = std::move(Work)](TaskProgress &Progress) {
             Progress.Reading = -1;
+            host::muteStandardError();
             return Work();
           }};
 }
@@ -83,6 +85,7 @@ void CampaignRun::replayOldBugs() {
   std::vector<Task> Tasks;
   for (const std::string &Path : testsIn(Out.findings()))
     Tasks.push_back({{Path}, [this, Path](TaskProgress &) {
+                       host::muteStandardError();
                        return replayBug({Out, Path},
                                         *targets::findDialect(Out.Target),
                                         Options.Causes);

@@ -156,7 +156,7 @@ Expected<reports::Report> fuzzSlice(const CampaignOptions &Options,
     return E;
 
   // Few of LLVM's steps lack a proof, but many of a user's pass may.
-  double RunningShare = Options.Passes.empty() ? 0.08 : 0.3;
+  double RunningShare = Options.Passes.empty() ? 0.05 : 0.3;
   std::string Death = runBinary(
       Options, Order.At, Work,
       {"-seed=" + utostr(Seed), "-prefer_small=0", Options.Out.corpus(Order.At),

@@ -10,14 +10,9 @@ using namespace regproof::harness;
 
 namespace regproof::fuzz {
 
-Recipe recipeIn(const Source &File) {
-  std::vector<Command> Commands = llcCommands(File.Bytes);
-  return Commands.empty() ? Recipe() : recipeOf(Commands.front());
-}
-
 Expected<reports::Report> checkFile(const Source &File,
                                     const CheckOptions &Base) {
-  Recipe How = recipeIn(File);
+  Recipe How = recipeIn(File.Bytes);
   ScopedOptions Set(How.Options);
   CheckOptions Check = optionsFor(How, Base);
   append_range(Check.Spelled, How.arguments());

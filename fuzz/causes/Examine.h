@@ -4,6 +4,7 @@
 #ifndef REGPROOF_FUZZ_CAUSES_EXAMINE_H
 #define REGPROOF_FUZZ_CAUSES_EXAMINE_H
 
+#include "fuzz/trial/Case.h"
 #include "fuzz/trial/Symptom.h"
 #include "harness/input/Source.h"
 #include "harness/run/Check.h"
@@ -23,8 +24,6 @@ enum FindingRank : unsigned {
 
 /// Seconds for a check that runs code, which may have to wait out a loop.
 constexpr double RunTimeout = 3;
-
-harness::Recipe recipeIn(const harness::Source &File);
 
 /// The report has at most one finding, the first error. Of the problems, only
 /// regproof's own are kept: LLVM may refuse a generated function.

@@ -25,7 +25,7 @@ struct Folder {
   /// Holds the inputs for \p At that came from real functions.
   std::string seeds(Aim At) const {
     return Root + "/corpus/" + Target +
-           (At == Aim::IR ? "/ir-seeds" : "/seeds");
+           (At == Aim::IR || At == Aim::Midway ? "/ir-seeds" : "/seeds");
   }
   std::string corpus(Aim At) const {
     return Root + "/corpus/" + Target + "/" + name(At).str();

@@ -167,7 +167,7 @@ bool BodyShrinker::defineUndefined() {
 }
 
 std::string BodyShrinker::run(const Source &File) {
-  How = recipeIn(File);
+  How = recipeIn(File.Bytes);
   Best = Sandbox::bodyIn(File.Bytes);
   if (fileOf(Box, Best, How) != File.Bytes || !showsGoal(Run.run(Best, How)))
     return "";

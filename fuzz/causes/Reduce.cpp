@@ -110,7 +110,7 @@ const FiledBug *Filing::bugWith(const RootCause &Root) const {
 
 std::optional<triage::Reduced> Filing::reduce(const Source &From,
                                               double Limit) {
-  How = recipeIn(From);
+  How = recipeIn(From.Bytes);
   return triage::reduceWithRecipe(From, How, Base, Options.loadsFor(How),
                                   std::chrono::duration<double>(Limit),
                                   /*KeepsDefined=*/true);
@@ -187,7 +187,7 @@ Expected<Report> Filing::run() {
   std::optional<Finding> Shows = Quick ? errorLike(Goal, *Quick) : std::nullopt;
   std::optional<triage::Reduced> Small;
   if (Shows) {
-    Appraisal Worth = appraise(*Quick, recipeIn(*Quick), *Shows, Target);
+    Appraisal Worth = appraise(*Quick, recipeIn(Quick->Bytes), *Shows, Target);
     if (const FiledBug *Known = bugWith(Worth.Root);
         Known && Known->hasLike(Worth.Rank, *Shows)) {
       if (Error E = noteSymptom(*Known))
@@ -199,11 +199,11 @@ Expected<Report> Filing::run() {
   }
   if (!Small ||
       (!Small->IsSteady && triage::Llc(Candidate, Base, Options.loadsFor(How))
-                               .dies(Candidate, recipeIn(Candidate))))
+                               .dies(Candidate, recipeIn(Candidate.Bytes))))
     Small = reduce(Candidate, Seconds);
   // An error that comes and goes is kept as it is.
   if (!Small)
-    How = recipeIn(Candidate);
+    How = recipeIn(Candidate.Bytes);
   return file(Small.value_or(triage::Reduced{Candidate, Goal}));
 }
 

@@ -60,7 +60,7 @@ Expected<Report> replayBug(const FiledBug &Bug, const targets::Dialect &Target,
     Source File;
     if (std::optional<reports::Finding> F =
             replayTest(Path, Options, File, All)) {
-      Worth = appraise(File, recipeIn(File), *F, Target);
+      Worth = appraise(File, recipeIn(File.Bytes), *F, Target);
       Shown = std::move(File);
       Best = std::move(F);
       if (Error E = Bug.noteTest(Worth.Rank, *Best, Worth.Root))
@@ -70,7 +70,7 @@ Expected<Report> replayBug(const FiledBug &Bug, const targets::Dialect &Target,
   if (!Best)
     return All;
 
-  Recipe How = recipeIn(Shown);
+  Recipe How = recipeIn(Shown.Bytes);
   std::string ReportPath = Bug.reportPath(Shown.Path);
   if (!sys::fs::exists(ReportPath)) {
     triage::Reduced Small{
@@ -87,6 +87,7 @@ Expected<Report> replayBug(const FiledBug &Bug, const targets::Dialect &Target,
       return E;
   }
   Best->Reproducer = Shown.Path;
+  Best->Bug = Bug.cause().value_or(KnownCause{Worth.Root}).Root.Key;
   Best->Rank = Worth.Rank;
   erase(Tests, Shown.Path);
   Best->Variants = std::move(Tests);

@@ -56,8 +56,10 @@ std::string whatIsExotic(const MachineFunction &MF, const harness::Recipe &How,
                          const targets::Dialect &Target) {
   for (StringRef Option : How.Options)
     if (Option == ForcedLanes || Option == FewRegisters ||
-        is_contained(LowCutOffs, Option))
+        Option == SpillChains || is_contained(LowCutOffs, Option))
       return (Option + ", which is not the target's own setting").str();
+  if (is_contained(harness::EarlyIntervalRuns, join(How.Passes, ",")))
+    return "live intervals before the coalescer, which is not the default";
   bool IsBeforeLowering =
       !How.Passes.empty() &&
       is_contained(split(harness::LoweringRuns[0], ','), How.Passes.front());

@@ -15,11 +15,12 @@ class MachineInstr;
 namespace regproof::fuzz {
 
 constexpr llvm::StringLiteral ForcedLanes = "-enable-subreg-liveness",
-                              FewRegisters = "-stress-regalloc=5";
+                              FewRegisters = "-stress-regalloc=5",
+                              SpillChains = "-enable-spill-copy-elim";
 /// With these, small functions reach the coalescer's code for large ones.
 constexpr llvm::StringLiteral LowCutOffs[] = {
     "-large-interval-size-threshold=2", "-large-interval-freq-threshold=2",
-    "-late-remat-update-threshold=1"};
+    "-late-remat-update-threshold=1", "-join-splitedges"};
 
 /// Whether no pass would put \p Opcode into \p MF.
 bool isExoticOpcode(unsigned Opcode, const llvm::MachineFunction &MF,

@@ -127,7 +127,7 @@ std::string Generator::generate(uint64_t Seed, const Avoidance &Avoid) {
     }
   }
   for (auto [Index, Succs] : enumerate(Shape.Succs))
-    if (Succs.size() == 2 && Succs[1] <= Index && Dice.percent(25))
+    if (Succs.size() == 2 && Succs[1] <= Index && Dice.percent(35))
       Maker.addCarried(*Blocks[Succs[1]], *Blocks[Index]);
   return finish(*MF);
 }

@@ -29,25 +29,119 @@ void InstrMaker::addTwin() {
   addStores(To);
 }
 
+/// A constant goes into or comes out of a part of a register, through a copy
+/// that cannot be joined.
+void InstrMaker::addConstantPart() {
+  RegClass Whole = anyClass();
+  ClassPart Part = Dice.pick(Known.pieces(Whole));
+  RegClass Fits =
+      Part.SubReg
+          ? Known.TRI.getMatchingSuperRegClass(Whole, Part.Holds, Part.SubReg)
+          : nullptr;
+  if (!Known.isRoomy(Fits) ||
+      Known.opcodes(Part.Holds, Catalog::Constant).empty())
+    return;
+  SmallVector<Register, 16> Outer = std::exchange(Scope, {});
+  SubRegister Source{fresh(Fits).Reg, Part.SubReg}, Copy = fresh(Part.Holds);
+  if (Dice.percent(50))
+    std::swap(Source, Copy);
+  Scope = {Source.Reg};
+  addComputation(Part.Holds, Catalog::Constant);
+  addCopy(def(Copy), use(Source));
+  Scope = {Copy.Reg};
+  addComputation(Part.Holds, Catalog::Tied);
+  addStores(Source.Reg);
+  addStores(Copy.Reg);
+  Scope = std::move(Outer);
+}
+
+/// Stores \p R, and now and then a part of it, which gives it sub-ranges.
+void InstrMaker::addReads(Register R) {
+  addStores(R);
+  RegClass RC = MRI.getRegClass(R);
+  ClassPart Part = Dice.pick(Known.pieces(Known.widest(RC)));
+  if (Part.SubReg && may(triage::trait::SubRegister, 50) &&
+      Known.TRI.getSubClassWithSubReg(RC, Part.SubReg) == RC) {
+    Register Piece = fresh(Part.Holds).Reg;
+    addCopy(def({Piece}), use({R, Part.SubReg}));
+    addStores(Piece);
+  }
+}
+
+/// Computes a value from \p Old, and copies it back. Only commuting the
+/// computation can remove that copy.
+void InstrMaker::addCommutable(Register Old) {
+  RegClass RC = Known.widest(MRI.getRegClass(Old));
+  if (Known.opcodes(RC, Catalog::TiedCommutable).empty())
+    return;
+  Scope.clear();
+  addOpcode(Dice.pick(Known.opcodes(RC, Catalog::TiedCommutable)));
+  MachineInstr &MI = *std::prev(Before);
+  unsigned Tied = 0, Other = TargetInstrInfo::CommuteAnyOperandIndex;
+  if (!MI.isRegTiedToUseOperand(0, &Tied) ||
+      !Known.TII.findCommutedOpIndices(MI, Tied, Other))
+    return;
+  MachineOperand &Result = MI.getOperand(0), &Input = MI.getOperand(Other);
+  if (Result.getSubReg() || Input.getSubReg() || Input.isTied() ||
+      !MRI.constrainRegClass(Old, MRI.getRegClass(Input.getReg()), 4))
+    return;
+  Input.setReg(Old);
+  Register New = Result.getReg();
+  for (unsigned Count = Dice.between(1, 2); Count; --Count) {
+    addCopy(def({Old}), use({New}));
+    Scope = {New};
+    if (may(triage::trait::DebugValue, 50))
+      addDebugValue();
+    addReads(Dice.percent(50) ? New : Old);
+  }
+}
+
 void InstrMaker::addCarried(MachineBasicBlock &Header,
                             MachineBasicBlock &Latch) {
   RegClass RC = Dice.pick(Known.Loads).Holds;
   moveTo(MF.front(), MF.front().getFirstTerminator());
-  Register Old = addDefined(RC), New = MRI.createVirtualRegister(RC);
+  Register Old = addDefined(RC);
+  moveTo(Header, Header.begin());
+  if (may(triage::trait::Commutable, 60))
+    return addCommutable(Old);
+
+  Register New = MRI.createVirtualRegister(RC);
   auto Update = [&] {
     Scope = {New};
     addComputation(RC,
                    Dice.percent(50) ? Catalog::Tied : Catalog::TiedCommutable);
-    addStores(New);
+    addReads(New);
   };
-  moveTo(Header, Header.begin());
   addCopy(def({New}), use({Old}));
   Update();
-  addStores(Old);
+  addReads(Old);
   moveTo(Latch, Latch.getFirstTerminator());
   addCopy(def({Old}), use({New}));
   if (Dice.percent(50))
     Update();
+}
+
+void addSpillChain(const Catalog &Known, MachineFunction &MF, Random &Dice) {
+  MachineBasicBlock &MBB = Dice.pick(MF);
+  SmallVector<MCPhysReg> Chain(
+      Known.registers(Dice.pick(Known.Loads).Holds).take_front(8));
+  Dice.shuffle(Chain);
+  Chain.truncate(std::min<size_t>(Chain.size(), Dice.between(4, 6)));
+  auto End = find_if(
+      MBB, [](MachineInstr &MI) { return MI.isCall() || MI.isTerminator(); });
+  auto First = End;
+  for (unsigned Inside = Dice.below(3); Inside && First != MBB.begin();
+       --Inside)
+    --First;
+  auto Copy = [&](auto Before, MCPhysReg To, MCPhysReg From) {
+    return BuildMI(MBB, Before, DebugLoc(), Known.TII.get(TargetOpcode::COPY))
+        .addDef(To, RegState::Renamable)
+        .addUse(From, RegState::Renamable);
+  };
+  for (auto [Outer, Inner] : zip(Chain, drop_begin(Chain)))
+    Copy(First, Outer, Inner);
+  for (auto [Outer, Inner] : zip(Chain, drop_begin(Chain)))
+    End = Copy(End, Inner, Outer).getInstr();
 }
 
 /// Appends \p Run to \p Arm, now and then with an undefined input.

@@ -232,6 +232,12 @@ void InstrMaker::addReserved() {
   if (MRI.isConstantPhysReg(R) || Dice.percent(60))
     return addCopy(def(output(RC)), physicalOperand(R, /*IsDef=*/false));
   MachineOperand From = use(input(RC));
+  // A value with no other reader may be computed right into it.
+  if (Dice.percent(40)) {
+    SmallVector<Register, 16> Outer = std::exchange(Scope, {});
+    From = use(input(RC));
+    Scope = std::move(Outer);
+  }
   // Its old value may outlive the write.
   Register Old = Dice.percent(50) ? fresh(RC).Reg : Register();
   if (Old)
@@ -297,6 +303,10 @@ void InstrMaker::addAny() {
            Allowed[triage::trait::SubRegister] &&
            Allowed[triage::trait::PartialDef])
     addTwin();
+  else if (may(triage::trait::Constant, 4) &&
+           Allowed[triage::trait::SubRegister] &&
+           Allowed[triage::trait::PartialDef])
+    addConstantPart();
   else if (Dice.percent(12))
     addComputation(RC, Catalog::Plain);
   else if (Dice.percent(25))

@@ -81,6 +81,9 @@ private:
   llvm::SmallVector<llvm::MachineOperand> addHandOver(bool Returns);
   void addReserved();
   void addTwin();
+  void addConstantPart();
+  void addReads(llvm::Register R);
+  void addCommutable(llvm::Register Old);
   void addZeroExtension();
   void addDebugValue();
 

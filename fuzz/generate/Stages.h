@@ -21,6 +21,11 @@ void addPressure(const Catalog &Known, llvm::MachineFunction &MF, Random &Dice);
 /// last instructions. It leaves liveness to be repaired.
 void addLikeArms(llvm::MachineFunction &MF, Random &Dice);
 
+/// Copies that pass values along a row of physical registers and back, as an
+/// allocator's evictions leave them. It leaves liveness to be repaired.
+void addSpillChain(const Catalog &Known, llvm::MachineFunction &MF,
+                   Random &Dice);
+
 /// Physical registers, chosen from a few so that they are reused a lot, with
 /// live-in lists and flags. Some instructions are predicated or bundled.
 void assignRegisters(const Catalog &Known, llvm::MachineFunction &MF,

@@ -76,6 +76,8 @@ void assignRegisters(const Catalog &Known, MachineFunction &MF, Random &Dice) {
                none_of(MI.all_defs(),
                        std::mem_fn(&MachineOperand::isEarlyClobber)))
         predicate(Known, MI, Dice);
+  if (Dice.percent(15))
+    addSpillChain(Known, MF, Dice);
   if (Dice.percent(60))
     addLikeArms(MF, Dice);
   triage::recomputePhysRegs(MF);

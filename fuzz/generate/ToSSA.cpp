@@ -104,6 +104,13 @@ void convertToSSA(const Catalog &Known, MachineFunction &MF) {
       if (MI.isDebugValue() && MI.getOperand(0).getReg().isVirtual() &&
           MRI.def_empty(MI.getOperand(0).getReg()))
         MI.setDebugValueUndef();
+
+  // Debug information may also name a value by the number of its def.
+  if (any_of(MF.front(), std::mem_fn(&MachineInstr::isDebugValue)))
+    for (MachineBasicBlock &MBB : MF)
+      for (MachineInstr &MI : MBB)
+        if (MI.isPHI() || (MI.getNumExplicitDefs() == 1 && !MI.isTransient()))
+          MI.getDebugInstrNum();
 }
 
 } // namespace regproof::fuzz

@@ -1,8 +1,10 @@
 #include "fuzz/trial/Fuzzer.h"
+#include "fuzz/trial/Midway.h"
 #include "fuzz/trial/Recovery.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -27,8 +29,14 @@ Fuzzer::Fuzzer(std::unique_ptr<Sandbox> Owned, PlanOptions Given,
 
 std::string Fuzzer::mutate(StringRef Input, uint64_t Seed) {
   Random Dice(Seed);
-  bool IsNew = Dice.percent(Options.At == Aim::IR ? 60 : 33);
+  bool IsNew = Dice.percent(Options.At == Aim::Midway ? 20 : 60);
   uint64_t Next = Dice.next();
+  if (Options.At == Aim::Midway) {
+    std::string Case = IsNew ? "" : makeMidwayCase(*Box, Input, Next);
+    return Case.empty()
+               ? makeMidwayCase(*Box, Run.modules().generate(Next), Next)
+               : Case;
+  }
   if (Options.At == Aim::IR)
     return IsNew ? Run.modules().generate(Next, Helm.wantedFromIR(Dice))
                  : Run.modules().mutate(Input, Next);
@@ -37,8 +45,11 @@ std::string Fuzzer::mutate(StringRef Input, uint64_t Seed) {
 }
 
 std::string Fuzzer::crossOver(StringRef Input, StringRef Donor, uint64_t Seed) {
-  return Options.At == Aim::IR ? mutate(Donor, Seed)
-                               : Maker.crossOver(Input, Donor, Seed);
+  // libFuzzer asks for this half the time, and it reads two functions.
+  constexpr unsigned OneIn = 5;
+  return Options.At == Aim::IR || Options.At == Aim::Midway || Seed % OneIn
+             ? mutate(Donor, Seed)
+             : Maker.crossOver(Input, Donor, Seed);
 }
 
 void Fuzzer::watch(MachineFunction &MF, const harness::Checkpoint &At) {
@@ -62,9 +73,16 @@ std::optional<Plan> Fuzzer::planFor(StringRef Input) const {
   return Made;
 }
 
+std::string Fuzzer::midwayCase(StringRef Input) const {
+  return isMidwayCase(Input) ? Input.str()
+                             : makeMidwayCase(*Box, Input, xxh3_64bits(Input));
+}
+
 std::vector<std::string> Fuzzer::files(StringRef Input) const {
   if (Options.At == Aim::IR)
     return {fileOf(Input)};
+  if (Options.At == Aim::Midway)
+    return {midwayCase(Input)};
   std::vector<std::string> Files;
   if (std::optional<Plan> Made = planFor(Input))
     for (const Recipe &How : Made->Recipes)
@@ -102,7 +120,10 @@ std::vector<FailedCase> Fuzzer::test(StringRef Input) {
   if (Options.At == Aim::IR)
     IsValid =
         record(Run.runBackend(Input), [&] { return fileOf(Input); }, Found);
-  else if (std::optional<Plan> Made = planFor(Input))
+  else if (Options.At == Aim::Midway) {
+    std::string Case = midwayCase(Input);
+    IsValid = record(Run.runFile(Case), [&] { return Case; }, Found);
+  } else if (std::optional<Plan> Made = planFor(Input))
     IsValid = all_of(Made->Recipes, [&](const Recipe &How) {
       return record(
           Run.run(Made->Body, How),

@@ -50,6 +50,7 @@ public:
 
 private:
   std::optional<Plan> planFor(llvm::StringRef Input) const;
+  std::string midwayCase(llvm::StringRef Input) const;
   void watch(llvm::MachineFunction &MF, const harness::Checkpoint &At);
   /// Counts \p Result. \returns whether its input was valid.
   bool record(Runner::TrialResult Result,

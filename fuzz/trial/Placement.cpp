@@ -55,7 +55,7 @@ Expected<FuzzingPlace> placementOf(const Insertion &Inserted,
 constexpr StringLiteral ShapingPasses[] = {"prologepilog", "prolog-epilog",
                                            "postrapseudos", "post-ra-pseudos"};
 
-static bool changesFunctionsAlone(StringRef Name) {
+bool changesFunctionsAlone(StringRef Name) {
   const PassInfo *Info = Pass::lookupPassInfo(Name);
   return Info && !Info->isAnalysis() && Info->getNormalCtor() &&
          std::unique_ptr<Pass>(Info->createPass())->getPassKind() ==

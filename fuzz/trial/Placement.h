@@ -23,6 +23,9 @@ struct FuzzingPlace {
 llvm::Expected<FuzzingPlace> placementOf(const harness::Insertion &Inserted,
                                          const targets::Dialect &Target);
 
+/// Whether \p Name is a pass that -run-pass can run, on one function at a time.
+bool changesFunctionsAlone(llvm::StringRef Name);
+
 /// Ways to run each pass of \p Machine's backend that is proved by default, and
 /// that no other aim runs.
 llvm::Expected<std::vector<FuzzingPlace>>

@@ -94,14 +94,20 @@ std::optional<Plan> makePlan(const Catalog &Known, StringRef Input,
   if (Known.IsExotic && At == Aim::Coalesce && Dice.percent(20))
     for (StringRef Option : LowCutOffs)
       Stock.Options.emplace_back(Option);
+  if (Known.IsExotic && At == Aim::Late && Dice.percent(30))
+    Stock.Options.emplace_back(SpillChains);
+  if (Known.IsExotic && At == Aim::Lower && Options.Passes.empty() &&
+      Dice.percent(50))
+    Stock.Passes = listed(Dice.pick(harness::EarlyIntervalRuns));
   if (Known.IsExotic && IsShortOfRegisters)
     Stock.Options.emplace_back(FewRegisters);
 
   if (!Options.EngineOnly || !Options.Passes.empty())
     Made.Recipes.push_back(std::move(Stock));
-  if (Recipe Engine{enginePasses(At), Shared}; Options.Passes.empty() &&
-                                               Options.At != Aim::Passes &&
-                                               !Engine.Passes.empty())
+  // The engine doubles the cost of a case, and has a campaign of its own.
+  if (Recipe Engine{enginePasses(At), Shared};
+      Options.Passes.empty() && Options.At != Aim::Passes &&
+      !Engine.Passes.empty() && (Options.EngineOnly || Dice.percent(20)))
     Made.Recipes.push_back(std::move(Engine));
   return Made;
 }

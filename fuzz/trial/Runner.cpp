@@ -1,6 +1,7 @@
 #include "fuzz/trial/Runner.h"
 #include "compat/CodeGen.h"
 #include "fuzz/generate/Exotic.h"
+#include "fuzz/midway/MirModule.h"
 #include "fuzz/trial/Recovery.h"
 #include "harness/input/LLVMOptions.h"
 #include "harness/input/Load.h"
@@ -133,6 +134,29 @@ Runner::TrialResult Runner::runBackend(StringRef Text,
     BuryPointer(std::move(Passes));
     BuryPointer(std::move(M));
     BuryPointer(std::move(Context));
+  }
+  return Result;
+}
+
+Runner::TrialResult Runner::runFile(StringRef Text) {
+  TrialResult Result;
+  std::unique_ptr<MirModule> M;
+  if (mishapOf([&] { M = MirModule::read(Text, Box.machine()); }) || !M)
+    return Result;
+  noteRefusals(M->Context);
+  Current = nullptr;
+  IsValid = false;
+  std::vector<std::string> Named = recipeIn(Text).Passes;
+  std::optional<Pipeline> Made = expectedToOptional(Pipeline::create(
+      Box.machine(), std::move(M->Code),
+      {.FromMir = true, .RunBackend = false, .Passes = Named}, *this));
+  if (!Made)
+    return Result;
+  auto Passes = std::make_unique<Pipeline>(std::move(*Made));
+  if (Capturer Captures;
+      !judge(*Passes, *M->IR, {.NamedPasses = Named}, Captures, Result)) {
+    BuryPointer(std::move(Passes));
+    BuryPointer(std::move(M));
   }
   return Result;
 }

@@ -41,6 +41,9 @@ public:
   TrialResult runBackend(llvm::StringRef Text,
                          llvm::ArrayRef<std::string> OnlyPasses = {});
 
+  /// The same for a whole MIR file, and the passes of its RUN line.
+  TrialResult runFile(llvm::StringRef Text);
+
   const IRMaker &modules() const { return Modules; }
 
   /// Whether the prover is among the judges.
@@ -76,7 +79,7 @@ private:
 
   /// Of the case that is running.
   llvm::StringRef Body;
-  /// Null for IR.
+  /// Null for a module of its own.
   Stack *Current = nullptr;
   harness::FunctionJudge *Judge = nullptr;
   llvm::StringRef LastPass;

@@ -90,6 +90,10 @@ inline constexpr llvm::StringLiteral LoweringRuns[] = {
     "phi-node-elimination,twoaddressinstruction",
     "livevars,phi-node-elimination,twoaddressinstruction,"
     "register-coalescer"};
+/// As with -early-live-intervals, and earlier still.
+inline constexpr llvm::StringLiteral EarlyIntervalRuns[] = {
+    "livevars,phi-node-elimination,liveintervals,twoaddressinstruction",
+    "liveintervals,phi-node-elimination,twoaddressinstruction"};
 inline constexpr llvm::StringLiteral CoalescingRuns[] = {
     "register-coalescer",
     "register-coalescer,rename-independent-subregs,machine-scheduler"};

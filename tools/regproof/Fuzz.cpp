@@ -71,6 +71,8 @@ static cl::list<Aim> Aims(
                clEnumValN(Aim::Passes, "passes",
                           "All other passes that are proved"),
                clEnumValN(Aim::IR, "ir", "The whole backend, from IR"),
+               clEnumValN(Aim::Midway, "midway",
+                          "Any pass, on its real input after a few edits"),
                clEnumValN(Aim::Exotic, "exotic",
                           "Forced options, and code that LLVM never makes")),
     cl::sub(Fuzz), cl::cat(category()));
@@ -104,7 +106,7 @@ static std::vector<Aim> chosenAims() {
   return {Aim::Coalesce, Aim::Coalesce, Aim::Coalesce, Aim::Lower,
           Aim::Lower,    Aim::IR,       Aim::IR,       Aim::Late,
           Aim::Late,     Aim::Allocate, Aim::Allocate, Aim::Passes,
-          Aim::Edits};
+          Aim::Edits,    Aim::Midway};
 }
 
 static Error checkTarget() {
@@ -158,7 +160,7 @@ static ExitStatus runFuzz(ArrayRef<TypedWord> Words) {
   if (EngineOnly && is_contained(Aims, Aim::Allocate))
     return fail("the engine has no allocator, so --engine has no pass for "
                 "--aim=allocate");
-  for (Aim At : {Aim::Passes, Aim::IR})
+  for (Aim At : {Aim::Passes, Aim::IR, Aim::Midway})
     if (is_contained(Aims, At) && (EngineOnly || !Passes.empty()))
       return fail(
           "--aim=" + name(At) +

@@ -2,6 +2,7 @@
 #include "harness/input/Load.h"
 #include "harness/input/MirKeys.h"
 #include "harness/input/Print.h"
+#include "host/Child.h"
 #include "triage/reduce/ByRuns.h"
 #include "triage/reduce/Shrinker.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -119,6 +120,7 @@ bool Reducer::apply(const Shrink &Step, bool MustShorten) {
 bool Reducer::attempt(const Shrink &Step, bool MustShorten) {
   Finding Before = Goal;
   if (!showsGoal(checkAsAsked(*Loaded, Options, [&] {
+        host::muteStandardError();
         if (!apply(Step, MustShorten))
           _exit(1);
       })))
