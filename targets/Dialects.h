@@ -40,6 +40,9 @@ struct Dialect {
   llvm::StringLiteral OnlyOpcodes = "";
   /// Patterns for opcodes that neither instruction selection nor a pass makes.
   llvm::StringLiteral ExoticOpcodes = "";
+  /// Patterns for sub-register indices into which LLVM copies only if the rest
+  /// is undefined, since the copy may or may not clear it.
+  llvm::StringLiteral ClearingSubRegs = "";
 };
 
 llvm::ArrayRef<Dialect> dialects();

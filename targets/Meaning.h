@@ -83,6 +83,8 @@ public:
   virtual void setFlags(Bits V) = 0;
   /// The register called \p Name, whether or not an operand names it.
   virtual Bits control(llvm::StringRef Name) = 0;
+  /// Writes that register, an implicit result. The others are then left alone.
+  virtual void setControl(llvm::StringRef Name, Bits V) = 0;
   /// For an instruction whose only implicit result is the stack pointer.
   virtual Bits stackPointer() = 0;
   virtual void setStackPointer(Bits V) = 0;
@@ -120,6 +122,9 @@ public:
   /// \p MayFault is safe only for the arguments that it had before.
   virtual Bits opaque(const llvm::Twine &Name, llvm::ArrayRef<Bits> Args,
                       unsigned Width, bool MayFault = false) = 0;
+  /// A function that is known only by \p Name, by its result fitting \p Width
+  /// bits, and by the fact that it leaves its own results as they are.
+  virtual Bits idempotent(const llvm::Twine &Name, Bits V, unsigned Width) = 0;
   /// Of any width.
   virtual Bits select(BitTest C, Bits IfTrue, Bits IfFalse) = 0;
 

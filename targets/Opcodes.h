@@ -74,6 +74,15 @@ enum class RegionEdge : uint8_t { None, Opens, Closes, Abandons };
 using InstrCheck = void (*)(Inspection &, const llvm::MachineInstr &);
 using FunctionCheck = void (*)(Inspection &);
 
+/// What an uninterpreted instruction takes from control registers, or from
+/// operands that a later pass turns into a write of those.
+struct ControlInputs {
+  /// Whether a register or an immediate is one of these. It is then no input by
+  /// itself.
+  std::function<bool(const llvm::MachineOperand &)> Includes;
+  std::function<llvm::SmallVector<Bits, 2>(SymbolicInstr &)> Read;
+};
+
 struct OpcodeFacts {
   const Meaning *Exact = nullptr;
   /// Null if all fit. With an immediate that does not, the instruction stays
@@ -117,6 +126,8 @@ struct OpcodeFacts {
   /// Whether an instruction reads the flags, though no operand says so. Null if
   /// it never does.
   bool (*ReadsFlags)(const OperandView &) = nullptr;
+  /// Whether the carry is the only flag that it reads.
+  bool ReadsOnlyCarry = false;
   /// Whether it keeps the bits above a vector result, where others clear them.
   bool KeepsAboveVector = false;
   /// If not 0, it only clears what lies above so many bits of its results.
@@ -134,6 +145,7 @@ struct OpcodeFacts {
   unsigned ListLength = 1;
   std::optional<unsigned> ListOperand;
 
+  std::optional<ControlInputs> Settings;
   /// Whether an instruction has an input at an index that it does not read.
   /// Null if it reads all.
   bool (*Ignores)(const OperandView &, unsigned Index) = nullptr;

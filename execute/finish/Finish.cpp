@@ -82,6 +82,15 @@ static bool dependsOnFrameSize(const MachineFunction &MF) {
   return false;
 }
 
+/// Whether assembly is empty, and has no result that would then be garbage.
+static bool isMereBarrier(const MachineInstr &Asm) {
+  return StringRef(Asm.getOperand(0).getSymbolName()).trim().empty() &&
+         all_of(Asm.all_defs(), [](const MachineOperand &Def) {
+           return Def.isTied() || Def.isDead() ||
+                  (Def.isImplicit() && Def.isEarlyClobber());
+         });
+}
+
 /// The names of the opcodes in \p MF.
 static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
                                        const targets::RunDriver &Driver) {
@@ -91,8 +100,7 @@ static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
     for (const MachineInstr &MI : MBB.instrs()) {
       if (MI.isPreISelOpcode())
         return createStringError("its instructions are not selected yet");
-      if (MI.isInlineAsm() &&
-          !StringRef(MI.getOperand(0).getSymbolName()).trim().empty())
+      if (MI.isInlineAsm() && !isMereBarrier(MI))
         return createStringError("it has inline assembly");
       StringRef Name = TII.getName(MI.getOpcode());
       if (!Names.insert(Name).second)

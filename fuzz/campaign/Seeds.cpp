@@ -54,7 +54,7 @@ static Expected<reports::Report> addSeeds(const std::string &Path,
         !MF.getRegInfo().getNumVirtRegs())
       return;
     std::string Body = Maker.adopt(MF);
-    if (Check.run(Body, {}).IsValid)
+    if (!Body.empty() && Check.run(Body, {}).IsValid)
       if (Error E = addFile(Out.seeds(Aim::Coalesce) + "/" +
                                 utohexstr(xxh3_64bits(Body)),
                             Body))

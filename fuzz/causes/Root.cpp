@@ -1,4 +1,5 @@
 #include "fuzz/causes/Root.h"
+#include "harness/passes/Table.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -46,6 +47,10 @@ constexpr Ingredient Ingredients[] = {
      [](const MachineInstr &MI) {
        return MI.isImplicitDef() && MI.getOperand(0).getSubReg();
      }},
+    {"identity copy", trait::SubRegister, trait::Tuple,
+     [](const MachineInstr &MI) {
+       return MI.isIdentityCopy() && !readsUndef(MI);
+     }},
     {"copy of undef", trait::Undef, trait::ImplicitDef,
      [](const MachineInstr &MI) { return MI.isTransient() && readsUndef(MI); }},
     {"IMPLICIT_DEF", trait::ImplicitDef, trait::Undef,
@@ -57,7 +62,8 @@ constexpr Ingredient Ingredients[] = {
      }},
     {"def of a sub-register", trait::PartialDef, trait::PartialDef,
      [](const MachineInstr &MI) {
-       return any_of(MI.all_defs(), std::mem_fn(&MachineOperand::getSubReg));
+       return MI.isInsertSubreg() ||
+              any_of(MI.all_defs(), std::mem_fn(&MachineOperand::getSubReg));
      }}};
 
 static StringRef opcodeIn(const std::optional<reports::Excerpt> &Line) {
@@ -83,6 +89,25 @@ static std::string transformationOf(const reports::Finding &F,
   return join(Made, "");
 }
 
+/// The basic allocator is the greedy one's spiller and matrix alone.
+static std::string codeOf(StringRef Pass) {
+  auto FirstOf = [](StringRef Run) { return Run.split(',').first; };
+  return (Pass == FirstOf(harness::AllocationRuns[2])
+              ? FirstOf(harness::AllocationRuns[0])
+              : Pass)
+      .str();
+}
+
+/// After allocation, a pass mends flags and live-in lists in one place.
+static bool leavesStaleLiveness(const MachineFunction &Reduced,
+                                const reports::Finding &F) {
+  using reports::Kind;
+  return !Reduced.getRegInfo().getNumVirtRegs() &&
+         is_contained({Kind::KillFlag, Kind::DeadFlag, Kind::LiveIn,
+                       Kind::UndefinedRead},
+                      F.Is);
+}
+
 RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
   const TargetInstrInfo &TII = *Reduced.getSubtarget().getInstrInfo();
   const Ingredient *Rarest = std::end(Ingredients);
@@ -99,20 +124,23 @@ RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
         Computations.push_back(Name.str());
     }
 
-  std::string Does = transformationOf(F, Had);
+  std::string Code = codeOf(F.Pass), Does = transformationOf(F, Had);
+  if (leavesStaleLiveness(Reduced, F))
+    return {Code + "; stale liveness"};
   if (Rarest != std::end(Ingredients))
-    return {F.Pass + "; " + Rarest->Name.str() + Does,
+    return {Code + "; " + Rarest->Name.str() + Does,
             triage::Traits().set(Rarest->Needs).set(Rarest->OrNeeds)};
   // With nothing else to go by, each way of failing is taken for a bug.
   if (Does.empty())
     Does = "; " + (F.isDeath() ? name(F.Is).str() + " " + F.Cause
                    : F.Is == reports::Kind::Miscompile ? name(F.Is).str()
                                                        : F.Rule);
-  return {F.Pass + Does, {}, std::move(Computations)};
+  return {Code + Does, {}, std::move(Computations)};
 }
 
 RootCause rootInIR(const reports::Finding &F) {
-  return {join_items("; ", F.Pass, F.Rule, F.Cause)};
+  // Which instructions a wrong value passes through is chance.
+  return {join_items("; ", F.Pass, F.Rule, F.isDeath() ? F.Cause : "")};
 }
 
 } // namespace regproof::fuzz

@@ -154,7 +154,11 @@ bool RandomEdits::rematerialize(Editor &E) {
   for (unsigned Tries = 0; Tries != 8 && !Reads.empty(); ++Tries) {
     MachineOperand &Read = *pick(Reads);
     Register Reg = Read.getReg();
-    if (!engine::rematerializeAt(E, Read))
+    // Two undefined values may differ where one cannot.
+    if (count_if(Read.getParent()->all_uses(),
+                 [&](const MachineOperand &MO) { return MO.getReg() == Reg; }) >
+            1 ||
+        !engine::rematerializeAt(E, Read))
       continue;
     if (LLVM)
       LLVM->grew(Reg);

@@ -1,5 +1,6 @@
 #include "fuzz/generate/Generator.h"
 #include "fuzz/generate/Exotic.h"
+#include "targets/Patterns.h"
 #include "triage/edit/Edges.h"
 #include "triage/edit/Repair.h"
 
@@ -157,11 +158,21 @@ static bool keepsItsPromise(const MachineInstr &MI) {
          !Source.getSubReg() && !Source.isUndef();
 }
 
+static bool clearsRest(const Catalog &Known, const MachineInstr &MI) {
+  StringRef Indices = Known.Box.dialect().ClearingSubRegs;
+  return MI.isCopy() && MI.getOperand(0).getSubReg() && !Indices.empty() &&
+         targets::matches(
+             Known.TRI.getSubRegIndexName(MI.getOperand(0).getSubReg()),
+             Indices);
+}
+
 std::string Generator::finish(MachineFunction &MF) {
   for (MachineBasicBlock &MBB : MF) {
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (!isWellFormed(MI) || (MI.isSubregToReg() && !keepsItsPromise(MI)))
         MI.eraseFromParent();
+      else if (clearsRest(Known, MI))
+        MI.getOperand(0).setIsUndef();
     keepThrowingCallLast(MBB);
   }
   triage::eraseUnreachableBlocks(MF);

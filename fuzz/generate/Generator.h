@@ -35,7 +35,8 @@ public:
                         uint64_t Seed);
 
   /// The first blocks of \p Real, a function of another module for the same
-  /// target, without what refers to that module or to its frame.
+  /// target, without what refers to that module or to its frame. Empty if it
+  /// needs another subtarget.
   std::string adopt(const llvm::MachineFunction &Real);
 
 private:

@@ -3,6 +3,7 @@
 #include "compat/CodeGen.h"
 #include "fuzz/generate/Generator.h"
 #include "triage/edit/Edges.h"
+#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -178,8 +179,24 @@ std::string Generator::crossOver(StringRef Body, StringRef Donor,
   return finish(*MF);
 }
 
+/// Whether \p Real has a register that the sandbox's subtarget lacks.
+static bool needsOtherFeatures(const Catalog &Known,
+                               const MachineFunction &Real,
+                               const TargetLowering &Ours) {
+  const MachineRegisterInfo &MRI = Real.getRegInfo();
+  return any_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
+    RegClass RC = MRI.getRegClassOrNull(Register::index2VirtReg(Index));
+    return RC && !Known.widest(RC) &&
+           std::none_of(Known.TRI.legalclasstypes_begin(*RC),
+                        Known.TRI.legalclasstypes_end(*RC),
+                        [&](MVT Type) { return Ours.isTypeLegal(Type); });
+  });
+}
+
 std::string Generator::adopt(const MachineFunction &Real) {
   std::unique_ptr<MachineFunction> MF = Known.Box.blank();
+  if (needsOtherFeatures(Known, Real, *MF->getSubtarget().getTargetLowering()))
+    return "";
   Renamer Rename(Real, *MF);
   DenseMap<const MachineBasicBlock *, MachineBasicBlock *> Blocks;
   unsigned Budget = MostInstrs * 2 / 3;

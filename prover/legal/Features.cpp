@@ -50,7 +50,7 @@ void inspectOpcodeNeeds(Inspection &In, const MachineInstr &MI) {
   checkNeeds(In, MI, Facts.Needs);
   checkExpansion(In, MI);
   // Only instruction selection expands such a one.
-  if (MI.getDesc().usesCustomInsertionHook())
+  if (MI.getDesc().usesCustomInsertionHook() && !Facts.LastsUntilEmission)
     In.raise(
         {Unexpandable, &MI, MI.getOpcode(), 1, In.TII.getName(MI.getOpcode())});
   // Unless a target says otherwise, the register form vouches for the folded

@@ -129,6 +129,8 @@ std::optional<Condition> lowerInstruction(Context &C) {
   if (!MI.isCall())
     overwriteImplicitly(C, Notes);
   I.commit();
+  if (MI.isInlineAsm())
+    C.Registers.forgetLostInCalls();
   if (I.facts().ClobbersFlags)
     C.Registers.forget(C.Bits.parts(C.Bits.Flags));
   lowerPositionAfter(C, C.Current);

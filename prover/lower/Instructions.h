@@ -8,9 +8,10 @@
 // Implicit operands beyond the instruction's description are notes on liveness
 // if they overlap its real operands. Such a def of a super-register overwrites
 // it for liveness, while the hardware keeps the other lanes. Those lanes count
-// as undefined, so that code in which the two readings differ is refuted. That
-// ends once the frame exists and all copies are expanded: the expansion of a
-// tuple's copy marks its last move in just this way, on purpose.
+// as undefined, so that code in which the two readings differ is refuted. Once
+// the frame exists and all copies are expanded, that holds only within one
+// general register: the expansion of a tuple's copy marks its last move in just
+// this way, on purpose.
 
 #ifndef REGPROOF_PROVER_LOWER_INSTRUCTIONS_H
 #define REGPROOF_PROVER_LOWER_INSTRUCTIONS_H

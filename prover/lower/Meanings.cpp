@@ -49,11 +49,13 @@ public:
   Bits flags() override { return wrap(Real.implicitInput(Real.C.Bits.Flags)); }
   void setFlags(Bits V) override { Real.setFlags(unwrap(V)); }
   Bits control(StringRef Name) override {
-    const TargetRegisterInfo &TRI = Real.C.TRI;
-    return wrap(
-        Real.implicitInput(*find_if(seq(TRI.getNumRegs()), [&](unsigned R) {
-          return TRI.getName(R) == Name;
-        })));
+    return wrap(Real.implicitInput(registerNamed(Name)));
+  }
+  void setControl(StringRef Name, Bits V) override {
+    const RegisterParts &Parts = Real.C.Bits.parts(registerNamed(Name));
+    Real.ImplicitResultsSet = Real.desc().implicit_defs().size();
+    Real.write(nullptr, Parts,
+               unwrap(zeroExtend(V, RegisterFile::width(Parts))));
   }
   Bits stackPointer() override {
     return wrap(Real.implicitInput(Real.C.StackPointer));
@@ -106,6 +108,16 @@ public:
         unwrap(Args));
     return wrap(Out.terms().value({N, 0, uint16_t(Width)}));
   }
+  Bits idempotent(const Twine &Name, Bits V, unsigned Width) override {
+    SmallString<32> Text;
+    Node N{.IsIdempotent = true,
+           .Width = uint16_t(Width),
+           .Payload = internLabel(Name.toStringRef(Text))};
+    if (isResultOf(N, Out.terms(), unwrap(V)))
+      return V;
+    return zeroExtend(
+        wrap(Out.terms().value({Out.add(N, unwrap(V)), 0, N.Width})), V.Width);
+  }
   Bits select(BitTest C, Bits IfTrue, Bits IfFalse) override {
     return wrap(Out.select(unwrap(C), unwrap(IfTrue), unwrap(IfFalse)));
   }
@@ -114,6 +126,12 @@ public:
   }
 
   Condition unwrap(BitTest C) const { return {unwrap(C.Bit), C.Negated}; }
+  SmallVector<Value, 4> unwrap(ArrayRef<Bits> List) const {
+    SmallVector<Value, 4> Result;
+    for (Bits B : List)
+      Result.push_back(unwrap(B));
+    return Result;
+  }
   Address unwrap(const MemoryRef &At) const {
     return {unwrap(At.Pointer), At.SpillSlot, At.Offset};
   }
@@ -124,11 +142,10 @@ private:
     return {uint32_t(Values.size() - 1), V.Width};
   }
   Value unwrap(Bits B) const { return Values[B.Handle]; }
-  SmallVector<Value, 4> unwrap(ArrayRef<Bits> List) const {
-    SmallVector<Value, 4> Result;
-    for (Bits B : List)
-      Result.push_back(unwrap(B));
-    return Result;
+  MCRegister registerNamed(StringRef Name) const {
+    const TargetRegisterInfo &TRI = Real.C.TRI;
+    return *find_if(seq(TRI.getNumRegs()),
+                    [&](unsigned R) { return TRI.getName(R) == Name; });
   }
   Value build(BitOp Kind, unsigned Width, ArrayRef<Value> Args, uint64_t Table);
 
@@ -207,6 +224,15 @@ Address addressIn(Operands &I, const targets::AddressOperands &Place) {
   Address At = Adaptor.unwrap(Place.AddressAt(Adaptor, Place.First));
   I.C.Out.promise(Promised);
   return At;
+}
+
+SmallVector<Value, 4> settingsOf(Operands &I) {
+  MeaningAdaptor Adaptor(I);
+  uint32_t Promised = I.C.Out.promise(0);
+  SmallVector<Value, 4> Read =
+      Adaptor.unwrap(I.facts().Settings->Read(Adaptor));
+  I.C.Out.promise(Promised);
+  return Read;
 }
 
 Condition testPredicate(Operands &I, unsigned Code) {

@@ -17,6 +17,9 @@ Address addressIn(Operands &I, const targets::AddressOperands &Place);
 /// Whether the flags, as \p I finds them, satisfy condition code \p Code.
 Condition testPredicate(Operands &I, unsigned Code);
 
+/// For an instruction with OpcodeFacts::Settings.
+llvm::SmallVector<Value, 4> settingsOf(Operands &I);
+
 } // namespace regproof::prover
 
 #endif

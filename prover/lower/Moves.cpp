@@ -36,9 +36,17 @@ static void insert(Context &C, const MachineOperand &Def,
 }
 
 void overwriteImplicitly(Context &C, ArrayRef<const MachineOperand *> Defs) {
-  if (Defs.empty() || !C.ImplicitDefsOverwrite)
+  if (Defs.empty())
     return;
   const MachineInstr &MI = *C.Captured.Instrs[C.Current];
+  auto IsOverwritten = [&](ArrayRef<RegisterPart> Parts) {
+    return C.ImplicitDefsOverwrite ||
+           (Parts.size() == 1 && Parts[0].In == Bank::General &&
+            any_of(MI.defs(), [&](const MachineOperand &Def) {
+              return Def.isReg() && Def.getReg() &&
+                     C.parts(Def.getReg())[0].Cell == Parts[0].Cell;
+            }));
+  };
   // An address only happens to share its register with the result.
   auto IsAddress = [&](const MachineOperand &MO) {
     return MI.mayLoad() && MO.isUse() && !MO.isImplicit() && !MO.isTied();
@@ -49,7 +57,9 @@ void overwriteImplicitly(Context &C, ArrayRef<const MachineOperand *> Defs) {
       Read.append(C.Registers.withHidden(
           C.parts(MO.getReg(), MO.isUse() ? MO.getSubReg() : 0)));
   for (const MachineOperand *Def : Defs)
-    C.Registers.forget(C.parts(Def->getReg(), Def->getSubReg()), Read);
+    if (RegisterParts Parts = C.parts(Def->getReg(), Def->getSubReg());
+        IsOverwritten(Parts))
+      C.Registers.forget(Parts, Read);
 }
 
 static void overwriteFrom(Context &C, const MachineInstr &MI, unsigned First) {

@@ -331,6 +331,12 @@ void RegisterFile::clobber(const uint32_t *Mask) {
   forget(Entry->second);
 }
 
+void RegisterFile::forgetLostInCalls() {
+  for (CellId C : Clobberable)
+    if (Bits.isLostInCalls(C))
+      forget(RegisterPart{C, 0, uint16_t(Out.width(C))});
+}
+
 MCRegister RegisterFile::link() const {
   MCRegister R = TRI.getRARegister();
   return R != TRI.getProgramCounter() && TRI.isInAllocatableClass(R)

@@ -56,6 +56,8 @@ public:
   /// Starts a new value in \p R, of which \p Written is about to be written.
   void renew(llvm::Register R, llvm::ArrayRef<RegisterPart> Written);
   void clobber(const uint32_t *Mask);
+  /// Assembly, too, may change those without saying so.
+  void forgetLostInCalls();
   /// \p Parts with the bits that a write of them would clear.
   RegisterParts withHidden(RegisterParts Parts) const;
 

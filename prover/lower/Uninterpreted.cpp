@@ -47,6 +47,9 @@ private:
   void pinRegister(const MachineOperand &MO);
   void addAddress(const targets::AddressOperands &Place);
   bool isAbsentInput(unsigned At) const;
+  bool isSetting(const MachineOperand &MO) const {
+    return I.facts().Settings && I.facts().Settings->Includes(MO);
+  }
   void addExplicitInputs();
   void addImplicitInputs();
   bool isDescribed(const MachineOperand &MO) const;
@@ -179,7 +182,8 @@ void Application::addExplicitInputs() {
     addAddress(*I.facts().Address);
   for (unsigned At : seq(I.numOperands())) {
     const MachineOperand *MO = I.operand(At);
-    if (Addressed && At - Addressed->First < Addressed->Length)
+    if ((Addressed && At - Addressed->First < Addressed->Length) ||
+        (MO && isSetting(*MO)))
       continue;
     if (MI.isInlineAsm() && MO->isReg() && MO->getReg())
       pinRegister(*MO);
@@ -239,7 +243,11 @@ bool Application::isDescribed(const MachineOperand &MO) const {
 
 void Application::addImplicitInputs() {
   for (MCRegister R : I.desc().implicit_uses())
-    Args.push_back(I.implicitInput(R));
+    Args.push_back(R == C.Bits.Flags && I.facts().ReadsOnlyCarry
+                       ? C.Out.terms().slice(I.implicitInput(R), Carry, 1)
+                       : I.implicitInput(R));
+  if (I.facts().Settings && !IsExact)
+    append_range(Args, settingsOf(I));
   if (I.facts().ReadsFlags && I.facts().ReadsFlags(I))
     Args.push_back(I.implicitInput(C.Bits.Flags));
   if (I.isPredicated() && !I.desc().isCall())
@@ -255,7 +263,7 @@ void Application::addImplicitInputs() {
   bool PassesValues = MI.isCall() || MI.isReturn() || MI.isInlineAsm();
   for (const MachineOperand &MO : MI.operands()) {
     if (IsExact || !MO.isReg() || !MO.isImplicit() || MO.isDef() ||
-        !MO.getReg() || isDescribed(MO) ||
+        !MO.getReg() || isDescribed(MO) || isSetting(MO) ||
         (MO.isTied() && (I.isPredicated() || I.hidesPredicate())) ||
         (MO.getReg().isPhysical() &&
          C.Bits.isZeroCell(C.parts(MO.getReg())[0].Cell) && !MI.isInlineAsm()))
@@ -464,6 +472,11 @@ void Application::lower() {
       MI.isCFIInstruction() || MI.getOpcode() == TargetOpcode::LOCAL_ESCAPE;
   N.Marks = markerOf(MI);
   N.IsInstruction = !IsExact;
+  N.StepsBase = I.desc().mayLoad() + I.desc().mayStore() == 1 &&
+                any_of(MI.defs(), [&](const MachineOperand &Def) {
+                  return Def.isReg() && Def.isTied() && Def.getReg() &&
+                         C.parts(Def.getReg())[0].In == Bank::General;
+                });
   // Only Before is believed when it says that an exception does not matter.
   N.MayTrap = MI.isInlineAsm() || !SpillSlots.empty() || couldRaiseVisibly(MI);
   N.MayRaise = N.Does == Effect::Other && raisesVisibly(MI);

@@ -167,6 +167,11 @@ struct Node {
   bool MayRaise : 1 = false;
   /// An Apply whose argument 0 is the address of all that it accesses.
   bool HasAddress : 1 = false;
+  /// An Apply of one argument that leaves its own results, extended with zeros,
+  /// as they are.
+  bool IsIdempotent : 1 = false;
+  /// An Apply that accesses memory, and has its stepped base as a result.
+  bool StepsBase : 1 = false;
   /// Whether it is of a prologue or epilogue, and whether its instruction also
   /// moves the stack pointer.
   bool IsFrameCode : 1 = false, MovesStack : 1 = false;
@@ -284,6 +289,15 @@ private:
   std::vector<Value> Args;
   std::vector<Piece> Pieces;
 };
+
+/// Whether \p V is all of a result of a node like \p N, extended with zeros.
+inline bool isResultOf(const Node &N, const Graph &G, Value V) {
+  llvm::ArrayRef Bits = G.pieces(V);
+  return Bits.size() == 2 && Bits[0] == Piece{Bits[0].Node, 0, N.Width} &&
+         G[Bits[0].Node].Kind == N.Kind &&
+         G[Bits[0].Node].Payload == N.Payload &&
+         Bits[1].Node == Graph::ZeroNode;
+}
 
 /// Cuts two lists of equal width wherever either is cut, and calls
 /// `Visit(Left, Right, Position)` until it returns false. Returns whether it

@@ -67,7 +67,7 @@ static bool replacesCompare(const Graph &G, NodeId N, const BitVector &Near) {
       return G[From].Kind == Op::SubFlags && Near[From];
     return G[N].Kind == Op::Holds && G[From].Kind == Op::Apply &&
            (Near[From] || any_of(G.args(From), [&](Value Input) {
-              return Near[LowestOf(Input)];
+              return Near[LowestOf(Input)] || (G.asNumber(Input) && Near.any());
             }));
   });
 }
@@ -88,10 +88,17 @@ static BitVector findTested(Trace &T) {
   return Tested;
 }
 
+static bool readsUndefined(const Graph &G, NodeId N) {
+  return any_of(G.args(N), [&](Value Arg) {
+    return all_of(G.pieces(Arg),
+                  [&](Piece P) { return G[P.Node].Kind == Op::Undefined; });
+  });
+}
+
 Blame::Blame(Trace &T, const Rules &Logic)
     : T(T), Unmatched(T.terms().size()), Chosen(T.terms().size()),
       Excused(T.terms().size()), Renumbered(T.terms().size()),
-      Tested(findTested(T)) {
+      Stepped(T.terms().size()), Tested(findTested(T)) {
   const Graph &G = T.terms();
   auto KindOf = [&](NodeId N) {
     return std::tuple(uint8_t(G[N].Kind), G[N].Payload, T[N].Version,
@@ -100,9 +107,12 @@ Blame::Blame(Trace &T, const Rules &Logic)
   // For each kind of instruction, how many more Before has than After: in all,
   // and of those that only one side computes.
   DenseMap<decltype(KindOf(0)), std::pair<int, int>> Excess;
+  DenseSet<decltype(KindOf(0))> OfBefore;
 
   for (NodeId N : seq(G.size())) {
     auto [Old, New] = T[N].Runs;
+    if (Old)
+      OfBefore.insert(KindOf(N));
     Excess[KindOf(N)].first += int(Old) - int(New);
     Excess[KindOf(N)].second += int(!New) - int(!Old);
   }
@@ -113,12 +123,28 @@ Blame::Blame(Trace &T, const Rules &Logic)
     return std::tuple(G[N].Kind, G[N].Payload, T[N].Args);
   };
   std::map<decltype(AccessOf(0)), std::array<bool, 2>> ReadsAlone;
+  std::map<decltype(AccessOf(0)), unsigned> Versions;
   for (NodeId N : seq(G.size()))
-    if (auto [Old, New] = T[N].Runs; G[N].Does == Effect::Reads && Old != New)
-      ReadsAlone[AccessOf(N)][New > Old] = true;
+    if (auto [Old, New] = T[N].Runs; G[N].Does == Effect::Reads) {
+      ++Versions[AccessOf(N)];
+      if (Old != New)
+        ReadsAlone[AccessOf(N)][New > Old] = true;
+    }
   auto HasMoved = [&](NodeId N) {
     return G[N].Does == Effect::Reads &&
            ReadsAlone[AccessOf(N)] == std::array{true, true};
+  };
+
+  // Whether a pass may know the result of a run of a node that it has dropped:
+  // from a store, from the same load at another time, or from the inputs.
+  auto MayBeKnown = [&](NodeId N) {
+    if (G[N].Does == Effect::Reads)
+      return T[N].Runs[BeforeSide] > T[N].Runs[AfterSide] &&
+             (Versions[AccessOf(N)] > 1 || T[N].FollowsStore);
+    return G[N].Kind == Op::Apply && G[N].NumArgs &&
+           Excess[KindOf(N)].first > 0 && all_of(G.args(N), [&](Value V) {
+             return G.asNumber(V).has_value();
+           });
   };
 
   bool Renumbers =
@@ -126,6 +152,7 @@ Blame::Blame(Trace &T, const Rules &Logic)
   BitVector LostCompares = findLostCompares(T);
   for (NodeId N : seq(G.size())) {
     Chosen[N] = T[N].IsChoice;
+    Stepped[N] = G[N].StepsBase;
     Renumbered[N] = Renumbers && G[N].Kind == Op::Local;
     if (auto [Old, New] = T[N].Runs; !Old != !New) {
       auto [InAll, OneSided] = Excess[KindOf(N)];
@@ -135,15 +162,26 @@ Blame::Blame(Trace &T, const Rules &Logic)
                (G[N].Kind == Op::Symbol && G[N].IsOpaque))
         Unmatched[N] =
             !mentions((Old ? Logic.After : Logic.Before).terms(), G[N]);
-      Excused[N] = replacesCompare(G, N, LostCompares);
+      // LLVM repeats what reads undefined bits, as it would IR's `undef`.
+      Excused[N] = replacesCompare(G, N, LostCompares) ||
+                   (New && InAll < 0 && OfBefore.contains(KindOf(N)) &&
+                    readsUndefined(G, N));
       Unmatched[N] = Unmatched[N] || Excused[N];
+    }
+    if (MayBeKnown(N)) {
+      Unmatched[N] = true;
+      Chosen[N] = T[N].FollowsUndefinedStore;
     }
     for (Value Arg : G.args(N))
       for (Piece P : G.pieces(Arg)) {
         Unmatched[N] = Unmatched[N] || Unmatched[P.Node];
         Chosen[N] = Chosen[N] || Chosen[P.Node];
+        Stepped[N] = Stepped[N] || Stepped[P.Node];
         Renumbered[N] = Renumbered[N] || Renumbered[P.Node];
       }
+    // The undefined input may be the one that has changed places.
+    if (G[N].MayPermute && Chosen[N])
+      Unmatched[N] = Excused[N] = true;
   }
 }
 
@@ -152,6 +190,9 @@ bool Blame::isFault(Piece Before, Piece After) {
   if (T.terms().isConstant(Before) && Tested[After.Node])
     return false;
   if (Renumbered[Before.Node] && Renumbered[After.Node])
+    return false;
+  if (Stepped[After.Node] != Stepped[Before.Node] &&
+      T.terms()[After.Node].Kind != Op::Undefined)
     return false;
   // An instruction without inputs makes some constant, and perhaps this one.
   if (const Node &Made = T.terms()[Before.Node];

@@ -32,6 +32,9 @@ private:
   llvm::BitVector Excused;
   /// By node: whether it depends on a local object that has only a new number.
   llvm::BitVector Renumbered;
+  /// By node: whether it depends on an access that steps its base, by an amount
+  /// that is not known.
+  llvm::BitVector Stepped;
   /// By node: whether the path depends on it in a way that is not known.
   llvm::BitVector Tested;
   llvm::DenseMap<std::pair<NodeId, NodeId>, bool> Known;

@@ -336,6 +336,9 @@ static bool addressHas(Flow &F, NodeId Id, function_ref<bool(Piece)> Test,
     F.resolveArg(Id, I, Inputs);
   return any_of(Inputs, [&](Piece P) {
     Op Kind = F.terms()[P.Node].Kind;
+    // What is loaded may have been stored as undefined.
+    if (Kind == Op::Load)
+      return Test(P);
     if (Kind != Op::Freeze)
       return Depth && isExact(Kind) && addressHas(F, P.Node, Test, Depth - 1);
     Frozen.clear();

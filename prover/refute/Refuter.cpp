@@ -157,6 +157,23 @@ static void readInputs(Trace &T, Solver &Z3, SmallVector<Value> Roots,
     }
 }
 
+/// Z3 counts few steps for breaking products and the arguments of functions
+/// into bits, and can take minutes over that.
+static bool isTooLarge(Trace &T, ArrayRef<Value> Compared, bool IsThorough) {
+  const Graph &G = T.terms();
+  SmallVector<Value> Roots(Compared);
+  append_range(Roots, T.tested());
+  uint64_t Gates = 0, ArgumentBits = 0;
+  for (BitVector Cone = coneOf(G, Roots); NodeId N : Cone.set_bits())
+    if (isExact(G[N].Kind))
+      Gates += G[N].Width * (G[N].Kind == Op::Mul ? G[N].Width : 1);
+    else
+      for (Value Arg : G.args(N))
+        ArgumentBits += Arg.Width;
+  return IsThorough ? ArgumentBits > 30'000
+                    : ArgumentBits > 2'000 || Gates > 8'000;
+}
+
 std::optional<Counterexample> Refuter::solve(Trace &T, Term Goal,
                                              ArrayRef<Value> Compared) {
   SmallVector<Term> Query(T.conditions());
@@ -166,7 +183,8 @@ std::optional<Counterexample> Refuter::solve(Trace &T, Term Goal,
         return isExact(T.terms()[N].Kind);
       }))
     Z3.limitSteps(MaxWork / Operations);
-  if (++Queries > MaxQueries || Z3.check("differ", Query) != Answer::Sat)
+  if (++Queries > MaxQueries || isTooLarge(T, Compared, IsThorough) ||
+      Z3.check("differ", Query) != Answer::Sat)
     return std::nullopt;
 
   Counterexample Found{.Path = T.path().vec(),
@@ -277,6 +295,28 @@ static bool hasTwin(Trace &T, const Rules &Logic, NodeId Id) {
          CountIn(BeforeSide, Logic.Before.program());
 }
 
+bool Refuter::mayBeMispaired(Trace &T, NodeId Id, unsigned Position) {
+  const Program &Old = Logic.Before.program(), &New = Logic.After.program();
+  const Node &B = Old.Terms[Id];
+  auto Wanted = [&](unsigned I) {
+    return T.valueOf(BeforeSide, Old.Terms.arg(Id, I));
+  };
+  auto Fits = [&](const Event &E) {
+    auto Given = [&](unsigned I) {
+      return T.valueOf(AfterSide, New.Terms.arg(E.Id, I));
+    };
+    const Node &A = New.Terms[E.Id];
+    return A.Kind == B.Kind && A.Payload == B.Payload &&
+           A.NumArgs == B.NumArgs &&
+           T.encode(Wanted(Position)) == T.encode(Given(Position)) &&
+           none_of(seq<unsigned>(B.NumArgs), [&](unsigned I) {
+             return Wanted(I).Width != Given(I).Width ||
+                    compare(T, Wanted(I), Given(I), /*IsBranch=*/false);
+           });
+  };
+  return B.Does == Effect::Stores && any_of(New.events(B.Segment), Fits);
+}
+
 std::optional<Counterexample>
 Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
                      unsigned &Position) {
@@ -294,18 +334,21 @@ Refuter::distinguish(Relation Events, ArrayRef<SegmentId> Waypoints,
           T.valueOf(BeforeSide, Old.Terms.arg(Events.Before.Node, Position));
       Value Given =
           T.valueOf(AfterSide, New.Terms.arg(Events.After.Node, Position));
-      if (Wanted.Width == Given.Width)
-        if (auto Found =
-                compare(T, Wanted, Given, B.Does == Effect::Branches)) {
-          Found->IsTestable &= B.Does == Effect::Returns;
-          Culprit Reader;
-          if (B.Kind == Op::Apply && B.Does == Effect::Stores)
-            Reader = {New.Terms[Events.After.Node].Origin,
-                      New.Terms.arg(Events.After.Node, Position).Source};
-          Found->HangsOn =
-              findHinge(T, Logic, Z3, T.fill(Wanted, Given), Given, Reader);
-          return Found;
-        }
+      if (Wanted.Width != Given.Width)
+        continue;
+      if (T.encode(Wanted) != T.encode(Given) &&
+          mayBeMispaired(T, Events.Before.Node, Position))
+        return std::nullopt;
+      if (auto Found = compare(T, Wanted, Given, B.Does == Effect::Branches)) {
+        Found->IsTestable &= B.Does == Effect::Returns;
+        Culprit Reader;
+        if (B.Kind == Op::Apply && B.Does == Effect::Stores)
+          Reader = {New.Terms[Events.After.Node].Origin,
+                    New.Terms.arg(Events.After.Node, Position).Source};
+        Found->HangsOn =
+            findHinge(T, Logic, Z3, T.fill(Wanted, Given), Given, Reader);
+        return Found;
+      }
     }
 
     // By cell: what each side observes, which is the entry value if it never

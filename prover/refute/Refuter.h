@@ -17,7 +17,8 @@ class Refuter {
 public:
   /// Counterexamples keep their accesses inside \p Window if they can.
   Refuter(const Rules &Logic, Solver &Z3, MemoryWindow Window)
-      : Logic(Logic), Z3(Z3), Window(Window) {}
+      : Logic(Logic), Z3(Z3), Window(Window),
+        IsThorough(Z3.stepsLeft() > ManySteps) {}
 
   /// Inputs for which the paired \p Events observe different bits. Paths lead
   /// through \p Waypoints in order. Sets \p Position as Premise::Position is
@@ -35,12 +36,18 @@ private:
                                         Finisher Finish);
   std::optional<Counterexample> compare(Trace &T, Value Wanted, Value Given,
                                         bool IsBranch);
+  /// Whether Before's event \p Id is a store that may have another partner: one
+  /// with its argument at \p Position, and none that is wrong.
+  bool mayBeMispaired(Trace &T, NodeId Id, unsigned Position);
   std::optional<Counterexample> solve(Trace &T, Term Goal,
                                       llvm::ArrayRef<Value> Compared);
 
   const Rules &Logic;
   Solver &Z3;
   MemoryWindow Window;
+  /// A caller that gives Z3 so many steps can also wait for a large query.
+  static constexpr uint64_t ManySteps = 1'000'000;
+  const bool IsThorough;
   /// Bound the work on one function.
   unsigned Queries = 0, NodesTraced = 0;
 };

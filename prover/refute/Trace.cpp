@@ -110,15 +110,16 @@ void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
   };
   // The best candidate differs in the fewest arguments. It may differ in none
   // if the true partner might be another instruction, or in another segment.
-  bool HasAsMany =
-      CountIn(Logic.Before.program()) == CountIn(Logic.After.program());
-  unsigned Fewest = HasAsMany && !isExact(B.Kind) ? NoId : 1;
+  auto Gone = CountIn(Logic.Before.program()) - CountIn(Logic.After.program());
+  bool HasAsMany = !Gone;
+  unsigned Fewest = HasAsMany && !isExact(B.Kind) && !B.MayPermute ? NoId : 1;
   // Arguments that are all undefined fit any candidate, so they point to none.
-  if (!HasAsMany && all_of(Args, [&](Value Arg) {
+  // Nor does a fit tell anything if the true partner may have sunk.
+  if (Gone > 0 || (!HasAsMany && all_of(Args, [&](Value Arg) {
         return all_of(Terms.pieces(Arg), [&](Piece P) {
           return Terms[P.Node].Kind == Op::Undefined;
         });
-      }))
+      })))
     Fewest = 0;
   NodeId Best = NoId;
   bool IsTied = false;
@@ -257,6 +258,8 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
   SmallVector<Value, 4> Args;
   for (Value Arg : Code.args(Id))
     Args.push_back(valueOf(Of, Arg));
+  if (N.IsIdempotent && isResultOf(N, Terms, Args[0]))
+    return Terms.pieces(Args[0])[0].Node;
   if (N.Kind == Op::Load || N.Kind == Op::Store) {
     Accessed.push_back(Args[0]);
     AlignedBits.push_back(Log2_32(
@@ -267,8 +270,11 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
   // do not hang on the pairing.
   if (isEvent(N.Does) && N.Does != Effect::Stores && !N.MayRaise)
     return share({.Does = N.Does}, positionOf(Of, Id), {});
-  if (N.Kind == Op::Store)
+  if (N.Kind == Op::Store) {
+    if (Of == BeforeSide)
+      Stores[positionOf(Of, Id)] = !isDefined(Args[1]);
     return Graph::ZeroNode;
+  }
   if (isEvent(N.Does))
     N.Does = Effect::None;
   // Loads of different widths find the same bytes. Blame tells those of
@@ -279,6 +285,11 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
     settleUndefined(Id, Args);
   NodeId Instance = share(N, versionOf(Of, Id), Args);
   ++Instances[Instance].Runs[Of];
+  if (auto Store = Stores.find(Instances[Instance].Version);
+      Of == BeforeSide && Store != Stores.end()) {
+    Instances[Instance].FollowsStore = true;
+    Instances[Instance].FollowsUndefinedStore = Store->second;
+  }
   if (Of == BeforeSide && N.Promises & NoSignedWrap && N.NumArgs == 2 &&
       (N.Kind == Op::Add || N.Kind == Op::Sub)) {
     Node Flags{.Kind = N.Kind == Op::Add ? Op::AddFlags : Op::SubFlags,

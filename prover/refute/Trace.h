@@ -29,6 +29,9 @@ public:
     /// How often each side computed it.
     std::array<unsigned, 2> Runs{};
     bool IsChoice = false;
+    /// Whether it reads memory after a store of Before's that may alias it, and
+    /// after one of undefined bits.
+    bool FollowsStore = false, FollowsUndefinedStore = false;
   };
 
   Trace(const Rules &Logic, Solver &Z3);
@@ -100,6 +103,8 @@ private:
   llvm::DenseSet<NodeId> SeenFlags;
   /// Events before the current segment, and the last that was no branch.
   unsigned EventsRun = 0, LastWriter = 0;
+  /// The positions of Before's stores, and whether each has undefined bits.
+  llvm::DenseMap<unsigned, bool> Stores;
   /// After's nodes in this segment that have settled an instruction of Before.
   llvm::SmallVector<NodeId> Taken;
 };

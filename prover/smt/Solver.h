@@ -58,6 +58,7 @@ public:
 
   /// Allows all further queries at most so many of Z3's steps together.
   void limitSteps(uint64_t Steps) { StepsLeft = std::min(StepsLeft, Steps); }
+  uint64_t stepsLeft() const { return StepsLeft; }
   bool isExhausted() const { return !StepsLeft; }
 
 private:

@@ -42,6 +42,8 @@ enum SymbolFlag : uint8_t { LowHalf = 1, HighHalf = 2 };
 /// run.
 void addPlain(MeaningTable &T, const llvm::Twine &Names, const Meaning &M);
 void addMemoryMeanings(MeaningTable &T);
+/// Adds those of hardware loops.
+void addLoopMeanings(MeaningTable &T);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
 /// access touches, and the checks of legality.
@@ -55,6 +57,7 @@ void describeEncoding(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
 void describePredication(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                          OpcodeFacts &Facts);
 void describeReach(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeLoop(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeTailPredication(llvm::StringRef Name, OpcodeFacts &Facts);
 
 } // namespace regproof::targets::arm

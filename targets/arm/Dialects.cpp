@@ -39,14 +39,14 @@ constexpr StringLiteral Late = "if-converter,arm-ldst-opt";
 constexpr StringLiteral Exotic =
     "*v5 VLD[234]LN* VLD[34]DUP* VLD[34][dq]* !*Pseudo*";
 
-/// VMOVSRR and VMOVRRS count as foreign, since no class makes their two `$s`
+/// VMOVSRR, VMOVRRS and LDRD count as foreign, since no class makes their two
 /// registers adjacent; and so do TST and TEQ, after which only some conditions
 /// may be tested.
 ArrayRef<Dialect> ARMDescription::dialects() const {
   static constexpr Dialect All[] = {
       {"arm", "armv7a-unknown-linux-gnueabihf", "+neon",
-       "^(t|MVE_|CDE_|VMOV(SRR|RRS)|TST|TEQ)", ARMSamples, 1, "", true, Late,
-       "", "", Exotic},
+       "^(t|MVE_|CDE_|VMOV(SRR|RRS)|LDRD|TST|TEQ)", ARMSamples, 1, "", true,
+       Late, "", "", Exotic},
       {"thumb2", "thumbv7a-unknown-linux-gnueabihf", "+neon",
        "^([^tV]|t[^2]|VMOV(SRR|RRS)|t2TST|t2TEQ)", ThumbSamples, 1, "", true,
        Late, "", "", Exotic},

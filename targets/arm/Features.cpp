@@ -32,6 +32,7 @@ constexpr FeatureRow Rows[] = {
     {"VMOVD VMOVDcc", "+fpregs64"},
     {"VORR[dq] VBS[PL]? VBI[TF]? V[LS][DT][1-4]*", "+neon"},
     {"t2CSEL t2CSIN[CV] t2CSNEG", "+v8.1m.main"},
+    {"t2*Loop* t2[DW]LS t2LEUpdate", "+lob"},
     {"MVE_* MQ* VMRS_P0 VMSR_P0 V[LS][DT]R_P0*", "+mve"},
 };
 

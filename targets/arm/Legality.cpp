@@ -222,10 +222,12 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   describePredication(Name, Desc, Facts);
   describeTailPredication(Name, Facts);
   describeReach(Name, Facts);
+  describeLoop(Name, Facts);
   Facts.IsData = matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_*");
   Facts.Subtracts = matches(Name, "*SUB* *RSB* *SBC*");
   Facts.ChoosesByPredicate = matches(Name, "*M[OV][VN]CC* VMOV?cc");
-  Facts.LastsUntilEmission = matches(Name, "*LEApcrel *_RET *TAILJMP*");
+  Facts.LastsUntilEmission =
+      matches(Name, "*LEApcrel *_RET *TAILJMP* t2[DW]LS t2LEUpdate");
   if (matches(Name, "*TAILJMP*"))
     Facts.FunctionChecks.push_back(checkEarlyJump);
   if (matches(Name, "t2MOVi16 t2MOVTi16"))
@@ -255,7 +257,7 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   // way; or they touch flags that they do not name; or their registers must
   // differ.
   if (matches(Name, "JUMPTABLE_TB? t2TB[BH]* tTB[BH]* "
-                    "t2WLS t2LE t2LEUpdate VMRS VMSR "
+                    "t2LE VMRS VMSR "
                     "MRS* MSR* t2MRS* t2MSR* V[LS][DT]R_FPSCR* SWP SWPB"))
     Facts.Checks.push_back(checkUnmodelled);
   if (Name.starts_with("MVE_") && Desc.getNumOperands() > 2)

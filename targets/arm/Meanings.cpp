@@ -365,6 +365,7 @@ static MeaningTable buildTable() {
   addChoices(T);
   addControl(T);
   addMemoryMeanings(T);
+  addLoopMeanings(T);
   return T;
 }
 

@@ -111,16 +111,6 @@ static void checkShift(Inspection &In, const MachineInstr &MI) {
     In.raise({BadImmediate, &MI, uint64_t(By.getImm())});
 }
 
-/// A pseudo-instruction addresses its symbol as its expansion will.
-void RISCVDescription::inspectSymbol(Inspection &In,
-                                     const MachineOperand &MO) const {
-  const MachineInstr *MI = MO.getParent();
-  StringRef Name = In.TII.getName(MI->getOpcode());
-  if (Name == "PseudoMovAddr")
-    Name = MO.getOperandNo() == 1 ? "LUI" : "ADDI";
-  In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), Name)});
-}
-
 void describeChecks(StringRef Name, OpcodeFacts &Facts) {
   // Any opcode, a COPY too, may name a float register.
   Facts.FunctionChecks.push_back(checkBoxing);

@@ -1,8 +1,7 @@
 // The exact meanings of RISC-V's instructions.
 //
 // One with a symbol in place of a number has none, since the linker may relax
-// it into something else. Only the halves of an address have names, so that
-// their pseudo-instruction can be expanded.
+// it into something else. Addresses.cpp has the exception.
 
 #include "targets/riscv/RISCV.h"
 
@@ -13,43 +12,6 @@ namespace regproof::targets::riscv {
 static bool hasSymbol(const SymbolicInstr &I) {
   return any_of(seq(I.numOperands()), [&](unsigned At) {
     return !I.isImm(At) && !I.operand(At)->isReg() && !I.operand(At)->isFI();
-  });
-}
-
-/// What `LUI` makes of the symbol in operand \p At, and `ADDI` of \p Base and
-/// that.
-static Bits upperHalf(SymbolicInstr &I, unsigned At) {
-  return I.opaque("upper half", I.in(At, I.PointerWidth), I.PointerWidth);
-}
-static Bits lowerHalf(SymbolicInstr &I, Bits Base, unsigned At) {
-  return I.opaque("lower half", {Base, I.in(At, I.PointerWidth)},
-                  I.PointerWidth);
-}
-
-static bool isData(const SymbolicInstr &I, unsigned At) {
-  const MachineOperand &MO = *I.operand(At);
-  return MO.isGlobal() || MO.isCPI() || MO.isJTI();
-}
-
-/// Comes after the entries for numbers, and falls back on them.
-static void addAddresses(MeaningTable &T) {
-  T.Entries["LUI"] = [OfNumber = T.Entries["LUI"]](SymbolicInstr &I) {
-    if (!isData(I, 1))
-      return OfNumber(I);
-    I.out(0, upperHalf(I, 1));
-    return true;
-  };
-  T.Entries["ADDI"] = [OfNumber = T.Entries["ADDI"]](SymbolicInstr &I) {
-    if (!isData(I, 2))
-      return OfNumber(I);
-    I.out(0, lowerHalf(I, I.in(1, I.PointerWidth), 2));
-    return true;
-  };
-  T.add("PseudoMovAddr", [](SymbolicInstr &I) {
-    if (!isData(I, 1) || !isData(I, 2))
-      return false;
-    I.out(0, lowerHalf(I, upperHalf(I, 1), 2));
-    return true;
   });
 }
 
@@ -208,13 +170,22 @@ static void addBranches(MeaningTable &T) {
         });
 }
 
+static std::optional<MemoryRef> accessedBy(SymbolicInstr &I) {
+  if (I.isImm(2))
+    return I.address(1, I.imm(2));
+  if (!I.operand(1)->isReg() || !isLowHalf(*I.operand(2)))
+    return std::nullopt;
+  return MemoryRef{addLowerHalf(I, I.in(1, I.PointerWidth), 2)};
+}
+
 /// A register narrower than the access, as on RV32, leaves it without meaning.
 static void addLoads(MeaningTable &T, StringRef Names, unsigned W,
                      bool IsSigned = true) {
   T.add(Names, [=](SymbolicInstr &I) {
-    if (!I.isImm(2) || I.width(0) < W)
+    std::optional<MemoryRef> At = accessedBy(I);
+    if (!At || I.width(0) < W)
       return false;
-    Bits Loaded = I.load(I.address(1, I.imm(2)), W);
+    Bits Loaded = I.load(*At, W);
     I.out(0, IsSigned ? I.signExtend(Loaded, I.width(0))
                       : I.zeroExtend(Loaded, I.width(0)));
     return true;
@@ -223,9 +194,10 @@ static void addLoads(MeaningTable &T, StringRef Names, unsigned W,
 
 static void addStores(MeaningTable &T, StringRef Names, unsigned W) {
   T.add(Names, [=](SymbolicInstr &I) {
-    if (!I.isImm(2) || I.width(0) < W)
+    std::optional<MemoryRef> At = accessedBy(I);
+    if (!At || I.width(0) < W)
       return false;
-    I.store(I.address(1, I.imm(2)), I.in(0, W));
+    I.store(*At, I.in(0, W));
     return true;
   });
 }
@@ -271,7 +243,8 @@ const MeaningTable &RISCVDescription::meanings() const {
   static const MeaningTable Table = [] {
     MeaningTable T;
     addArithmetic(T);
-    addAddresses(T);
+    addAddressMeanings(T);
+    addVectorSettings(T);
     addCompounds(T);
     addComparisons(T);
     addBranches(T);

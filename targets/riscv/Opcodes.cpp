@@ -69,7 +69,9 @@ void RISCVDescription::describeOpcode(const TargetInstrInfo &TII,
   Facts.OwnsItsLabel = Name == "AUIPC";
   describeNeeds(Name, Facts);
   describeChecks(Name, Facts);
+  describeAddressing(Name, Facts);
   describeVector(Name, Desc, Facts);
+  describeSettings(TII, Opcode, Facts);
 }
 
 } // namespace regproof::targets::riscv

@@ -25,12 +25,26 @@ public:
   llvm::ArrayRef<Dialect> dialects() const override;
 };
 
+/// Parts of the table of meanings. That for addresses comes after the entries
+/// for numbers, and falls back on them.
+void addAddressMeanings(MeaningTable &T);
+void addVectorSettings(MeaningTable &T);
+
+/// Whether \p MO is the `%lo` of some data.
+bool isLowHalf(const llvm::MachineOperand &MO);
+/// \p Base plus the low half, of any relocation, in operand \p At.
+Bits addLowerHalf(SymbolicInstr &I, Bits Base, unsigned At);
+
 /// Parts of describeOpcode: what the subtarget must have, the checks of
-/// legality, and those for vector code.
+/// legality, those for addresses and for vector code, and what an instruction
+/// takes from `vsetvli`.
 void describeNeeds(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeChecks(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeVector(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                     OpcodeFacts &Facts);
+void describeAddressing(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeSettings(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                      OpcodeFacts &Facts);
 
 } // namespace regproof::targets::riscv
 

@@ -1,9 +1,9 @@
 // The vector extension.
 //
 // A vector pseudo-instruction is an uninterpreted function of its operands,
-// among which are its length, element width, policy, mask and the value that it
-// passes through. Once `vsetvli`s exist, `$vl` and `$vtype` are inputs too. Its
-// register classes and early clobbers say which operands may overlap.
+// among which are its element width, policy, mask and the value that it passes
+// through, and of its settings: see Settings.cpp. Its register classes and
+// early clobbers say which operands may overlap.
 
 #include "targets/generic/Checks.h"
 #include "targets/riscv/RISCV.h"

@@ -38,7 +38,7 @@ constexpr StringLiteral Samples32 = R"(
   MOVUPSmr %0, 1, $noreg, 16, $noreg, %5 :: (store (s128), align 1)
 )";
 
-constexpr StringLiteral Foreign = "^V|_(ND|NF|EVEX)",
+constexpr StringLiteral Foreign = "^(V|MMX_)|_(ND|NF|EVEX)",
                         Late = "x86-fixup-bw-insts";
 
 /// Other encodings of the same operations, which the assembler and the

@@ -186,9 +186,12 @@ static void addConditions(MeaningTable &T, unsigned W) {
     return true;
   });
   T.add(formatv("SETB_C{0}r SBB{0}rr", W), [=](SymbolicInstr &I) {
-    if (I.numOperands() > 1 && !I.isSameUndef(1, 2))
-      return false;
-    I.out(0, I.signExtend(I.slice(I.flags(), Carry, 1), W));
+    Bits Borrow = I.signExtend(I.slice(I.flags(), Carry, 1), W);
+    I.out(0, I.numOperands() == 1 || I.isSameUndef(1, 2)
+                 ? Borrow
+                 : I.compute(BitOp::Add,
+                             I.compute(BitOp::Sub, I.in(1, W), I.in(2, W)),
+                             Borrow));
     if (I.numOperands() == 1)
       I.setFlags(I.undefined(NumFlags));
     return true;

@@ -81,6 +81,7 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   Facts.Address = findAddress(TII, Opcode);
   Facts.Synonym = synonymOf(Name);
   Facts.Subtracts = matches(Name, "SUB* DEC* NEG* CMP*");
+  Facts.ReadsOnlyCarry = matches(Name, "ADC[0-9]* SBB[0-9]*");
   Facts.MayMoveStack = matches(Name, "ADD[36]?ri* SUB[36]?ri* LEA[36]?r");
   Facts.Unfolded = findRegisterForm(TII, Opcode);
   // A CMPXCHG that succeeds does not write its register at all. A load without

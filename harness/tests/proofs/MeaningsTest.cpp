@@ -79,7 +79,8 @@ bool compare(const ProofSubject &Subject, const MachineState &Start,
 /// use the stack pointer, or need a symbol or SSA form.
 constexpr StringRef NeedsContext =
     "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|preidx|pci$"
-    "|pcrel$|^(CMOV_|Select_|ADRP|MOVaddr|LOADgot|PseudoMovAddr)";
+    "|pcrel$|Loop|^t2(.LS|LEUpdate)|VSET|^(CMOV_|Select_|ADRP|MOVaddr|LOADgot|"
+    "PseudoMovAddr)";
 /// These entries say only which forms are the same operation.
 constexpr StringRef NamesOnly =
     "^VFN?M|^S[HA][LR]X|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
