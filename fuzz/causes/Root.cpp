@@ -99,13 +99,22 @@ static std::string codeOf(StringRef Pass) {
 }
 
 /// After allocation, a pass mends flags and live-in lists in one place.
-static bool leavesStaleLiveness(const MachineFunction &Reduced,
-                                const reports::Finding &F) {
+constexpr StringLiteral StaleLiveness = "; stale liveness";
+
+static bool isAboutFlagsOrLiveIns(const reports::Finding &F) {
   using reports::Kind;
-  return !Reduced.getRegInfo().getNumVirtRegs() &&
-         is_contained({Kind::KillFlag, Kind::DeadFlag, Kind::LiveIn,
-                       Kind::UndefinedRead},
-                      F.Is);
+  return is_contained(
+      {Kind::KillFlag, Kind::DeadFlag, Kind::LiveIn, Kind::UndefinedRead},
+      F.Is);
+}
+
+/// Such a complaint names its cause, whatever else the function has.
+static bool isAboutForm(const reports::Finding &F) {
+  return F.Is == reports::Kind::Verifier &&
+         none_of(ArrayRef<StringRef>{"live", "def", "range", "kill", "value n"},
+                 [&](StringRef Word) {
+                   return StringRef(F.Rule).contains_insensitive(Word);
+                 });
 }
 
 RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
@@ -125,8 +134,10 @@ RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
     }
 
   std::string Code = codeOf(F.Pass), Does = transformationOf(F, Had);
-  if (leavesStaleLiveness(Reduced, F))
-    return {Code + "; stale liveness"};
+  if (isAboutFlagsOrLiveIns(F) && !Reduced.getRegInfo().getNumVirtRegs())
+    return {Code + StaleLiveness.str()};
+  if (isAboutForm(F))
+    return {Code + "; " + F.Rule};
   if (Rarest != std::end(Ingredients))
     return {Code + "; " + Rarest->Name.str() + Does,
             triage::Traits().set(Rarest->Needs).set(Rarest->OrNeeds)};
@@ -139,8 +150,10 @@ RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
 }
 
 RootCause rootInIR(const reports::Finding &F) {
+  if (isAboutFlagsOrLiveIns(F))
+    return {F.Pass + StaleLiveness.str()};
   // Which instructions a wrong value passes through is chance.
-  return {join_items("; ", F.Pass, F.Rule, F.isDeath() ? F.Cause : "")};
+  return {F.Pass + "; " + (F.isDeath() ? F.Cause : F.Rule)};
 }
 
 } // namespace regproof::fuzz

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace regproof::prover {
 
 constexpr unsigned MaxQueries = 32;
-constexpr unsigned MaxNodesPerPath = 20'000, MaxNodes = 100'000;
+/// How many nodes a thorough search traces, and how many times fewer another.
+constexpr unsigned MaxNodesPerPath = 20'000, MaxNodes = 100'000, QuickShare = 8;
 /// Z3's steps times the operations compared, since a step takes longer on a
 /// larger formula.
 constexpr uint64_t MaxWork = 2'000'000'000;
@@ -69,8 +70,9 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
   ArrayRef Segments = Logic.Before.program().Segments;
   std::set<std::vector<SegmentId>> Tried;
   std::mt19937 Random;
+  unsigned Most = MaxNodes / (IsThorough ? 1 : QuickShare);
   for (Route By : Routes) {
-    if (Queries >= MaxQueries || NodesTraced >= MaxNodes || Z3.isExhausted())
+    if (Queries >= MaxQueries || NodesTraced >= Most || Z3.isExhausted())
       break;
     Trace T(Logic, Z3);
     ArrayRef Ahead = By.HeedsWaypoints ? Waypoints : Waypoints.take_back();
@@ -79,9 +81,9 @@ std::optional<Counterexample> Refuter::explore(ArrayRef<SegmentId> Waypoints,
     unsigned Arrivals = 0;
     DenseMap<SegmentId, unsigned> Visits;
     unsigned Rounds = MaxRounds + Waypoints.size();
-    for (SegmentId S = 0;
-         Distance[S] != NoId && ++Visits[S] <= Rounds &&
-         T.terms().size() + T.path().size() < MaxNodesPerPath;) {
+    for (SegmentId S = 0; Distance[S] != NoId && ++Visits[S] <= Rounds &&
+                          T.terms().size() + T.path().size() <
+                              std::min(MaxNodesPerPath, Most / 2);) {
       T.run(S);
       while (S == Ahead.front() && Ahead.size() > 1) {
         Ahead = Ahead.drop_front();

@@ -15,6 +15,15 @@ static bool hasSymbol(const SymbolicInstr &I) {
   });
 }
 
+/// The low bits stay the term that they are, so that a sum of words is seen to
+/// agree with a full one in them.
+static Bits extended(SymbolicInstr &I, Bits V, unsigned Width) {
+  if (V.Width == Width)
+    return V;
+  return I.concat(
+      {V, I.slice(I.signExtend(V, Width), V.Width, Width - V.Width)});
+}
+
 /// Gives the result from inputs of a width.
 using Computation = std::function<Bits(SymbolicInstr &, unsigned Width)>;
 
@@ -25,8 +34,8 @@ static void addComputed(MeaningTable &T, const Twine &Names, unsigned Width,
   T.add(Names, [=](SymbolicInstr &I) {
     if (hasSymbol(I))
       return false;
-    I.out(0, I.signExtend(Compute(I, Width ? Width : I.PointerWidth),
-                          I.PointerWidth));
+    I.out(0, extended(I, Compute(I, Width ? Width : I.PointerWidth),
+                      I.PointerWidth));
     return true;
   });
 }
@@ -77,16 +86,22 @@ static void addArithmetic(MeaningTable &T) {
         unsigned W = OnWords ? 32 : I.PointerWidth;
         if (!I.isImm(2) || uint64_t(I.imm(2)) >= W)
           return false;
-        I.out(0, I.signExtend(I.shift(Kind, I.in(1, W), I.imm(2)),
-                              I.PointerWidth));
+        I.out(0,
+              extended(I, I.shift(Kind, I.in(1, W), I.imm(2)), I.PointerWidth));
         return true;
       });
 }
 
-/// Those of Zba and Zbb, and products.
+/// Those of Zba and Zbb, products, and what reads only words.
 static void addCompounds(MeaningTable &T) {
   addComputed(T, "MUL", 0, binary(BitOp::Mul));
   addComputed(T, "MULW", 32, binary(BitOp::Mul));
+  for (StringRef Name :
+       {"DIVW", "DIVUW", "REMW", "REMUW", "SLLW", "SRLW", "SRAW"})
+    addComputed(T, Name, 32, [=](SymbolicInstr &I, unsigned W) {
+      return I.opaque(Name,
+                      {I.in(1, W), I.in(2, Name.starts_with("S") ? 5 : W)}, W);
+    });
   for (auto [Name, Kind] : {std::pair("ANDN", BitOp::And),
                             {"ORN", BitOp::Or},
                             {"XNOR", BitOp::Xor}})
@@ -186,7 +201,7 @@ static void addLoads(MeaningTable &T, StringRef Names, unsigned W,
     if (!At || I.width(0) < W)
       return false;
     Bits Loaded = I.load(*At, W);
-    I.out(0, IsSigned ? I.signExtend(Loaded, I.width(0))
+    I.out(0, IsSigned ? extended(I, Loaded, I.width(0))
                       : I.zeroExtend(Loaded, I.width(0)));
     return true;
   });

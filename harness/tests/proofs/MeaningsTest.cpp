@@ -82,9 +82,9 @@ constexpr StringRef NeedsContext =
     "|pcrel$|Loop|^t2(.LS|LEUpdate)|VSET|^(CMOV_|Select_|ADRP|MOVaddr|LOADgot|"
     "PseudoMovAddr)";
 /// These entries say only which forms are the same operation.
-constexpr StringRef NamesOnly =
-    "^VFN?M|^S[HA][LR]X|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
-    "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
+constexpr StringRef NamesOnly = "^(DIVU?|REMU?|S[LR][LA])W|^VFN?M|^S[HA][LR]X|^"
+                                "FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
+                                "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
 
 /// Tests the entries whose names \p Selected matches and \p Excluded does not.
 void testEntries(const MachineChoice &On, StringRef Selected,
