@@ -182,11 +182,12 @@ Expected<reports::Report> fuzzSlice(const CampaignOptions &Options,
 
   unsigned Run = 0;
   constexpr unsigned CasesPerRun = 50;
+  constexpr double SecondsPerRun = 0.25;
   if (Error E = runDoubts(
           Options, doubtsIn(Doubts.path()),
           [&] {
             return Order.Cases ? Run++ < 2 + Order.Cases / CasesPerRun
-                               : Clock.seconds() < Order.Seconds;
+                               : Clock.seconds() + SecondsPerRun < Order.Seconds;
           },
           Tally))
     return E;

@@ -1,5 +1,6 @@
 #include "fuzz/generate/Exotic.h"
 #include "fuzz/trial/Fuzzer.h"
+#include "fuzz/trial/Midway.h"
 #include "harness/input/Machine.h"
 #include "llvm/Support/Regex.h"
 #include <gtest/gtest.h>
@@ -152,6 +153,22 @@ TEST_P(Generated, SomeAimRunsEachPassThatIsProved) {
        {"dead-mi-elimination", "livevars", "machine-scheduler", "regallocfast",
         "stack-slot-coloring", "postrapseudos"})
     EXPECT_TRUE(Reached.contains(harness::localPassName(Pass))) << Pass.str();
+}
+
+TEST_P(Generated, MidwayCasesAreValidEditsBeforeManyPasses) {
+  std::set<std::vector<std::string>> Passes;
+  unsigned Edited = 0;
+  for (unsigned Seed = 0; Seed != 30; ++Seed) {
+    std::string Case = makeMidwayCase(*Box, Run.modules().generate(Seed), Seed);
+    if (Case.empty())
+      continue;
+    Passes.insert(recipeIn(Case).Passes);
+    EXPECT_TRUE(Run.runFile(Case).IsValid) << Case;
+    std::string Next = makeMidwayCase(*Box, Case, Seed + 1);
+    Edited += !Next.empty() && Next != Case;
+  }
+  EXPECT_GT(Passes.size(), 8U);
+  EXPECT_GT(Edited, 15U);
 }
 
 TEST_P(Generated, DependsOnlyOnTheSeed) {
