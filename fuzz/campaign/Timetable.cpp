@@ -6,7 +6,7 @@ namespace regproof::fuzz {
 
 /// Of all workers' time: for reducing, and of that for errors that are probably
 /// known.
-constexpr double ReducingShare = 0.2, RepeatsShare = 0.1;
+constexpr double ReducingShare = 0.2, RepeatsShare = 0.05;
 /// What a slice needs to start, and a candidate to be filed.
 constexpr double ShortestSlice = 0.3, ShortestReduction = 0.8,
                  ShortestIRReduction = 4;
