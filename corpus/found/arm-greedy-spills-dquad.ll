@@ -5,7 +5,8 @@
 ; A register of class DQuad is spilled with an instruction that takes only QQPR,
 ; and is not constrained to that.
 ;
-; Source: ARMBaseInstrInfo::storeRegToStackSlot in ARMBaseInstrInfo.cpp.
+; Source: ARMBaseInstrInfo::storeRegToStackSlot in ARMBaseInstrInfo.cpp, and
+; loadRegFromStackSlot for the reload.
 ; Shows in LLVM 22 and 23.
 
 ; CHECK-LABEL: f:

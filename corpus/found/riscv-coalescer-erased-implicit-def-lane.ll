@@ -7,6 +7,7 @@
 ;
 ; Source: JoinVals::pruneSubRegValues in RegisterCoalescer.cpp.
 ; Shows in LLVM 22 and 23.
+; Report: https://github.com/llvm/llvm-project/pull/218348
 
 ; CHECK-LABEL: f:
 ; Neither the verifier nor the printed code shows the fault.
