@@ -52,6 +52,11 @@ BitTest SymbolicInstr::test(Bits Flags, FlagTest Holds) {
   return {apply(BitOp::Holds, 1, Flags, Table), Negated};
 }
 
+BitTest SymbolicInstr::isZeroValue(Bits V) {
+  return test(apply(BitOp::SubFlags, Parity, {V, constant(0, V.Width)}),
+              [](bool, bool Z, bool, bool, bool) { return Z; });
+}
+
 MemoryRef SymbolicInstr::advance(const MemoryRef &At, int64_t Bytes) {
   if (At.SpillSlot || !Bytes)
     return {At.Pointer, At.SpillSlot, At.Offset + Bytes};

@@ -123,7 +123,8 @@ public:
   virtual Bits opaque(const llvm::Twine &Name, llvm::ArrayRef<Bits> Args,
                       unsigned Width, bool MayFault = false) = 0;
   /// A function that is known only by \p Name, by its result fitting \p Width
-  /// bits, and by the fact that it leaves its own results as they are.
+  /// bits, by leaving its own results as they are, and by giving zero just for
+  /// zero.
   virtual Bits idempotent(const llvm::Twine &Name, Bits V, unsigned Width) = 0;
   /// Of any width.
   virtual Bits select(BitTest C, Bits IfTrue, Bits IfFalse) = 0;
@@ -137,6 +138,7 @@ public:
   /// Of any number of terms.
   Bits sum(llvm::ArrayRef<Bits> Terms, unsigned Width);
   BitTest test(Bits Flags, FlagTest Holds);
+  BitTest isZeroValue(Bits V);
   /// \p Bytes further on.
   MemoryRef advance(const MemoryRef &At, int64_t Bytes);
   /// Operand \p Base, a register or frame index, plus \p Offset.

@@ -111,6 +111,8 @@ struct OpcodeFacts {
   bool IsFence = false;
   /// Whether it is a pseudo-instruction or return that no pass need expand.
   bool LastsUntilEmission = false;
+  /// Whether it outlives the pass that expands the target's other pseudos.
+  bool IsExpandedLast = false;
   /// Whether it becomes a directive, though LLVM does not call it meta.
   bool IsDirective = false;
   /// Whether it is data, or only says how the instructions after it run.

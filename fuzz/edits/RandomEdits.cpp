@@ -158,6 +158,11 @@ bool RandomEdits::rematerialize(Editor &E) {
     if (count_if(Read.getParent()->all_uses(),
                  [&](const MachineOperand &MO) { return MO.getReg() == Reg; }) >
             1 ||
+        any_of(E.MRI.def_instructions(Reg),
+               [](const MachineInstr &Def) {
+                 return any_of(Def.all_uses(),
+                               std::mem_fn(&MachineOperand::isUndef));
+               }) ||
         !engine::rematerializeAt(E, Read))
       continue;
     if (LLVM)

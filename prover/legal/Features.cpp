@@ -22,20 +22,24 @@ constexpr LegalityRule LatePseudo{"new-opcode", Policy::Doubtful,
                                   true, /*LapsesAtLayout=*/true};
 
 /// Once the frame is laid out, copies are expanded and then the target's own
-/// pseudo-instructions. So either may be added only beside one that is left.
+/// pseudo-instructions, in two stages. So each may be added only beside one
+/// that is expanded no later.
 static void checkExpansion(Inspection &In, const MachineInstr &MI) {
-  enum : uint8_t { OfCopies, OfTarget };
+  enum : uint8_t { OfCopies, OfTarget, Last };
   const MCInstrDesc &Desc = MI.getDesc();
-  if (!In.MF.getFrameInfo().isCalleeSavedInfoValid())
+  const targets::OpcodeFacts &Facts = In.factsOf(MI);
+  if (!In.MF.getFrameInfo().isCalleeSavedInfoValid() ||
+      !(MI.isCopyLike() || ((Desc.isPseudo() || Desc.isReturn()) &&
+                            Facts.Exact && !Facts.LastsUntilEmission)))
     return;
-  if (MI.isCopyLike()) {
-    In.raise({LatePseudo, &MI, OfCopies});
-    In.raise(
-        {.Rule = LatePseudo, .At = &MI, .Key = OfTarget, .IsPrecedent = true});
-  } else if ((Desc.isPseudo() || Desc.isReturn()) && In.factsOf(MI).Exact &&
-             !In.factsOf(MI).LastsUntilEmission) {
-    In.raise({LatePseudo, &MI, OfTarget});
-  }
+  unsigned Own = MI.isCopyLike()        ? OfCopies
+                 : Facts.IsExpandedLast ? Last
+                                        : OfTarget;
+  for (unsigned Stage : seq_inclusive<unsigned>(Own, Last))
+    In.raise({.Rule = LatePseudo,
+              .At = &MI,
+              .Key = Stage,
+              .IsPrecedent = Stage != Own});
 }
 
 static void checkNeeds(Inspection &In, const MachineInstr &MI,

@@ -168,7 +168,7 @@ struct Node {
   /// An Apply whose argument 0 is the address of all that it accesses.
   bool HasAddress : 1 = false;
   /// An Apply of one argument that leaves its own results, extended with zeros,
-  /// as they are.
+  /// as they are, and gives zero just for zero.
   bool IsIdempotent : 1 = false;
   /// An Apply that accesses memory, and has its stepped base as a result.
   bool StepsBase : 1 = false;

@@ -26,9 +26,18 @@ Term Trace::word(NodeId Id, unsigned Index) {
     return Z3.apply("entry" + Twine(Index), 64);
   if (N.Kind != Op::Apply || isEvent(N.Does))
     return Z3.apply("v" + Twine(Id) + "." + Twine(Index), 64);
-  return Z3.apply("f" + Twine(N.Payload) + "." + Twine(Instances[Id].Version) +
-                      "." + Twine(Index),
-                  64, Instances[Id].Args);
+  ArrayRef Args = Instances[Id].Args;
+  Term Result = Z3.apply("f" + Twine(N.Payload) + "." +
+                             Twine(Instances[Id].Version) + "." + Twine(Index),
+                         64, Args);
+  if (!N.IsIdempotent)
+    return Result;
+  auto IsZero = [&](Term A) {
+    return Z3.binary(Solver::Equal, A, Z3.number(0, Z3.width(A)));
+  };
+  return Z3.select(IsZero(Args[0]), Z3.number(0, 64),
+                   Z3.select(IsZero(Z3.extract(Result, 0, N.Width)),
+                             Z3.number(1, 64), Result));
 }
 
 Term Trace::encode(Piece P) {

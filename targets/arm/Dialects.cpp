@@ -37,7 +37,7 @@ constexpr StringLiteral Late = "if-converter,arm-ldst-opt";
 /// The multiplies of ARMv5, and loads whose registers only a pseudo-instruction
 /// can keep adjacent.
 constexpr StringLiteral Exotic =
-    "*v5 VLD[234]LN* VLD[34]DUP* VLD[34][dq]* !*Pseudo*";
+    "*v5 VLD[234]LN* VLD[34]DUP* VLD[34][dq]* VLD2q* VLD1d*[TQ]* !*Pseudo*";
 
 /// VMOVSRR, VMOVRRS and LDRD count as foreign, since no class makes their two
 /// registers adjacent; and so do TST and TEQ, after which only some conditions

@@ -1,9 +1,9 @@
 // The hardware loops of Armv8.1-M, other than tail-predicated ones.
 //
 // A loop's end counts down and branches unless that gives zero. The real `LE`
-// differs in two ways: it also leaves on a count of zero, which the pseudo-
-// instructions are promised never to meet, and it keeps the count when it
-// leaves. The checks here keep both from mattering.
+// differs in two ways. It also leaves on a count of zero, so each end is safe
+// only for a count that an end had before. And it keeps the count when it
+// leaves, so nothing may read that.
 
 #include "targets/arm/ARM.h"
 #include "targets/arm/Conditions.h"
@@ -13,37 +13,50 @@ using namespace llvm;
 
 namespace regproof::targets::arm {
 
-constexpr LegalityRule NewLoopEnd{
+constexpr LegalityRule NewLoopPart{
     "hardware-loop", Policy::Doubtful,
-    "a hardware loop is new, and nothing promises that its count is not zero",
-    true};
+    "a part of a hardware loop is new, and is expanded only with the others"};
 constexpr LegalityRule LostLoopEnd{
-    NewLoopEnd.Name, Policy::Kept,
-    "an `LE` is gone, which would have left its loop on a count of zero", true};
-
-constexpr unsigned FlagWidth = std::size(FlagPositions);
+    NewLoopPart.Name, Policy::Kept,
+    "an `LE` is gone, which would have left its loop on a count of zero"};
 
 static void branchOnZero(SymbolicInstr &I, Bits Count, bool IfZero) {
-  BitTest IsZero =
-      I.test(I.apply(BitOp::SubFlags, FlagWidth, {Count, I.constant(0, 32)}),
-             [](bool, bool Z, bool, bool, bool) { return Z; });
+  BitTest IsZero = I.isZeroValue(Count);
   I.branchIf({IsZero.Bit, IsZero.Negated == IfZero});
   // It may yet become a compare and a branch.
   if (!I.desc().implicit_defs().empty())
-    I.setFlags(I.undefined(FlagWidth));
+    I.setFlags(I.undefined(std::size(FlagPositions)));
+}
+
+/// Ends a round, after which \p Left are to come.
+static void endRound(SymbolicInstr &I, Bits Left) {
+  I.opaque("rounds left", Left, 1, /*MayFault=*/true);
+  branchOnZero(I, Left, /*IfZero=*/false);
+}
+
+static Bits countDown(SymbolicInstr &I) {
+  Bits Left = I.compute(BitOp::Sub, I.in(1, 32), I.constant(1, 32));
+  I.out(0, Left);
+  return Left;
 }
 
 void addLoopMeanings(MeaningTable &T) {
   T.addMoves("t2DoLoopStart t2WhileLoopSetup t2DLS", 32);
+  // Whatever its step, it may become an `LE`.
   T.add("t2LoopDec", [](SymbolicInstr &I) {
-    I.out(0, I.compute(BitOp::Sub, I.in(1, 32), I.in(2, 32)));
+    if (!I.isImm(2) || I.imm(2) != 1)
+      return false;
+    countDown(I);
     return true;
   });
-  for (bool Starts : {false, true})
-    T.add(Starts ? "t2WhileLoopStart" : "t2LoopEnd", [=](SymbolicInstr &I) {
-      branchOnZero(I, I.in(0, 32), /*IfZero=*/Starts);
-      return true;
-    });
+  T.add("t2LoopEnd", [](SymbolicInstr &I) {
+    endRound(I, I.in(0, 32));
+    return true;
+  });
+  T.add("t2WhileLoopStart", [](SymbolicInstr &I) {
+    branchOnZero(I, I.in(0, 32), /*IfZero=*/true);
+    return true;
+  });
   T.add("t2WhileLoopStartLR t2WLS", [](SymbolicInstr &I) {
     Bits Count = I.in(1, 32);
     I.out(0, Count);
@@ -51,9 +64,7 @@ void addLoopMeanings(MeaningTable &T) {
     return true;
   });
   T.add("t2LoopEndDec t2LEUpdate", [](SymbolicInstr &I) {
-    Bits Left = I.compute(BitOp::Sub, I.in(1, 32), I.constant(1, 32));
-    I.out(0, Left);
-    branchOnZero(I, Left, /*IfZero=*/false);
+    endRound(I, countDown(I));
     return true;
   });
 }
@@ -64,9 +75,19 @@ static uint64_t loopOf(const MachineInstr &MI) {
   return To.isMBB() ? To.getMBB()->getNumber() : -1;
 }
 
-static void checkPromisedEnd(Inspection &In, const MachineInstr &MI) {
-  In.raise(
-      {.Rule = NewLoopEnd, .At = &MI, .Key = loopOf(MI), .IsPrecedent = true});
+static void checkPart(Inspection &In, const MachineInstr &MI) {
+  In.raise({NewLoopPart, &MI, MI.getOpcode()});
+}
+
+/// A set-up becomes code only together with the start that reads it.
+static void checkSetup(Inspection &In, const MachineInstr &MI) {
+  const MachineOperand &Count = MI.getOperand(0);
+  if (!Count.isReg() || !Count.getReg().isVirtual() ||
+      none_of(In.MRI.use_instructions(Count.getReg()),
+              [&](const MachineInstr &Use) {
+                return In.TII.getName(Use.getOpcode()) == "t2WhileLoopStart";
+              }))
+    checkUntrue(In, MI);
 }
 
 /// For `LE` and `WLS`, which write no count on the way out of their loop.
@@ -89,13 +110,15 @@ static void checkCountIsDead(Inspection &In, const MachineInstr &MI) {
 }
 
 static void checkRealEnd(Inspection &In, const MachineInstr &MI) {
-  In.raise({NewLoopEnd, &MI, loopOf(MI)});
-  In.raise({LostLoopEnd, &MI, loopOf(MI)});
+  In.raise({LostLoopEnd, &MI});
 }
 
 void describeLoop(StringRef Name, OpcodeFacts &Facts) {
-  if (matches(Name, "t2LoopEnd t2LoopEndDec"))
-    Facts.Checks.push_back(checkPromisedEnd);
+  Facts.IsExpandedLast = matches(Name, "t2*Loop*");
+  if (matches(Name, "t2LoopDec t2WhileLoopStart"))
+    Facts.Checks.push_back(checkPart);
+  else if (Name == "t2WhileLoopSetup")
+    Facts.Checks.append({checkPart, checkSetup});
   else if (Name == "t2LEUpdate")
     Facts.Checks.append({checkRealEnd, checkCountIsDead<false>});
   else if (Name == "t2WLS")

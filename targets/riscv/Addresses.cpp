@@ -3,13 +3,16 @@
 // `%lo` is some number, and `%hi` is the address less that, so a pass may fold
 // the low half into an access. But the linker may relax the pair, and then
 // drops the `LUI` and gives each reader of `%lo` another base. So that base
-// must come straight from an `LUI`. The halves of other relocations only have
+// must come straight from an `LUI` of its symbol, which nothing else may read.
+// The halves of other relocations only have
 // names.
 
 #include "targets/generic/Checks.h"
 #include "targets/riscv/RISCV.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include <map>
 
 using namespace llvm;
 
@@ -17,7 +20,7 @@ namespace regproof::targets::riscv {
 
 constexpr LegalityRule PartedHalves{
     "broken-sequence", Policy::Untrue,
-    "the low half of an address is added to something else than its high half"};
+    "one half of an address is used without the other"};
 
 constexpr StringLiteral High = "riscv-hi", Low = "riscv-lo";
 
@@ -81,78 +84,133 @@ void addAddressMeanings(MeaningTable &T) {
 }
 
 namespace {
-/// Follows registers back to their defs. It takes any reload on trust.
-class BaseSearch {
+/// Finds which registers hold the high half of which symbol.
+class HighHalves {
 public:
-  explicit BaseSearch(const Inspection &In) : In(In) {}
+  explicit HighHalves(const Inspection &In)
+      : In(In), Entered(In.MF.getNumBlockIDs()) {
+    Virtual.resize(In.MRI.getNumVirtRegs());
+  }
 
-  /// Whether \p Base holds a high half on each path that no earlier call has
-  /// looked at.
-  bool isHighHalf(const MachineOperand &Base);
+  /// An instruction that reads one half without the other, or null.
+  const MachineInstr *findParted();
 
 private:
-  bool follow(const MachineInstr &Def);
-  bool searchAbove(const MachineBasicBlock &MBB, const MachineInstr *From,
-                   Register R);
+  /// A further value stands for a symbol. One that is mixed differs by path.
+  enum Content : uint32_t { Unreached, NoHalf, Mixed, FirstSymbol };
+  /// By the number of a general register.
+  using Contents = std::array<Content, 32>;
+
+  static bool join(Content &Into, Content From);
+  void enter(const MachineBasicBlock &MBB);
+  Content symbolOf(const MachineOperand &Half);
+  Content contentOf(Register R) const;
+  void write(Register R, Content With);
+  bool step(const MachineInstr &MI);
 
   const Inspection &In;
-  SmallVector<const MachineOperand *> Reads;
-  SmallVector<std::pair<const MachineBasicBlock *, Register>> Ends;
-  /// With an instruction or a block; a virtual register goes with neither.
-  DenseSet<std::pair<const void *, Register>> Seen;
+  std::vector<Contents> Entered;
+  /// A virtual register has one content throughout.
+  IndexedMap<Content, VirtReg2IndexFunctor> Virtual;
+  Contents Now;
+  std::map<std::pair<unsigned, uintptr_t>, Content> Symbols;
+  bool HasChanged = true;
 };
 } // namespace
 
-bool BaseSearch::follow(const MachineInstr &Def) {
-  StringRef Name = In.TII.getName(Def.getOpcode());
-  if (Name == "LUI")
-    return isHalf(Def.getOperand(1), High);
-  if (Def.mayLoad())
-    return any_of(Def.memoperands(),
-                  [](auto *Access) { return Access->getPseudoValue(); });
-  if (!Def.isPHI() && !Def.isCopy() &&
-      !(Name == "ADDI" && Def.getOperand(2).isImm() &&
-        !Def.getOperand(2).getImm()))
+bool HighHalves::join(Content &Into, Content From) {
+  if (From == Unreached || From == Into || Into == Mixed)
     return false;
-  for (const MachineOperand &Input : Def.explicit_uses())
-    if (!Input.isMBB() && !Input.isImm())
-      Reads.push_back(&Input);
+  Into = Into == Unreached ? From : Mixed;
   return true;
 }
 
-bool BaseSearch::searchAbove(const MachineBasicBlock &MBB,
-                             const MachineInstr *From, Register R) {
-  for (const MachineInstr *MI = From; MI; MI = MI->getPrevNode())
-    if (!Seen.insert({MI, R}).second)
-      return true;
-    else if (MI->modifiesRegister(R, &In.TRI))
-      return follow(*MI);
-  for (const MachineBasicBlock *Pred : MBB.predecessors())
-    if (Seen.insert({Pred, R}).second)
-      Ends.emplace_back(Pred, R);
-  return !MBB.isEntryBlock();
+void HighHalves::enter(const MachineBasicBlock &MBB) {
+  for (auto [Into, From] : zip(Entered[MBB.getNumber()], Now))
+    HasChanged |= join(Into, From);
 }
 
-bool BaseSearch::isHighHalf(const MachineOperand &Base) {
-  Reads.push_back(&Base);
-  bool IsSo = true;
-  while (IsSo && !(Reads.empty() && Ends.empty())) {
-    if (!Ends.empty()) {
-      auto [MBB, R] = Ends.pop_back_val();
-      IsSo = searchAbove(*MBB, MBB->empty() ? nullptr : &MBB->instr_back(), R);
-      continue;
-    }
-    const MachineOperand &Read = *Reads.pop_back_val();
-    const MachineInstr &MI = *Read.getParent();
-    if (!Read.isReg())
-      IsSo = false;
-    else if (!Read.getReg().isVirtual())
-      IsSo = searchAbove(*MI.getParent(), MI.getPrevNode(), Read.getReg());
-    else if (Seen.insert({nullptr, Read.getReg()}).second)
-      IsSo = all_of(In.MRI.def_instructions(Read.getReg()),
-                    [&](const MachineInstr &Def) { return follow(Def); });
+HighHalves::Content HighHalves::symbolOf(const MachineOperand &Half) {
+  uintptr_t Which =
+      Half.isGlobal() ? uintptr_t(Half.getGlobal()) : Half.getIndex();
+  return Symbols
+      .try_emplace({Half.getType(), Which},
+                   Content(FirstSymbol + Symbols.size()))
+      .first->second;
+}
+
+HighHalves::Content HighHalves::contentOf(Register R) const {
+  if (R.isVirtual())
+    return Virtual[R];
+  Content All = Unreached;
+  for (RegisterPart P : In.Registers.parts(R.asMCReg()))
+    join(All, P.In == Bank::General ? Now.at(In.Registers.encoding(P.Cell))
+                                    : NoHalf);
+  return All;
+}
+
+void HighHalves::write(Register R, Content With) {
+  if (R.isVirtual()) {
+    HasChanged |= join(Virtual[R], With);
+    return;
   }
-  return IsSo;
+  for (RegisterPart P : In.Registers.parts(R.asMCReg()))
+    if (P.In == Bank::General && !In.Registers.isZeroCell(P.Cell))
+      Now.at(In.Registers.encoding(P.Cell)) = With;
+}
+
+/// \returns whether \p MI reads halves only in pairs.
+bool HighHalves::step(const MachineInstr &MI) {
+  StringRef Name = In.TII.getName(MI.getOpcode());
+  bool Moves = (MI.isPHI() || MI.isFullCopy() ||
+                (Name == "ADDI" && MI.getOperand(2).isImm() &&
+                 !MI.getOperand(2).getImm())) &&
+               MI.getOperand(1).isReg() &&
+               (MI.getOperand(0).getReg().isVirtual() ||
+                all_of(In.Registers.parts(MI.getOperand(0).getReg().asMCReg()),
+                       [](RegisterPart P) { return P.In == Bank::General; }));
+  Content Result = Name == "LUI" && isHalf(MI.getOperand(1), High)
+                       ? symbolOf(MI.getOperand(1))
+                   : Moves ? Unreached
+                           : NoHalf;
+  for (auto [At, MO] : enumerate(MI.operands())) {
+    bool IsBase = At + 1 < MI.getNumOperands() &&
+                  isLowHalf(MI.getOperand(At + 1)) && Name != "PseudoMovAddr";
+    Content Read = MO.isReg() && MO.isUse() && MO.getReg() && !MO.isUndef()
+                       ? contentOf(MO.getReg())
+                       : NoHalf;
+    if (Moves && MO.isReg() && MO.isUse() && !MO.isImplicit())
+      join(Result, Read);
+    else if (Read != Unreached &&
+             Read != (IsBase ? symbolOf(MI.getOperand(At + 1)) : NoHalf))
+      return false;
+  }
+  for (const MachineOperand &Def : MI.all_defs())
+    if (Def.getReg())
+      write(Def.getReg(), Def.isImplicit() ? NoHalf : Result);
+  return true;
+}
+
+const MachineInstr *HighHalves::findParted() {
+  Entered[In.MF.front().getNumber()].fill(NoHalf);
+  ReversePostOrderTraversal Order(&In.MF);
+  while (std::exchange(HasChanged, false))
+    for (const MachineBasicBlock *MBB : Order) {
+      Now = Entered[MBB->getNumber()];
+      for (const MachineInstr &MI : MBB->instrs()) {
+        if (!MI.isDebugInstr() && !step(MI))
+          return &MI;
+        // These leave their block before its end.
+        if (MI.isCall() || MI.isInlineAsm() || MI.isBranch())
+          for (const MachineBasicBlock *Succ : MBB->successors())
+            if (MI.isBranch() || Succ->isEHPad() ||
+                Succ->isInlineAsmBrIndirectTarget())
+              enter(*Succ);
+      }
+      for (const MachineBasicBlock *Succ : MBB->successors())
+        enter(*Succ);
+    }
+  return nullptr;
 }
 
 static bool readsLowHalf(const Inspection &In, const MachineInstr &MI) {
@@ -160,12 +218,18 @@ static bool readsLowHalf(const Inspection &In, const MachineInstr &MI) {
          MI.getOperand(1).isReg() && In.factsOf(MI).Exact;
 }
 
+static bool hasHalves(const MachineBasicBlock &MBB) {
+  return any_of(MBB.instrs(), [](const MachineInstr &MI) {
+    return any_of(MI.operands(), [](const MachineOperand &MO) {
+      return isHalf(MO, High) || isLowHalf(MO);
+    });
+  });
+}
+
 static void checkHalves(Inspection &In) {
-  BaseSearch Search(In);
-  for (const MachineBasicBlock &MBB : In.MF)
-    for (const MachineInstr &MI : MBB.instrs())
-      if (readsLowHalf(In, MI) && !Search.isHighHalf(MI.getOperand(1)))
-        return In.raise({PartedHalves, &MI});
+  if (any_of(In.MF, hasHalves))
+    if (const MachineInstr *Parted = HighHalves(In).findParted())
+      In.raise({PartedHalves, Parted});
 }
 
 /// A pseudo-instruction addresses its symbol as its expansion will, and an
@@ -183,7 +247,7 @@ void RISCVDescription::inspectSymbol(Inspection &In,
 }
 
 void describeAddressing(StringRef Name, OpcodeFacts &Facts) {
-  if (Name == "ADDI" || Facts.Access)
+  if (matches(Name, "ADDI LUI") || Facts.Access)
     Facts.FunctionChecks.push_back(checkHalves);
 }
 

@@ -12,7 +12,7 @@ constexpr StringLiteral HalfMoves = "+zfhmin", Inverting = "+zbkb";
 
 constexpr FeatureRow Rows[] = {
     {"LD SD LWU ADDW SUBW MULW ADDIW S[LR][LA]IW S[LR][LA]W ADD_UW ZEXT_H_RV64 "
-     "SH[123]ADD_UW SLLI_UW FMV_X_D FMV_D_X",
+     "DIVW DIVUW REMW REMUW SH[123]ADD_UW SLLI_UW FMV_X_D FMV_D_X",
      "+64bit"},
     {"ZEXT_H_RV32", "-64bit"},
     {"MUL MULW MULH MULHU MULHSU", "+zmmul"},

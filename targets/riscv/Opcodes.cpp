@@ -67,6 +67,7 @@ void RISCVDescription::describeOpcode(const TargetInstrInfo &TII,
       (Desc.hasUnmodeledSideEffects() && isTargetSpecificOpcode(Opcode)) ||
       Name.contains("VSET");
   Facts.OwnsItsLabel = Name == "AUIPC";
+  Facts.IsExpandedLast = !matches(Name, "PseudoMovAddr PseudoMovImm");
   describeNeeds(Name, Facts);
   describeChecks(Name, Facts);
   describeAddressing(Name, Facts);

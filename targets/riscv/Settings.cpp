@@ -10,6 +10,7 @@
 #include "targets/generic/Checks.h"
 #include "targets/riscv/RISCV.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include <map>
 
 using namespace llvm;
 
@@ -18,6 +19,9 @@ namespace regproof::targets::riscv {
 constexpr LegalityRule ChangedRatio{
     "vector-type", Policy::Untrue,
     "a `vsetvli` keeps the length, but may change how many elements fit"};
+constexpr LegalityRule UnmetNeed{
+    ChangedRatio.Name, Policy::Unmodelled,
+    "a vector instruction may run under a type that does not suit it"};
 constexpr LegalityRule WithoutSettings{
     ChangedRatio.Name, Policy::Untrue,
     "a vector instruction does not read `$vtype`, though others do"};
@@ -37,7 +41,7 @@ struct VectorType {
 };
 
 /// The bits of `$vtype`. Each that has a size is the first of a run.
-enum Need : uint8_t {
+enum TypeNeed : uint8_t {
   ElementIs,
   ElementAtLeast = ElementIs + 7,
   RatioIs = ElementAtLeast + 4,
@@ -88,9 +92,9 @@ static bool isNamed(const MachineOperand &MO, StringRef Name) {
              MO.getReg()) == Name;
 }
 
-static bool readsType(const MachineInstr &MI) {
-  return any_of(MI.implicit_operands(), [](const MachineOperand &MO) {
-    return isNamed(MO, "VTYPE") && MO.isUse();
+static bool reads(const MachineInstr &MI, StringRef Name) {
+  return any_of(MI.implicit_operands(), [&](const MachineOperand &MO) {
+    return isNamed(MO, Name) && MO.isUse();
   });
 }
 
@@ -125,9 +129,10 @@ static uint64_t unmetNeeds(const VectorType &Type) {
 static Bits lengthFor(SymbolicInstr &I, Bits Wanted,
                       std::optional<int64_t> Number, int Ratio) {
   Bits Length = I.idempotent("length " + Twine(Ratio), Wanted, LengthWidth);
-  return I.concat(
-      {I.slice(Length, 0, LengthWidth),
-       Number ? I.constant(!*Number, 1) : I.opaque("no length", Length, 1)});
+  return I.concat({I.slice(Length, 0, LengthWidth),
+                   Number ? I.constant(!*Number, 1)
+                          : I.select(I.isZeroValue(Length), I.constant(1, 1),
+                                     I.constant(0, 1))});
 }
 
 static Bits lengthIn(SymbolicInstr &I, unsigned At, int Ratio) {
@@ -168,18 +173,47 @@ static bool passesThrough(const MachineInstr &MI) {
   });
 }
 
-/// The bits of `$vtype` that \p I needs to be clear. If \p WritesOne, it is to
-/// write element 0 and may spoil all others.
-static SmallVector<unsigned, MostNeeded> needsOf(const SymbolicInstr &I,
-                                                 const VectorOpcode &Op,
-                                                 const VectorType &Own,
-                                                 bool WritesOne) {
+static int64_t immediate(const MachineInstr &MI, unsigned At) {
+  return At < MI.getNumOperands() && MI.getOperand(At).isImm()
+             ? MI.getOperand(At).getImm()
+             : 0;
+}
+
+/// The type that the operands of \p MI ask for.
+static VectorType ownType(const MachineInstr &MI, const VectorOpcode &Op) {
+  VectorType Own{int(std::clamp<int64_t>(immediate(MI, Op.Width), 3, 6)),
+                 Op.Registers};
+  if (Op.Ratio)
+    Own.Registers = Own.Element - *Op.Ratio;
+  Own.Registers = std::clamp(Own.Registers, Own.Element - 6, Own.Element);
+  return Own;
+}
+
+static bool isInserted(const MachineInstr &MI, const VectorOpcode &Op) {
+  return reads(MI, "VTYPE") ||
+         (Op.What != Heeds::Element && Op.Length < MI.getNumOperands() &&
+          MI.getOperand(Op.Length).isReg() &&
+          !MI.getOperand(Op.Length).getReg());
+}
+
+/// Whether \p MI is to write element 0, and may spoil all others.
+static bool writesOne(const MachineInstr &MI, const VectorOpcode &Op) {
+  return !passesThrough(MI) &&
+         (Op.What == Heeds::Scalar ||
+          ((Op.What == Heeds::Splat || Op.What == Heeds::Slide) &&
+           immediate(MI, Op.Length) == 1));
+}
+
+/// The bits of `$vtype` that \p MI needs to be clear.
+static SmallVector<unsigned, MostNeeded> needsOf(const MachineInstr &MI,
+                                                 const VectorOpcode &Op) {
+  VectorType Own = ownType(MI, Op);
   SmallVector<unsigned, MostNeeded> Needs;
-  if (WritesOne && Op.What != Heeds::Slide) {
+  if (writesOne(MI, Op) && Op.What != Heeds::Slide) {
     Needs = {unsigned(ElementAtLeast + Own.Element - 3)};
     if (Op.What == Heeds::Splat)
       Needs.push_back(RegistersAtMost + std::max(Own.Registers, 0));
-    if (Op.IsFloat && !has(instrOf(I), "+zve64d"))
+    if (Op.IsFloat && !has(MI, "+zve64d"))
       Needs.push_back(ElementBelow64);
     return Needs;
   }
@@ -187,8 +221,8 @@ static SmallVector<unsigned, MostNeeded> needsOf(const SymbolicInstr &I,
     Needs.push_back(ElementIs + Own.Element);
   if (Op.What != Heeds::Element && Op.What != Heeds::Scalar)
     Needs.push_back(RatioIs + Own.ratio());
-  if (passesThrough(instrOf(I))) {
-    int64_t Agnostic = Op.Width + 1 < I.numOperands() ? I.imm(Op.Width + 1) : 0;
+  if (passesThrough(MI)) {
+    int64_t Agnostic = immediate(MI, Op.Width + 1);
     if (Op.MayKeepTail && !(Agnostic & 1))
       Needs.push_back(TailIsKept);
     if (Op.MayKeepMasked && !(Agnostic & 2))
@@ -200,27 +234,17 @@ static SmallVector<unsigned, MostNeeded> needsOf(const SymbolicInstr &I,
 static SmallVector<Bits, 2> readSettings(SymbolicInstr &I,
                                          const VectorOpcode &Op) {
   const MachineInstr &MI = instrOf(I);
-  VectorType Own{int(std::clamp<int64_t>(I.imm(Op.Width), 3, 6)), Op.Registers};
-  if (Op.Ratio)
-    Own.Registers = Own.Element - *Op.Ratio;
-  Own.Registers = std::clamp(Own.Registers, Own.Element - 6, Own.Element);
-  bool HasLength = Op.What != Heeds::Element;
-  bool IsInserted =
-      readsType(MI) || (HasLength && I.operand(Op.Length)->isReg() &&
-                        !I.operand(Op.Length)->getReg());
-  bool WritesOne = IsInserted && !passesThrough(MI) &&
-                   (Op.What == Heeds::Scalar ||
-                    ((Op.What == Heeds::Splat || Op.What == Heeds::Slide) &&
-                     I.imm(Op.Length) == 1));
+  VectorType Own = ownType(MI, Op);
+  bool IsInserted = isInserted(MI, Op);
 
   SmallVector<Bits, MostNeeded + 1> Unmet;
   if (IsInserted) {
     Bits Type = I.control("VTYPE");
-    for (unsigned Bit : needsOf(I, Op, Own, WritesOne))
+    for (unsigned Bit : needsOf(MI, Op))
       Unmet.push_back(I.slice(Type, Bit, 1));
   }
   Unmet.push_back(I.constant(0, MostNeeded - Unmet.size()));
-  if (!HasLength)
+  if (Op.What == Heeds::Element)
     return {I.concat(Unmet)};
 
   Bits Length =
@@ -228,7 +252,7 @@ static SmallVector<Bits, 2> readSettings(SymbolicInstr &I,
   Bits IsZero = I.slice(Length, LengthWidth, 1);
   if (Op.What == Heeds::Scalar)
     return {I.concat(Unmet), IsZero};
-  if (WritesOne)
+  if (IsInserted && writesOne(MI, Op))
     return {
         I.concat(Unmet),
         I.concat({I.slice(lengthIn(I, Op.Length, Own.ratio()), 0, LengthWidth),
@@ -236,50 +260,6 @@ static SmallVector<Bits, 2> readSettings(SymbolicInstr &I,
   // A length that is right is zero just when it should be.
   return {I.concat(Unmet),
           I.zeroExtend(I.slice(Length, 0, LengthWidth), LengthWidth + 1)};
-}
-
-/// Either all instructions read the settings, or none does yet.
-static void checkInsertion(Inspection &In) {
-  const MachineInstr *With = nullptr, *Without = nullptr;
-  for (const MachineBasicBlock &MBB : In.MF)
-    for (const MachineInstr &MI : MBB.instrs())
-      if (In.factsOf(MI).Settings)
-        (readsType(MI) ? With : Without) = &MI;
-  if (With)
-    In.raise(
-        {Without ? WithoutSettings : LostSettings, Without ? Without : With});
-}
-
-/// The form of `vsetvli` that keeps the length is reserved unless it keeps the
-/// ratio too.
-static void checkRatios(Inspection &In) {
-  constexpr uint8_t Unknown = 1 << 7;
-  // By block: a bit for each ratio with which it may be entered.
-  SmallVector<uint8_t> Entered(In.MF.getNumBlockIDs());
-  SmallVector<const MachineBasicBlock *> Work{&In.MF.front()};
-  Entered[In.MF.front().getNumber()] = Unknown;
-  while (!Work.empty()) {
-    const MachineBasicBlock &MBB = *Work.pop_back_val();
-    uint8_t Ratios = MBB.isEHPad() ? Unknown : Entered[MBB.getNumber()];
-    for (const MachineInstr &MI : MBB.instrs())
-      if (is_contained(In.factsOf(MI).FunctionChecks, checkRatios)) {
-        std::optional<VectorType> Type = typeSetBy(MI);
-        uint8_t Old =
-            std::exchange(Ratios, Type ? 1 << Type->ratio() : Unknown);
-        if (keepsLength(MI) && Type && Old != Ratios)
-          return In.raise({ChangedRatio, &MI});
-      } else if (MI.isCall() || MI.isInlineAsm() ||
-                 any_of(MI.all_defs(), [](const MachineOperand &Def) {
-                   return isNamed(Def, "VTYPE");
-                 })) {
-        Ratios = Unknown;
-      }
-    for (const MachineBasicBlock *Succ : MBB.successors())
-      if (uint8_t &Next = Entered[Succ->getNumber()]; Ratios & ~Next) {
-        Next |= Ratios;
-        Work.push_back(Succ);
-      }
-  }
 }
 
 /// The type that LLVM gives the operand for a length.
@@ -324,41 +304,143 @@ static Heeds whatIsHeeded(StringRef Name) {
              : Heeds::All;
 }
 
-void describeSettings(const TargetInstrInfo &TII, unsigned Opcode,
-                      OpcodeFacts &Facts) {
+static std::optional<unsigned> lengthOperand(const TargetInstrInfo &TII,
+                                             unsigned Opcode) {
+  for (auto [At, Info] : enumerate(TII.get(Opcode).operands()))
+    if (Info.OperandType == lengthOperandType(TII))
+      return At;
+  return std::nullopt;
+}
+
+/// Nothing unless it is known what \p Opcode needs of the settings.
+static std::optional<VectorOpcode> readOpcode(const TargetInstrInfo &TII,
+                                              unsigned Opcode) {
   StringRef Name = TII.getName(Opcode);
-  if (matches(Name, Setters))
-    Facts.FunctionChecks.push_back(checkRatios);
   if (!Name.starts_with("PseudoV") || matches(Name, "*VSET* *_ALT* PseudoVC_*"))
-    return;
+    return std::nullopt;
   Name.consume_front("Pseudo");
-  ArrayRef Operands = TII.get(Opcode).operands();
+  unsigned NumOperands = TII.get(Opcode).getNumOperands();
   VectorOpcode Op{whatIsHeeded(Name)};
-  Op.Length = find_if(Operands,
-                      [&](const MCOperandInfo &Info) {
-                        return Info.OperandType == lengthOperandType(TII);
-                      }) -
-              Operands.begin();
-  Op.Width = Op.What == Heeds::Element ? Operands.size() - 1 : Op.Length + 1;
-  if (Op.Width >= Operands.size() ||
+  Op.Length = lengthOperand(TII, Opcode).value_or(NumOperands);
+  Op.Width = Op.What == Heeds::Element ? NumOperands - 1 : Op.Length + 1;
+  if (Op.Width >= NumOperands ||
       !(readGroup(Name, Op) || Op.What == Heeds::Element ||
         Op.What == Heeds::Scalar))
-    return;
+    return std::nullopt;
   Op.IsFloat = Name.starts_with("VF");
   // The tail of a mask is always agnostic, and a reduction has no masked
   // elements in its result.
   Op.MayKeepTail =
       !matches(Name, "VMS[EGLN]* VMF* VMADC* VMSBC* VMS[BIO]F* *_MM_*");
   Op.MayKeepMasked = Name.contains("_MASK") && !Name.contains("RED");
+  return Op;
+}
 
-  Facts.Settings = {[Op](const MachineOperand &MO) {
-                      return MO.isReg() && MO.isImplicit()
-                                 ? isNamed(MO, "VL") || isNamed(MO, "VTYPE")
-                                 : Op.What != Heeds::Element &&
-                                       MO.getOperandNo() == Op.Length;
-                    },
-                    [Op](SymbolicInstr &I) { return readSettings(I, Op); }};
-  Facts.FunctionChecks.push_back(checkInsertion);
+static const std::optional<VectorOpcode> &opcodeOf(const TargetInstrInfo &TII,
+                                                   unsigned Opcode) {
+  static std::map<unsigned, std::optional<VectorOpcode>> Read;
+  auto [Place, IsNew] = Read.try_emplace(Opcode);
+  if (IsNew)
+    Place->second = readOpcode(TII, Opcode);
+  return Place->second;
+}
+
+/// Either all instructions read the settings, or none does yet.
+static void checkInsertion(Inspection &In) {
+  const MachineInstr *With = nullptr, *Without = nullptr;
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (is_contained(In.factsOf(MI).FunctionChecks, checkInsertion))
+        (reads(MI, "VTYPE") ? With : Without) = &MI;
+  if (With)
+    In.raise(
+        {Without ? WithoutSettings : LostSettings, Without ? Without : With});
+}
+
+/// A load that faults only on its first element cuts `$vl`, and writes no
+/// scalar. The model goes by its operands, so they must say that.
+static void checkCutLength(Inspection &In, const MachineInstr &MI) {
+  if (reads(MI, "VTYPE") &&
+      (!isNamed(MI.getOperand(1), "X0") ||
+       none_of(MI.all_defs(),
+               [](const MachineOperand &Def) { return isNamed(Def, "VL"); })))
+    checkUntrue(In, MI);
+}
+
+/// Whether \p MI has what it needs, given the \p Unmet bits of `$vtype`.
+static bool isSuited(const Inspection &In, const MachineInstr &MI,
+                     uint64_t Unmet) {
+  const std::optional<VectorOpcode> &Op = opcodeOf(In.TII, MI.getOpcode());
+  if (!Op)
+    return !reads(MI, "VTYPE");
+  return !isInserted(MI, *Op) ||
+         (reads(MI, "VTYPE") &&
+          (Op->What == Heeds::Element || reads(MI, "VL")) &&
+          none_of(needsOf(MI, *Op),
+                  [&](unsigned Bit) { return Unmet >> Bit & 1; }));
+}
+
+/// An instruction whose needs are not met may trap or write other registers,
+/// even if its result is not used. And the form of `vsetvli` that keeps the
+/// length is reserved unless it keeps the ratio too.
+static void checkTypes(Inspection &In) {
+  constexpr uint64_t Unknown = ~uint64_t(0);
+  // By block: the needs that some path leaves unmet, and none if there is no
+  // path.
+  SmallVector<uint64_t> Entered(In.MF.getNumBlockIDs());
+  SmallVector<const MachineBasicBlock *> Work{&In.MF.front()};
+  Entered[In.MF.front().getNumber()] = Unknown;
+  while (!Work.empty()) {
+    const MachineBasicBlock &MBB = *Work.pop_back_val();
+    uint64_t Unmet = MBB.isEHPad() ? Unknown : Entered[MBB.getNumber()];
+    for (const MachineInstr &MI : MBB.instrs()) {
+      ArrayRef Checks = In.factsOf(MI).FunctionChecks;
+      if (is_contained(Checks, checkInsertion)) {
+        if (!isSuited(In, MI, Unmet))
+          return In.raise({UnmetNeed, &MI});
+      } else if (is_contained(Checks, checkTypes)) {
+        std::optional<VectorType> Type = typeSetBy(MI);
+        if (keepsLength(MI) && Type && Unmet >> (RatioIs + Type->ratio()) & 1)
+          return In.raise({ChangedRatio, &MI});
+        // A later pass may erase one that seems dead.
+        Unmet =
+            Type && !MI.allImplicitDefsAreDead() ? unmetNeeds(*Type) : Unknown;
+        continue;
+      }
+      if (MI.isCall() || MI.isInlineAsm() ||
+          any_of(MI.all_defs(), [](const MachineOperand &Def) {
+            return isNamed(Def, "VTYPE");
+          }))
+        Unmet = Unknown;
+    }
+    for (const MachineBasicBlock *Succ : MBB.successors())
+      if (uint64_t &Next = Entered[Succ->getNumber()]; Unmet & ~Next) {
+        Next |= Unmet;
+        Work.push_back(Succ);
+      }
+  }
+}
+
+void describeSettings(const TargetInstrInfo &TII, unsigned Opcode,
+                      OpcodeFacts &Facts) {
+  StringRef Name = TII.getName(Opcode);
+  if (matches(Name, Setters))
+    Facts.FunctionChecks.push_back(checkTypes);
+  const std::optional<VectorOpcode> &Known = opcodeOf(TII, Opcode);
+  if (Known || (!Name.contains("VSET") && lengthOperand(TII, Opcode)))
+    Facts.FunctionChecks.append({checkInsertion, checkTypes});
+  if (!Known)
+    return;
+  if (matches(Name, "PseudoVL*FF_V*"))
+    Facts.Checks.push_back(checkCutLength);
+  Facts.Settings = {
+      [Op = *Known](const MachineOperand &MO) {
+        return MO.isReg() && MO.isImplicit()
+                   ? isNamed(MO, "VL") || isNamed(MO, "VTYPE")
+                   : Op.What != Heeds::Element &&
+                         MO.getOperandNo() == Op.Length;
+      },
+      [Op = *Known](SymbolicInstr &I) { return readSettings(I, Op); }};
 }
 
 } // namespace regproof::targets::riscv

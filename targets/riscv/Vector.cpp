@@ -61,6 +61,8 @@ static void checkMoves(Inspection &In) {
                });
              }) ||
       !In.MRI.getNumVirtRegs();
+  if (!AreInserted)
+    In.raise({.Rule = MoveWithoutType, .Key = false, .IsPrecedent = true});
   auto MovesVector = [&](const MachineInstr &MI) {
     MCRegister To = In.physical(MI.getOperand(0));
     return To && !In.coincide(MI.getOperand(0), MI.getOperand(1)) &&
@@ -77,8 +79,8 @@ static void checkMoves(Inspection &In) {
       else if (Facts.Traits & SetsVectorType)
         MayBeInvalid = false;
       else if (MayBeInvalid && is_contained(Facts.FunctionChecks, checkMoves) &&
-               (ReadsType(MI) || (AreInserted && MovesVector(MI))))
-        In.raise({MoveWithoutType, &MI});
+               (ReadsType(MI) || MovesVector(MI)))
+        In.raise({MoveWithoutType, &MI, AreInserted});
     }
     for (const MachineBasicBlock *Succ : MBB.successors())
       if ((MayBeInvalid || Succ->isEHPad()) && Entered.insert(Succ).second)

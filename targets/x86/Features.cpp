@@ -12,7 +12,7 @@ namespace regproof::targets::x86 {
 constexpr FeatureRow Rows[] = {
     {"MOV64* MOV[SZ]X64* LEA64* ADD64* SUB64* AND64* OR64* XOR64* CMP64* "
      "TEST64* IMUL64* INC64* DEC64* NEG64* NOT64* S[HA][LR]64* SH[LR]D64* "
-     "RO[LR]64* S[HA][LR]X64*",
+     "RO[LR]64* S[HA][LR]X64* *CVT*I64* *PINSRQ* *PEXTRQ*",
      "+64bit-mode"},
     {"PUSH64* POP64* RET64 RETI64 TAILJMP?64", "+64bit-mode"},
     {"PUSH32* POP32* RET32 RETI32 TAILJMP?", "-64bit-mode"},

@@ -128,8 +128,10 @@ struct FaultyPass : MachineFunctionPass {
     if (!MF.getName().contains(Victims))
       return false;
     if (Chosen == Misdeed::Crash ||
-        (Chosen == Misdeed::Early && followsSelection()))
+        (Chosen == Misdeed::Early && followsSelection())) {
+      errs() << "last words of the faulty pass\n";
       raise(SIGSEGV);
+    }
     if (Chosen == Misdeed::Abort)
       report_fatal_error("the faulty pass gives up");
     while (Chosen == Misdeed::Hang)
