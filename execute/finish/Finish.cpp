@@ -95,6 +95,7 @@ static bool isMereBarrier(const MachineInstr &Asm) {
 static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
                                        const targets::RunDriver &Driver) {
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  targets::OpcodeTable Facts(MF);
   StringSet<> Names;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs()) {
@@ -102,6 +103,12 @@ static Expected<StringSet<>> opcodesOf(const MachineFunction &MF,
         return createStringError("its instructions are not selected yet");
       if (MI.isInlineAsm() && !isMereBarrier(MI))
         return createStringError("it has inline assembly");
+      if (any_of(MI.explicit_uses(), [&](const MachineOperand &MO) {
+            return MO.isReg() && MO.isUndef() &&
+                   Facts[MI.getOpcode()].listLength(MO.getOperandNo()) > 1;
+          }))
+        return createStringError(
+            "it is not clear how much of a list is undefined");
       StringRef Name = TII.getName(MI.getOpcode());
       if (!Names.insert(Name).second)
         continue;

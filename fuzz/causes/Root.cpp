@@ -98,7 +98,7 @@ static std::string codeOf(StringRef Pass) {
       .str();
 }
 
-/// After allocation, a pass mends flags and live-in lists in one place.
+/// A pass mends the flags and live-in lists of physical registers in one place.
 constexpr StringLiteral StaleLiveness = "; stale liveness";
 
 static bool isAboutFlagsOrLiveIns(const reports::Finding &F) {
@@ -134,7 +134,7 @@ RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
     }
 
   std::string Code = codeOf(F.Pass), Does = transformationOf(F, Had);
-  if (isAboutFlagsOrLiveIns(F) && !Reduced.getRegInfo().getNumVirtRegs())
+  if (isAboutFlagsOrLiveIns(F) && !StringRef(F.Rule).starts_with("virtual"))
     return {Code + StaleLiveness.str()};
   if (isAboutForm(F))
     return {Code + "; " + F.Rule};

@@ -51,7 +51,22 @@ Sandbox::create(const targets::Dialect &Target) {
       std::make_unique<MachineModuleInfo>(&compat::forCodeGen(*Box->Machine));
   Box->Names = std::make_unique<PerTargetMIParsingState>(
       *Box->Machine->getSubtargetImpl(Box->function()));
+  std::unique_ptr<MachineFunction> Blank = Box->blank();
+  const TargetRegisterInfo *TRI = Blank->getSubtarget().getRegisterInfo();
+  for (const MCPhysReg *R = Blank->getRegInfo().getCalleeSavedRegs(); *R; ++R)
+    for (MCRegAliasIterator Alias(*R, TRI, true); Alias.isValid(); ++Alias)
+      Box->CalleeSaved["$" + StringRef(TRI->getName(*Alias)).lower()] = *Alias;
   return Box;
+}
+
+SmallVector<StringRef> Sandbox::savedArguments(StringRef Body) const {
+  auto [Above, List] = Body.split("liveins: ");
+  SmallVector<StringRef> Found;
+  if (!Above.contains("\n  bb."))
+    for (StringRef Entry : split(List.split('\n').first, ", "))
+      if (StringRef Name = Entry.split(':').first; CalleeSaved.contains(Name))
+        Found.push_back(Name);
+  return Found;
 }
 
 std::unique_ptr<MachineFunction> Sandbox::blank() {
@@ -102,6 +117,8 @@ bool Sandbox::parse(StringRef Body, MachineFunction &MF) {
       return false;
     MRI.setRegClass(Parsed->VReg, Parsed->D.RC);
   }
+  for (StringRef Name : savedArguments(Body))
+    MRI.addLiveIn(CalleeSaved.at(Name));
   MRI.freezeReservedRegs();
   setProperties(MF);
   MF.getSubtarget().mirFileLoaded(MF);
@@ -130,8 +147,10 @@ std::string Sandbox::file(StringRef Body) const {
   std::string Text = "--- |\n";
   for (StringRef Line : split(StringRef(Module).rtrim(), '\n'))
     Text.append("  ").append(Line).append("\n");
-  return Text + "...\n---\nname: f\ntracksRegLiveness: true\nbody: |\n" +
-         Body.str() + "...\n";
+  Text += "...\n---\nname: f\ntracksRegLiveness: true\n";
+  if (SmallVector Saved = savedArguments(Body); !Saved.empty())
+    Text += "liveins: [{reg: " + join(Saved, "}, {reg: ") + "}]\n";
+  return Text + "body: |\n" + Body.str() + "...\n";
 }
 
 } // namespace regproof::fuzz

@@ -47,6 +47,10 @@ public:
 private:
   explicit Sandbox(const targets::Dialect &Target) : Target(Target) {}
 
+  /// The arguments that come in callee-saved registers. A prologue kills these
+  /// unless the function lists them, and not only its entry block.
+  llvm::SmallVector<llvm::StringRef> savedArguments(llvm::StringRef Body) const;
+
   const targets::Dialect &Target;
   llvm::LLVMContext Context;
   std::unique_ptr<llvm::TargetMachine> Machine;
@@ -55,6 +59,8 @@ private:
   std::unique_ptr<llvm::MachineModuleInfo> Info;
   /// Kept, since its tables of names take far longer to build than a case.
   std::unique_ptr<llvm::PerTargetMIParsingState> Names;
+  /// With all that overlap them, by their names in MIR.
+  llvm::StringMap<llvm::MCRegister> CalleeSaved;
 };
 
 } // namespace regproof::fuzz

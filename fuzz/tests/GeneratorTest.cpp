@@ -171,6 +171,19 @@ TEST_P(Generated, MidwayCasesAreValidEditsBeforeManyPasses) {
   EXPECT_GT(Edited, 15U);
 }
 
+TEST_P(Generated, ListsAnArgumentInACalleeSavedRegister) {
+  std::unique_ptr<MachineFunction> Blank = Box->blank();
+  MCRegister Saved = *Blank->getRegInfo().getCalleeSavedRegs();
+  std::string Name =
+      "$" + StringRef(Blank->getSubtarget().getRegisterInfo()->getName(Saved))
+                .lower();
+  std::string Argument = "  bb.0:\n    liveins: " + Name + "\n",
+              Other = "  bb.0:\n  bb.1:\n    liveins: " + Name + "\n";
+  EXPECT_TRUE(Box->parse(Argument)->getRegInfo().isLiveIn(Saved));
+  EXPECT_TRUE(StringRef(Box->file(Argument)).contains("{reg: " + Name));
+  EXPECT_FALSE(Box->parse(Other)->getRegInfo().isLiveIn(Saved));
+}
+
 TEST_P(Generated, DependsOnlyOnTheSeed) {
   std::string First = Maker.generate(7);
   EXPECT_NE(Maker.generate(8), First);

@@ -96,7 +96,7 @@ private:
                          function_ref<bool(const Operand &)> Matches) const;
   OperandRef flagBehindNotes(const Need &N, const State &Now) const;
   OperandRef flagThatSplits(const Need &N, const State &Now) const;
-  bool isPieceOfNote(OperandRef Read) const;
+  const Operand *noteAround(OperandRef Read) const;
   void blameFlag(OperandRef Flag, const Need &N);
   void blameAbsence(const Need &N, const State &Now);
   Witness witness(const Need &N) const;
@@ -487,17 +487,26 @@ void PhysRegJudge::blameFlag(OperandRef Flag, const Need &N) {
 
 /// LLVM splits the read of a partly defined register into reads of its parts,
 /// each with a note of the whole, which is judged in their place.
-bool PhysRegJudge::isPieceOfNote(OperandRef Read) const {
-  return Read.Index != NoId && !isNote(Read) &&
-         any_of(S.operands(Read.Parent), [&](const Operand &Op) {
-           const UnitSet &Piece = units(operand(Read));
-           return Op.IsNote && Op.reg().isPhysical() && !Op.IsDef &&
-                  !Op.IsUndef && (Piece - units(Op)).empty() &&
-                  units(Op) != Piece;
-         });
+const Operand *PhysRegJudge::noteAround(OperandRef Read) const {
+  if (Read.Index == NoId || isNote(Read))
+    return nullptr;
+  const UnitSet &Piece = units(operand(Read));
+  for (const Operand &Op : S.operands(Read.Parent))
+    if (Op.IsNote && Op.reg().isPhysical() && !Op.IsDef && !Op.IsUndef &&
+        (Piece - units(Op)).empty() && units(Op) != Piece)
+      return &Op;
+  return nullptr;
 }
 
 void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
+  bool IsLocal = N.Cause == NoId;
+  const Operand *Whole = IsLocal ? noteAround(N.Read) : nullptr;
+  // The piece may be an undefined lane, where another value has been.
+  if (Whole && S.TracksLanes) {
+    if (OperandRef Flag = flagThatSplits({units(*Whole), N.Read, N.Block}, Now))
+      blameFlag(Flag, N);
+    return;
+  }
   if (!(N.Units & Now.Ended).empty())
     return blameFlag(
         lastOperand(N.Block, Now.Next, N.Units & Now.Ended, isFlagged), N);
@@ -515,7 +524,6 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
           witness(N)};
     });
   };
-  bool IsLocal = N.Cause == NoId;
   if (OperandRef Mask =
           lastOperand(N.Block, Now.Next, N.Units,
                       [](const Operand &Op) { return !Op.isReg(); }))
@@ -527,7 +535,7 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
       }))
     return Blame(NotListed, {{}, N.Block},
                  " is live into this block, but is not in its live-in list");
-  if (IsLocal && isPieceOfNote(N.Read))
+  if (Whole)
     return;
   if (IsLocal)
     return Blame(

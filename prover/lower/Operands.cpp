@@ -126,6 +126,9 @@ bool Operands::extendToList(const MachineOperand &MO, RegisterParts &Parts) {
     if (MO.isDef() &&
         !MI.modifiesRegister(C.Bits.registersIn(Next.Cell).front(), &C.TRI))
       C.giveUp("misencoded", "a list writes a register that no operand names");
+    if (MO.isUse() && MO.isUndef() &&
+        !MI.readsRegister(C.Bits.registersIn(Next.Cell).front(), &C.TRI))
+      C.giveUp("misencoded", "it is not clear how much of a list is undefined");
   }
   return Length > 1;
 }

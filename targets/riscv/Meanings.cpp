@@ -235,9 +235,10 @@ static void addTransfers(MeaningTable &T) {
 static void addRegisterMoves(MeaningTable &T) {
   T.addMoves("PseudoMV_FPR16INX PseudoMV_FPR32INX");
   T.add("FSGNJ_H FSGNJ_S FSGNJ_D FSGNJ_D_IN32X", [](SymbolicInstr &I) {
-    if (I.isSameRegister(1, 2))
-      I.out(0, I.in(1, I.width(0)));
-    return I.isSameRegister(1, 2);
+    unsigned Width = I.width(0);
+    I.out(0, I.concat({I.slice(I.in(1, Width), 0, Width - 1),
+                       I.slice(I.in(2, Width), Width - 1, 1)}));
+    return true;
   });
   T.add("FMV_X_W FMV_W_X FMV_X_D FMV_D_X", [](SymbolicInstr &I) {
     I.out(0,
