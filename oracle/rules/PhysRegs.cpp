@@ -501,12 +501,16 @@ const Operand *PhysRegJudge::noteAround(OperandRef Read) const {
 void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
   bool IsLocal = N.Cause == NoId;
   const Operand *Whole = IsLocal ? noteAround(N.Read) : nullptr;
-  // The piece may be an undefined lane, where another value has been.
-  if (Whole && S.TracksLanes) {
-    if (OperandRef Flag = flagThatSplits({units(*Whole), N.Read, N.Block}, Now))
-      blameFlag(Flag, N);
+  auto LastDef = [&](const UnitSet &Units) {
+    return lastOperand(N.Block, Now.Next, Units,
+                       [](const Operand &Op) { return Op.IsDef; });
+  };
+  // The piece may be an undefined lane, where another value has been. A flag is
+  // at fault only if the piece came with the rest.
+  if (Whole && S.TracksLanes &&
+      ((N.Units & Now.Ended).empty() ||
+       LastDef(N.Units) != LastDef(units(*Whole) & Now.Defined)))
     return;
-  }
   if (!(N.Units & Now.Ended).empty())
     return blameFlag(
         lastOperand(N.Block, Now.Next, N.Units & Now.Ended, isFlagged), N);
