@@ -186,8 +186,9 @@ Expected<reports::Report> fuzzSlice(const CampaignOptions &Options,
   if (Error E = runDoubts(
           Options, doubtsIn(Doubts.path()),
           [&] {
-            return Order.Cases ? Run++ < 2 + Order.Cases / CasesPerRun
-                               : Clock.seconds() + SecondsPerRun < Order.Seconds;
+            return Order.Cases
+                       ? Run++ < 2 + Order.Cases / CasesPerRun
+                       : Clock.seconds() + SecondsPerRun < Order.Seconds;
           },
           Tally))
     return E;

@@ -73,6 +73,7 @@ void RISCVDescription::describeOpcode(const TargetInstrInfo &TII,
   describeAddressing(Name, Facts);
   describeVector(Name, Desc, Facts);
   describeSettings(TII, Opcode, Facts);
+  describeSettingsChecks(TII, Opcode, Facts);
 }
 
 } // namespace regproof::targets::riscv

@@ -45,6 +45,8 @@ void describeVector(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
 void describeAddressing(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeSettings(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts);
+void describeSettingsChecks(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                            OpcodeFacts &Facts);
 
 } // namespace regproof::targets::riscv
 

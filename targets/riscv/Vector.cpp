@@ -6,7 +6,7 @@
 // early clobbers say which operands may overlap.
 
 #include "targets/generic/Checks.h"
-#include "targets/riscv/RISCV.h"
+#include "targets/riscv/VectorTypes.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -45,19 +45,13 @@ static void checkPolicy(Inspection &In, const MachineInstr &MI) {
 /// A move of whole registers heeds no field of `vtype`, but traps if that is
 /// invalid, as it may be at the entry and after a call.
 static void checkMoves(Inspection &In) {
-  auto ReadsType = [&](const MachineInstr &MI) {
-    return any_of(MI.implicit_operands(), [&](const MachineOperand &MO) {
-      return MO.isReg() && MO.getReg().isPhysical() &&
-             In.TRI.getName(MO.getReg()) == StringRef("VTYPE");
-    });
-  };
   // Once the `vsetvli`s are inserted, none will be for a copy that lacks one.
   bool AreInserted =
       any_of(In.MF,
              [&](const MachineBasicBlock &MBB) {
                return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
                  return !(In.factsOf(MI).Traits & SetsVectorType) &&
-                        !MI.isCall() && !MI.isInlineAsm() && ReadsType(MI);
+                        !MI.isCall() && !MI.isInlineAsm() && reads(MI, "VTYPE");
                });
              }) ||
       !In.MRI.getNumVirtRegs();
@@ -79,7 +73,7 @@ static void checkMoves(Inspection &In) {
       else if (Facts.Traits & SetsVectorType)
         MayBeInvalid = false;
       else if (MayBeInvalid && is_contained(Facts.FunctionChecks, checkMoves) &&
-               (ReadsType(MI) || MovesVector(MI)))
+               (reads(MI, "VTYPE") || MovesVector(MI)))
         In.raise({MoveWithoutType, &MI, AreInserted});
     }
     for (const MachineBasicBlock *Succ : MBB.successors())
