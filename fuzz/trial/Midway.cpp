@@ -34,8 +34,9 @@ static std::string stopMidway(Sandbox &Box, StringRef Module, Random &Dice) {
   unsigned Weights = 0;
   Runner(Box, [&](MachineFunction &MF, const Checkpoint &At) {
     bool Changed = Shape.update(MF);
-    unsigned Weight = Changed ? WeightOfChange : 1;
-    if (!Passes.empty() && Dice.below(Weights += Weight) < Weight)
+    unsigned Weight = Passes.empty() ? 0 : Changed ? WeightOfChange : 1;
+    Weights += Weight;
+    if (Weight && Dice.below(Weights) < Weight)
       Chosen = "# RUN: llc -run-pass=" + Passes + "\n" + Text;
     Function &F = MF.getFunction();
     F.setName("f");
