@@ -505,10 +505,12 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
     return lastOperand(N.Block, Now.Next, Units,
                        [](const Operand &Op) { return Op.IsDef; });
   };
-  // The piece may be an undefined lane, where another value has been. A flag is
-  // at fault only if the piece came with the rest.
+  OperandRef Mask = lastOperand(N.Block, Now.Next, N.Units,
+                                [](const Operand &Op) { return !Op.isReg(); });
+  // The piece may be an undefined lane, where another value has been. A flag or
+  // a call is at fault only if the piece came with the rest.
   if (Whole && S.TracksLanes &&
-      ((N.Units & Now.Ended).empty() ||
+      ((!Mask && (N.Units & Now.Ended).empty()) ||
        LastDef(N.Units) != LastDef(units(*Whole) & Now.Defined)))
     return;
   if (!(N.Units & Now.Ended).empty())
@@ -528,9 +530,7 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
           witness(N)};
     });
   };
-  if (OperandRef Mask =
-          lastOperand(N.Block, Now.Next, N.Units,
-                      [](const Operand &Op) { return !Op.isReg(); }))
+  if (Mask)
     return Blame(IsLocal ? Clobbered : NotProvided, {Mask},
                  " is clobbered by this call, but its value is read later");
 
