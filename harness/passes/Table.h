@@ -21,8 +21,7 @@ struct KnownPass {
     IgnoresLimits = 8,
     /// It relies on what the model lacks: a promise such as `signext`, a stack
     /// in the lower half of memory, the elements of a vector, or iterations
-    /// that overlap. So only a run
-    /// can refute it.
+    /// that overlap. So only a run can refute it.
     Presumes = 16,
   };
 

@@ -4,8 +4,7 @@
 // the low half into an access. But the linker may relax the pair, and then
 // drops the `LUI` and gives each reader of `%lo` another base. So that base
 // must come straight from an `LUI` of its symbol, which nothing else may read.
-// The halves of other relocations only have
-// names.
+// The halves of other relocations only have names.
 
 #include "targets/generic/Checks.h"
 #include "targets/riscv/RISCV.h"
