@@ -19,7 +19,8 @@ class CampaignRun {
 public:
   explicit CampaignRun(const CampaignOptions &Options)
       : Options(Options), Out(Options.Out), Pool{Options.Jobs},
-        Plan(Options.Aims, Options.Seconds, Options.Runs, Options.Jobs) {}
+        Plan(Options.Aims, Options.Seconds, Options.Runs, Options.Jobs,
+             Out.filedSymptoms()) {}
 
   Report run();
 

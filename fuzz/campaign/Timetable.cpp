@@ -12,8 +12,9 @@ constexpr double ShortestSlice = 0.3, ShortestReduction = 0.8,
                  ShortestIRReduction = 4;
 
 Timetable::Timetable(ArrayRef<Aim> Aims, double Seconds, unsigned Runs,
-                     unsigned Jobs)
-    : Seconds(Seconds), Runs(Runs), Jobs(Jobs), Weights(Aims.size()) {
+                     unsigned Jobs, StringSet<> Filed)
+    : Seconds(Seconds), Runs(Runs), Jobs(Jobs), Weights(Aims.size()),
+      Filed(std::move(Filed)) {
   for (Aim At : Aims)
     ++Accounts[At].Weight;
 }
@@ -100,7 +101,8 @@ Timetable::nextCandidate(ArrayRef<std::string> Candidates, double Now,
   std::string Path = std::ranges::min(Due, {}, [&](StringRef Each) {
     CandidateSort Sort = CandidateSort::of(Each);
     return std::tuple(!isNews(Each), Sort.Is == CandidateSort::Repeat,
-                      Tries.lookup(Sort.Symptom), !isFromIR(Each), Sort.Is);
+                      Tries.lookup(Sort.Symptom), Filed.contains(Sort.Symptom),
+                      !isFromIR(Each), Sort.Is);
   });
   ++Tries[CandidateSort::of(Path).Symptom];
   Taken.insert(Path);

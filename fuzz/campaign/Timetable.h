@@ -20,9 +20,10 @@ struct SliceOrder {
 
 class Timetable {
 public:
-  /// The arguments are those of CampaignOptions.
+  /// The arguments are those of CampaignOptions. \p Filed are the symptoms that
+  /// any target's bugs have shown, which are reduced after the others.
   Timetable(llvm::ArrayRef<Aim> Aims, double Seconds, unsigned Runs,
-            unsigned Jobs);
+            unsigned Jobs, llvm::StringSet<> Filed = {});
 
   /// \p Now counts from the start of the campaign.
   std::optional<SliceOrder> nextSlice(double Now);
@@ -55,6 +56,7 @@ private:
 
   const double Seconds;
   const unsigned Runs, Jobs, Weights;
+  const llvm::StringSet<> Filed;
   llvm::MapVector<Aim, Account> Accounts;
   unsigned SlicesRunning = 0;
   double Fuzzing = 0, Reducing = 0;

@@ -110,6 +110,15 @@ std::vector<std::string> Folder::savedCandidates() const {
   return Paths;
 }
 
+StringSet<> Folder::filedSymptoms() const {
+  StringSet<> Symptoms;
+  for (const std::string &OfTarget : filesIn(Root + "/details"))
+    for (const std::string &Bug : filesIn(OfTarget))
+      for (const std::string &Mark : filesIn(Bug + "/seen"))
+        Symptoms.insert(sys::path::filename(Mark));
+  return Symptoms;
+}
+
 std::vector<std::string> testsIn(StringRef Path) {
   std::vector<std::string> Files = filesIn(Path);
   erase_if(Files, [](StringRef File) {

@@ -14,6 +14,7 @@
 #define REGPROOF_FUZZ_CAUSES_FOLDER_H
 
 #include "fuzz/trial/Case.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 
 namespace regproof::fuzz {
@@ -41,6 +42,8 @@ struct Folder {
   llvm::Error checkRoom(Aim At) const;
   /// Those that saveCandidate wrote for this target, and that are unchanged.
   std::vector<std::string> savedCandidates() const;
+  /// Those that a bug has shown, on any target.
+  llvm::StringSet<> filedSymptoms() const;
 };
 
 /// Whether the file at \p Path is an input just as libFuzzer wrote it.

@@ -156,6 +156,8 @@ Expected<Report> Filing::file(triage::Reduced Small) {
   if (Known && (Bug.hasLike(Worth.Rank, Small.Shows) ||
                 (IsMir && Small.Instructions > MostInVariant)))
     return Report();
+  if (!IsMir && !triage::stopsLlc(Small.Shows))
+    How = triage::stoppedAtFault(Small, How, Base);
   // A test is never replaced: a known list may hold its fingerprint.
   std::string Test = triage::litTest(Small, How, Base, Options.loadsFor(How));
   if (Error E = Known ? Bug.addVariant(Worth.Rank, Extension, Test)

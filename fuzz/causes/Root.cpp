@@ -103,9 +103,10 @@ constexpr StringLiteral StaleLiveness = "; stale liveness";
 
 static bool isAboutFlagsOrLiveIns(const reports::Finding &F) {
   using reports::Kind;
-  return is_contained(
-      {Kind::KillFlag, Kind::DeadFlag, Kind::LiveIn, Kind::UndefinedRead},
-      F.Is);
+  return is_contained({Kind::KillFlag, Kind::DeadFlag, Kind::LiveIn,
+                       Kind::UndefinedRead},
+                      F.Is) ||
+         StringRef(F.Rule).contains("undefined physical register");
 }
 
 /// Such a complaint names its cause, whatever else the function has.

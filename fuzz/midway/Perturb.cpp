@@ -22,6 +22,7 @@ public:
 private:
   bool isPlain(const MachineInstr *MI) const;
   bool dependsOn(const MachineInstr &MI, const MachineInstr &Other) const;
+  bool copiesReserved(Register R) const;
   bool canRead(const MachineOperand &Use, const MachineOperand &Other) const;
   void sink(MachineInstr &MI);
   void rewire(MachineInstr &MI);
@@ -77,13 +78,22 @@ void Perturber::sink(MachineInstr &MI) {
   }
 }
 
+/// Such as the stack pointer, which only a call's own stores may see.
+bool Perturber::copiesReserved(Register R) const {
+  return any_of(MRI.def_instructions(R), [&](const MachineInstr &Def) {
+    return Def.isCopy() && Def.getOperand(1).getReg().isPhysical() &&
+           MRI.isReserved(Def.getOperand(1).getReg());
+  });
+}
+
 bool Perturber::canRead(const MachineOperand &Use,
                         const MachineOperand &Other) const {
   if (!Other.isReg() || !Other.getReg() || Other.isUndef() ||
       Other.getReg().isVirtual() != Use.getReg().isVirtual())
     return false;
   if (Use.getReg().isVirtual())
-    return Other.getSubReg() == Use.getSubReg() &&
+    return !copiesReserved(Use.getReg()) && !copiesReserved(Other.getReg()) &&
+           Other.getSubReg() == Use.getSubReg() &&
            MRI.getRegClass(Use.getReg())
                ->hasSubClassEq(MRI.getRegClass(Other.getReg()));
   return Use.isRenamable() && Other.isRenamable() &&

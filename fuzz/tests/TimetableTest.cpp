@@ -63,6 +63,12 @@ TEST(Timetable, ReducesWhatIsNewFirst) {
   }
 }
 
+TEST(Timetable, ReducesWhatNoTargetHasShownFirst) {
+  Timetable Plan(Aim::Late, 600, 0, 1, /*Filed=*/{"a"});
+  std::vector<std::string> Waiting{"a.1.mir", "b.1.mir"};
+  EXPECT_EQ(Plan.nextCandidate(Waiting, 0, true), "b.1.mir");
+}
+
 TEST(Timetable, LeavesNoErrorUnreportedForWantOfTime) {
   Timetable Plan(Aim::Late, 1, 0, 1);
   Plan.finishSlice(*Plan.nextSlice(0), 1, 1);

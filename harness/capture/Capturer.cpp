@@ -155,6 +155,13 @@ static bool isNote(const MachineOperand &MO) {
          });
 }
 
+static bool isSpill(const MachineInstr &MI) {
+  return any_of(MI.operands(), [&](const MachineOperand &MO) {
+    return MO.isFI() &&
+           MI.getMF()->getFrameInfo().isSpillSlotObjectIndex(MO.getIndex());
+  });
+}
+
 static std::shared_ptr<const RegMask>
 describeMask(ArrayRef<uint32_t> Bits, const TargetRegisterInfo &TRI,
              const oracle::Target &T) {
@@ -297,7 +304,8 @@ Capture Capturer::capture(const MachineFunction &MF,
            .IsTerminator = Desc.isTerminator(),
            .IsPredicated = Desc.isPredicable() && TII.isPredicated(MI),
            .IsFrameSetup = MI.getFlag(MachineInstr::FrameSetup),
-           .LeavesFunclet = MI.isEHScopeReturn(MachineInstr::IgnoreBundle)});
+           .LeavesFunclet = MI.isEHScopeReturn(MachineInstr::IgnoreBundle),
+           .IsSpill = S.TracksLanes && Desc.mayStore() && isSpill(MI)});
       InBundle = true;
       C.Instrs.push_back(&MI);
       for (const MachineOperand &MO : MI.operands())

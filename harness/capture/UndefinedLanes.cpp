@@ -2,6 +2,7 @@
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/CodeGen/VirtRegMap.h"
 
 using namespace llvm;
 using namespace regproof::oracle;
@@ -141,6 +142,26 @@ void UndefinedLanes::update(const Capture &C, const Reference &Truth) {
     add(S, R, Truth.lanesLeftUndefined(R));
   spread(C);
   remember(C, Truth);
+}
+
+void UndefinedLanes::assign(const VirtRegMap &Assignment,
+                            const Reference &Truth) {
+  const Snapshot &S = Truth.code();
+  if (ByRegister.empty())
+    return;
+  for (Reg R : Truth.registers()) {
+    if (!S.VirtRegs[R.virtualIndex()].TracksLanes ||
+        !Assignment.hasPhys(R.id()))
+      continue;
+    Lanes Read;
+    for (const Mention &M : Truth.mentions(R))
+      if (!M.Op->IsDef && !M.Op->IsUndef)
+        Read |= S.lanes(*M.Op);
+    for (const UnitLanes &Part :
+         S.Machine->info(Reg(Assignment.getPhys(R.id()))).Units)
+      if (Part.Covers & Read & ByRegister[R.virtualIndex()])
+        Units.insert(Part.Id);
+  }
 }
 
 } // namespace regproof::harness

@@ -26,6 +26,8 @@ void LivenessJudge::judge(const Checkpoint &At, bool Changed) {
     judgeTracking();
   if (Changed)
     judgeText(At);
+  if (At.Assignment)
+    Undefined.assign(*At.Assignment, Versions.current().Truth);
   // No analysis can be right about code that contradicts itself.
   if (!State.fails(Health::Text)) {
     if (Changed)
@@ -65,7 +67,7 @@ void LivenessJudge::judgeText(const Checkpoint &At) {
     Options.LivenessDump->flush();
   }
   judgeVirtRegs(Truth, Faults);
-  judgePhysRegs(Truth.code(), Faults);
+  judgePhysRegs(Truth.code(), Faults, Undefined.units());
   Surviving.judge(Versions.current().Captured, At.Pass, Faults);
   Undefined.update(Versions.current().Captured, Truth);
   if (At.Pass.empty())

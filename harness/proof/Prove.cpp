@@ -137,6 +137,25 @@ static ProofResult proveModels(const ProofSubject &Before,
   return Result;
 }
 
+/// The coalescer and the allocators drop the defs of undefined values, which
+/// leaves old values in their place. Only the intervals say that those mean
+/// nothing, and later passes may rely on that. A difference is in those lanes
+/// alone if the result still refines the function that had them undefined.
+static ProofResult proveDefinedBits(const ProofSubject &Before,
+                                    const ProofSubject &After,
+                                    const ProofOptions &Options) {
+  ProofResult Result = proveModels(Before, After, Options);
+  if (Result.Verdict != ProofResult::Refuted ||
+      none_of(reverse(Before.Earlier), [&](const auto &State) {
+        return proveModels(*State, After, {}).Verdict == ProofResult::Proved;
+      }))
+    return Result;
+  return {ProofResult::Unknown,
+          "the sides differ, but only in bits that were undefined before an "
+          "earlier pass left old values in them",
+          "stale-value", Result.Before, Result.After};
+}
+
 ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
                   const ProofOptions &Options) {
   std::optional<Objection> Why =
@@ -144,10 +163,11 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
   if (!Why)
     Why = findObjection(Before.Legality, After.Legality,
                         !Before.Code->HasFrame && After.Code->HasFrame);
+  ProofResult Result;
   if (!Why || Why->Is != Objection::VoidsModel) {
     // A witness says more than an objection, and so does the reason for a
     // failed proof, unless the code is illegal.
-    ProofResult Result = proveModels(Before, After, Options);
+    Result = proveDefinedBits(Before, After, Options);
     Result.HasObjection = Why.has_value();
     if (!Why || Result.Verdict == ProofResult::Refuted ||
         (Result.Verdict == ProofResult::Unknown && Why->Is == Objection::Doubt))
@@ -159,27 +179,15 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
           .Rule = Why->Rule.str(),
           .Before = {Why->Before},
           .After = {Why->After},
-          .HasObjection = true};
+          .HasObjection = true,
+          .FillsUndefined = Result.FillsUndefined};
 }
 
-/// The coalescer and the allocators drop the defs of undefined values, which
-/// leaves old values in their place. Only the intervals say that those mean
-/// nothing, and later passes may rely on that. A difference is in those lanes
-/// alone if the result still refines the function that had them undefined.
 ProofResult proveStep(const std::shared_ptr<const ProofSubject> &Before,
                       const ProofSubject &After, const ProofOptions &Options) {
   constexpr unsigned MaxEarlier = 3;
   ProofResult Result = prove(*Before, After, Options);
   auto Earlier = std::exchange(Before->Earlier, {});
-  if (Result.Verdict == ProofResult::Refuted &&
-      any_of(reverse(Earlier), [&](const auto &State) {
-        return prove(*State, After, {}).Verdict == ProofResult::Proved;
-      }))
-    Result = {
-        ProofResult::Unknown,
-        "the sides differ, but only in bits that were undefined before an "
-        "earlier pass left old values in them",
-        "stale-value", Result.Before, Result.After};
   if (Result.Verdict == ProofResult::Refuted)
     return Result;
   if (Result.FillsUndefined)

@@ -180,14 +180,18 @@ bool RangeJudge::isNoLonger() const {
   return true;
 }
 
-/// \p All without the reads that name none of \p Defined and that some other
-/// sub-range of \p Claim serves too.
+static bool isSpill(const Snapshot &S, const Access &A) {
+  return A.Does == Access::Read && S.Instrs[A.Source.Parent].IsSpill;
+}
+
+/// \p All without the spills and the reads that name none of \p Defined, if
+/// some other sub-range of \p Claim serves them too.
 static Accesses withoutExcusedReads(const Snapshot &S, Accesses All,
                                     const Interval &Claim, const SubRange &Sub,
                                     Lanes Defined) {
   erase_if(All, [&](const Access &A) {
     Lanes Read = S.lanes(S.operands(A.Source.Parent)[A.Source.Index]);
-    return A.Does == Access::Read && !(Read & Defined) &&
+    return A.Does == Access::Read && (!(Read & Defined) || isSpill(S, A)) &&
            any_of(Claim.Subs, [&](const SubRange &Other) {
              return &Other != &Sub && Other.Covers & Read &&
                     segmentBefore(Other.Segments, A.At);
@@ -212,7 +216,10 @@ static void judgeSubRange(Reference &Truth, const Interval &Claim,
     Range Live = Truth.solve(All);
     RangeJudge J{S, Of,   Faults, Sub.Segments, Live,
                  R, Part, {},     Name,         AllAccesses};
-    bool MayDrop = bool(Part & Excused);
+    bool MayDrop =
+        Part & Excused || (!Of.MustBeExact && any_of(All, [&](const Access &A) {
+          return isSpill(S, A);
+        }));
     if (MayDrop)
       J.Short = J.MissingDeadDef = &LaneDropped;
     // Where a def writes only part of it, each part has values of its own.

@@ -31,6 +31,8 @@ constexpr Rule NotListed{FaultKind::LiveIn, "live-in-missing"};
 constexpr Rule NotProvided{FaultKind::LiveIn, "live-in-undefined"};
 constexpr Rule NotRestored{FaultKind::LiveIn, "exit-needs-unrestored"};
 constexpr Rule Unbacked{FaultKind::LiveIn, "live-in-unbacked", true};
+constexpr Rule LaneUnbacked{FaultKind::UndefinedRead, "physical-no-lane-def",
+                            true};
 
 namespace {
 
@@ -70,9 +72,10 @@ struct Need {
 
 class PhysRegJudge {
 public:
-  PhysRegJudge(const Snapshot &S, FaultList &Faults)
-      : S(S), Faults(Faults), Pristine(pristineUnits(S)),
-        Owed(calleeSavedUnits(S) - S.Reserved),
+  PhysRegJudge(const Snapshot &S, FaultList &Faults,
+               const UnitSet &OnceUndefined)
+      : S(S), Faults(Faults), OnceUndefined(OnceUndefined),
+        Pristine(pristineUnits(S)), Owed(calleeSavedUnits(S) - S.Reserved),
         FuncletInputs(funcletInputs(S)) {}
 
   void judge();
@@ -114,6 +117,7 @@ private:
 
   const Snapshot &S;
   FaultList &Faults;
+  const UnitSet &OnceUndefined;
   UnitSet Pristine;
   /// To the caller.
   UnitSet Owed;
@@ -499,6 +503,15 @@ const Operand *PhysRegJudge::noteAround(OperandRef Read) const {
 }
 
 void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
+  if (N.Read.Index != NoId && (N.Units - OnceUndefined).empty())
+    return Faults.add(LaneUnbacked, [&] {
+      return Fault{printUnits(S, N.Units) +
+                       " is read where it has no value, but may be a lane that "
+                       "was undefined before allocation",
+                   {N.Read},
+                   {.Units = N.Units},
+                   witness(N)};
+    });
   bool IsLocal = N.Cause == NoId;
   const Operand *Whole = IsLocal ? noteAround(N.Read) : nullptr;
   auto LastDef = [&](const UnitSet &Units) {
@@ -552,9 +565,10 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
             " does not define it");
 }
 
-void judgePhysRegs(const Snapshot &S, FaultList &Faults) {
+void judgePhysRegs(const Snapshot &S, FaultList &Faults,
+                   const UnitSet &OnceUndefined) {
   if (S.TracksLiveness)
-    PhysRegJudge(S, Faults).judge();
+    PhysRegJudge(S, Faults, OnceUndefined).judge();
 }
 
 } // namespace regproof::oracle

@@ -16,8 +16,11 @@ void judgeVirtRegs(Reference &Truth, FaultList &Faults);
 /// \returns whether there is none.
 bool judgeWebs(const Reference &Truth, FaultList &Faults);
 
-/// Flags and reads of physical registers, and the live-in lists.
-void judgePhysRegs(const Snapshot &S, FaultList &Faults);
+/// Flags and reads of physical registers, and the live-in lists. \p
+/// OnceUndefined are the units that an allocator gave to lanes which may be
+/// undefined where they are read. The text no longer shows that.
+void judgePhysRegs(const Snapshot &S, FaultList &Faults,
+                   const UnitSet &OnceUndefined = {});
 
 /// Intervals, their sub-ranges and value numbers, and unit ranges.
 void judgeIntervals(Reference &Truth, const IntervalClaim &Claim,

@@ -86,6 +86,9 @@ struct Instr {
   bool IsFrameSetup : 1 = false;
   /// A return to the runtime that called a funclet.
   bool LeavesFunclet : 1 = false;
+  /// Stores a whole register to a spill slot, whichever lanes are live. Set
+  /// only where lanes are tracked.
+  bool IsSpill : 1 = false;
 };
 
 struct LiveIn {

@@ -115,7 +115,7 @@ std::string bugReport(const WrittenTest &Test,
     OS << "`-verify-machineinstrs` accepts the result.\n\n";
   else if (!Test.Small.IsSteady)
     OS << UnsteadyRemark << "\n\n";
-  else if (F.Is != Kind::Hang && Llc::isInstalled())
+  else if (F.Is != Kind::Hang)
     if (std::optional<std::string> Log =
             Llc(Input, Base, Loads)
                 .lastWords(Input, Test.How, /*Symbolizes=*/F.isDeath()))

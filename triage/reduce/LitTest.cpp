@@ -4,6 +4,7 @@
 #include "reports/Text.h"
 #include "triage/reduce/Llc.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 #include <ranges>
 
 using namespace llvm;
@@ -54,6 +55,11 @@ static std::string nearest(const Lines &Choices, StringRef Wanted) {
 static Lines checksAgainst(const Lines &Old, const Lines &New,
                            const reports::Finding &F) {
   Lines Added = missingFrom(Old, New), Removed = missingFrom(New, Old);
+  // Once registers are allocated, not even right output has the old lines.
+  auto HasVirtual = [](const Lines &Body) {
+    return Regex("%[0-9]").match(join(Body, " "));
+  };
+  bool Allocates = HasVirtual(Old) && !HasVirtual(New);
   // Registers are renamed all along the way to a wrong value.
   auto Weight = [&](const reports::LineChange &C) {
     auto Undefs = [](const std::optional<reports::Excerpt> &Line) {
@@ -70,7 +76,8 @@ static Lines checksAgainst(const Lines &Old, const Lines &New,
       Worst.After ? Worst.After : Worst.Before;
   StringRef Near = Wrong ? StringRef(Wrong->Text) : "";
 
-  if (!Added.empty() && (Worst.After || Removed.empty()) && Worst.Moved.empty())
+  if (!Added.empty() &&
+      (Allocates || ((Worst.After || Removed.empty()) && Worst.Moved.empty())))
     return {"CHECK-NOT: " + nearest(Added, Near)};
   if (!Removed.empty() && Worst.Moved.empty())
     return {"CHECK: " + nearest(Removed, Near)};
@@ -91,10 +98,12 @@ static Lines checksAgainst(const Lines &Old, const Lines &New,
              : Best;
 }
 
-/// \p How, stopped short of its passes or of the last of them.
-static Recipe beforeThePass(Recipe How) {
-  if (!How.Passes.empty())
-    return {{"none"}};
+/// \p How, stopped short of \p Guilty or else of its last pass.
+static Recipe beforeThePass(Recipe How, StringRef Guilty) {
+  if (!How.Passes.empty()) {
+    How.Passes.erase(find(How.Passes, Guilty), How.Passes.end());
+    return How.Passes.empty() ? Recipe{{"none"}} : How;
+  }
   for (std::string &Option : How.Options)
     if (StringRef Pass = Option; Pass.consume_front("-stop-after="))
       Option = "-stop-before=" + Pass.str();
@@ -133,8 +142,9 @@ std::string litTest(const Reduced &Small, const Recipe &How,
   if (!stopsLlc(F)) {
     Lines Checks;
     if (PrintsMir && F.Is != reports::Kind::Interval)
-      Checks = checksAgainst(printedBody(Small.Input, beforeThePass(How), Base),
-                             printedBody(Small.Input, How, Base), F);
+      Checks = checksAgainst(
+          printedBody(Small.Input, beforeThePass(How, F.Pass), Base),
+          printedBody(Small.Input, How, Base), F);
     Comment(
         Checks.empty()
             ? "Neither the verifier nor the printed code shows the fault."

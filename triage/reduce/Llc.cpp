@@ -47,8 +47,10 @@ std::vector<std::string> Llc::arguments(const Recipe &How) const {
   return Words;
 }
 
-bool Llc::isInstalled() {
-  return sys::fs::can_execute(host::llvmProgram("llc"));
+bool Llc::starts() {
+  return host::runProgram({host::llvmProgram("llc"), "--version"}, "/dev/null",
+                          {})
+      .empty();
 }
 
 std::optional<std::string>

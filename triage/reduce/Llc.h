@@ -17,7 +17,7 @@ public:
   /// All but the input and the output.
   std::vector<std::string> arguments(const harness::Recipe &How) const;
 
-  static bool isInstalled();
+  static bool starts();
   /// Whether it crashes or aborts. Refusing its input does not count.
   bool dies(const harness::Source &Input, const harness::Recipe &How) const {
     return lastWords(Input, How, /*Symbolizes=*/false).has_value();

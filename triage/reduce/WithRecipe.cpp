@@ -1,7 +1,9 @@
 #include "triage/reduce/WithRecipe.h"
 #include "harness/input/LLVMOptions.h"
+#include "harness/passes/Table.h"
 #include "harness/pipeline/Insertion.h"
 #include "triage/reduce/Llc.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace regproof::harness;
@@ -41,8 +43,7 @@ std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
   if (!First)
     return std::nullopt;
   Llc Stock(From, Base, Loads);
-  bool ShouldDie = stopsLlc(*First) && First->Is != reports::Kind::Hang &&
-                   Llc::isInstalled();
+  bool ShouldDie = stopsLlc(*First) && First->Is != reports::Kind::Hang;
   // Asking llc at each step costs more than all else, and tidying seldom spoils
   // a crash.
   if (ShouldDie && Limit.count() <= 0) {
@@ -78,8 +79,31 @@ std::optional<Reduced> reduceWithRecipe(const Source &From, Recipe &How,
              (!MustDie || Stock.dies(Small->Input, Less));
     });
   }
-  Small->IsSteady = !ShouldDie || MustDie || Stock.dies(Small->Input, How);
+  Small->IsSteady =
+      !ShouldDie || MustDie || Stock.dies(Small->Input, How) || !Llc::starts();
   return Small;
+}
+
+Recipe stoppedAtFault(const Reduced &Small, const Recipe &How,
+                      const CheckOptions &Base) {
+  // An assignment is not in the text until it is rewritten.
+  StringRef Pass = Small.Shows.Pass;
+  for (StringRef Run : AllocationRuns)
+    if (auto [Allocator, Rewriter] = Run.split(',');
+        Pass == Allocator && !Rewriter.empty())
+      Pass = Rewriter;
+  if (errorToBool(checkPassNames(Pass.str())))
+    return How;
+  constexpr unsigned MostRuns = 3;
+  for (unsigned Run : seq(MostRuns)) {
+    Recipe Cut = How;
+    Cut.Options.push_back(
+        ("-stop-after=" + Pass + (Run ? "," + utostr(Run) : "")).str());
+    if (std::optional<Finding> F = errorUnder(Small.Input, Cut, Base);
+        F && F->Fingerprint == Small.Shows.Fingerprint)
+      return Cut;
+  }
+  return How;
 }
 
 } // namespace regproof::triage

@@ -18,6 +18,11 @@ std::optional<Reduced> reduceWithRecipe(const harness::Source &From,
                                         std::chrono::duration<double> Limit,
                                         bool KeepsDefined = false);
 
+/// \p How, which runs the whole backend, up to the pass that goes wrong on \p
+/// Small, so that llc prints the fault. Unchanged if llc cannot stop there.
+harness::Recipe stoppedAtFault(const Reduced &Small, const harness::Recipe &How,
+                               const harness::CheckOptions &Base);
+
 } // namespace regproof::triage
 
 #endif

@@ -49,16 +49,19 @@ static void valueEvents(const Mentions &All, LaneBitmask Part,
 }
 
 /// An early-clobber def may not overlap an input, even where that is undefined.
-/// So \p Part is taken at each such read that \p Live does not reach.
+static bool needsGuard(const RegMention &M) {
+  return M.Op->isUse() && M.At.phase() == CodeSlot::Register &&
+         any_of(M.Op->getParent()->all_defs(),
+                std::mem_fn(&MachineOperand::isEarlyClobber));
+}
+
+/// Takes \p Part at each such input that \p Live does not reach.
 static SmallVector<LiveSegment, 0> guardsOf(const Mentions &All,
                                             LaneBitmask Part, Range Live) {
-  auto IsEarly = [](const MachineOperand &MO) { return MO.isEarlyClobber(); };
   SmallVector<LiveSegment, 0> Guards;
   for (const RegMention &M : All)
-    if (M.Op->isUse() && M.Op->readsReg() &&
-        M.At.phase() == CodeSlot::Register && (All.lanes(*M.Op) & Part).any() &&
-        any_of(M.Op->getParent()->all_defs(), IsEarly) && !Live.before(M.At) &&
-        (Guards.empty() || Guards.back().End != M.At))
+    if (needsGuard(M) && (All.lanes(*M.Op) & Part).any() &&
+        !Live.before(M.At) && (Guards.empty() || Guards.back().End != M.At))
       Guards.push_back(
           {M.At.with(CodeSlot::Block), M.At, M.At.with(CodeSlot::Block)});
   return Guards;
@@ -78,7 +81,8 @@ Web Webs::makeWeb(Register Reg) {
     const MachineInstr &MI = *M.Op->getParent();
     W.IsPinned |= MI.isBundled() || MI.isPHI() ||
                   (MI.isImplicitDef() && MI.getNumOperands() != 1);
-    W.NeedsFlagRepair |= MI.isImplicitDef();
+    W.NeedsFlagRepair |=
+        MI.isImplicitDef() || (M.Op->isUndef() && needsGuard(M));
     if (MayNeedLowering && actsEarly(*M.Op)) {
       W.MustStayWhole = true;
       M.At = M.At.with(CodeSlot::EarlyClobber);

@@ -24,6 +24,7 @@ enum class Misdeed {
   Abort,
   Hang,
   Kill,
+  Dead,
   Swap,
   Erase,
   Rewrite,
@@ -40,6 +41,7 @@ cl::opt<Misdeed> Chosen(
         clEnumValN(Misdeed::Abort, "abort", "Report a fatal error"),
         clEnumValN(Misdeed::Hang, "hang", "Never return"),
         clEnumValN(Misdeed::Kill, "kill", "Mark every read as the last"),
+        clEnumValN(Misdeed::Dead, "dead", "Mark every def as unread"),
         clEnumValN(Misdeed::Swap, "swap", "Commute what does not commute"),
         clEnumValN(Misdeed::Erase, "erase", "Erase a def that is read"),
         clEnumValN(Misdeed::Rewrite, "rewrite",
@@ -67,6 +69,9 @@ void corrupt(MachineInstr &MI, MachineRegisterInfo &MRI) {
   if (Chosen == Misdeed::Kill)
     for (MachineOperand &MO : MI.all_uses())
       MO.setIsKill(MO.getReg().isVirtual() && !MI.isPHI() && !MO.isDebug());
+  if (Chosen == Misdeed::Dead)
+    for (MachineOperand &MO : MI.all_defs())
+      MO.setIsDead();
   if (!isOrderedBinary(MI, MRI))
     return;
   if (Chosen == Misdeed::Erase)
