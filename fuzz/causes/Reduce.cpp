@@ -160,6 +160,12 @@ Expected<Report> Filing::file(triage::Reduced Small) {
     How = triage::stoppedAtFault(Small, How, Base);
   // A test is never replaced: a known list may hold its fingerprint.
   std::string Test = triage::litTest(Small, How, Base, Options.loadsFor(How));
+  // Reducing asks only the prover, whose witness a run may yet dismiss.
+  if (Small.Shows.isFromProver())
+    if (std::optional<Report> R = expectedToOptional(
+            checkOrRun({Candidate.Path, Small.Input.Is, Test}, Options.Base));
+        R && R->Findings.empty())
+      return Report();
   if (Error E = Known ? Bug.addVariant(Worth.Rank, Extension, Test)
                       : addFile(Bug.firstTest(), Test))
     return E;

@@ -112,10 +112,12 @@ static bool isAboutFlagsOrLiveIns(const reports::Finding &F) {
 /// Such a complaint names its cause, whatever else the function has.
 static bool isAboutForm(const reports::Finding &F) {
   return F.Is == reports::Kind::Verifier &&
-         none_of(ArrayRef<StringRef>{"live", "def", "range", "kill", "value n"},
-                 [&](StringRef Word) {
-                   return StringRef(F.Rule).contains_insensitive(Word);
-                 });
+         (StringRef(F.Rule).contains("no dead flag") ||
+          none_of(
+              ArrayRef<StringRef>{"live", "def", "range", "kill", "value n"},
+              [&](StringRef Word) {
+                return StringRef(F.Rule).contains_insensitive(Word);
+              }));
 }
 
 RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {

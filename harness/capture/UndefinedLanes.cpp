@@ -164,4 +164,13 @@ void UndefinedLanes::assign(const VirtRegMap &Assignment,
   }
 }
 
+bool UndefinedLanes::areNamedBy(const Snapshot &S, const Operand &Op) const {
+  Reg R = Op.reg();
+  if (R.isPhysical())
+    return !(S.Machine->units(R) & Units).empty();
+  return R.isVirtual() && R.virtualIndex() < ByRegister.size() &&
+         S.VirtRegs[R.virtualIndex()].TracksLanes &&
+         ByRegister[R.virtualIndex()] & S.lanes(Op);
+}
+
 } // namespace regproof::harness

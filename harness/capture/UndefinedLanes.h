@@ -34,6 +34,9 @@ public:
   /// The units that were assigned to such lanes, if anything reads them.
   const oracle::UnitSet &units() const { return Units; }
 
+  /// Whether \p Op, of this version or an earlier one, names any of those.
+  bool areNamedBy(const oracle::Snapshot &S, const oracle::Operand &Op) const;
+
 private:
   /// An operand that names undefined lanes. Passes rename registers and move
   /// them into wider ones, so the lanes are those of the operand's own value.

@@ -76,7 +76,8 @@ ProofSide FunctionJudge::proofSide(const Checkpoint &At) {
   const oracle::Capture &C = Versions.current().Captured;
   if (!Options.ProofsFail.empty())
     return {C.Code};
-  return {C.Code, captureForProof(Versions.function(), C, At.Assignment)};
+  return {C.Code, captureForProof(Versions.function(), C, At.Assignment),
+          &Liveness.undefined()};
 }
 
 void FunctionJudge::judgeProof(const Checkpoint &At, bool Changed) {

@@ -65,6 +65,7 @@ public:
   const Health &health() const { return State; }
   /// As the pass that was judged last was given it.
   const Health &healthBefore() const { return Given; }
+  const UndefinedLanes &undefined() const { return Undefined; }
 
 private:
   void judgeTracking();

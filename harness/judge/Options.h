@@ -82,6 +82,7 @@ struct JudgeOptions {
 struct ProofSide {
   std::shared_ptr<const oracle::Snapshot> Code;
   std::shared_ptr<const ProofSubject> Subject;
+  const UndefinedLanes *Undefined = nullptr;
 };
 
 } // namespace regproof::harness

@@ -1,3 +1,4 @@
+#include "harness/capture/UndefinedLanes.h"
 #include "harness/judge/Describe.h"
 #include "harness/proof/Explain.h"
 #include "harness/proof/TryOut.h"
@@ -145,15 +146,30 @@ static ProofResult proveDefinedBits(const ProofSubject &Before,
                                     const ProofSubject &After,
                                     const ProofOptions &Options) {
   ProofResult Result = proveModels(Before, After, Options);
-  if (Result.Verdict != ProofResult::Refuted ||
-      none_of(reverse(Before.Earlier), [&](const auto &State) {
-        return proveModels(*State, After, {}).Verdict == ProofResult::Proved;
-      }))
+  if (Result.Verdict != ProofResult::Refuted)
     return Result;
-  return {ProofResult::Unknown,
-          "the sides differ, but only in bits that were undefined before an "
-          "earlier pass left old values in them",
-          "stale-value", Result.Before, Result.After};
+  auto Stale = [&](StringRef How) {
+    return ProofResult{ProofResult::Unknown,
+                       ("the sides differ, but " + How +
+                        " in bits that were undefined before an "
+                        "earlier pass left old values in them")
+                           .str(),
+                       "stale-value", Result.Before, Result.After};
+  };
+  // A proof across several passes may fail for other reasons.
+  bool IsUnsure =
+      Options.Undefined && Result.Before.Index != NoId &&
+      !Before.Earlier.empty() &&
+      Options.Undefined->areNamedBy(
+          *Before.Code,
+          Before.Code->operands(Result.Before.Parent)[Result.Before.Index]);
+  for (const auto &State : reverse(Before.Earlier)) {
+    auto Verdict = proveModels(*State, After, {}).Verdict;
+    if (Verdict == ProofResult::Proved)
+      return Stale("only");
+    IsUnsure &= Verdict == ProofResult::Unknown;
+  }
+  return IsUnsure ? Stale("perhaps only") : Result;
 }
 
 ProofResult prove(const ProofSubject &Before, const ProofSubject &After,

@@ -14,6 +14,8 @@ class VirtRegMap;
 
 namespace regproof::harness {
 
+class UndefinedLanes;
+
 /// A snapshot and the facts that proofs need. Holds plain values, so it stays
 /// valid after the function changes.
 struct ProofSubject;
@@ -40,6 +42,8 @@ struct ProofOptions {
   bool Confirm = true;
   /// Whether the search for a counterexample may take seconds.
   bool IsThorough = true;
+  /// What earlier passes have shown of the function, if there were any.
+  const UndefinedLanes *Undefined = nullptr;
 };
 
 struct ProofResult {

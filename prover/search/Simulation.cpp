@@ -60,14 +60,22 @@ void Simulation::blame(GoalId G, GoalId Cause, unsigned Position) {
   }
 }
 
+static bool mayHoldValue(const Graph &Terms, Piece Bits) {
+  if (Terms[Bits.Node].Kind != Op::Freeze)
+    return Terms[Bits.Node].Kind != Op::Undefined;
+  SmallVector<Piece> Frozen;
+  Terms.slice(Terms.args(Bits.Node)[0], Bits.Offset, Bits.Width, Frozen);
+  return any_of(Frozen, [&](Piece P) { return mayHoldValue(Terms, P); });
+}
+
 /// Makes \p G lean on \p R. Returns false if that is known to fail.
 bool Simulation::require(GoalId G, Relation R, unsigned Position) {
   Rules::Status Is = Logic.decide(R);
   if (Is == Rules::Holds) {
-    Op Given = Logic.After.terms()[R.After.Node].Kind;
-    FillsUndefined |=
-        Logic.Before.terms()[R.Before.Node].Kind == Op::Undefined &&
-        Given != Op::Undefined && Given != Op::Freeze;
+    FillsUndefined =
+        FillsUndefined ||
+        (Logic.Before.terms()[R.Before.Node].Kind == Op::Undefined &&
+         mayHoldValue(Logic.After.terms(), R.After));
     return true;
   }
   std::optional<Relation> Key = Is == Rules::Open ? keyOf(R) : std::nullopt;

@@ -45,7 +45,8 @@ constexpr StringLiteral Foreign = "^(V|MMX_)|_(ND|NF|EVEX)",
 /// disassembler choose, operations that nothing selects, and extensions that
 /// few processors have.
 constexpr StringLiteral Exotic =
-    "*_REV *r_alt *ri_alt *_BAD *r1 AD[CD]??ri8 SBB??ri8 SUB??ri8 AND??ri8 "
+    "*_DB *_REV *r_alt *ri_alt *_BAD *r1 AD[CD]??ri8 SBB??ri8 SUB??ri8 "
+    "AND??ri8 "
     "OR??ri8 XOR??ri8 CMP??ri8 CMP??mi8 IMUL*i8 MOV?X16r?16 MOV?X16r?32 "
     "MOVSX32r?32 MOVZX64* RC[LR]* XADD* XCHG* LAR* LSL* LEA16r "
     "BLC* BLSFILL* BLSIC* T1MSKC* TZMSK* BEXTRI* EXTRQ* INSERTQ* ADCX* ADOX* "
