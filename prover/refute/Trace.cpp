@@ -106,25 +106,45 @@ Value Trace::fill(Value Wanted, Value Given) {
   return Terms.value(List);
 }
 
+/// How many fewer operations like \p N After has in \p S.
+int Trace::goneFrom(SegmentId S, const Node &N) const {
+  auto CountIn = [&](const Program &P) {
+    return count_if(P.nodes(S), [&](NodeId Id) {
+      return P.Terms[Id].Kind == N.Kind && P.Terms[Id].Payload == N.Payload;
+    });
+  };
+  return CountIn(Logic.Before.program()) - CountIn(Logic.After.program());
+}
+
+/// One such operation may then leave a segment as another enters it.
+bool Trace::movesBetweenSegments(const Node &N) {
+  auto [Known, IsNew] = Moving.try_emplace({unsigned(N.Kind), N.Payload});
+  if (IsNew) {
+    bool Leaves = false, Enters = false;
+    for (SegmentId S : seq<SegmentId>(Logic.Before.program().Segments.size())) {
+      int Gone = goneFrom(S, N);
+      Leaves |= Gone > 0;
+      Enters |= Gone < 0;
+    }
+    Known->second = Leaves && Enters;
+  }
+  return Known->second;
+}
+
 /// Replaces the undefined bits in the arguments of Before's node \p Id.
 void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
   const Graph &Old = Logic.Before.terms(), &New = Logic.After.terms();
   const Node &B = Old[Id];
   const Segment &Other = Logic.After.program().Segments[B.Segment];
-  auto CountIn = [&](const Program &P) {
-    const Segment &S = P.Segments[B.Segment];
-    return count_if(seq(S.FirstNode, S.EndNode), [&](NodeId N) {
-      return P.Terms[N].Kind == B.Kind && P.Terms[N].Payload == B.Payload;
-    });
-  };
   // The best candidate differs in the fewest arguments. It may differ in none
   // if the true partner might be another instruction, or in another segment.
-  auto Gone = CountIn(Logic.Before.program()) - CountIn(Logic.After.program());
+  int Gone = goneFrom(B.Segment, B);
   bool HasAsMany = !Gone;
   unsigned Fewest = HasAsMany && !isExact(B.Kind) && !B.MayPermute ? NoId : 1;
   // Arguments that are all undefined fit any candidate, so they point to none.
   // Nor does a fit tell anything if the true partner may have sunk.
-  if (Gone > 0 || (!HasAsMany && all_of(Args, [&](Value Arg) {
+  if (Gone > 0 || movesBetweenSegments(B) ||
+      (!HasAsMany && all_of(Args, [&](Value Arg) {
         return all_of(Terms.pieces(Arg), [&](Piece P) {
           return Terms[P.Node].Kind == Op::Undefined;
         });

@@ -86,6 +86,8 @@ private:
   NodeId share(Node N, unsigned Version, llvm::ArrayRef<Value> Args);
   unsigned positionOf(Side Of, NodeId EventId) const;
   unsigned versionOf(Side Of, NodeId Id) const;
+  int goneFrom(SegmentId S, const Node &N) const;
+  bool movesBetweenSegments(const Node &N);
   void settleUndefined(NodeId Id, llvm::SmallVectorImpl<Value> &Args);
   bool isDefined(Value V) const;
 
@@ -107,6 +109,8 @@ private:
   llvm::DenseMap<unsigned, bool> Stores;
   /// After's nodes in this segment that have settled an instruction of Before.
   llvm::SmallVector<NodeId> Taken;
+  /// By kind and payload: what movesBetweenSegments has said.
+  llvm::DenseMap<std::pair<unsigned, uint64_t>, bool> Moving;
 };
 
 } // namespace regproof::prover
