@@ -30,19 +30,19 @@ struct FindingRelay final : Listener {
 } // namespace
 
 OffspringJudge::OffspringJudge(const Module &M, const JudgeOptions &Options,
-                               Capturer &Captures, Listener &Reporter)
-    : Options(Options), Captures(Captures), Reporter(Reporter) {
+                               Capturer &Captures)
+    : Options(Options), Captures(Captures) {
   for (const Function &F : M)
     Original.insert(&F);
 }
 
 void OffspringJudge::judgeCallees(const MachineFunction &Caller,
-                                  const Checkpoint &At) {
+                                  const Checkpoint &At, Listener &Reporter) {
   // A pass that makes a function puts it last.
   const Function &Last =
       Caller.getFunction().getParent()->getFunctionList().back();
   if (!At.Module->getMachineFunction(Last) || !Options.judges(At.Pass) ||
-      !Options.DrawBefore.empty() || Original.contains(&Last))
+      !Options.DrawBefore.empty() || !isNew(Last))
     return;
   for (const MachineBasicBlock &MBB : Caller)
     for (const MachineInstr &MI : MBB.instrs())
@@ -51,7 +51,7 @@ void OffspringJudge::judgeCallees(const MachineFunction &Caller,
             MO.isGlobal() ? dyn_cast<Function>(MO.getGlobal()) : nullptr;
         const MachineFunction *Made =
             F ? At.Module->getMachineFunction(*F) : nullptr;
-        if (!Made || Original.contains(F) || !Judged.insert(F).second)
+        if (!Made || !isNew(*F) || !Judged.insert(F).second)
           continue;
         FindingRelay Relay(Reporter, F->getName());
         FunctionJudge({.Prove = false}, Captures, Relay)

@@ -14,16 +14,18 @@ class OffspringJudge {
 public:
   /// No pass has changed \p M yet. All arguments must outlive the judge.
   OffspringJudge(const llvm::Module &M, const JudgeOptions &Options,
-                 Capturer &Captures, Listener &Reporter);
+                 Capturer &Captures);
+
+  bool isNew(const llvm::Function &F) const { return !Original.contains(&F); }
 
   /// Reports the findings of each new function that \p Caller names, as its
   /// own.
-  void judgeCallees(const llvm::MachineFunction &Caller, const Checkpoint &At);
+  void judgeCallees(const llvm::MachineFunction &Caller, const Checkpoint &At,
+                    Listener &Reporter);
 
 private:
   const JudgeOptions &Options;
   Capturer &Captures;
-  Listener &Reporter;
   llvm::DenseSet<const llvm::Function *> Original, Judged;
 };
 

@@ -13,16 +13,14 @@ struct KnownPass {
   enum Trait : unsigned {
     /// It works on registers, and leaves control flow and memory alone.
     OnRegisters = 1,
-    /// The plugin looks at what it leaves.
-    Watched = 2,
     /// It asks whether to skip a function, but then only optimizes less.
-    NeverSkips = 4,
+    NeverSkips = 2,
     /// LLVM adds it whatever -start-before and its kin say.
-    IgnoresLimits = 8,
+    IgnoresLimits = 4,
     /// It relies on what the model lacks: a promise such as `signext`, a stack
     /// in the lower half of memory, the elements of a vector, or iterations
     /// that overlap. So only a run can refute it.
-    Presumes = 16,
+    Presumes = 8,
   };
 
   /// llc's name for it.
@@ -51,28 +49,24 @@ inline constexpr KnownPass KnownPasses[] = {
     {"x86-fast-pre-tile-config", 0, "fastpretileconfig"},
     {"processimpdefs", 0, "process-imp-defs"},
     {"livevars", KnownPass::OnRegisters, "live-vars"},
-    {"phi-node-elimination", KnownPass::OnRegisters | KnownPass::Watched, "",
-     "regproof-phi-elim"},
+    {"phi-node-elimination", KnownPass::OnRegisters, "", "regproof-phi-elim"},
     {"regproof-phi-elim", KnownPass::OnRegisters},
-    {"twoaddressinstruction",
-     KnownPass::OnRegisters | KnownPass::Watched | KnownPass::NeverSkips,
+    {"twoaddressinstruction", KnownPass::OnRegisters | KnownPass::NeverSkips,
      "two-address-instruction"},
     {"slotindexes", 0, "slot-indexes"},
     {"liveintervals", 0, "live-intervals"},
-    {"register-coalescer", KnownPass::OnRegisters | KnownPass::Watched,
-     "simple-register-coalescing", "regproof-coalescer"},
+    {"register-coalescer", KnownPass::OnRegisters, "simple-register-coalescing",
+     "regproof-coalescer"},
     {"regproof-coalescer", KnownPass::OnRegisters},
-    {"rename-independent-subregs", KnownPass::OnRegisters | KnownPass::Watched},
-    {"machine-scheduler", KnownPass::OnRegisters | KnownPass::Watched},
-    {"aarch64-post-coalescer-pass", KnownPass::Watched,
-     "aarch64-post-coalescer"},
-    {"greedy", KnownPass::OnRegisters | KnownPass::Watched},
-    {"regallocbasic", KnownPass::OnRegisters | KnownPass::Watched},
-    {"regallocfast", KnownPass::OnRegisters | KnownPass::Watched},
+    {"rename-independent-subregs", KnownPass::OnRegisters},
+    {"machine-scheduler", KnownPass::OnRegisters},
+    {"aarch64-post-coalescer-pass", 0, "aarch64-post-coalescer"},
+    {"greedy", KnownPass::OnRegisters},
+    {"regallocbasic", KnownPass::OnRegisters},
+    {"regallocfast", KnownPass::OnRegisters},
     {"x86-fast-tile-config", 0, "fasttileconfig"},
-    {"x86-tile-config", KnownPass::Watched, "tileconfig"},
-    {"virtregrewriter", KnownPass::OnRegisters | KnownPass::Watched,
-     "virt-reg-rewriter"},
+    {"x86-tile-config", 0, "tileconfig"},
+    {"virtregrewriter", KnownPass::OnRegisters, "virt-reg-rewriter"},
     {"stack-slot-coloring", KnownPass::OnRegisters},
     {"machine-cp", KnownPass::OnRegisters},
     {"prologepilog", 0, "prolog-epilog"},

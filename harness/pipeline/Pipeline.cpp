@@ -4,8 +4,7 @@
 #include "harness/input/LLVMOptions.h"
 #include "harness/passes/Table.h"
 #include "harness/pipeline/Insertion.h"
-#include "harness/pipeline/Names.h"
-#include "harness/pipeline/Probe.h"
+#include "harness/pipeline/Probing.h"
 #include "harness/pipeline/Skips.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -14,36 +13,20 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/PassInfo.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace regproof::harness {
 
-/// Puts probes around the passes that it is given.
-class Pipeline::Manager final : public legacy::PassManager {
-public:
-  explicit Manager(Observer &Watcher) : Watcher(Watcher) {}
-
-  void add(Pass *P) override;
-  void addUnobserved(Pass *P) { PassManager::add(P); }
-  /// Shows the observer the machine code that \p After has left.
-  void addCheckpoint(StringRef After);
-
+struct Pipeline::Manager {
   SkipDetector Skips;
-  /// Whether a machine pass lies within -start-before and its kin.
-  bool HasMachinePass = false;
-  SmallVector<StringRef> MachinePasses;
+  legacy::PassManager Unobserved;
+  ProbingManager Observed;
 
-private:
-  Observer &Watcher;
-  /// The last pass added, if it is a probe.
-  Probe *Trailing = nullptr;
-  Probe *LastCheckpoint = nullptr;
-  bool InLoopPasses = false;
-  BumpPtrAllocator NameStorage;
-  StringSaver Names{NameStorage};
+  /// The judge runs the verifier itself; LLVM's would abort.
+  explicit Manager(Observer &Watcher)
+      : Observed(Unobserved, Watcher, &Skips, /*KeepsVerifier=*/false) {}
 };
 
 /// Passes have no run-time type, but one on machine code must ask for it.
@@ -52,49 +35,6 @@ bool usesMachineCode(const Pass &P) {
   P.getAnalysisUsage(Usage);
   return is_contained(Usage.getRequiredSet(),
                       &MachineModuleInfoWrapperPass::ID);
-}
-
-void Pipeline::Manager::addCheckpoint(StringRef After) {
-  Trailing = LastCheckpoint = new Probe(Watcher, &Skips);
-  Trailing->At = Checkpoint{After};
-  addUnobserved(Trailing);
-}
-
-void Pipeline::Manager::add(Pass *P) {
-  if (P->getAsImmutablePass())
-    return addUnobserved(P);
-  StringRef Name = Names.save(passName(*P));
-  // The judge runs the verifier itself; this one would abort.
-  if (Name == "machineverifier") {
-    delete P;
-    return;
-  }
-
-  bool IsMachinePass = usesMachineCode(*P);
-  bool IsLoopPass = P->getPassKind() == PT_Loop;
-  if (IsMachinePass && LastCheckpoint)
-    LastCheckpoint->At->Next = Name;
-
-  if (P->getPassKind() == PT_Module) {
-    if (LastCheckpoint)
-      LastCheckpoint->At->Waits = true;
-    addUnobserved(createModuleProbe(
-        [this, Name](Module &) { Watcher.beforePass(nullptr, Name); }));
-  } else if (!(IsLoopPass && InLoopPasses)) {
-    // A probe between loop passes would change the order in which they run.
-    if (!Trailing)
-      addUnobserved(Trailing = new Probe(Watcher, &Skips));
-    Trailing->Upcoming = Name;
-  }
-  Trailing = nullptr;
-  InLoopPasses = IsLoopPass;
-
-  addUnobserved(P);
-  if (IsMachinePass) {
-    addCheckpoint(Name);
-    MachinePasses.push_back(Name);
-    HasMachinePass |= !hasTrait(Name, KnownPass::IgnoresLimits);
-  }
 }
 
 bool isBackendLimited() {
@@ -127,8 +67,8 @@ Error checkPassNames(ArrayRef<std::string> Passes) {
   return Error::success();
 }
 
-static Error addNamedPass(legacy::PassManager &Passes, TargetPassConfig &Config,
-                          StringRef Name) {
+static Error addNamedPass(legacy::PassManagerBase &Passes,
+                          TargetPassConfig &Config, StringRef Name) {
   Expected<const PassInfo *> Info = findPass(Name);
   if (!Info)
     return Info.takeError();
@@ -154,55 +94,58 @@ Pipeline::create(TargetMachine &Machine,
   if (Choice.UseEngine)
     Inserted->After = enginePassFor(Inserted->After);
 
-  auto Passes = std::make_unique<Manager>(Watcher);
-  Passes->add(new TargetLibraryInfoWrapperPass(Machine.getTargetTriple()));
-  compat::addRuntimeLibrary(*Passes, Machine);
+  auto Made = std::make_unique<Manager>(Watcher);
+  ProbingManager &Passes = Made->Observed;
+  Passes.add(new TargetLibraryInfoWrapperPass(Machine.getTargetTriple()));
+  compat::addRuntimeLibrary(Passes, Machine);
   TargetPassConfig *Config =
-      compat::forCodeGen(Machine).createPassConfig(*Passes);
+      compat::forCodeGen(Machine).createPassConfig(Passes);
   // The loader has verified the IR.
   Config->setDisableVerify(true);
   if (Choice.UseEngine)
     engine::substituteEnginePasses(*Config);
-  Passes->add(Config);
-  Passes->add(MachineCode.release());
+  Passes.add(Config);
+  Passes.add(MachineCode.release());
   // Plugins add their passes here, as they do in llc.
-  compat::runPipelineHooks(Machine, *Passes, Config);
+  compat::runPipelineHooks(Machine, Passes, Config);
 
-  Passes->addUnobserved(
+  Made->Unobserved.add(
       createModuleProbe([&Watcher](Module &M) { Watcher.begin(M); }));
   if (Choice.FromMir)
-    Passes->addCheckpoint("");
+    Passes.addCheckpoint("");
   if (Choice.RunBackend) {
     Inserted->applyTo(*Config);
     // LLVM inserts nothing after a pass that it does not run.
     bool StartsThere = Inserted->After == limitingPass("start-after");
     if (StartsThere)
       for (StringRef Name : Inserted->Passes)
-        cantFail(addNamedPass(*Passes, *Config, Name));
+        cantFail(addNamedPass(Passes, *Config, Name));
     if (Config->addISelPasses())
       return createStringError("the target cannot select instructions");
     Config->addMachinePasses();
-    if (!Passes->HasMachinePass)
+    if (all_of(Passes.machinePasses(), [](StringRef Name) {
+          return hasTrait(Name, KnownPass::IgnoresLimits);
+        }))
       return createStringError(
           "no machine pass of this pipeline lies within -" +
           TargetPassConfig::getLimitedCodeGenPipelineReason());
     // Limits may leave both out, and then the passes count as never run.
     auto Has = [&](StringRef Name) {
-      return is_contained(Passes->MachinePasses, Name);
+      return is_contained(Passes.machinePasses(), Name);
     };
     if (!Inserted->After.empty() && !StartsThere && !Has(Inserted->After) &&
         (!isBackendLimited() || any_of(Inserted->Passes, Has)))
       return Inserted->misplaced();
   }
   for (StringRef Name : Inserted->appliedTo(Choice.Passes))
-    if (Error E = addNamedPass(*Passes, *Config, Name))
+    if (Error E = addNamedPass(Passes, *Config, Name))
       return E;
   Config->setInitialized();
 
   if (Choice.Output)
-    Passes->addUnobserved(createPrintMIRPass(*Choice.Output));
-  Passes->addUnobserved(createFreeMachineFunctionPass());
-  return Pipeline(std::move(Passes));
+    Made->Unobserved.add(createPrintMIRPass(*Choice.Output));
+  Made->Unobserved.add(createFreeMachineFunctionPass());
+  return Pipeline(std::move(Made));
 }
 
 Pipeline::Pipeline(std::unique_ptr<Manager> Passes)
@@ -212,7 +155,7 @@ Pipeline::~Pipeline() = default;
 
 void Pipeline::run(Module &M) {
   M.getContext().setOptPassGate(Passes->Skips);
-  Passes->run(M);
+  Passes->Unobserved.run(M);
   M.getContext().setOptPassGate(getGlobalPassGate());
 }
 

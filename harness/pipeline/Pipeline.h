@@ -91,7 +91,7 @@ public:
   void run(llvm::Module &M);
 
 private:
-  class Manager;
+  struct Manager;
   explicit Pipeline(std::unique_ptr<Manager> Passes);
   std::unique_ptr<Manager> Passes;
 };

@@ -1,4 +1,4 @@
-// Judges the coalescer and the allocator inside llc or clang, as they compile.
+// Judges each machine pass inside llc or clang, as they compile.
 
 #ifndef REGPROOF_HARNESS_PLUGIN_INBUILD_H
 #define REGPROOF_HARNESS_PLUGIN_INBUILD_H

@@ -98,7 +98,7 @@ ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
 }
 
 void ShareObserver::begin(Module &M) {
-  Offspring.emplace(M, Judging, Captures, Out);
+  Offspring.emplace(M, Judging, Captures);
   if (!Options.Output.empty() && !Work.AfterDeath)
     return;
   for (Function &F : M) {
@@ -130,7 +130,7 @@ void ShareObserver::observe(MachineFunction &MF, const Checkpoint &At) {
     return;
   Current->Judge->judge(MF, At);
   if (Current->Judge)
-    Offspring->judgeCallees(MF, At);
+    Offspring->judgeCallees(MF, At, Out);
   if (Options.AfterJudging && Current->Judge)
     Options.AfterJudging(MF, At, *Current->Judge);
   if (!Current->Judge)
