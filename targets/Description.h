@@ -59,6 +59,12 @@ public:
   /// declaration shows. Once the frame is laid out, nothing else says so.
   virtual unsigned calleePops(const llvm::MachineInstr &Call) const;
 
+  /// The registers in which the calling convention promises a word, extended to
+  /// 64 bits by its sign: on entry to \p MF, and after \p Call.
+  virtual llvm::SmallVector<llvm::MCRegister>
+  wordArguments(const llvm::MachineFunction &MF) const;
+  virtual llvm::MCRegister wordResult(const llvm::MachineInstr &Call) const;
+
   /// Nothing if the target's code cannot be run.
   virtual std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const;

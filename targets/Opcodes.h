@@ -99,6 +99,8 @@ struct OpcodeFacts {
   /// Whether the stack pointer may be a result, and it is still this
   /// instruction.
   bool MayMoveStack = false;
+  /// Whether it still loads if its result is a zero register.
+  bool MayLoadIntoZero = false;
   /// What a shift has in common with its other encodings, for what it promises.
   llvm::StringRef ShiftName;
   /// Whether it always runs, and its predicate only chooses its result.
@@ -151,6 +153,11 @@ struct OpcodeFacts {
   /// Whether an instruction has an input at an index that it does not read.
   /// Null if it reads all.
   bool (*Ignores)(const OperandView &, unsigned Index) = nullptr;
+  /// Whether an instruction reads only the low 32 bits of the general register
+  /// at an index. Null if it never does.
+  std::function<bool(const OperandView &, unsigned Index)> ReadsWord;
+  /// Whether it extends its result from 32 bits by the sign.
+  bool WritesWord = false;
   /// Whether an instruction that LLVM calls commutable stays the same
   /// instruction when its first two inputs change places. Null if it always
   /// does.

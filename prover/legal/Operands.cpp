@@ -143,7 +143,7 @@ static void checkResult(Inspection &In, const MachineInstr &MI,
   const targets::OpcodeFacts &Facts = In.factsOf(MI);
   MCRegister Result = In.physical(MO);
   if (In.Registers.isZeroCell(In.Registers.parts(Result)[0].Cell)
-          ? Facts.Exact && !MI.mayLoadOrStore()
+          ? Facts.Exact && (!MI.mayLoadOrStore() || Facts.MayLoadIntoZero)
           : Facts.MayMoveStack &&
                 Result == In.MF.getSubtarget()
                               .getTargetLowering()

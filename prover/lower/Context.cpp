@@ -234,6 +234,12 @@ prover::Value Context::symbol(unsigned Index, unsigned Width,
                   addendOf(MO, TargetFlags));
 }
 
+void Context::assumeWord(MCRegister R) {
+  CellId Cell = parts(R).front().Cell;
+  Out.promise(0);
+  Out.write(Cell, 0, Out.word(Out.read(Cell, 0, 32)));
+}
+
 bool Context::isSpillSlot(const MachineOperand &MO) const {
   return MO.isFI() && MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex());
 }

@@ -42,6 +42,8 @@ public:
   /// The entry that a pool operand with \p Index names; negative if there is
   /// none.
   int poolEntryOf(int Index);
+  /// Lets \p R show what the convention promises: that it holds a word.
+  void assumeWord(llvm::MCRegister R);
   bool isSpillSlot(const llvm::MachineOperand &MO) const;
   /// The bits of a spill slot. Gives up if they lie outside it.
   RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);

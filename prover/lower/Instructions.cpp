@@ -129,6 +129,10 @@ std::optional<Condition> lowerInstruction(Context &C) {
   if (!MI.isCall())
     overwriteImplicitly(C, Notes);
   I.commit();
+  if (MI.isCall() && !MI.isReturn())
+    if (MCRegister R = targets::Description::of(C.MF).wordResult(MI);
+        R && MI.definesRegister(R, nullptr))
+      C.assumeWord(R);
   if (MI.isInlineAsm())
     C.Registers.forgetLostInCalls();
   if (I.facts().ClobbersFlags)

@@ -406,6 +406,9 @@ void Walker::run() {
   schedule({.To = 0});
   for (SegmentId S = 0; S != Starts.size() && !C.Failure; ++S) {
     C.Out.begin(S);
+    if (!S)
+      for (MCRegister R : targets::Description::of(C.MF).wordArguments(C.MF))
+        C.assumeWord(R);
     lowerSegment(Starts[S]);
   }
   checkAllReached();

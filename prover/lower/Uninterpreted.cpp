@@ -210,7 +210,8 @@ void Application::addExplicitInputs() {
         note('p', MO->getReg().id());
       if (I.facts().HasSpecialZero && I.isZeroRegister(At))
         note('z');
-      Args.push_back(I.in(At, I.width(At)));
+      bool IsWord = I.facts().ReadsWord && I.facts().ReadsWord(I, At);
+      Args.push_back(I.in(At, IsWord ? 32 : I.width(At)));
     } else if (MO->isImm()) {
       note('i', MO->getImm());
     } else if (MO->isMBB() && (MI.isBranch() || MI.isInlineAsm())) {
@@ -396,7 +397,8 @@ void Application::writeResults(NodeId N) {
 
   for (unsigned At : seq(I.numOperands()))
     if (I.isDef(At) && !I.isZero(At))
-      I.out(At, Next(I.width(At)));
+      I.out(At, I.facts().WritesWord && I.width(At) == 64 ? C.Out.word(Next(32))
+                                                          : Next(I.width(At)));
     else if (I.isDef(At) && I.operand(At)->getReg())
       ++Field;
   if (MI.isCall())

@@ -213,6 +213,12 @@ Value Builder::select(Condition C, Value IfTrue, Value IfFalse,
   return G.concat(Parts);
 }
 
+Value Builder::word(Value V) {
+  Value Low = terms().slice(V, 0, 32);
+  return terms().concat(
+      {Low, terms().slice(compute(Op::SignExtend, 64, Low), 32, 32)});
+}
+
 /// Whether two conditions are one test of the same flags.
 static bool isSameTest(const Graph &G, Value X, Value Y) {
   auto FlagsOf = [&](NodeId Test) {

@@ -57,6 +57,8 @@ public:
   /// only passed on.
   Value select(Condition C, Value IfTrue, Value IfFalse,
                bool SparesCommon = false);
+  /// The low 32 bits of \p V, and their sign in 32 more.
+  Value word(Value V);
   /// \p V, where \p C is known to hold.
   Value assuming(Condition C, Value V);
 

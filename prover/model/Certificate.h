@@ -63,6 +63,9 @@ struct Recasting {
   /// Whether a register that a branch has found equal to a number holds that
   /// number.
   bool HeedsTests = false;
+  /// Whether a register that holds a word on every path is extended anew. See
+  /// Words.h.
+  bool ExtendsWords = false;
 };
 
 /// The event of Before that an event of After stands for.

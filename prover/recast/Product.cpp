@@ -1,6 +1,7 @@
 #include "prover/recast/Product.h"
 #include "prover/recast/Splice.h"
 #include "prover/recast/Unframe.h"
+#include "prover/recast/Words.h"
 
 using namespace llvm;
 
@@ -39,6 +40,7 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
   if ((How.Points.empty() && !hasOneShape(Old, New)) ||
       (!How.Frame.empty() &&
        (How.Frame.size() != Old.Frame.size() || How.Layout)) ||
+      (How.Layout && How.ExtendsWords) ||
       How.Layout.has_value() != (!Old.Stack->IsLaidOut && New.Stack->IsLaidOut))
     return std::nullopt;
 
@@ -48,11 +50,15 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
     if (!Copies[AfterSide])
       return std::nullopt;
   }
-  bool RecastsBoth = !How.Points.empty() || How.HeedsTests;
+  bool RecastsBoth = !How.Points.empty() || How.HeedsTests || How.ExtendsWords;
+  auto WordsOf = [&](Flow &Code) {
+    return How.ExtendsWords ? findWords(Code) : DenseSet<NodeId>();
+  };
   if (RecastsBoth) {
     const Program &From = How.Layout ? Copies[AfterSide]->Code : New;
-    Copies[AfterSide] = splice(From, pathsOf(From, How.Points, &Point::After),
-                               {.HeedsTests = How.HeedsTests});
+    Copies[AfterSide] =
+        splice(From, pathsOf(From, How.Points, &Point::After),
+               {.HeedsTests = How.HeedsTests, .Words = WordsOf(After)});
     if (!Copies[AfterSide])
       return std::nullopt;
   }
@@ -65,7 +71,7 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
     Copies[BeforeSide] =
         splice(Old, pathsOf(Old, How.Points, &Point::Before),
                {Drops, How.Frame, How.Layout ? &*How.Layout : nullptr,
-                How.HeedsTests});
+                How.HeedsTests, WordsOf(Before)});
     if (!Copies[BeforeSide])
       return std::nullopt;
   }

@@ -170,8 +170,10 @@ bool Splicer::copySegment(SegmentId S, unsigned Leg, OpenEdge &Way,
                 Out.terms().constant(Bits.getZExtValue(), Bits.getBitWidth()));
   // An event may observe an Incoming that is numbered after it.
   for (NodeId Id : P.nodes(S))
-    if (const Node &N = P.Terms[Id]; N.Kind == Op::Incoming)
-      Copy.replace(Id, read(Way, N.Payload));
+    if (const Node &N = P.Terms[Id]; N.Kind == Op::Incoming) {
+      Value Bits = read(Way, N.Payload);
+      Copy.replace(Id, Options.Words.contains(Id) ? Out.word(Bits) : Bits);
+    }
 
   NodeId Branch =
       Own.Decision.empty() || KeepsBranch ? NoId : P.events(S).back().Id;

@@ -9,6 +9,7 @@
 #define REGPROOF_PROVER_RECAST_SPLICE_H
 
 #include "prover/recast/Copier.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace regproof::prover {
 
@@ -29,6 +30,8 @@ struct SpliceOptions {
   llvm::ArrayRef<Placement> Frame;
   const FrameLayout *Layout = nullptr;
   bool HeedsTests = false;
+  /// As findWords gives them.
+  llvm::DenseSet<NodeId> Words;
 };
 
 /// One path for each segment of \p P.

@@ -126,12 +126,20 @@ Recasting guessRecasting(Flow &Before, const Flow &After) {
   return How;
 }
 
+static unsigned extensionsIn(const Program &P) {
+  return count_if(seq(P.Segments.back().EndNode), [&](NodeId N) {
+    return P.Terms[N].Kind == Op::SignExtend && P.Terms[N].Width == 64;
+  });
+}
+
 SmallVector<Recasting, 2> guessAgain(const Program &Before,
                                      const Program &After,
                                      const Recasting &Failed) {
   SmallVector<Recasting, 2> Guesses;
   if (Failed.Layout)
     return Guesses;
+  if (extensionsIn(Before) != extensionsIn(After))
+    Guesses.emplace_back(Failed).ExtendsWords = true;
   // Code may have moved through a join, which leaves the shape as it was.
   if (Failed.Points.empty())
     if (std::vector<Point> Points = findPoints(Before, After);

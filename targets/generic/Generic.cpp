@@ -66,6 +66,13 @@ void Description::inspectSymbol(Inspection &In,
 
 unsigned Description::calleePops(const MachineInstr &) const { return 0; }
 
+SmallVector<MCRegister>
+Description::wordArguments(const MachineFunction &) const {
+  return {};
+}
+
+MCRegister Description::wordResult(const MachineInstr &) const { return {}; }
+
 std::optional<RunDriver> Description::driver(const MCSubtargetInfo &) const {
   return std::nullopt;
 }

@@ -147,6 +147,14 @@ static void addComparisons(MeaningTable &T) {
           I.select(compare(I, 1, Holds), I.constant(1, 1), I.constant(0, 1)),
           W);
     });
+  for (auto [Suffix, Holds] : {std::pair("", &isLess), {"U", &isBelow}})
+    for (bool TakesLess : {false, true})
+      addComputed(T, Twine(TakesLess ? "MIN" : "MAX") + Suffix, 0,
+                  [=](SymbolicInstr &I, unsigned W) {
+                    return I.select(compare(I, 1, Holds),
+                                    I.in(TakesLess ? 1 : 2, W),
+                                    I.in(TakesLess ? 2 : 1, W));
+                  });
 }
 
 static bool isEqual(bool, bool Z, bool, bool, bool) { return Z; }
@@ -261,6 +269,7 @@ const MeaningTable &RISCVDescription::meanings() const {
     addArithmetic(T);
     addAddressMeanings(T);
     addVectorSettings(T);
+    addRoundingModes(T);
     addCompounds(T);
     addComparisons(T);
     addBranches(T);

@@ -66,12 +66,14 @@ void RISCVDescription::describeOpcode(const TargetInstrInfo &TII,
   Facts.HasSpecialZero =
       (Desc.hasUnmodeledSideEffects() && isTargetSpecificOpcode(Opcode)) ||
       Name.contains("VSET");
+  Facts.MayLoadIntoZero = matches(Name, "L[BHWD] L[BHW]U");
   Facts.OwnsItsLabel = Name == "AUIPC";
   Facts.IsExpandedLast = !matches(Name, "PseudoMovAddr PseudoMovImm");
   describeNeeds(Name, Facts);
   describeChecks(Name, Facts);
   describeAddressing(Name, Facts);
   describeVector(Name, Desc, Facts);
+  describeWords(TII, Opcode, Facts);
   describeSettings(TII, Opcode, Facts);
   describeSettingsChecks(TII, Opcode, Facts);
 }

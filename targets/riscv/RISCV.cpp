@@ -26,6 +26,7 @@ RegisterFacts RISCVDescription::registers(const MCSubtargetInfo &STI) const {
                 {"VR", 128, Bank::Vector}},
       .Zero = "X0 DUMMY_REG_PAIR_WITH_X0",
       .LostInCalls = "VL VTYPE VXRM VXSAT",
+      .NarrowRegisters = {{"FRM", FloatModeWidth}, {"VXRM", FixedModeWidth}},
       // Quad floats, matrix tiles, and what overlaps `$frm` without saying so.
       .Unmodelled = "F*_Q T[0-9]* FCSR",
       .PointsAboveRecord = true,

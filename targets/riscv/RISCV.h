@@ -20,6 +20,9 @@ public:
                 llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
+  llvm::SmallVector<llvm::MCRegister>
+  wordArguments(const llvm::MachineFunction &MF) const override;
+  llvm::MCRegister wordResult(const llvm::MachineInstr &Call) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
@@ -29,6 +32,10 @@ public:
 /// for numbers, and falls back on them.
 void addAddressMeanings(MeaningTable &T);
 void addVectorSettings(MeaningTable &T);
+void addRoundingModes(MeaningTable &T);
+
+/// Of `$frm` and of `$vxrm`.
+constexpr unsigned FloatModeWidth = 3, FixedModeWidth = 2;
 
 /// Whether \p MO is the `%lo` of some data.
 bool isLowHalf(const llvm::MachineOperand &MO);
@@ -43,6 +50,8 @@ void describeChecks(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeVector(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                     OpcodeFacts &Facts);
 void describeAddressing(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeWords(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                   OpcodeFacts &Facts);
 void describeSettings(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts);
 void describeSettingsChecks(const llvm::TargetInstrInfo &TII, unsigned Opcode,

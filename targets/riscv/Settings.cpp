@@ -91,14 +91,22 @@ void describeSettings(const TargetInstrInfo &TII, unsigned Opcode,
   const std::optional<VectorOpcode> &Known = opcodeOf(TII, Opcode);
   if (!Known)
     return;
-  Facts.Settings = {
-      [Op = *Known](const MachineOperand &MO) {
-        return MO.isReg() && MO.isImplicit()
-                   ? isNamed(MO, "VL") || isNamed(MO, "VTYPE")
-                   : Op.What != Heeds::Element &&
-                         MO.getOperandNo() == Op.Length;
-      },
-      [Op = *Known](SymbolicInstr &I) { return readSettings(I, Op); }};
+  Facts.Settings = {[Op = *Known](const MachineOperand &MO) {
+                      return MO.isReg() && MO.isImplicit()
+                                 ? isNamed(MO, "VL") || isNamed(MO, "VTYPE") ||
+                                       isRoundingRegister(MO, Op)
+                                 : Op.What != Heeds::Element &&
+                                       MO.getOperandNo() == Op.Length;
+                    },
+                    [Op = *Known](SymbolicInstr &I) {
+                      SmallVector<Bits, 2> All = readSettings(I, Op);
+                      if (std::optional<Bits> Mode =
+                              readRounding(I, instrOf(I), Op))
+                        All.push_back(*Mode);
+                      return All;
+                    }};
+  if (!Known->RoundsBy.empty())
+    Facts.FunctionChecks.push_back(checkRounding);
 }
 
 } // namespace regproof::targets::riscv

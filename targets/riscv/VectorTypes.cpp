@@ -116,6 +116,11 @@ static std::optional<VectorOpcode> readOpcode(const TargetInstrInfo &TII,
         Op.What == Heeds::Scalar))
     return std::nullopt;
   Op.IsFloat = Name.starts_with("VF");
+  if (matches(Name, "VAADD* VASUB* VSMUL* VSSR[LA]* VNCLIP*"))
+    Op.RoundsBy = "VXRM";
+  else if (Op.IsFloat && Op.What == Heeds::All &&
+           TII.get(Opcode).operands()[Op.Length - 1].RegClass < 0)
+    Op.RoundsBy = "FRM";
   // The tail of a mask is always agnostic, and a reduction has no masked
   // elements in its result.
   Op.MayKeepTail =
@@ -126,7 +131,7 @@ static std::optional<VectorOpcode> readOpcode(const TargetInstrInfo &TII,
 
 const std::optional<VectorOpcode> &opcodeOf(const TargetInstrInfo &TII,
                                             unsigned Opcode) {
-  static std::map<unsigned, std::optional<VectorOpcode>> Read;
+  static thread_local std::map<unsigned, std::optional<VectorOpcode>> Read;
   auto [Place, IsNew] = Read.try_emplace(Opcode);
   if (IsNew)
     Place->second = readOpcode(TII, Opcode);

@@ -46,6 +46,9 @@ struct VectorOpcode {
   std::optional<int> Ratio;
   int Registers = 0;
   bool IsFloat = false, MayKeepTail = false, MayKeepMasked = false;
+  /// The register for its rounding mode, if an operand before the length has
+  /// one.
+  llvm::StringRef RoundsBy;
 };
 
 constexpr unsigned MostNeeded = 6;
@@ -77,6 +80,14 @@ bool writesOne(const llvm::MachineInstr &MI, const VectorOpcode &Op);
 /// The bits of `$vtype` that \p MI needs to be clear.
 llvm::SmallVector<unsigned, MostNeeded> needsOf(const llvm::MachineInstr &MI,
                                                 const VectorOpcode &Op);
+
+/// Whether implicit operand \p MO is the register that holds the fixed rounding
+/// mode of its instruction.
+bool isRoundingRegister(const llvm::MachineOperand &MO, const VectorOpcode &Op);
+/// The mode under which \p MI runs, if it asks for a fixed one.
+std::optional<Bits> readRounding(SymbolicInstr &I, const llvm::MachineInstr &MI,
+                                 const VectorOpcode &Op);
+void checkRounding(Inspection &In);
 
 } // namespace regproof::targets::riscv
 

@@ -120,6 +120,23 @@ static void addWholeVectors(MeaningTable &T, StringRef V, StringRef Size) {
     });
 }
 
+/// A shift left by one is tuned into a sum.
+static void addDoublings(MeaningTable &T, StringRef V, StringRef Size) {
+  for (char Lane : {'W', 'D', 'Q'})
+    for (bool Shifts : {false, true})
+      T.add(formatv(Shifts ? "{0}PSLL{1}{2}ri" : "{0}PADD{1}{2}rr", V, Lane,
+                    Size),
+            [=,
+             Name = formatv("PADD{0}{1}", Lane, Size).str()](SymbolicInstr &I) {
+              if (Shifts && I.imm(2) != 1)
+                return false;
+              unsigned W = I.width(0);
+              I.out(0,
+                    I.commutative(Name, {I.in(1, W), I.in(Shifts ? 1 : 2, W)}));
+              return true;
+            });
+}
+
 /// The three forms of a fused multiply-add differ only in which operand is
 /// added, and commuting exchanges them.
 static void addFusedMultiplies(MeaningTable &T) {
@@ -196,9 +213,11 @@ void addVectorMeanings(MeaningTable &T) {
   addVectors(T, "V", "Z");
   addWholeVectors(T, "", "");
   addExpansions(T, "", "");
+  addDoublings(T, "", "");
   for (StringRef Size : {"", "Y", "Z128", "Z256", "Z"}) {
     addWholeVectors(T, "V", Size);
     addExpansions(T, "V", Size);
+    addDoublings(T, "V", Size);
   }
   addFusedMultiplies(T);
   for (auto [Size, W] : {std::pair('B', 8), {'W', 16}, {'D', 32}, {'Q', 64}})

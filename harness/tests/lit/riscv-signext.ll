@@ -1,8 +1,8 @@
 ; The pass drops the sext.w of an argument and of a result that are promised to
-; be extended. Neither the prover nor a run may blame it for that.
+; be extended. The proof follows both through the loop, and runs agree.
 
-; RUN: %exits 3 regproof check %s --pass=riscv-opt-w-instrs --run=all --report=%t.json
-; RUN: jq -e '.proofs["riscv-opt-w-instrs"] | .refuted == 0 and .unknown == 2' %t.json
+; RUN: regproof check %s --pass=riscv-opt-w-instrs --run=all --report=%t.json
+; RUN: jq -e '.proofs["riscv-opt-w-instrs"] | .proved == 2' %t.json
 
 target triple = "riscv64-unknown-linux-gnu"
 
