@@ -86,6 +86,11 @@ void Report::stamp() {
   LLVMVersions = {LLVM_VERSION_STRING};
 }
 
+/// A complaint of the verifier has a colon here, and its death has none.
+static bool endedItsFunction(const Finding &F) {
+  return F.isDeath() || StringRef(F.Message).starts_with("LLVM's verifier ");
+}
+
 void Report::addUnmetRequests() {
   // A file that failed, or a pass that died, is why nothing after it happened.
   if (!Problems.empty())
@@ -97,7 +102,7 @@ void Report::addUnmetRequests() {
     if (Is != Fate::Done)
       Add((totals().Functions ? "" : "nothing was checked: ") +
           Twine("no input defines a function '") + Name + "'");
-  if (!totals().Functions || any_of(Findings, std::mem_fn(&Finding::isDeath)))
+  if (!totals().Functions || any_of(Findings, endedItsFunction))
     return;
   for (const auto &[Name, Is] : AskedPasses)
     if (Is != Fate::Done && Name == AnyEnginePass)

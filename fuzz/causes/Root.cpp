@@ -98,15 +98,12 @@ static std::string codeOf(StringRef Pass) {
       .str();
 }
 
-/// A pass mends the flags and live-in lists of physical registers in one place.
-constexpr StringLiteral StaleLiveness = "; stale liveness";
-
-static bool isAboutFlagsOrLiveIns(const reports::Finding &F) {
-  using reports::Kind;
-  return is_contained({Kind::KillFlag, Kind::DeadFlag, Kind::LiveIn,
-                       Kind::UndefinedRead},
-                      F.Is) ||
-         StringRef(F.Rule).contains("undefined physical register");
+/// The coalescer and the allocators keep liveness right in many places, with
+/// separate code for each way in which a value may be undefined.
+static bool isIntricate(StringRef Pass) {
+  return Pass.ends_with("-coalescer") ||
+         any_of(harness::AllocationRuns,
+                [&](StringRef Run) { return Run.split(',').first == Pass; });
 }
 
 /// Such a complaint names its cause, whatever else the function has.
@@ -120,9 +117,29 @@ static bool isAboutForm(const reports::Finding &F) {
               }));
 }
 
+/// Any other pass mends liveness in one place, and so does each pass the flags
+/// and live-in lists of physical registers.
+static std::optional<RootCause> staleLiveness(const reports::Finding &F) {
+  using reports::Kind;
+  StringRef Rule = F.Rule;
+  bool IsAboutText = is_contained(
+      {Kind::KillFlag, Kind::DeadFlag, Kind::LiveIn, Kind::UndefinedRead},
+      F.Is);
+  bool IsPhysical = (IsAboutText && !Rule.starts_with("virtual")) ||
+                    Rule.contains("undefined physical register");
+  bool IsAboutLiveness = IsAboutText || F.Is == Kind::Interval ||
+                         (F.Is == Kind::Verifier && !isAboutForm(F));
+  if (!IsPhysical && (!IsAboutLiveness || isIntricate(F.Pass)))
+    return std::nullopt;
+  return RootCause{codeOf(F.Pass) + "; stale liveness"};
+}
+
 RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
+  if (std::optional<RootCause> Stale = staleLiveness(F))
+    return *Stale;
   const TargetInstrInfo &TII = *Reduced.getSubtarget().getInstrInfo();
   const Ingredient *Rarest = std::end(Ingredients);
+  bool HasUndefined = false;
   std::set<StringRef> Had;
   std::vector<std::string> Computations;
   for (const MachineBasicBlock &MBB : Reduced)
@@ -130,6 +147,7 @@ RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
       Rarest = std::find_if(Ingredients, Rarest, [&](const Ingredient &Each) {
         return Each.IsIn(MI);
       });
+      HasUndefined |= MI.isImplicitDef() || readsUndef(MI);
       StringRef Name = TII.getName(MI.getOpcode());
       if (Had.insert(Name).second && isTargetSpecificOpcode(MI.getOpcode()) &&
           !MI.isTerminator() && !MI.isCall() && !MI.mayLoadOrStore())
@@ -137,10 +155,11 @@ RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
     }
 
   std::string Code = codeOf(F.Pass), Does = transformationOf(F, Had);
-  if (isAboutFlagsOrLiveIns(F) && !StringRef(F.Rule).starts_with("virtual"))
-    return {Code + StaleLiveness.str()};
   if (isAboutForm(F))
     return {Code + "; " + F.Rule};
+  if (HasUndefined && !isIntricate(F.Pass))
+    return {Code + "; undefined value",
+            triage::Traits().set(trait::Undef).set(trait::ImplicitDef)};
   if (Rarest != std::end(Ingredients))
     return {Code + "; " + Rarest->Name.str() + Does,
             triage::Traits().set(Rarest->Needs).set(Rarest->OrNeeds)};
@@ -153,10 +172,10 @@ RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {
 }
 
 RootCause rootInIR(const reports::Finding &F) {
-  if (isAboutFlagsOrLiveIns(F))
-    return {F.Pass + StaleLiveness.str()};
+  if (std::optional<RootCause> Stale = staleLiveness(F))
+    return *Stale;
   // Which instructions a wrong value passes through is chance.
-  return {F.Pass + "; " + (F.isDeath() ? F.Cause : F.Rule)};
+  return {codeOf(F.Pass) + "; " + (F.isDeath() ? F.Cause : F.Rule)};
 }
 
 } // namespace regproof::fuzz

@@ -53,19 +53,21 @@ Sandbox::create(const targets::Dialect &Target) {
       *Box->Machine->getSubtargetImpl(Box->function()));
   std::unique_ptr<MachineFunction> Blank = Box->blank();
   const TargetRegisterInfo *TRI = Blank->getSubtarget().getRegisterInfo();
+  auto NameOf = [&](MCRegister R) {
+    return "$" + StringRef(TRI->getName(R)).lower();
+  };
   for (const MCPhysReg *R = Blank->getRegInfo().getCalleeSavedRegs(); *R; ++R)
     for (MCRegAliasIterator Alias(*R, TRI, true); Alias.isValid(); ++Alias)
-      Box->CalleeSaved["$" + StringRef(TRI->getName(*Alias)).lower()] = *Alias;
+      Box->CalleeSaved[NameOf(*Alias)][NameOf(*R)] = *R;
   return Box;
 }
 
-SmallVector<StringRef> Sandbox::savedArguments(StringRef Body) const {
+Sandbox::SavedRegisters Sandbox::savedArguments(StringRef Body) const {
   auto [Above, List] = Body.split("liveins: ");
-  SmallVector<StringRef> Found;
+  SavedRegisters Found;
   if (!Above.contains("\n  bb."))
     for (StringRef Entry : split(List.split('\n').first, ", "))
-      if (StringRef Name = Entry.split(':').first; CalleeSaved.contains(Name))
-        Found.push_back(Name);
+      Found.merge(CalleeSaved.lookup(Entry.split(':').first));
   return Found;
 }
 
@@ -117,8 +119,8 @@ bool Sandbox::parse(StringRef Body, MachineFunction &MF) {
       return false;
     MRI.setRegClass(Parsed->VReg, Parsed->D.RC);
   }
-  for (StringRef Name : savedArguments(Body))
-    MRI.addLiveIn(CalleeSaved.at(Name));
+  for (const auto &[Name, R] : savedArguments(Body))
+    MRI.addLiveIn(R);
   MRI.freezeReservedRegs();
   setProperties(MF);
   MF.getSubtarget().mirFileLoaded(MF);
@@ -148,8 +150,9 @@ std::string Sandbox::file(StringRef Body) const {
   for (StringRef Line : split(StringRef(Module).rtrim(), '\n'))
     Text.append("  ").append(Line).append("\n");
   Text += "...\n---\nname: f\ntracksRegLiveness: true\n";
-  if (SmallVector Saved = savedArguments(Body); !Saved.empty())
-    Text += "liveins: [{reg: " + join(Saved, "}, {reg: ") + "}]\n";
+  if (SavedRegisters Saved = savedArguments(Body); !Saved.empty())
+    Text += "liveins: [{reg: " + join(make_first_range(Saved), "}, {reg: ") +
+            "}]\n";
   return Text + "body: |\n" + Body.str() + "...\n";
 }
 

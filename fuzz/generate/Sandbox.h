@@ -47,9 +47,11 @@ public:
 private:
   explicit Sandbox(const targets::Dialect &Target) : Target(Target) {}
 
-  /// The arguments that come in callee-saved registers. A prologue kills these
+  /// By their names in MIR.
+  using SavedRegisters = std::map<std::string, llvm::MCRegister>;
+  /// The callee-saved registers that hold an argument. A prologue kills these
   /// unless the function lists them, and not only its entry block.
-  llvm::SmallVector<llvm::StringRef> savedArguments(llvm::StringRef Body) const;
+  SavedRegisters savedArguments(llvm::StringRef Body) const;
 
   const targets::Dialect &Target;
   llvm::LLVMContext Context;
@@ -59,8 +61,8 @@ private:
   std::unique_ptr<llvm::MachineModuleInfo> Info;
   /// Kept, since its tables of names take far longer to build than a case.
   std::unique_ptr<llvm::PerTargetMIParsingState> Names;
-  /// With all that overlap them, by their names in MIR.
-  llvm::StringMap<llvm::MCRegister> CalleeSaved;
+  /// By a register's name in MIR: the callee-saved ones that it overlaps.
+  llvm::StringMap<SavedRegisters> CalleeSaved;
 };
 
 } // namespace regproof::fuzz

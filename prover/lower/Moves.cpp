@@ -47,9 +47,16 @@ void overwriteImplicitly(Context &C, ArrayRef<const MachineOperand *> Defs) {
                      C.parts(Def.getReg())[0].Cell == Parts[0].Cell;
             }));
   };
-  // An address only happens to share its register with the result.
+  // The address of a plain load only happens to share its register with the
+  // result, and a later pass may widen that.
+  bool LoadsLowBits =
+      MI.mayLoad() && none_of(MI.defs(), [&](const MachineOperand &Def) {
+        return Def.isReg() && Def.getReg() &&
+               (Def.isTied() ||
+                C.parts(Def.getReg(), Def.getSubReg())[0].Offset);
+      });
   auto IsAddress = [&](const MachineOperand &MO) {
-    return MI.mayLoad() && MO.isUse() && !MO.isImplicit() && !MO.isTied();
+    return LoadsLowBits && MO.isUse() && !MO.isImplicit() && !MO.isTied();
   };
   RegisterParts Read;
   for (const MachineOperand &MO : MI.operands())

@@ -25,10 +25,10 @@ constexpr StringLiteral Samples = R"(
 )";
 
 ArrayRef<Dialect> AArch64Description::dialects() const {
-  static constexpr Dialect All[] = {{"aarch64", "aarch64-unknown-linux-gnu",
-                                     "+neon", "^$", Samples, 1, "sub_32", false,
-                                     "aarch64-ldst-opt,aarch64-copyelim", "",
-                                     "", "", "*ssub dsub *_then_dsub"}};
+  static constexpr Dialect All[] = {
+      {"aarch64", "aarch64-unknown-linux-gnu", "+neon", "^$", Samples, 1,
+       "sub_32", false, "aarch64-ldst-opt,aarch64-copyelim", "", "",
+       "LD64B ST64B*", "*ssub dsub *_then_dsub"}};
   return All;
 }
 
