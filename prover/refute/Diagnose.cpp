@@ -84,6 +84,16 @@ static bool isFault(const Rules &Logic, const EventMismatch &M) {
   if (N.IsOpaque ||
       (N.Does != Effect::Stores && !IsOrdered(N) && !(Lost && N.IsVital)))
     return false;
+  // What is pushed may be popped at once, which makes a constant in few bytes.
+  auto Pushes = [&](const Flow &F) {
+    return count_if(F.program().events(M.Segment), [&](const Event &E) {
+      return F.terms()[E.Id].Does == Effect::Stores &&
+             F.terms()[E.Id].MovesStack;
+    });
+  };
+  if (!Lost && N.Does == Effect::Stores &&
+      Pushes(Logic.After) > Pushes(Logic.Before))
+    return false;
   // A new callee may do what was done in place.
   if (!Lost && N.Does == Effect::Calls &&
       !makesCall(Logic.Before, Logic.After, Id))
