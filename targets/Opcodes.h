@@ -93,6 +93,10 @@ struct OpcodeFacts {
   std::optional<RegisterForm> Unfolded;
   /// If not empty, uninterpreted opcodes with this in common do the same.
   std::string Synonym;
+  /// Whether that is so of an instruction. Null if it always is.
+  bool (*IsSynonymous)(const OperandView &) = nullptr;
+  /// Whether the first and the third input then have each other's part.
+  bool SynonymExchangesInputs = false;
   /// Whether its `nuw` and `nsw` speak of a subtraction, and whether they mean
   /// nothing, as for an operation of two steps.
   bool Subtracts = false, IgnoresWrapping = false;

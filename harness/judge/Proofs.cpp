@@ -122,6 +122,7 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
   ProofOptions How = Options.Proofs;
   How.IsThorough = isRegisterPass(Pass) || Options.insistsOn(Pass) ||
                    Pass == reports::PairPass;
+  How.Refute = !hasTrait(Pass, KnownPass::OnElements);
   How.Undefined = Before.Undefined;
   ProofResult Result = proveStep(Before.Subject, *After.Subject, How);
   bool Runs = isRun(Result, Pass, *Before.Code, Options);

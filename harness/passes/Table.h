@@ -18,9 +18,11 @@ struct KnownPass {
     /// LLVM adds it whatever -start-before and its kin say.
     IgnoresLimits = 4,
     /// It relies on what the model lacks: a promise such as `signext`, a stack
-    /// in the lower half of memory, the elements of a vector, or iterations
-    /// that overlap. So only a run can refute it.
+    /// in the lower half of memory, or iterations that overlap. So only a run
+    /// can refute it.
     Presumes = 8,
+    /// Likewise on the elements of a vector, which no run can see either.
+    OnElements = 16,
   };
 
   /// llc's name for it.
@@ -43,8 +45,8 @@ inline constexpr KnownPass KnownPasses[] = {
     {"x86-avoid-sfb", 0, "x86-avoid-SFB"},
     {"x86-slh", KnownPass::Presumes},
     {"riscv-opt-w-instrs", KnownPass::Presumes},
-    {"riscv-vl-optimizer", KnownPass::Presumes},
-    {"riscv-vector-peephole", KnownPass::Presumes},
+    {"riscv-vl-optimizer", KnownPass::Presumes | KnownPass::OnElements},
+    {"riscv-vector-peephole", KnownPass::Presumes | KnownPass::OnElements},
     {"pipeliner", KnownPass::Presumes},
     {"x86-fast-pre-tile-config", 0, "fastpretileconfig"},
     {"processimpdefs", 0, "process-imp-defs"},

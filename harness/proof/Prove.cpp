@@ -108,7 +108,7 @@ static ProofResult proveModels(const ProofSubject &Before,
     return *Result;
 
   ProverOptions Settings{.Audit = Options.AllToZ3,
-                         .Refute = !Before.Assigned,
+                         .Refute = Options.Refute && !Before.Assigned,
                          .IsThorough = Options.IsThorough,
                          .DumpPrefix = dumpPrefix(Options, After.Code->Name),
                          .Window = runWindow(),
@@ -122,7 +122,7 @@ static ProofResult proveModels(const ProofSubject &Before,
   // An assignment gives stale values to lanes that the text leaves undefined,
   // and the rewriter need not keep those.
   if (V.Is != Verdict::Proved && Before.Assigned && Before.Written->Connected) {
-    Settings.Refute = true;
+    Settings.Refute = Options.Refute;
     Settings.DumpPrefix = dumpPrefix(Options, After.Code->Name);
     V = prover::prove(*Before.Written->Connected, New, Settings);
   }

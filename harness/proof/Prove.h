@@ -40,8 +40,9 @@ struct ProofOptions {
   /// Whether the judge may run code at all, to try a counterexample or for want
   /// of a proof.
   bool Confirm = true;
-  /// Whether the search for a counterexample may take seconds.
-  bool IsThorough = true;
+  /// Whether there is a search for a counterexample, and whether it may take
+  /// seconds.
+  bool Refute = true, IsThorough = true;
   /// What earlier passes have shown of the function, if there were any.
   const UndefinedLanes *Undefined = nullptr;
 };

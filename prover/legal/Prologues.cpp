@@ -26,12 +26,15 @@ constexpr LegalityRule TablesStray{"unwind-tables", Policy::Doubtful,
 constexpr LegalityRule TablesFollow{TablesStray.Name, Policy::Kept,
                                     TablesStray.Clause, true};
 
+static Register stackPointerOf(const MachineFunction &MF) {
+  return MF.getSubtarget()
+      .getTargetLowering()
+      ->getStackPointerRegisterToSaveRestore();
+}
+
 static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
   if (MI.isDebugInstr())
     return false;
-  Register StackPointer = In.MF.getSubtarget()
-                              .getTargetLowering()
-                              ->getStackPointerRegisterToSaveRestore();
   auto IsSaved = [&](Register R) {
     for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); Saved && *Saved;
          ++Saved)
@@ -46,19 +49,26 @@ static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
              return MO.isFI();
            if ((MO.isDef() || MO.readsReg()) && IsSaved(MO.getReg()))
              return true;
-           return MO.getReg() == StackPointer;
+           return MO.getReg() == stackPointerOf(In.MF);
          });
 }
 
-static bool takesLocalAddress(const MachineInstr &MI) {
-  return !MI.isMetaInstruction() && !MI.mayLoadOrStore() &&
-         any_of(MI.operands(), [](const MachineOperand &MO) {
-           return MO.isFI() && MO.getIndex() >= 0;
-         });
+/// Whether \p MI may leave a pointer into the frame in a register.
+static bool pointsIntoFrame(const Inspection &In, const MachineInstr &MI) {
+  if (MI.isMetaInstruction() || MI.isCall() || MI.isReturn() ||
+      In.TII.isFrameInstr(MI) || (MI.mayLoadOrStore() && !MI.isInlineAsm()))
+    return false;
+  return any_of(MI.operands(), [&](const MachineOperand &MO) {
+    // Such a fixed object holds saved arguments.
+    if (MO.isFI())
+      return MO.getIndex() >= 0 ||
+             In.MF.getFrameInfo().getObjectOffset(MO.getIndex()) < 0;
+    return MO.isReg() && MO.isUse() && MO.getReg() == stackPointerOf(In.MF);
+  });
 }
 
 static bool mayReachLocal(const MachineInstr &MI) {
-  return MI.mayLoadOrStore() && !MI.isCall() && !MI.isReturn() &&
+  return MI.mayLoadOrStore() && (!MI.isReturn() || MI.isCall()) &&
          (MI.memoperands_empty() ||
           any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
             if (const PseudoSourceValue *Place = Access->getPseudoValue())
@@ -72,17 +82,28 @@ static bool mayReachLocal(const MachineInstr &MI) {
           }));
 }
 
-/// Whether a pointer may lead to an object after the frame is freed.
-static bool outlivesFrame(const MachineFunction &MF) {
-  if (none_of(MF, [](auto &MBB) { return any_of(MBB, takesLocalAddress); }))
-    return false;
+/// Whether, once the frame is freed, a pointer may still lead into it or
+/// control may come to the save point again.
+static bool outlivesFrame(const Inspection &In) {
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  bool HasPointer = Frame.hasVarSizedObjects() || Frame.isFrameAddressTaken() ||
+                    any_of(In.MF, [&](const MachineBasicBlock &MBB) {
+                      return any_of(MBB, [&](const MachineInstr &MI) {
+                        return pointsIntoFrame(In, MI);
+                      });
+                    });
   df_iterator_default_set<const MachineBasicBlock *> Seen;
-  for (const MachineBasicBlock &Point : MF)
-    if (compat::isRestorePoint(Point))
-      for (const MachineBasicBlock *Succ : Point.successors())
-        for (const MachineBasicBlock *MBB : depth_first_ext(Succ, Seen))
-          if (any_of(*MBB, mayReachLocal))
-            return true;
+  for (const MachineBasicBlock &Point : In.MF) {
+    if (!compat::isRestorePoint(Point))
+      continue;
+    if (HasPointer && any_of(Point.terminators(), mayReachLocal))
+      return true;
+    for (const MachineBasicBlock *Succ : Point.successors())
+      for (const MachineBasicBlock *MBB : depth_first_ext(Succ, Seen))
+        if (compat::isSavePoint(*MBB) ||
+            (HasPointer && any_of(*MBB, mayReachLocal)))
+          return true;
+  }
   return false;
 }
 
@@ -105,7 +126,9 @@ void inspectSavePoints(Inspection &In) {
       IsSound &=
           !std::exchange(IsFramed, true) && Lowering.canUseAsPrologue(*MBB);
     bool Restores = compat::isRestorePoint(*MBB);
-    IsSound &= !Restores || Lowering.canUseAsEpilogue(*MBB);
+    // An `asm goto` leaves its block above the epilogue.
+    IsSound &= !Restores ||
+               (Lowering.canUseAsEpilogue(*MBB) && !MBB->mayHaveInlineAsmBr());
     IsSound &= IsFramed || (!Restores && !MBB->isEHPad());
     for (const MachineInstr &MI : *MBB)
       IsSound &=
@@ -118,7 +141,7 @@ void inspectSavePoints(Inspection &In) {
       IsSound &=
           StartsFramed.try_emplace(Succ, IsFramed).first->second == IsFramed;
   }
-  if (!IsSound || outlivesFrame(In.MF))
+  if (!IsSound || outlivesFrame(In))
     In.raise({OutsideFrame});
 }
 

@@ -314,7 +314,7 @@ bool Accesses::heedsMerging(const MemoryAccess &A,
   return all_of(Objects, [&](const llvm::Value *Object) {
     const auto *Local = dyn_cast<AllocaInst>(Object);
     uint32_t Index = objectOf(Local);
-    return !Local || (Index != NoId &&
+    return !Local || (Index != NoId && is_contained(Hosts, Index) &&
                       (count(Hosts, Index) < 2 ||
                        (!A.Tags.TBAA && !A.Tags.Scope && !A.Tags.NoAlias)));
   });

@@ -1,6 +1,7 @@
 #include "prover/lower/Registers.h"
 #include "targets/Opcodes.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 
 using namespace llvm;
@@ -31,6 +32,23 @@ static SmallVector<const uint32_t *, 2> calleeMasks(const MachineFunction &MF) {
           if (MO.isRegMask() && !is_contained(Masks, MO.getRegMask()))
             Masks.push_back(MO.getRegMask());
   return Masks;
+}
+
+/// Whether some return takes its address from memory, or from another register.
+static bool returnsWithoutLink(const MachineFunction &MF) {
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  auto IsOther = [&](const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isPhysical() &&
+           MO.getReg() != TRI.getRARegister() &&
+           TRI.isInAllocatableClass(MO.getReg());
+  };
+  return any_of(MF, [&](const MachineBasicBlock &MBB) {
+    return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
+      const MCInstrDesc &Desc = MI.getDesc();
+      return !Desc.isCall() && Desc.isReturn() &&
+             (Desc.mayLoad() || any_of(MI.explicit_operands(), IsOther));
+    });
+  });
 }
 
 void RegisterFile::findUsedCells(const MachineFunction &MF,
@@ -83,11 +101,16 @@ void RegisterFile::findUsedCells(const MachineFunction &MF,
       if (!Kept || !Op.IsDef || MustKeepAbove(Op, Kept))
         Note(Op);
 
-  // Assembly that asks for a reserved register gives it to the compiler.
+  // Assembly that asks for a reserved register gives it to the compiler, unless
+  // that is the stack pointer.
+  Register StackPointer = MF.getSubtarget()
+                              .getTargetLowering()
+                              ->getStackPointerRegisterToSaveRestore();
   for (auto [Id, I] : enumerate(Code.Instrs))
     if (I.Is == Role::InlineAsm || I.Is == Role::InlineAsmBranch)
       for (const Operand &Op : Code.operands(Id))
-        if (Op.reg().isPhysical() && !Op.IsImplicit && !Op.IsDef)
+        if (Op.reg().isPhysical() && !Op.IsImplicit && !Op.IsDef &&
+            !(StackPointer && TRI.regsOverlap(Op.reg().id(), StackPointer)))
           for (RegisterPart P : Bits.parts(Op.reg().id()))
             Use[P.Cell] |= InAssembly;
 
@@ -129,7 +152,7 @@ void RegisterFile::findUsedCells(const MachineFunction &MF,
       }
       // Only a return address may go elsewhere than it came from.
       if (Saved == Code.Saved.end() || Saved->IsRestored ||
-          R.id() != TRI.getRARegister())
+          R.id() != TRI.getRARegister() || !returnsWithoutLink(MF))
         SeenByReturns.push_back(P);
     }
   }

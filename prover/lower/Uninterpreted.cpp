@@ -449,15 +449,19 @@ static Marker markerOf(const MachineInstr &MI) {
 }
 
 void Application::lower() {
-  if (const std::string &Synonym = I.facts().Synonym; Synonym.empty())
+  const targets::OpcodeFacts &Facts = I.facts();
+  if (!Facts.IsSynonymous || Facts.IsSynonymous(I))
+    Label = Facts.Synonym;
+  bool Exchanges = !Label.empty() && Facts.SynonymExchangesInputs;
+  if (Label.empty())
     note('o', I.desc().getOpcode());
-  else
-    Label = Synonym;
   if (MI.isCall())
     note('c', MI.getCFIType());
   if (const MCSymbol *Own = MI.getPreInstrSymbol())
     note('p', internLabel(Own->getName()));
   addExplicitInputs();
+  if (Exchanges)
+    std::swap(Args[0], Args[2]);
   addImplicitInputs();
   if (MI.isCall() || MI.isInlineAsm() || I.desc().hasUnmodeledSideEffects())
     noteClobbers();

@@ -158,7 +158,9 @@ void Splicer::copyNode(NodeId Id, Node N) {
            })));
   if (isEvent(N.Does))
     for (Observed Seen : P.observed(Id))
-      Out.observe({Seen.Cell, Seen.Offset, Copy.translate(Seen.Holds)});
+      if (!Options.Layout || N.Does != Effect::Other ||
+          Seen.Cell != P.Stack->StackPointer)
+        Out.observe({Seen.Cell, Seen.Offset, Copy.translate(Seen.Holds)});
 }
 
 bool Splicer::copySegment(SegmentId S, unsigned Leg, OpenEdge &Way,

@@ -326,10 +326,13 @@ void Unframer::observeUnwinding(SmallVectorImpl<Observed> &Seen) {
 void Unframer::observe(NodeId Id) {
   bool IsCall = P.Terms[Id].Does == Effect::Calls;
   SmallVector<Observed> Seen;
-  // A callee has no use for the frame pointer.
+  // A callee has no use for the frame pointer, nor assembly for where the stack
+  // has its top.
   for (Observed Own : P.observed(Id))
-    if (P.Terms[Id].Does == Effect::Returns || Own.Cell == Stack.StackPointer ||
-        Own.Cell != Stack.FramePointer || !Places.of(Own.Holds))
+    if (Own.Cell == Stack.StackPointer
+            ? P.Terms[Id].Does != Effect::Other
+            : P.Terms[Id].Does == Effect::Returns ||
+                  Own.Cell != Stack.FramePointer || !Places.of(Own.Holds))
       Seen.push_back({Own.Cell, Own.Offset, translate(Own.Holds)});
   if (IsCall) {
     require(isAligned(StackPointer, Stack.CallAlignment, Stack,

@@ -171,11 +171,11 @@ static bool testsSignOrZero(const MachineOperand &Code) {
 /// Moves, multiplies and logical operations keep the overflow flag, and most of
 /// them the carry.
 static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
-  checkKeptFlags(In, MI, [](const MachineInstr &Reader) {
+  checkKeptFlags(In, MI, [&](const MachineInstr &Reader) {
     for (auto [Code, Flags] :
          zip(Reader.operands(), drop_begin(Reader.operands())))
-      if (Flags.isReg() && Flags.getReg() && !Flags.isImplicit() &&
-          Flags.isUse() && testsSignOrZero(Code))
+      if (Flags.isReg() && Flags.getReg() == In.Registers.Flags &&
+          !Flags.isImplicit() && Flags.isUse() && testsSignOrZero(Code))
         return is_contained(Reader.getDesc().implicit_uses(),
                             Flags.getReg().id());
     // A CSEL and its like end in their condition.

@@ -8,6 +8,7 @@
 #include "targets/arm/ARM.h"
 #include "targets/arm/Conditions.h"
 #include "targets/generic/Checks.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -90,22 +91,56 @@ static void checkSetup(Inspection &In, const MachineInstr &MI) {
     checkUntrue(In, MI);
 }
 
-/// For `LE` and `WLS`, which write no count on the way out of their loop.
+/// Whether \p Count, as \p From leaves it, is read by way of \p Next.
+static bool isReadVia(const Inspection &In, Register Count,
+                      const MachineBasicBlock &From,
+                      const MachineBasicBlock &Next) {
+  if (Count.isPhysical())
+    return !In.MRI.tracksLiveness() || Next.isLiveIn(Count);
+  auto IsDefined = [&](auto Instrs) {
+    return any_of(Instrs, [&](const MachineInstr &MI) {
+      return MI.definesRegister(Count, nullptr);
+    });
+  };
+  // The blocks that it is live into.
+  SmallSetVector<const MachineBasicBlock *, 8> Live;
+  for (const MachineOperand &Use : In.MRI.use_nodbg_operands(Count)) {
+    const MachineInstr &MI = *Use.getParent();
+    const MachineBasicBlock *MBB = MI.getParent();
+    if (!MI.isPHI()) {
+      if (!IsDefined(make_range(MBB->instr_begin(), MI.getIterator())))
+        Live.insert(MBB);
+      continue;
+    }
+    const MachineBasicBlock *Pred =
+        MI.getOperand(Use.getOperandNo() + 1).getMBB();
+    if (Pred == &From && MBB == &Next)
+      return true;
+    if (!IsDefined(Pred->instrs()))
+      Live.insert(Pred);
+  }
+  for (unsigned Index = 0; Index != Live.size(); ++Index)
+    for (const MachineBasicBlock *Pred : Live[Index]->predecessors())
+      if (!IsDefined(Pred->instrs()))
+        Live.insert(Pred);
+  return Live.contains(&Next);
+}
+
+/// For `LE`, `WLS` and what becomes those, which write no count on the way out
+/// of their loop.
 template <bool LeavesByBranch>
 static void checkCountIsDead(Inspection &In, const MachineInstr &MI) {
-  MCRegister Count = In.physical(MI.getOperand(0));
-  if (!Count || !In.MRI.tracksLiveness() ||
-      any_of(MI.getParent()->successors(),
+  const MachineBasicBlock &MBB = *MI.getParent();
+  if (any_of(MBB.successors(),
              [&](const MachineBasicBlock *Next) {
                return (uint64_t(Next->getNumber()) == loopOf(MI)) ==
                           LeavesByBranch &&
-                      Next->isLiveIn(Count);
+                      isReadVia(In, MI.getOperand(0).getReg(), MBB, *Next);
              }) ||
-      any_of(
-          make_range(std::next(MI.getIterator()), MI.getParent()->instr_end()),
-          [&](const MachineInstr &Later) {
-            return !Later.isUnconditionalBranch();
-          }))
+      any_of(make_range(std::next(MI.getIterator()), MBB.instr_end()),
+             [&](const MachineInstr &Later) {
+               return !Later.isUnconditionalBranch() && !Later.isDebugInstr();
+             }))
     checkUntrue(In, MI);
 }
 
@@ -121,8 +156,10 @@ void describeLoop(StringRef Name, OpcodeFacts &Facts) {
     Facts.Checks.append({checkPart, checkSetup});
   else if (Name == "t2LEUpdate")
     Facts.Checks.append({checkRealEnd, checkCountIsDead<false>});
-  else if (Name == "t2WLS")
+  else if (matches(Name, "t2WLS t2WhileLoopStartLR"))
     Facts.Checks.push_back(checkCountIsDead<true>);
+  else if (Name == "t2LoopEndDec")
+    Facts.Checks.push_back(checkCountIsDead<false>);
 }
 
 } // namespace regproof::targets::arm

@@ -72,8 +72,9 @@ static ImmediateTest immediateTest(StringRef Name) {
     };
   if (Name.ends_with("i12"))
     return [](unsigned, int64_t N) { return -4096 < N && N < 4096; };
+  // With a positive offset it would be the unprivileged access.
   if (Name.ends_with("i8") && IsThumb)
-    return [](unsigned, int64_t N) { return -256 < N && N < 256; };
+    return [](unsigned, int64_t N) { return -256 < N && N < 0; };
   if (Name.ends_with("i8"))
     return [](unsigned, int64_t N) { return isUInt<8>(N); };
   if (matches(Name, "VLDR[SD] VSTR[SD]"))

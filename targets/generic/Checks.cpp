@@ -111,7 +111,7 @@ void checkTiedApart(Inspection &In, const MachineInstr &MI) {
 }
 
 bool mayReadFlags(const Inspection &In, const MachineInstr &MI,
-                  bool (*Heeds)(const MachineInstr &)) {
+                  function_ref<bool(const MachineInstr &)> Heeds) {
   MCRegister Flags = In.Registers.Flags;
   bool MayBeRead = false;
   const MachineInstr *Next = MI.getNextNode();
@@ -129,7 +129,7 @@ bool mayReadFlags(const Inspection &In, const MachineInstr &MI,
 }
 
 void checkKeptFlags(Inspection &In, const MachineInstr &MI,
-                    bool (*Heeds)(const MachineInstr &)) {
+                    function_ref<bool(const MachineInstr &)> Heeds) {
   const MachineOperand *Def =
       MI.findRegisterDefOperand(In.Registers.Flags, nullptr);
   if (Def && !Def->isDead() && mayReadFlags(In, MI, Heeds))

@@ -36,11 +36,11 @@ void checkTiedApart(Inspection &In, const llvm::MachineInstr &MI);
 /// Whether an instruction for which \p Heeds holds may read the flags as \p MI
 /// leaves them.
 bool mayReadFlags(const Inspection &In, const llvm::MachineInstr &MI,
-                  bool (*Heeds)(const llvm::MachineInstr &));
+                  llvm::function_ref<bool(const llvm::MachineInstr &)> Heeds);
 /// For an instruction that keeps some flags, though LLVM says it defines all.
 /// \p Heeds says whether a reader of the flags may look at those.
 void checkKeptFlags(Inspection &In, const llvm::MachineInstr &MI,
-                    bool (*Heeds)(const llvm::MachineInstr &));
+                    llvm::function_ref<bool(const llvm::MachineInstr &)> Heeds);
 /// Gives the markers of Windows' prologues and epilogues their checks.
 void describeWindowsUnwind(llvm::StringRef Name, OpcodeFacts &Facts);
 

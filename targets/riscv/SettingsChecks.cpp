@@ -68,7 +68,9 @@ static void checkTypes(Inspection &In) {
   Entered[In.MF.front().getNumber()] = Unknown;
   while (!Work.empty()) {
     const MachineBasicBlock &MBB = *Work.pop_back_val();
-    uint64_t Unmet = MBB.isEHPad() ? Unknown : Entered[MBB.getNumber()];
+    uint64_t Unmet = MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget()
+                         ? Unknown
+                         : Entered[MBB.getNumber()];
     for (const MachineInstr &MI : MBB.instrs()) {
       ArrayRef Checks = In.factsOf(MI).FunctionChecks;
       if (is_contained(Checks, checkInsertion)) {

@@ -77,7 +77,9 @@ static void checkMoves(Inspection &In) {
         In.raise({MoveWithoutType, &MI, AreInserted});
     }
     for (const MachineBasicBlock *Succ : MBB.successors())
-      if ((MayBeInvalid || Succ->isEHPad()) && Entered.insert(Succ).second)
+      if ((MayBeInvalid || Succ->isEHPad() ||
+           Succ->isInlineAsmBrIndirectTarget()) &&
+          Entered.insert(Succ).second)
         Work.push_back(Succ);
   };
   for (const MachineBasicBlock &MBB : In.MF)
@@ -107,6 +109,46 @@ static bool isUndefinedPassThrough(const OperandView &I, unsigned At) {
   return Def && Def->isImplicitDef();
 }
 
+static bool hasAgnosticTail(const OperandView &I) {
+  return I.imm(I.numOperands() - 1) & 1;
+}
+
+/// Two-address lowering chooses the input that an instruction overwrites. The
+/// tail comes from that one, and so must not matter.
+static void describeOverwriting(StringRef Name, OpcodeFacts &Facts) {
+  auto [Operation, Form] = Name.drop_front(strlen("PseudoV")).split('_');
+  if (Form.contains("MASK"))
+    return;
+  static constexpr std::pair<StringLiteral, StringLiteral> MultiplyAdds[] = {
+      {"MACC", "MADD"},     {"NMSAC", "NMSUB"}, {"FMACC", "FMADD"},
+      {"FNMACC", "FNMADD"}, {"FMSAC", "FMSUB"}, {"FNMSAC", "FNMSUB"}};
+  for (auto [OntoSum, OntoFactor] : MultiplyAdds)
+    if (Operation == OntoSum || Operation == OntoFactor) {
+      Facts.Synonym = (OntoSum + Form).str();
+      Facts.IsSynonymous = hasAgnosticTail;
+      Facts.SynonymExchangesInputs = Operation == OntoFactor;
+      if (Operation == OntoFactor && Form.starts_with("VV_")) {
+        Facts.CommutesPlainly = hasAgnosticTail;
+        Facts.CommutesAfterFirst = true;
+      }
+    }
+  if (matches(Operation, "WADD WADDU WSUB WSUBU FWADD FWSUB") &&
+      Form.starts_with("WV_")) {
+    bool IsTied = Form.consume_back("_TIED");
+    Facts.Synonym = (Operation + Form).str();
+    if (IsTied) {
+      Facts.IsSynonymous = hasAgnosticTail;
+    } else {
+      Facts.IsSynonymous = [](const OperandView &I) {
+        return isUndefinedPassThrough(I, 1);
+      };
+      Facts.Ignores = isUndefinedPassThrough;
+    }
+  }
+  // A proof finds each in BEFORE, in one of the forms, and both need the same.
+  Facts.NeedsAreKnown |= !Facts.Synonym.empty();
+}
+
 void describeVector(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
   if (Name.starts_with("PseudoV") && Desc.getNumOperands() > 1 &&
@@ -118,6 +160,7 @@ void describeVector(StringRef Name, const MCInstrDesc &Desc,
       Facts.CommutesPlainly = [](const OperandView &) { return true; };
       Facts.CommutesAfterFirst = true;
     }
+    describeOverwriting(Name, Facts);
   }
   if (Name.contains("VSET"))
     Facts.Traits |= SetsVectorType;
