@@ -97,6 +97,9 @@ struct OpcodeFacts {
   bool (*IsSynonymous)(const OperandView &) = nullptr;
   /// Whether the first and the third input then have each other's part.
   bool SynonymExchangesInputs = false;
+  /// Whether that name then says all: it has no input, and no effect but its
+  /// results.
+  bool SynonymSaysAll = false;
   /// Whether its `nuw` and `nsw` speak of a subtraction, and whether they mean
   /// nothing, as for an operation of two steps.
   bool Subtracts = false, IgnoresWrapping = false;
@@ -109,6 +112,8 @@ struct OpcodeFacts {
   llvm::StringRef ShiftName;
   /// Whether it always runs, and its predicate only chooses its result.
   bool ChoosesByPredicate = false;
+  /// Whether it is a jump, though LLVM does not call it a barrier.
+  bool AlwaysJumps = false;
   /// Whether it moves the stack pointer, though no operand says so.
   bool MovesStackUnseen = false;
   /// How many bytes it pushes, if passes use it for the arguments of calls.

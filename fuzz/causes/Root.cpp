@@ -131,7 +131,10 @@ static std::optional<RootCause> staleLiveness(const reports::Finding &F) {
                          (F.Is == Kind::Verifier && !isAboutForm(F));
   if (!IsPhysical && (!IsAboutLiveness || isIntricate(F.Pass)))
     return std::nullopt;
-  return RootCause{codeOf(F.Pass) + "; stale liveness"};
+  // A pass that has changed nothing has only asked for the intervals.
+  bool IsOfAnalysis = !IsPhysical && !F.ChangedLines;
+  return RootCause{(IsOfAnalysis ? "liveintervals" : codeOf(F.Pass)) +
+                   "; stale liveness"};
 }
 
 RootCause rootInMir(MachineFunction &Reduced, const reports::Finding &F) {

@@ -114,8 +114,9 @@ void Catalog::findClasses() {
   // A tuple is of use only where some instruction of the subtarget takes one.
   DenseSet<RegClass> Taken;
   for (const MCInstrDesc *Desc : Native)
-    for (unsigned Index : seq<unsigned>(Desc->getNumOperands()))
-      Taken.insert(operandClass(*Desc, Index));
+    if (IsExotic || !isExoticOpcode(Desc->getOpcode(), *Samples, Box.dialect()))
+      for (unsigned Index : seq<unsigned>(Desc->getNumOperands()))
+        Taken.insert(operandClass(*Desc, Index));
   auto SubRegs = seq(1U, TRI.getNumSubRegIndices());
   auto Tuples = to_vector(compat::registerClasses(TRI));
   sort(Tuples, [&](RegClass A, RegClass B) {

@@ -34,6 +34,17 @@ constexpr Rule Unbacked{FaultKind::LiveIn, "live-in-unbacked", true};
 constexpr Rule LaneUnbacked{FaultKind::UndefinedRead, "physical-no-lane-def",
                             true};
 
+static BitVector reachableBlocks(const Snapshot &S) {
+  BitVector Reached(S.Blocks.size());
+  SmallVector<BlockId> Work{0};
+  while (!Work.empty())
+    if (BlockId B = Work.pop_back_val(); !Reached.test(B)) {
+      Reached.set(B);
+      append_range(Work, S.Blocks[B].Succs);
+    }
+  return Reached;
+}
+
 namespace {
 
 /// What flags and lists say at one point of a block.
@@ -76,7 +87,7 @@ public:
                const UnitSet &OnceUndefined)
       : S(S), Faults(Faults), OnceUndefined(OnceUndefined),
         Pristine(pristineUnits(S)), Owed(calleeSavedUnits(S) - S.Reserved),
-        FuncletInputs(funcletInputs(S)) {}
+        FuncletInputs(funcletInputs(S)), CanRun(reachableBlocks(S)) {}
 
   void judge();
 
@@ -122,6 +133,7 @@ private:
   /// To the caller.
   UnitSet Owed;
   UnitSet FuncletInputs;
+  BitVector CanRun;
   /// By block. The second holds where an edge to a landing pad or to the target
   /// of an INLINEASM_BR leaves.
   std::vector<State> AtEnd;
@@ -218,7 +230,8 @@ void PhysRegJudge::stepBundle(InstrId Head, InstrId End, State &Now) {
     }
     applyDefs(I, Now);
     Now.Next = I + 1;
-    if (S.Instrs[I].IsReturn)
+    // Shrink-wrapping gives no frame to a block that cannot run.
+    if (S.Instrs[I].IsReturn && CanRun.test(S.Instrs[I].Parent))
       judgeExit(I, Now);
   }
 
@@ -374,19 +387,7 @@ SmallVector<const State *, 2> PhysRegJudge::statesOnEdge(BlockId Pred,
   return {&AtEnd[Pred]};
 }
 
-static BitVector reachableBlocks(const Snapshot &S) {
-  BitVector Reached(S.Blocks.size());
-  SmallVector<BlockId> Work{0};
-  while (!Work.empty())
-    if (BlockId B = Work.pop_back_val(); !Reached.test(B)) {
-      Reached.set(B);
-      append_range(Work, S.Blocks[B].Succs);
-    }
-  return Reached;
-}
-
 void PhysRegJudge::askPredecessors() {
-  BitVector CanRun = reachableBlocks(S);
   std::vector<SmallVector<UnitSet, 0>> Asked(S.Blocks.size());
   // Needs grows as it is read.
   for (unsigned Index = 0; Index != Needs.size(); ++Index) {
@@ -454,7 +455,7 @@ OperandRef PhysRegJudge::flagThatSplits(const Need &N, const State &Now) const {
     return {};
   UnitSet Gone = (N.Units & Now.Ended) - Now.Defined;
   OperandRef Flag = Last(Now.Next, Gone, isFlagged);
-  if (!Flag)
+  if (!Flag || (Gone - OnceUndefined).empty())
     return {};
   UnitSet Left = N.Units & Now.Defined;
   // With lanes tracked, an undefined lane may have held another register's
@@ -567,7 +568,7 @@ void PhysRegJudge::blameAbsence(const Need &N, const State &Now) {
 
 void judgePhysRegs(const Snapshot &S, FaultList &Faults,
                    const UnitSet &OnceUndefined) {
-  if (S.TracksLiveness)
+  if (S.TracksLiveness && !S.Blocks.empty())
     PhysRegJudge(S, Faults, OnceUndefined).judge();
 }
 

@@ -291,6 +291,7 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From, const Start &At) {
     const MCInstrDesc &Desc = C.Captured.Instrs[I]->getDesc();
     bool IsPredicated = Code.Instrs[I].IsPredicated && !C.PredicateHolds;
     bool Ends = (Desc.isBarrier() && !IsPredicated) ||
+                C.Opcodes[Desc.getOpcode()].AlwaysJumps ||
                 (C.PredicateHolds && (Desc.isBranch() || Desc.isReturn()));
     BlockId To = Desc.isBranch() && I != Early ? targetOf(Code, I) : NoId;
     if (To != NoId && Ends && !Desc.isIndirectBranch()) {

@@ -453,6 +453,9 @@ void Application::lower() {
   if (!Facts.IsSynonymous || Facts.IsSynonymous(I))
     Label = Facts.Synonym;
   bool Exchanges = !Label.empty() && Facts.SynonymExchangesInputs;
+  if (!Label.empty() && Facts.SynonymSaysAll)
+    return writeResults(
+        C.Out.add({.IsInstruction = true, .Payload = internLabel(Label)}));
   if (Label.empty())
     note('o', I.desc().getOpcode());
   if (MI.isCall())

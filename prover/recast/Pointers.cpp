@@ -4,12 +4,13 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-FramePointers::FramePointers(const Flow &Code)
-    : P(Code.program()), Stack(*P.Stack),
+FramePointers::FramePointers(const Flow &Code, const FrameLayout *Layout)
+    : P(Code.program()), Stack(*P.Stack), Layout(Layout),
       Width(P.Cells[Stack.StackPointer].Width), Entries(P.Segments.size()),
       Places(P.Terms.size()) {
-  Entries[0].emplace()[Stack.StackPointer] = {
-      -int64_t(Stack.ReturnAddressSize)};
+  Entries[0].emplace();
+  if (!Layout)
+    (*Entries[0])[Stack.StackPointer] = {-int64_t(Stack.ReturnAddressSize)};
   for (bool Shrinks = true; std::exchange(Shrinks, false);)
     for (SegmentId S : Code.dominators().reversePostOrder()) {
       CellPlaces Cells = *Entries[S];
@@ -68,7 +69,13 @@ std::optional<StackAddress> FramePointers::compute(NodeId Id,
     auto It = Cells.find(N.Payload);
     return It == Cells.end() ? std::nullopt : std::optional(It->second);
   }
-  if (N.Does == Effect::Calls) {
+  if (Layout && N.Kind == Op::Local)
+    return Layout->Locals[N.Payload];
+  if (Layout && N.Kind == Op::Symbol)
+    for (auto [Area, At] : zip(Stack.Areas, Layout->Areas))
+      if (Area.Label == N.Payload)
+        return At;
+  if (!Layout && N.Does == Effect::Calls) {
     for (const Observed &Seen : P.observed(Id))
       if (Seen.Cell == Stack.StackPointer)
         return of(Seen.Holds);
@@ -89,8 +96,8 @@ std::optional<StackAddress> FramePointers::compute(NodeId Id,
     return *Base + (N.Kind == Op::Add ? *Number : -*Number);
 
   Realignment Own{Base->Offset, uint64_t(-*Number)};
-  if (Base->IsRealigned || !isPowerOf2_64(Own.Alignment) || !N.IsFrameCode ||
-      (Rounded.Alignment && Rounded != Own))
+  if (Layout || Base->IsRealigned || !isPowerOf2_64(Own.Alignment) ||
+      !N.IsFrameCode || (Rounded.Alignment && Rounded != Own))
     return std::nullopt;
   Rounded = Own;
   return StackAddress{Own.Offset, /*IsRealigned=*/true};
@@ -101,12 +108,14 @@ void FramePointers::visit(SegmentId S, CellPlaces &Cells) {
   for (bool IsIncoming : {true, false})
     for (NodeId Id : P.nodes(S))
       if (const Node &N = P.Terms[Id]; (N.Kind == Op::Incoming) == IsIncoming) {
-        if (N.Marks == Marker::StackWrite)
+        if (!Layout && N.Marks == Marker::StackWrite)
           noteRounding(P.Terms.arg(Id, 0));
         Places[Id] = compute(Id, Cells);
       }
+  // Once it is laid out, a spill slot is memory, and nothing is followed there.
   for (const Definition &D : P.definitions(S))
-    if (std::optional<StackAddress> At = of(D.Holds))
+    if (std::optional<StackAddress> At = of(D.Holds);
+        At && !P.Cells[D.Cell].IsSpillSlot)
       Cells[D.Cell] = *At;
     else
       Cells.erase(D.Cell);

@@ -1,5 +1,6 @@
 // Finds the values that are known places in a frame that is laid out: the stack
-// pointer, and what is computed from it and constants.
+// pointer or the address of an object, and what is computed from those and
+// constants.
 
 #ifndef REGPROOF_PROVER_RECAST_POINTERS_H
 #define REGPROOF_PROVER_RECAST_POINTERS_H
@@ -11,9 +12,11 @@ namespace regproof::prover {
 
 class FramePointers {
 public:
-  explicit FramePointers(const Flow &Code);
+  /// If \p Code has no frame yet, \p Layout says where its objects will be.
+  explicit FramePointers(const Flow &Code, const FrameLayout *Layout = nullptr);
 
   std::optional<StackAddress> of(Value V) const;
+  std::optional<StackAddress> of(NodeId Id) const { return Places[Id]; }
   /// What \p Cell holds as \p S starts.
   std::optional<StackAddress> onEntry(SegmentId S, CellId Cell) const;
   std::optional<StackAddress> onEntry(SegmentId S) const {
@@ -30,6 +33,7 @@ private:
 
   const Program &P;
   const FrameRules &Stack;
+  const FrameLayout *Layout;
   unsigned Width;
   /// By segment; empty if it has not been reached.
   std::vector<std::optional<CellPlaces>> Entries;

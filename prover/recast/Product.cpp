@@ -68,10 +68,12 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
              (How.Layout &&
               (N.Marks == Marker::CallFrame || N.Marks == Marker::Unwind));
     };
-    Copies[BeforeSide] =
-        splice(Old, pathsOf(Old, How.Points, &Point::Before),
-               {Drops, How.Frame, How.Layout ? &*How.Layout : nullptr,
-                How.HeedsTests, WordsOf(Before)});
+    std::optional<FramePointers> Places;
+    if (How.Layout)
+      Places.emplace(Before, &*How.Layout);
+    Copies[BeforeSide] = splice(Old, pathsOf(Old, How.Points, &Point::Before),
+                                {Drops, How.Frame, Places ? &*Places : nullptr,
+                                 How.HeedsTests, WordsOf(Before)});
     if (!Copies[BeforeSide])
       return std::nullopt;
   }

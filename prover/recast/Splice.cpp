@@ -29,7 +29,9 @@ private:
   bool copyPath(const SplicedPath &Path);
   bool copySegment(SegmentId S, unsigned Leg, OpenEdge &Way, bool KeepsBranch);
   void copyNode(NodeId Id, Node N);
-  std::optional<StackAddress> addressOf(NodeId Id) const;
+  std::optional<StackAddress> placeOf(NodeId Id) const {
+    return Options.Places ? Options.Places->of(Id) : std::nullopt;
+  }
   bool branch(SegmentId S, const OpenEdge &Way);
   bool leave(const SplicedPath &Path);
   std::optional<OpenEdge> takeEdgesTo(SegmentId S);
@@ -47,8 +49,6 @@ private:
   SmallVector<OpenEdge, 4> Open;
   /// The ways out of the current path, unless its last segment alone has them.
   SmallVector<OpenEdge, 2> Exits;
-  /// By node of P, if it is known to be in the frame.
-  DenseMap<NodeId, StackAddress> Addresses;
 };
 
 } // namespace
@@ -114,33 +114,10 @@ void Splicer::settle(OpenEdge &Way) {
   Way = {Way.To};
 }
 
-std::optional<StackAddress> Splicer::addressOf(NodeId Id) const {
-  const Node &N = P.Terms[Id];
-  if (N.Kind == Op::Local)
-    return Options.Layout->Locals[N.Payload];
-  if (N.Kind == Op::Symbol)
-    for (auto [Area, At] : zip(P.Stack->Areas, Options.Layout->Areas))
-      if (Area.Label == N.Payload)
-        return At;
-  if (N.Kind != Op::Add || N.NumArgs != 2 ||
-      N.Width != P.Cells[P.Stack->StackPointer].Width)
-    return std::nullopt;
-  Piece Base = P.Terms.pieces(P.Terms.arg(Id, 0)).front();
-  std::optional<int64_t> Offset = P.Terms.asNumber(P.Terms.arg(Id, 1));
-  auto Known = Addresses.find(Base.Node);
-  if (!Offset || Known == Addresses.end() ||
-      Base != Piece{Base.Node, 0, N.Width})
-    return std::nullopt;
-  return Known->second + *Offset;
-}
-
 void Splicer::copyNode(NodeId Id, Node N) {
   Copy.turnTo(Id);
-  if (std::optional<StackAddress> At =
-          Options.Layout ? addressOf(Id) : std::nullopt) {
-    Addresses[Id] = *At;
+  if (std::optional<StackAddress> At = placeOf(Id))
     return Copy.replace(Id, Copy.address(*At));
-  }
   if (N.Kind == Op::Local && !Options.Frame.empty()) {
     auto [Object, Offset] = Options.Frame[N.Payload];
     // A narrower address is the low part of a wider one.
@@ -158,7 +135,7 @@ void Splicer::copyNode(NodeId Id, Node N) {
            })));
   if (isEvent(N.Does))
     for (Observed Seen : P.observed(Id))
-      if (!Options.Layout || N.Does != Effect::Other ||
+      if (!Options.Places || N.Does != Effect::Other ||
           Seen.Cell != P.Stack->StackPointer)
         Out.observe({Seen.Cell, Seen.Offset, Copy.translate(Seen.Holds)});
 }
@@ -173,7 +150,8 @@ bool Splicer::copySegment(SegmentId S, unsigned Leg, OpenEdge &Way,
   // An event may observe an Incoming that is numbered after it.
   for (NodeId Id : P.nodes(S))
     if (const Node &N = P.Terms[Id]; N.Kind == Op::Incoming) {
-      Value Bits = read(Way, N.Payload);
+      std::optional<StackAddress> At = placeOf(Id);
+      Value Bits = At ? Copy.address(*At) : read(Way, N.Payload);
       Copy.replace(Id, Options.Words.contains(Id) ? Out.word(Bits) : Bits);
     }
 
@@ -301,7 +279,7 @@ std::unique_ptr<ProgramCopy> Splicer::run() && {
     settle(Way);
     Out.end(Way.To);
   }
-  Out.program().SavesAllCells |= Options.Layout != nullptr;
+  Out.program().SavesAllCells |= Options.Places != nullptr;
   return std::move(Copy).finish();
 }
 

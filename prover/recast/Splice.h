@@ -9,6 +9,7 @@
 #define REGPROOF_PROVER_RECAST_SPLICE_H
 
 #include "prover/recast/Copier.h"
+#include "prover/recast/Pointers.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace regproof::prover {
@@ -28,7 +29,8 @@ struct SpliceOptions {
   llvm::function_ref<bool(const Node &)> Drops;
   /// As in a Recasting, where the program is Before.
   llvm::ArrayRef<Placement> Frame;
-  const FrameLayout *Layout = nullptr;
+  /// Set if After has a frame and the program has none.
+  const FramePointers *Places = nullptr;
   bool HeedsTests = false;
   /// As findWords gives them.
   llvm::DenseSet<NodeId> Words;

@@ -294,16 +294,16 @@ NodeId Trace::instantiate(Side Of, NodeId Id) {
     AlignedBits.push_back(Log2_32(
         std::max<unsigned>(N.NeededAlignment, std::min(N.Width / 8, 4))));
   }
-  // Paired events have the same results until their arguments first differ.
-  // Those of a store, such as its updated base, and those of strict arithmetic
-  // do not hang on the pairing.
-  if (isEvent(N.Does) && N.Does != Effect::Stores && !N.MayRaise)
-    return share({.Does = N.Does}, positionOf(Of, Id), {});
   if (N.Kind == Op::Store) {
     if (Of == BeforeSide)
       Stores[positionOf(Of, Id)] = !isDefined(Args[1]);
     return Graph::ZeroNode;
   }
+  // Paired events have the same results until their arguments first differ.
+  // Those of a store, such as its updated base, and those of strict arithmetic
+  // do not hang on the pairing.
+  if (isEvent(N.Does) && N.Does != Effect::Stores && !N.MayRaise)
+    return share({.Does = N.Does}, positionOf(Of, Id), {});
   if (isEvent(N.Does))
     N.Does = Effect::None;
   // Loads of different widths find the same bytes. Blame tells those of

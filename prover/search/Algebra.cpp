@@ -88,8 +88,9 @@ bool Unfolding::unfold(const SmallDenseSet<uint64_t, 16> &Other, unsigned Cut) {
       return false;
     if (!isExact(N.Kind) || Unfolded.size() == MaxCone / 2)
       continue;
-    bool Stops = IsFixed ||
-                 (N.Width >= MinTellingWidth && Other.contains(keyOf(P.Node)));
+    // Zero says nothing: a product has it from any factor.
+    bool Stops = IsFixed || (N.Width >= MinTellingWidth && keyOf(P.Node) &&
+                             Other.contains(keyOf(P.Node)));
     if (Stops && !Spare)
       continue;
     Unfolded.push_back(P.Node);

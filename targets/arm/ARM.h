@@ -38,6 +38,9 @@ enum ARMTrait : uint16_t {
 /// The target flags of the halves of a symbol's address.
 enum SymbolFlag : uint8_t { LowHalf = 1, HighHalf = 2 };
 
+/// Whether \p MO is plain `__aeabi_read_tp`, whose call is no more than a read.
+bool namesThreadPointerHelper(const llvm::MachineOperand &MO);
+
 /// Parts of the table of meanings. A plain entry covers only what is sure to
 /// run.
 void addPlain(MeaningTable &T, const llvm::Twine &Names, const Meaning &M);

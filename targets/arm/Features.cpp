@@ -9,7 +9,7 @@ using namespace llvm;
 namespace regproof::targets::arm {
 
 constexpr FeatureRow Rows[] = {
-    {"B Bcc BX_RET TAILJMP* BFC MOV[ri] MOVr_TC MOVi16 MOVTi16 MOVi32imm "
+    {"B BL Bcc BX_RET TAILJMP* BFC MOV[ri] MOVr_TC MOVi16 MOVTi16 MOVi32imm "
      "MOVs[ir] "
      "MOVCC* MVN[riC]* ???r[ri] ???rsi CMNzrr MUL [SU]XT[BH] [LS][DT]R* "
      "[LS][DT]M* !LDRLIT* !V*",
@@ -32,13 +32,15 @@ constexpr FeatureRow Rows[] = {
     {"VMOVD VMOVDcc", "+fpregs64"},
     {"VORR[dq] VBS[PL]? VBI[TF]? V[LS][DT][1-4]*", "+neon"},
     {"t2CSEL t2CSIN[CV] t2CSNEG", "+v8.1m.main"},
-    {"t2*Loop* t2[DW]LS t2LEUpdate", "+lob"},
+    {"t2*Loop* t2[DW]LS t2LE t2LEUpdate", "+lob"},
     {"MVE_* MQ* VMRS_P0 VMSR_P0 V[LS][DT]R_P0*", "+mve"},
 };
 
-/// The jumps and spills, which passes add though they have no exact meaning.
+/// The jumps, calls and spills, which passes add though they have no exact
+/// meaning.
 constexpr StringLiteral Added =
-    "B tB t2B CONSTPOOL_ENTRY JUMPTABLE_ADDRS JUMPTABLE_INSTS t[LS][DT]Rspi "
+    "B tB t2B t2LE BL tBL CONSTPOOL_ENTRY JUMPTABLE_ADDRS JUMPTABLE_INSTS "
+    "t[LS][DT]Rspi "
     "[LS][DT]Rrs t2[LS][DT]Rs V[LS][DT]RH "
     "V[LS][DT]R_P0_off "
     "V[LS][DT]R_FPSCR_NZCVQC_off V[LS][DT]1d64TPseudo";

@@ -199,7 +199,7 @@ void ARMDescription::inspectSymbol(Inspection &In,
         {SymbolForm, MI,
          hash_combine(symbolKey(MO, Flags), By, IsFar ? MO.getOffset() : 0)});
   };
-  if (In.factsOf(*MI).IsData)
+  if (In.factsOf(*MI).IsData || namesThreadPointerHelper(MO))
     return;
   if (Name.ends_with("i32imm")) {
     Raise(MO.getTargetFlags() | LowHalf, "MOVi16");
@@ -257,7 +257,7 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   // way; or they touch flags that they do not name; or their registers must
   // differ.
   if (matches(Name, "JUMPTABLE_TB? t2TB[BH]* tTB[BH]* "
-                    "t2LE VMRS VMSR "
+                    "VMRS VMSR "
                     "MRS* MSR* t2MRS* t2MSR* V[LS][DT]R_FPSCR* SWP SWPB"))
     Facts.Checks.push_back(checkUnmodelled);
   if (Name.starts_with("MVE_") && Desc.getNumOperands() > 2)

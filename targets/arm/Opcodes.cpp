@@ -1,7 +1,10 @@
 // What the names of ARM's opcodes say of them.
 
 #include "targets/arm/ARM.h"
+#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include <set>
 
 using namespace llvm;
 
@@ -111,6 +114,26 @@ static bool rotatesThroughCarry(const OperandView &I) {
   return Shift != Operands.end() && I.imm(*Shift) % 8 == 5;
 }
 
+bool namesThreadPointerHelper(const MachineOperand &MO) {
+  return MO.isSymbol() && StringRef(MO.getSymbolName()) == "__aeabi_read_tp" &&
+         !MO.getOffset() && !MO.getTargetFlags();
+}
+
+/// The helper changes four registers and no more, so its call has no mask.
+static bool readsThreadPointer(const OperandView &I) {
+  // Only the pseudo-instruction has no operand.
+  if (!I.numOperands())
+    return true;
+  const MachineOperand &Callee = *I.operand(I.numOperands() - 1);
+  const MachineInstr &MI = *Callee.getParent();
+  const TargetRegisterInfo &TRI = *MI.getMF()->getSubtarget().getRegisterInfo();
+  std::set<StringRef> Written;
+  for (const MachineOperand &Def : MI.all_defs())
+    Written.insert(TRI.getName(Def.getReg()));
+  return namesThreadPointerHelper(Callee) && !I.isPredicated() &&
+         Written == std::set<StringRef>{"R0", "R12", "LR", "CPSR"};
+}
+
 void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
                                     OpcodeFacts &Facts) const {
   StringRef Name = TII.getName(Opcode);
@@ -121,6 +144,12 @@ void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
     Facts.Ignores = isUnusedInactive;
   if (matches(Name, "*si t2*rs t2MVNs"))
     Facts.ReadsFlags = rotatesThroughCarry;
+  Facts.AlwaysJumps = Name == "t2LE";
+  if (matches(Name, "TPsoft tTPsoft BL tBL")) {
+    Facts.Synonym = Name.starts_with("t") ? "tTPsoft" : "TPsoft";
+    Facts.SynonymSaysAll = true;
+    Facts.IsSynonymous = readsThreadPointer;
+  }
   describeList(Name, Facts);
   describeNeeds(Name, Facts);
   describeAccess(Name, Facts);

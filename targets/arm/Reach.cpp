@@ -32,7 +32,7 @@ struct ReachRow {
 constexpr ReachRow Reaches[] = {
     {"tCBZ tCBNZ", 0, 126},
     {"t2WLS", 0, 4094},
-    {"t2LEUpdate", 4094, 0},
+    {"t2LE t2LEUpdate", 4094, 0},
     {"tBcc", 256, 254},
     {"tB", 2048, 2046},
     {"t2Bcc", 1 << 20, (1 << 20) - 2},
@@ -124,9 +124,8 @@ static void checkReach(Inspection &In) {
 }
 
 void describeReach(StringRef Name, OpcodeFacts &Facts) {
-  if (matches(
-          Name,
-          "CONSTPOOL_ENTRY JUMPTABLE_* tCBZ tCBNZ tB tBcc t2WLS t2LEUpdate"))
+  if (matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_* tCBZ tCBNZ tB tBcc t2WLS t2LE "
+                    "t2LEUpdate"))
     Facts.FunctionChecks.push_back(checkReach);
 }
 

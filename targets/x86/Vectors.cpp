@@ -120,21 +120,31 @@ static void addWholeVectors(MeaningTable &T, StringRef V, StringRef Size) {
     });
 }
 
-/// A shift left by one is tuned into a sum.
-static void addDoublings(MeaningTable &T, StringRef V, StringRef Size) {
-  for (char Lane : {'W', 'D', 'Q'})
-    for (bool Shifts : {false, true})
-      T.add(formatv(Shifts ? "{0}PSLL{1}{2}ri" : "{0}PADD{1}{2}rr", V, Lane,
-                    Size),
-            [=,
-             Name = formatv("PADD{0}{1}", Lane, Size).str()](SymbolicInstr &I) {
-              if (Shifts && I.imm(2) != 1)
-                return false;
-              unsigned W = I.width(0);
-              I.out(0,
-                    I.commutative(Name, {I.in(1, W), I.in(Shifts ? 1 : 2, W)}));
-              return true;
-            });
+/// Sums are reassociated, and a shift left by one is tuned into a sum.
+static void addLanewise(MeaningTable &T, StringRef V, StringRef Size) {
+  auto Add = [&](const Twine &Name, unsigned W, auto Lane) {
+    T.add(Name, [=](SymbolicInstr &I) {
+      Bits Left = I.in(1, I.width(0)),
+           Right = I.isImm(2) ? Left : I.in(2, I.width(0));
+      I.out(0,
+            I.concat(to_vector(map_range(seq(I.width(0) / W), [&](unsigned L) {
+              return Lane(I, I.slice(Left, L * W, W), I.slice(Right, L * W, W));
+            }))));
+      return true;
+    });
+  };
+  for (auto [Letter, W] : {std::pair("W", 16), {"D", 32}, {"Q", 64}}) {
+    Add(V + "PADD" + Letter + Size + "rr", W,
+        [](SymbolicInstr &I, Bits A, Bits B) {
+          return I.compute(BitOp::Add, A, B);
+        });
+    Add(V + "PSLL" + Letter + Size + "ri", W,
+        [](SymbolicInstr &I, Bits A, Bits) {
+          unsigned By = I.imm(2) & 255;
+          return By < A.Width ? I.shift(ShiftKind::Left, A, By)
+                              : I.constant(0, A.Width);
+        });
+  }
 }
 
 /// The three forms of a fused multiply-add differ only in which operand is
@@ -213,11 +223,11 @@ void addVectorMeanings(MeaningTable &T) {
   addVectors(T, "V", "Z");
   addWholeVectors(T, "", "");
   addExpansions(T, "", "");
-  addDoublings(T, "", "");
+  addLanewise(T, "", "");
   for (StringRef Size : {"", "Y", "Z128", "Z256", "Z"}) {
     addWholeVectors(T, "V", Size);
     addExpansions(T, "V", Size);
-    addDoublings(T, "V", Size);
+    addLanewise(T, "V", Size);
   }
   addFusedMultiplies(T);
   for (auto [Size, W] : {std::pair('B', 8), {'W', 16}, {'D', 32}, {'Q', 64}})

@@ -45,8 +45,10 @@ static Lines missingFrom(const Lines &Other, Lines These) {
 
 /// A finding spells a line much as llc does, but not quite.
 static std::string nearest(const Lines &Choices, StringRef Wanted) {
-  return std::ranges::min(Choices, {}, [&](StringRef Line) {
-    return Line.edit_distance(Wanted.split(" :: ").first);
+  return std::ranges::min(Choices, {}, [&](std::string Line) {
+    for (Regex Extra("renamable | /\\*[^/]*\\*/"); Extra.match(Line);)
+      Line = Extra.sub("", Line);
+    return StringRef(Line).edit_distance(Wanted.split(" :: ").first);
   });
 }
 

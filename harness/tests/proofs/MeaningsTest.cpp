@@ -83,10 +83,9 @@ constexpr StringRef NeedsContext =
     "LOADgot|"
     "PseudoMovAddr)";
 /// These entries say only which forms are the same operation.
-constexpr StringRef NamesOnly =
-    "^(DIVU?|REMU?|S[LR][LA])W|^VFN?M|^V?P(ADD|SLL)|^S[HA][LR]X|^"
-    "FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
-    "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
+constexpr StringRef NamesOnly = "^(DIVU?|REMU?|S[LR][LA])W|^VFN?M|^S[HA][LR]X|^"
+                                "FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
+                                "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
 
 /// Tests the entries whose names \p Selected matches and \p Excluded does not.
 void testEntries(const MachineChoice &On, StringRef Selected,
