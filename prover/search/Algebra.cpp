@@ -120,6 +120,13 @@ static SmallVector<Relation, 2> guessesFor(Piece A, Relation R,
                                            const Unfolding &Old,
                                            const Unfolding &New,
                                            const Rules &Logic) {
+  // What both sides have stands for itself.
+  if (isShared(Logic.After.terms()[A.Node].Kind) &&
+      any_of(Old.Leaves, [&](Piece B) {
+        return B.Offset == A.Offset && B.Width == A.Width &&
+               Logic.decide({B, A}) == Rules::Holds;
+      }))
+    return {};
   SmallVector<Relation, 2> Likely, Possible;
   for (Piece B : Old.Leaves) {
     Node NB = Logic.Before.terms()[B.Node];
