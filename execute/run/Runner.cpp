@@ -229,7 +229,8 @@ void Executor::OneRun::playCallee(RunEvent &Call, uint64_t Return,
   if (Call.Site->HasExtendedResult)
     extendWords(Registers, Call.Site->Results);
   Process.setRegisters(Registers);
-  Process.setStackPointer(Stack + Own.Pops);
+  // Only the first side may still say what the callee pops.
+  Process.setStackPointer(Stack + Call.Site->Pops);
   Process.jump(Call.Throws
                    ? Code.Labels[Own.LandingPad] | On.Driver.HasOddAddresses
                    : Return);

@@ -121,8 +121,14 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
     IsUsual = Infos[At].OperandType != MCOI::OPERAND_REGISTER;
   else if (MO.isReg() && Infos[At].isOptionalDef())
     IsUsual = MO.isDef();
-  if (!IsUsual)
-    In.raise({WrongKind, &MI, hash_combine(MI.getOpcode(), At, MO.getType())});
+  if (IsUsual)
+    return;
+  // The forms of one operation end alike, as with a vector length.
+  StringRef Synonym = In.factsOf(MI).Synonym;
+  In.raise({WrongKind, &MI,
+            MO.isImm() && !Synonym.empty()
+                ? hash_combine(Synonym, Infos.size() - At, MO.getImm())
+                : hash_combine(MI.getOpcode(), At, MO.getType())});
 }
 
 static bool isReserved(const Inspection &In, MCRegister R) {

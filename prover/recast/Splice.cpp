@@ -181,8 +181,8 @@ bool Splicer::copySegment(SegmentId S, unsigned Leg, OpenEdge &Way,
 /// Opens the edges out of \p S.
 bool Splicer::branch(SegmentId S, const OpenEdge &Way) {
   const Segment &Own = P.Segments[S];
-  if (Own.Succs.size() == 1) {
-    Open.emplace_back(Way).To = Own.Succs.front();
+  if (ArrayRef Taken = takenSuccessors(P, S); Taken.size() == 1) {
+    Open.emplace_back(Way).To = Taken.front();
     return true;
   }
   if (Own.Succs.size() != 2 || Own.Decision.empty())

@@ -81,4 +81,32 @@ SmallVector<std::pair<CellId, APInt>, 2> findTestedValues(const Program &P,
   return Known;
 }
 
+ArrayRef<SegmentId> takenSuccessors(const Program &P, SegmentId S) {
+  const Graph &G = P.Terms;
+  const Segment &Own = P.Segments[S];
+  if (Own.Decision.size() != 2)
+    return Own.Succs;
+  NodeId Test = G.pieces(G.arg(P.events(S).back().Id, 0)).front().Node;
+  if (G[Test].Kind != Op::Holds)
+    return Own.Succs;
+  ArrayRef Flags = G.pieces(G.arg(Test, 0));
+  NodeId Comparison = Flags.front().Node;
+  if (G[Comparison].Kind != Op::SubFlags ||
+      Flags.front() != Piece{Comparison, 0, Parity} || Flags.size() != 1)
+    return Own.Succs;
+  std::optional<int64_t> Left = G.asNumber(G.arg(Comparison, 0)),
+                         Right = G.asNumber(G.arg(Comparison, 1));
+  if (!Left || !Right)
+    return Own.Succs;
+  unsigned Width = G.arg(Comparison, 0).Width;
+  APInt A = APInt(64, *Left).trunc(Width), B = APInt(64, *Right).trunc(Width);
+  bool Overflows = false;
+  APInt Difference = A.ssub_ov(B, Overflows);
+  unsigned Set = Difference.isNegative() << Negative |
+                 Difference.isZero() << ZeroFlag |
+                 (A.ult(B) == bool(G[Comparison].Payload)) << Carry |
+                 Overflows << Overflow;
+  return Own.Succs[Own.Decision[G[Test].Payload >> Set & 1]];
+}
+
 } // namespace regproof::prover

@@ -13,6 +13,10 @@ namespace regproof::prover {
 llvm::SmallVector<std::pair<CellId, llvm::APInt>, 2>
 findTestedValues(const Program &P, SegmentId S);
 
+/// The successors that control can go on to from \p S: just one if its branch
+/// compares two numbers.
+llvm::ArrayRef<SegmentId> takenSuccessors(const Program &P, SegmentId S);
+
 } // namespace regproof::prover
 
 #endif

@@ -1,4 +1,5 @@
 #include "prover/search/Points.h"
+#include "prover/recast/Tests.h"
 
 using namespace llvm;
 
@@ -107,7 +108,7 @@ void Walk::add(SegmentId S) {
   const Segment &Own = P.Segments[S];
   Path.push_back(S);
   erase(Exits, S);
-  for (SegmentId Succ : Own.Succs)
+  for (SegmentId Succ : takenSuccessors(P, S))
     if (!is_contained(Exits, Succ))
       Exits.push_back(Succ);
   Events += Own.NumEvents - !Own.Decision.empty();

@@ -344,8 +344,12 @@ static void addControl(MeaningTable &T) {
       I.branchIf({I.slice(Flags, ZeroFlag, 1), !IfZero});
       return true;
     });
-  // Legality sees to it that it agrees with the predicates that follow.
+  // Legality sees to it that they agree with the predicates that follow.
   T.add("t2IT", [](SymbolicInstr &) { return true; });
+  // With an empty mask, its encoding is that of VPNOT.
+  T.add("MVE_VPST", [](SymbolicInstr &I) {
+    return I.isImm(0) && I.imm(0) > 0 && I.imm(0) < 16;
+  });
   addPlain(T, "BX_RET tBX_RET",
            [](SymbolicInstr &I) { return I.leave("return"); });
   addPlain(T, "TCRETURNdi TCRETURNri TCRETURNrinotr12", [](SymbolicInstr &I) {

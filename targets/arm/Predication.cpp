@@ -167,7 +167,7 @@ void describePredication(StringRef Name, const MCInstrDesc &Desc,
     Facts.Traits |= IsVector;
   if (Name == "t2IT")
     Facts.Traits |= OpensIT;
-  Facts.OpensBlock = Name == "t2IT";
+  Facts.OpensBlock = matches(Name, "t2IT MVE_VPST");
   if (matches(Name, "MVE_VPT* MVE_VPST"))
     Facts.Traits |= OpensVPT;
   if (Name.ends_with("Bcc") || Desc.isPseudo())

@@ -1,6 +1,8 @@
 ; Once the frame is laid out, no instruction shows what a callee or the unwinder pops.
 
-; RUN: regproof check %s --pass=prologepilog,cfi-instr-inserter
+; RUN: regproof check %s --pass=prologepilog,cfi-instr-inserter --function=forward --function=cleans_up
+; RUN: not regproof check %s --pass=prologepilog --function=indirect | FileCheck %s
+; CHECK: 0 errors, 0 warnings, 1 unproved
 ; RUN: llc %s -stop-before=prologepilog -o %t.before.mir
 ; RUN: llc %s -stop-after=prologepilog -o - | sed '/unserializable/d' > %t.after.mir
 ; RUN: regproof prove %t.before.mir %t.after.mir --function=forward
@@ -20,6 +22,12 @@ define void @forward(i32 %n) nounwind {
   call void @make(ptr sret([4 x i32]) %made, i32 %n)
   call void @use(ptr %made, i32 1, i32 2)
   ret void
+}
+
+; No declaration shows it either, so the proof is open. A run must pop as much on both sides.
+define i32 @indirect(ptr %make, ptr %made, i32 %n) nounwind minsize {
+  call void %make(ptr sret([4 x i32]) %made, i32 %n, i32 %n, i32 %n)
+  ret i32 %n
 }
 
 define void @cleans_up(i32 %n) uwtable personality ptr @__gxx_personality_v0 {

@@ -78,7 +78,8 @@ bool compare(const ProofSubject &Subject, const MachineState &Start,
 /// A run of one instruction cannot show what these do: they leave the function,
 /// use the stack pointer, or need a symbol or SSA form.
 constexpr StringRef NeedsContext =
-    "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|preidx|pci$"
+    "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|VPST|"
+    "preidx|pci$"
     "|pcrel$|Loop|^t2(.LS|LEUpdate)|VSET|FRM|VXRM|^(CMOV_|Select_|ADRP|MOVaddr|"
     "LOADgot|"
     "PseudoMovAddr)";
