@@ -61,6 +61,19 @@ void FramePointers::noteRounding(Value V) {
     Rounded = {Places[Bits[1].Node]->Offset, uint64_t(1) << Bits[0].Width};
 }
 
+/// \p V if it is a number, or the sum of two, as a large one is built.
+static std::optional<int64_t> offsetOf(const Graph &G, Value V) {
+  Piece Whole = G.pieces(V).front();
+  if (Whole != Piece{Whole.Node, 0, V.Width} || G[Whole.Node].Kind != Op::Add ||
+      G[Whole.Node].NumArgs != 2 || G[Whole.Node].IsDisjoint)
+    return G.asNumber(V);
+  std::optional<int64_t> Upper = G.asNumber(G.arg(Whole.Node, 0)),
+                         Lower = G.asNumber(G.arg(Whole.Node, 1));
+  return Upper && Lower ? std::optional(SignExtend64(
+                              uint64_t(*Upper) + uint64_t(*Lower), V.Width))
+                        : std::nullopt;
+}
+
 std::optional<StackAddress> FramePointers::compute(NodeId Id,
                                                    const CellPlaces &Cells) {
   const Graph &G = P.Terms;
@@ -89,7 +102,7 @@ std::optional<StackAddress> FramePointers::compute(NodeId Id,
   bool IsFirst = N.Kind != Op::Add || of(G.arg(Id, 0));
   std::optional<StackAddress> Base = of(G.arg(Id, !IsFirst));
   std::optional<int64_t> Number =
-      Base ? G.asNumber(G.arg(Id, IsFirst)) : std::nullopt;
+      Base ? offsetOf(G, G.arg(Id, IsFirst)) : std::nullopt;
   if (!Number || !isInt<32>(*Number))
     return std::nullopt;
   if (N.Kind != Op::And)
