@@ -139,8 +139,8 @@ std::vector<Forgery> forgeries() {
        "stack: [{id: 0, type: spill-slot, size: 8, callee-saved-register: "
        "'$rbx'}]"},
       {SameOperation,
-       "$xmm0 = PADDDrr $xmm0, $xmm1; RET 0, $xmm0",
-       {{"PADDD", "PSUBD"}}},
+       "$xmm0 = PADDBrr $xmm0, $xmm1; RET 0, $xmm0",
+       {{"PADDB", "PSUBB"}}},
       {SameOperation, "MFENCE; RET 0", {{"MFENCE", "SFENCE"}}},
       {SameOperation,
        "$eax = ADD32rr $eax, $edx, implicit-def $eflags; RET 0, $eax",

@@ -10,7 +10,7 @@ namespace regproof::harness::test {
 namespace {
 
 TEST(Doubts, ReassociatedInstructions) {
-  Original F(X86, "%0:vr128 = PADDDrr $xmm0, $xmm1; %1:vr128 = PADDDrr %0, "
+  Original F(X86, "%0:vr128 = PADDBrr $xmm0, $xmm1; %1:vr128 = PADDBrr %0, "
                   "$xmm2; $xmm0 = COPY %1; RET 0, $xmm0");
   EXPECT_EQ(F({{"$xmm0, $xmm1", "$xmm2, $xmm1"}, {"%0, $xmm2", "%0, $xmm0"}}),
             "unknown: value");
