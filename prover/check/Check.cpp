@@ -76,7 +76,7 @@ SmallVector<Rejection, 0> Checker::run() && {
   for (auto [Instr, Found] : Implied) {
     AtAfter = Found.first;
     require(Requirement::TrueMemoryOperands,
-            Found.second == After.program().Memory->positions(Instr));
+            Found.second == After.program().claimedPositions(Instr));
   }
   return std::move(Rejections);
 }

@@ -63,7 +63,10 @@ void inspectLivenessNotes(Inspection &In, const MachineInstr &MI) {
       continue;
     if (MO.isInternalRead() && !isDefinedInBundle(In, MO))
       In.raise({NotInternal, &MI, MI.getOpcode()});
-    if (IsLaidOut && MO.isDef() && !MO.isDead() && isStray(In, MO))
+    // No pass trusts a def of a reserved register, such as the top of the x87
+    // stack.
+    if (IsLaidOut && MO.isDef() && !MO.isDead() && isStray(In, MO) &&
+        !(MO.getReg().isPhysical() && In.Reserved[MO.getReg().id()]))
       In.raise({NotWritten, &MI});
   }
 }

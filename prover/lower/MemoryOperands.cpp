@@ -85,6 +85,7 @@ public:
                                 const Node &Theirs,
                                 ArrayRef<uint32_t> Hosts) override;
   uint64_t positions(InstrId I) const override;
+  uint64_t positionsOfSlot(InstrId I, int Slot) const override;
   bool mayTouchLocals(InstrId I) const override;
   bool mayTouchSlot(InstrId I, int Slot) const override;
 
@@ -331,6 +332,13 @@ uint64_t Accesses::positions(InstrId I) const {
     Set |= A.IsSpill ? 0 : bitOf(of(I), A);
   // No set of positions speaks for so many.
   return of(I).size() > 64 ? 0 : Set;
+}
+
+uint64_t Accesses::positionsOfSlot(InstrId I, int Slot) const {
+  uint64_t Set = 0;
+  for (const MemoryAccess &A : of(I))
+    Set |= A.Slot == Slot ? bitOf(of(I), A) : 0;
+  return Set;
 }
 
 bool Accesses::mayTouchLocals(InstrId I) const {

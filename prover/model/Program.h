@@ -81,6 +81,8 @@ public:
                                         llvm::ArrayRef<uint32_t> Hosts) = 0;
   /// The positions of all memory operands of \p I but those of its spill slots.
   virtual uint64_t positions(InstrId I) const = 0;
+  /// The positions of those that name the spill slot with index \p Slot.
+  virtual uint64_t positionsOfSlot(InstrId I, int Slot) const = 0;
   /// Whether the memory operands of \p I allow that it touches a local object,
   /// and the spill slot with index \p Slot.
   virtual bool mayTouchLocals(InstrId I) const = 0;
@@ -101,6 +103,9 @@ struct Program {
   std::vector<LocalObject> Frame;
   std::shared_ptr<const FrameRules> Stack;
   std::shared_ptr<MemoryOperands> Memory;
+  /// The positions of the memory operands whose spill slot, laid out in the
+  /// frame, has been turned back into a cell.
+  llvm::DenseMap<InstrId, uint64_t> OfUnframedSlots;
   /// Whether it is a copy, in which a segment may stand for several or for one
   /// of many runs of the same.
   bool IsRecast = false;
@@ -108,6 +113,10 @@ struct Program {
   /// whatever has been written there: a prologue is yet to save them all.
   bool SavesAllCells = false;
 
+  /// The positions of the memory operands of \p I that a proof must justify.
+  uint64_t claimedPositions(InstrId I) const {
+    return Memory->positions(I) & ~OfUnframedSlots.lookup(I);
+  }
   llvm::ArrayRef<Event> events(SegmentId S) const {
     return {Events.data() + Segments[S].FirstEvent, Segments[S].NumEvents};
   }

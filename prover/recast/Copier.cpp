@@ -14,6 +14,7 @@ Copier::Copier(const Program &From, unsigned NumSegments)
   To.Frame = From.Frame;
   To.Stack = From.Stack;
   To.Memory = From.Memory;
+  To.OfUnframedSlots = From.OfUnframedSlots;
   To.IsRecast = true;
   To.SavesAllCells = From.SavesAllCells;
   To.Segments.resize(NumSegments);

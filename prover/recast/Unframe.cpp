@@ -261,6 +261,8 @@ bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
   require(P.Memory->mayTouchSlot(N.Origin, Stack.Slots[In->Slot].Index) &&
               !(N.Promises & Invariant),
           "the memory operands of a spill do not describe its slot");
+  Out.program().OfUnframedSlots[N.Origin] |=
+      P.Memory->positionsOfSlot(N.Origin, Stack.Slots[In->Slot].Index);
   CellId Cell = SlotCells[In->Slot];
   if (N.Kind == Op::Load) {
     Copy.replace(Id, Out.read(Cell, In->Offset, N.Width));

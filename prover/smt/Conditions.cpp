@@ -419,7 +419,7 @@ bool Conditions::areValid() {
   }
 
   for (auto [Instr, Positions] : Implied)
-    demand(Faults, Positions == New.Memory->positions(Instr));
+    demand(Faults, Positions == New.claimedPositions(Instr));
 
   // Starting a query costs more than deciding most conditions.
   constexpr unsigned BatchSize = 16;
