@@ -11,6 +11,7 @@
 #include "targets/RegisterFacts.h"
 
 namespace llvm {
+class MachineBasicBlock;
 class MCRegisterInfo;
 class MCSubtargetInfo;
 class Triple;
@@ -58,6 +59,9 @@ public:
   /// How many bytes of arguments the callee of \p Call pops, as far as its
   /// declaration shows. Once the frame is laid out, nothing else says so.
   virtual unsigned calleePops(const llvm::MachineInstr &Call) const;
+  /// Whether the prologue may stand in \p MBB, which is not the entry, given
+  /// that the target's frame lowering says so. That overlooks some registers.
+  virtual bool mayDeferPrologue(const llvm::MachineBasicBlock &MBB) const;
 
   /// The registers in which the calling convention promises a word, extended to
   /// 64 bits by its sign: on entry to \p MF, and after \p Call.

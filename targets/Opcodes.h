@@ -100,6 +100,8 @@ struct OpcodeFacts {
   /// Whether that name then says all: it has no input, and no effect but its
   /// results.
   bool SynonymSaysAll = false;
+  /// Whether it then also keeps the flags, which its opcode lists as a result.
+  bool SynonymKeepsFlags = false;
   /// Whether its `nuw` and `nsw` speak of a subtraction, and whether they mean
   /// nothing, as for an operation of two steps.
   bool Subtracts = false, IgnoresWrapping = false;

@@ -6,6 +6,10 @@
 #include "llvm/CodeGen/MachineOperand.h"
 #include <optional>
 
+namespace llvm {
+class MachineFunction;
+} // namespace llvm
+
 namespace regproof::targets {
 
 /// Operands are numbered as in MIR or, once a memory operand is unfolded, as in
@@ -22,6 +26,7 @@ public:
   /// Whether operand \p I is a register that reads as zero.
   virtual bool isZeroRegister(unsigned I) const = 0;
   virtual bool isPredicated() const = 0;
+  virtual const llvm::MachineFunction &function() const = 0;
 
   bool isImm(unsigned I) const { return operand(I) && operand(I)->isImm(); }
   /// 0 if the operand is no immediate.

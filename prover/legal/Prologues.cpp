@@ -3,6 +3,7 @@
 
 #include "compat/Facts.h"
 #include "prover/legal/Checks.h"
+#include "targets/Description.h"
 #include "targets/generic/Unwind.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -43,6 +44,7 @@ static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
     return false;
   };
   return In.TII.isFrameInstr(MI) || (MI.isCall() && !MI.isReturn()) ||
+         MI.isStackAligningInlineAsm() ||
          any_of(MI.operands(), [&](const MachineOperand &MO) {
            if (!MO.isReg() || !MO.getReg() ||
                (MI.isReturn() && MO.isImplicit()))
@@ -107,6 +109,29 @@ static bool outlivesFrame(const Inspection &In) {
   return false;
 }
 
+/// Whether the prologue may come to probe the stack, in a loop or a call with
+/// scratch registers of its own.
+static bool mayProbe(const Inspection &In) {
+  const Function &F = In.MF.getFunction();
+  if (!F.hasFnAttribute("probe-stack") &&
+      !In.MF.getSubtarget().getTargetTriple().isOSWindows())
+    return false;
+  constexpr uint64_t PageSize = 4096, MostSaved = 1024;
+  int64_t Arguments = 0;
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB)
+      if (In.TII.isFrameSetup(MI))
+        Arguments = std::max(Arguments, In.TII.getFrameTotalSize(MI));
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  uint64_t Bytes = MostSaved + Arguments + Frame.getMaxAlign().value();
+  for (int Index : seq(Frame.getObjectIndexEnd()))
+    if (Frame.getStackID(Index) != TargetStackID::Default)
+      return true;
+    else if (!Frame.isDeadObjectIndex(Index))
+      Bytes += Frame.getObjectSize(Index) + Frame.getObjectAlign(Index).value();
+  return Bytes >= F.getFnAttributeAsParsedInteger("stack-probe-size", PageSize);
+}
+
 void inspectSavePoints(Inspection &In) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
   if (Frame.isCalleeSavedInfoValid() || !compat::hasSavePoint(Frame))
@@ -123,8 +148,11 @@ void inspectSavePoints(Inspection &In) {
     bool IsFramed = StartsFramed[MBB];
     // The target knows which live registers its prologue and epilogue spoil.
     if (compat::isSavePoint(*MBB))
-      IsSound &=
-          !std::exchange(IsFramed, true) && Lowering.canUseAsPrologue(*MBB);
+      IsSound &= !std::exchange(IsFramed, true) &&
+                 Lowering.canUseAsPrologue(*MBB) &&
+                 Lowering.enableShrinkWrapping(In.MF) &&
+                 (MBB->isEntryBlock() ||
+                  (In.Target.mayDeferPrologue(*MBB) && !mayProbe(In)));
     bool Restores = compat::isRestorePoint(*MBB);
     // An `asm goto` leaves its block above the epilogue.
     IsSound &= !Restores ||

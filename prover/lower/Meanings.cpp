@@ -35,6 +35,7 @@ public:
     return Real.isZeroRegister(I);
   }
   bool isPredicated() const override { return Real.isPredicated(); }
+  const MachineFunction &function() const override { return Real.function(); }
 
   const MCInstrDesc &desc() const override { return Real.desc(); }
   unsigned width(unsigned I) override { return Real.width(I); }

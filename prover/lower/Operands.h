@@ -21,6 +21,7 @@ public:
   std::optional<int> spillSlot(unsigned I) const override;
   llvm::StringRef registerName(unsigned I) const override;
   bool isZeroRegister(unsigned I) const override;
+  const llvm::MachineFunction &function() const override { return C.MF; }
   bool isPredicated() const override {
     return C.Code.Instrs[C.Current].IsPredicated && !HidesPredicate;
   }

@@ -34,20 +34,23 @@ static SmallVector<const uint32_t *, 2> calleeMasks(const MachineFunction &MF) {
   return Masks;
 }
 
-/// Whether some return takes its address from memory, or from another register.
-static bool returnsWithoutLink(const MachineFunction &MF) {
-  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+/// Whether \p MI is a return that takes its address from memory, or from
+/// another register.
+static bool bypassesLink(const MachineInstr &MI) {
+  const MCInstrDesc &Desc = MI.getDesc();
+  const TargetRegisterInfo &TRI = *MI.getMF()->getSubtarget().getRegisterInfo();
   auto IsOther = [&](const MachineOperand &MO) {
     return MO.isReg() && MO.getReg().isPhysical() &&
            MO.getReg() != TRI.getRARegister() &&
            TRI.isInAllocatableClass(MO.getReg());
   };
-  return any_of(MF, [&](const MachineBasicBlock &MBB) {
-    return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
-      const MCInstrDesc &Desc = MI.getDesc();
-      return !Desc.isCall() && Desc.isReturn() &&
-             (Desc.mayLoad() || any_of(MI.explicit_operands(), IsOther));
-    });
+  return !Desc.isCall() && Desc.isReturn() &&
+         (Desc.mayLoad() || any_of(MI.explicit_operands(), IsOther));
+}
+
+static bool returnsWithoutLink(const MachineFunction &MF) {
+  return any_of(MF, [](const MachineBasicBlock &MBB) {
+    return any_of(MBB.instrs(), bypassesLink);
   });
 }
 
@@ -379,8 +382,10 @@ void RegisterFile::observeExit(bool HasFrame) {
     Out.observe(P.Cell, P.Offset, P.Width);
 }
 
-void RegisterFile::observe(const MachineInstr &MI) {
+void RegisterFile::observe(const MachineInstr &MI, bool HasFrame) {
   bool Returns = MI.getDesc().isReturn();
+  if (Returns && MI.defs().empty() && !bypassesLink(MI))
+    return observeExit(HasFrame);
   // A return that pops registers does not hand back what they held.
   RegisterParts Popped;
   for (const MachineOperand &MO : MI.explicit_operands())

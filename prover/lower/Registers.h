@@ -71,7 +71,7 @@ public:
 
   /// Lets the last event, which is call, return or assembly \p MI, observe what
   /// the callee or the caller relies on.
-  void observe(const llvm::MachineInstr &MI);
+  void observe(const llvm::MachineInstr &MI, bool HasFrame);
   /// Likewise for a way out of the function that has an exact meaning.
   void observeExit(bool HasFrame);
   /// The register in which a call leaves its return address, if any.

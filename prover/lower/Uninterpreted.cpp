@@ -453,9 +453,11 @@ void Application::lower() {
   if (!Facts.IsSynonymous || Facts.IsSynonymous(I))
     Label = Facts.Synonym;
   bool Exchanges = !Label.empty() && Facts.SynonymExchangesInputs;
-  if (!Label.empty() && Facts.SynonymSaysAll)
+  if (!Label.empty() && Facts.SynonymSaysAll) {
+    I.ImplicitResultsSet = Facts.SynonymKeepsFlags;
     return writeResults(
         C.Out.add({.IsInstruction = true, .Payload = internLabel(Label)}));
+  }
   if (Label.empty())
     note('o', I.desc().getOpcode());
   if (MI.isCall())
@@ -497,7 +499,7 @@ void Application::lower() {
   NodeId Id = C.Out.add(N, Args);
   if (N.Does == Effect::Calls || N.Does == Effect::Returns ||
       (N.Does == Effect::Other && MI.isInlineAsm()))
-    C.Registers.observe(MI);
+    C.Registers.observe(MI, C.Code.HasFrame);
   writeResults(Id);
 }
 

@@ -86,13 +86,16 @@ ArrayRef<SegmentId> takenSuccessors(const Program &P, SegmentId S) {
   const Segment &Own = P.Segments[S];
   if (Own.Decision.size() != 2)
     return Own.Succs;
-  NodeId Test = G.pieces(G.arg(P.events(S).back().Id, 0)).front().Node;
-  if (G[Test].Kind != Op::Holds)
-    return Own.Succs;
-  ArrayRef Flags = G.pieces(G.arg(Test, 0));
+  // The branch is on a test of the flags, or on one of them.
+  Value Atom = G.arg(P.events(S).back().Id, 0);
+  NodeId Test = G.pieces(Atom).front().Node;
+  bool IsTest = G[Test].Kind == Op::Holds;
+  ArrayRef Flags = G.pieces(IsTest ? G.arg(Test, 0) : Atom);
   NodeId Comparison = Flags.front().Node;
-  if (G[Comparison].Kind != Op::SubFlags ||
-      Flags.front() != Piece{Comparison, 0, Parity} || Flags.size() != 1)
+  if (G[Comparison].Kind != Op::SubFlags || Flags.size() != 1 ||
+      Flags.front() != Piece{Comparison,
+                             IsTest ? uint16_t(0) : uint16_t(ZeroFlag),
+                             IsTest ? uint16_t(Parity) : uint16_t(1)})
     return Own.Succs;
   std::optional<int64_t> Left = G.asNumber(G.arg(Comparison, 0)),
                          Right = G.asNumber(G.arg(Comparison, 1));
@@ -106,7 +109,8 @@ ArrayRef<SegmentId> takenSuccessors(const Program &P, SegmentId S) {
                  Difference.isZero() << ZeroFlag |
                  (A.ult(B) == bool(G[Comparison].Payload)) << Carry |
                  Overflows << Overflow;
-  return Own.Succs[Own.Decision[G[Test].Payload >> Set & 1]];
+  return Own.Succs
+      [Own.Decision[(IsTest ? G[Test].Payload >> Set : Set >> ZeroFlag) & 1]];
 }
 
 } // namespace regproof::prover

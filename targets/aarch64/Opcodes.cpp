@@ -4,6 +4,8 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -93,6 +95,25 @@ static bool namesScalableSlot(const OperandView &I) {
              *I.spillSlot(1));
 }
 
+/// An MRS of TPIDR_EL0 is what the pseudo-instruction becomes, unless the
+/// program itself may ask for that register and so for its place among the side
+/// effects.
+static bool readsThreadPointer(const OperandView &I) {
+  constexpr int64_t UserThreadPointer = 0xde82;
+  const MachineFunction &MF = I.function();
+  const Module &M = *MF.getFunction().getParent();
+  auto Uses = [&](auto Names) {
+    return any_of(Names, [&](StringRef Name) { return M.getFunction(Name); });
+  };
+  return (I.numOperands() == 1 || I.imm(1) == UserThreadPointer) &&
+         !MF.hasInlineAsm() &&
+         Uses(std::array{"llvm.threadlocal.address.p0"}) &&
+         !Uses(std::array{"llvm.read_register.i64",
+                          "llvm.read_volatile_register.i64"}) &&
+         MF.getSubtarget().checkFeatures(
+             "-tpidr-el1,-tpidr-el2,-tpidr-el3,-tpidrro-el0");
+}
+
 void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
                                         unsigned Opcode,
                                         OpcodeFacts &Facts) const {
@@ -103,6 +124,11 @@ void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
   if (Name == "LDR_ZXI" || Name == "STR_ZXI")
     Facts.IsSpill = namesScalableSlot;
   describeNeeds(Name, Facts);
+  if (matches(Name, "MOVbaseTLS MRS")) {
+    Facts.Synonym = "MOVbaseTLS";
+    Facts.SynonymSaysAll = Facts.SynonymKeepsFlags = Facts.NeedsAreKnown = true;
+    Facts.IsSynonymous = readsThreadPointer;
+  }
   describeAccess(Name, Facts);
   describeChecks(Name, TII.get(Opcode), Facts);
 }

@@ -121,6 +121,9 @@ bool namesThreadPointerHelper(const MachineOperand &MO) {
 
 /// The helper changes four registers and no more, so its call has no mask.
 static bool readsThreadPointer(const OperandView &I) {
+  // Assembly may set the pointer.
+  if (I.function().hasInlineAsm())
+    return false;
   // Only the pseudo-instruction has no operand.
   if (!I.numOperands())
     return true;

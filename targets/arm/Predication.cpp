@@ -26,7 +26,7 @@ constexpr LegalityRule EarlyBlocks{
     "sequence-changed", Policy::Doubtful,
     "an IT or VPT block is formed before registers are allocated", true};
 constexpr LegalityRule InvertedMask{
-    "misencoded", Policy::Doubtful,
+    "misencoded", Policy::Untrue,
     "an else in a VPT block inverts the predicate, which may be read later"};
 
 /// ARM's condition code for "always", and the numbers of MVE's predicates.
@@ -70,30 +70,35 @@ static SmallVector<int64_t, 4> blockOpenedBy(const MachineInstr &MI,
   return Conditions;
 }
 
-/// \p Last ends a VPT block that has an else.
-static void checkInvertedMask(Inspection &In, const MachineInstr &Last) {
-  const auto *Mask = find_if(Last.explicit_uses(), [&](auto &MO) {
+/// While \p Else runs, the predicate's register holds the inverse of what the
+/// model has there. Whatever \p Else writes to it, a later then inverts.
+static void checkInvertedMask(Inspection &In, const MachineInstr &Else,
+                              bool EndsBlock) {
+  const auto *Mask = find_if(Else.explicit_uses(), [&](auto &MO) {
     MCRegister R = In.physical(MO);
     return R && In.TRI.getName(R) == StringRef("VPR");
   });
-  if (Mask == Last.explicit_uses().end())
+  if (Mask == Else.explicit_uses().end())
     return;
   MCRegister R = In.physical(*Mask);
-  const MachineBasicBlock &MBB = *Last.getParent();
-  if (Last.definesRegister(R, &In.TRI))
+  const MachineBasicBlock &MBB = *Else.getParent();
+  bool Writes = Else.definesRegister(R, &In.TRI);
+  if (Writes && !EndsBlock)
+    In.raise({InvertedMask, &Else});
+  if (Writes || !EndsBlock)
     return;
   for (const MachineInstr &MI :
-       make_range(std::next(Last.getIterator()), MBB.instr_end()))
+       make_range(std::next(Else.getIterator()), MBB.instr_end()))
     if (MI.isBundle() || MI.isDebugInstr())
       continue;
     else if (MI.readsRegister(R, &In.TRI))
-      return In.raise({InvertedMask, &Last});
+      return In.raise({InvertedMask, &Else});
     else if (MI.modifiesRegister(R, &In.TRI))
       return;
   if (any_of(MBB.successors(), [&](const MachineBasicBlock *Succ) {
         return !In.MRI.tracksLiveness() || Succ->isLiveIn(R);
       }))
-    In.raise({InvertedMask, &Last});
+    In.raise({InvertedMask, &Else});
 }
 
 static void checkBlocks(Inspection &In) {
@@ -103,7 +108,6 @@ static void checkBlocks(Inspection &In) {
   std::array<SmallVector<const MachineInstr *>, 2> Strays;
   for (const MachineBasicBlock &MBB : In.MF) {
     SmallVector<int64_t, 4> Pending;
-    bool HasElse = false;
     for (const MachineInstr &MI : MBB.instrs()) {
       if (MI.isMetaInstruction() || MI.isBundle())
         continue;
@@ -126,14 +130,14 @@ static void checkBlocks(Inspection &In) {
             Desc.isPseudo() && !Leaves &&
             (In.factsOf(MI).ChoosesByPredicate || Desc.getSize() > 4);
         if (Pending.pop_back_val() != Predicate || Expands ||
+            (Traits & (OpensIT | OpensVPT)) ||
             (Leaves && (!Pending.empty() || Desc.isConditionalBranch())))
           In.raise({WrongPredicate, &MI});
-        if (Pending.empty() && HasElse)
-          checkInvertedMask(In, MI);
+        if (Predicate == VectorElse)
+          checkInvertedMask(In, MI, Pending.empty());
         continue;
       }
       Pending = blockOpenedBy(MI, Traits);
-      HasElse = is_contained(Pending, VectorElse);
       if (!Pending.empty())
         HasBlocks[Pending.back() == VectorThen] = true;
       else if (Predicate != Always && !(Traits & IsSelfPredicated))

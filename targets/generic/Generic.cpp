@@ -66,6 +66,10 @@ void Description::inspectSymbol(Inspection &In,
 
 unsigned Description::calleePops(const MachineInstr &) const { return 0; }
 
+bool Description::mayDeferPrologue(const MachineBasicBlock &) const {
+  return true;
+}
+
 SmallVector<MCRegister>
 Description::wordArguments(const MachineFunction &) const {
   return {};

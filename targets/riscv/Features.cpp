@@ -8,7 +8,8 @@ using namespace llvm;
 
 namespace regproof::targets::riscv {
 
-constexpr StringLiteral HalfMoves = "+zfhmin", Inverting = "+zbkb";
+constexpr StringLiteral HalfMoves = "+zfhmin", Inverting = "+zbkb",
+                        FloatModes = "+f/zfinx";
 
 constexpr FeatureRow Rows[] = {
     {"LD SD LWU ADDW SUBW MULW ADDIW S[LR][LA]IW S[LR][LA]W ADD_UW ZEXT_H_RV64 "
@@ -21,13 +22,14 @@ constexpr FeatureRow Rows[] = {
     {"SEXT_B SEXT_H ZEXT_H_RV* MIN MINU MAX MAXU", "+zbb"},
     {"ANDN ORN XNOR", Inverting},
     {"FLW FSW FSGNJ_S FMV_X_W FMV_W_X", "+f"},
+    {"WriteFRM* SwapFRMImm", FloatModes},
     {"FLD FSD FSGNJ_D FMV_X_D FMV_D_X", "+d"},
     {"FLH FSH", HalfMoves},
     {"FSGNJ_H", "+zfh"},
     {"PseudoMV_FPR32INX [LS]W_INX", "+zfinx"},
     {"PseudoMV_FPR16INX [LS]H_INX", "+zhinxmin"},
     {"FSGNJ_D_IN32X", "+zdinx"},
-    {"PseudoV* VMV[1248]R_V VS[1248]R_V VL[1248]RE*_V", "+zve32x"},
+    {"PseudoV* VMV[1248]R_V VS[1248]R_V VL[1248]RE*_V WriteVXRMImm", "+zve32x"},
     {"VL[1248]RE64_V", "+zve64x"},
 };
 
@@ -38,7 +40,14 @@ bool RISCVDescription::provides(const MachineFunction &MF,
     return Description::provides(MF, Feature);
   };
   return Has(Need) || (Need == HalfMoves && Has("+zfbfmin")) ||
-         (Need == Inverting && Has("+zbb")) || (Need == "+zmmul" && Has("+m"));
+         (Need == Inverting && Has("+zbb")) ||
+         (Need == "+zmmul" && Has("+m")) ||
+         (Need == FloatModes && (Has("+f") || Has("+zfinx")));
+}
+
+/// The routines that save registers overwrite temporaries.
+bool RISCVDescription::mayDeferPrologue(const MachineBasicBlock &MBB) const {
+  return provides(*MBB.getParent(), "-save-restore");
 }
 
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {

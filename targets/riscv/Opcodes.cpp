@@ -44,7 +44,7 @@ static ImmediateTest immediateTest(StringRef Name, const OpcodeFacts &Facts) {
     return [](unsigned, int64_t N) { return isInt<12>(N); };
   if (matches(Name, "S[LR][LA]I SLLI_UW"))
     return [](unsigned, int64_t N) { return isUInt<6>(N); };
-  if (matches(Name, "S[LR][LA]IW"))
+  if (matches(Name, "S[LR][LA]IW WriteVXRMImm WriteFRMImm SwapFRMImm"))
     return [](unsigned, int64_t N) { return isUInt<5>(N); };
   if (Name == "LUI")
     return [](unsigned, int64_t N) { return isUInt<20>(N); };
@@ -76,6 +76,7 @@ void RISCVDescription::describeOpcode(const TargetInstrInfo &TII,
   describeWords(TII, Opcode, Facts);
   describeSettings(TII, Opcode, Facts);
   describeSettingsChecks(TII, Opcode, Facts);
+  describeRounding(TII, Opcode, Facts);
 }
 
 } // namespace regproof::targets::riscv

@@ -20,6 +20,7 @@ public:
                 llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
+  bool mayDeferPrologue(const llvm::MachineBasicBlock &MBB) const override;
   llvm::SmallVector<llvm::MCRegister>
   wordArguments(const llvm::MachineFunction &MF) const override;
   llvm::MCRegister wordResult(const llvm::MachineInstr &Call) const override;
@@ -56,6 +57,8 @@ void describeSettings(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts);
 void describeSettingsChecks(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                             OpcodeFacts &Facts);
+void describeRounding(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                      OpcodeFacts &Facts);
 
 } // namespace regproof::targets::riscv
 

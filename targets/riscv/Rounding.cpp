@@ -20,6 +20,10 @@ constexpr LegalityRule LostMode{
     "no vector instruction reads its rounding mode's register any more", true};
 constexpr LegalityRule DeadMode{WithoutMode.Name, Policy::Doubtful,
                                 "a write of a rounding mode is marked dead"};
+constexpr LegalityRule ModeInAssembly{
+    WithoutMode.Name, Policy::Untrue,
+    "the function sets the rounding mode, and has inline assembly that may "
+    "read or write it"};
 
 constexpr int64_t DynamicMode = 7;
 
@@ -65,7 +69,7 @@ std::optional<Bits> readRounding(SymbolicInstr &I, const MachineInstr &MI,
 }
 
 /// Either all instructions read a register, or none does yet.
-void checkRounding(Inspection &In) {
+static void checkRounding(Inspection &In) {
   StringMap<std::array<const MachineInstr *, 2>> Last;
   for (const MachineBasicBlock &MBB : In.MF)
     for (const MachineInstr &MI : MBB.instrs())
@@ -75,15 +79,36 @@ void checkRounding(Inspection &In) {
                    (isNamed(Def, "FRM") || isNamed(Def, "VXRM"));
           }))
         In.raise({DeadMode, &MI});
-      else if (is_contained(In.factsOf(MI).FunctionChecks, checkRounding))
-        if (StringRef Name =
-                modeRegister(MI, *opcodeOf(In.TII, MI.getOpcode()));
-            !Name.empty())
-          Last[Name][reads(MI, Name)] = &MI;
+      else if (!is_contained(In.factsOf(MI).FunctionChecks, checkRounding))
+        continue;
+      // Where its mode stands is not known, so it may have one.
+      else if (!opcodeOf(In.TII, MI.getOpcode()))
+        Last["FRM"][reads(MI, "FRM")] = &MI;
+      else if (StringRef Name =
+                   modeRegister(MI, *opcodeOf(In.TII, MI.getOpcode()));
+               !Name.empty())
+        Last[Name][reads(MI, Name)] = &MI;
   for (const auto &[Name, Found] : Last)
     if (auto [Without, With] = Found; With)
       In.raise({Without ? WithoutMode : LostMode, Without ? Without : With,
                 Name == "FRM"});
+}
+
+static void checkAssembly(Inspection &In) {
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (MI.isInlineAsm())
+        return In.raise({ModeInAssembly, &MI});
+}
+
+void describeRounding(const TargetInstrInfo &TII, unsigned Opcode,
+                      OpcodeFacts &Facts) {
+  StringRef Name = TII.getName(Opcode);
+  if (const std::optional<VectorOpcode> &Op = opcodeOf(TII, Opcode);
+      Op ? !Op->RoundsBy.empty() : Name.starts_with("PseudoVF"))
+    Facts.FunctionChecks.push_back(checkRounding);
+  if (matches(Name, "WriteFRM WriteFRMImm SwapFRMImm"))
+    Facts.FunctionChecks.push_back(checkAssembly);
 }
 
 } // namespace regproof::targets::riscv

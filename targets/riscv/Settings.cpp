@@ -105,8 +105,6 @@ void describeSettings(const TargetInstrInfo &TII, unsigned Opcode,
                         All.push_back(*Mode);
                       return All;
                     }};
-  if (!Known->RoundsBy.empty())
-    Facts.FunctionChecks.push_back(checkRounding);
 }
 
 } // namespace regproof::targets::riscv

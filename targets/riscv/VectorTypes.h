@@ -87,7 +87,6 @@ bool isRoundingRegister(const llvm::MachineOperand &MO, const VectorOpcode &Op);
 /// The mode under which \p MI runs, if it asks for a fixed one.
 std::optional<Bits> readRounding(SymbolicInstr &I, const llvm::MachineInstr &MI,
                                  const VectorOpcode &Op);
-void checkRounding(Inspection &In);
 
 } // namespace regproof::targets::riscv
 

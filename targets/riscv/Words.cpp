@@ -35,6 +35,10 @@ SmallVector<MCRegister>
 RISCVDescription::wordArguments(const MachineFunction &MF) const {
   const Function &F = MF.getFunction();
   SmallVector<MCRegister> Words;
+  // Any other result may take the first register for a hidden pointer.
+  if (const Type &T = *F.getReturnType();
+      T.isAggregateType() || T.isVectorTy() || T.getScalarSizeInBits() > 128)
+    return Words;
   for (const Argument &Arg : F.args()) {
     const Type &T = *Arg.getType();
     if (!hasPlainConvention(F, MF) || Arg.getArgNo() == NumArgumentRegisters ||

@@ -31,7 +31,7 @@ constexpr FeatureRow Rows[] = {
      "ANDPS* ANDNPS* SHUFPS* UNPCK?PS* V_SET0 FsFLD0SS",
      "+sse"},
     {"XORPD* ORPD* ANDPD* ANDNPD* POR* PAND* PUNPCK* PSHUFD* MOVLPD* MOVNTPD* "
-     "MOVNTDQm*",
+     "MOVNTDQm* PADD* PSLL*",
      "+sse2"},
     {"MOVDDUP*", "+sse3"},
     {"MOV[AU]PD* MOVDQ[AU]* MOVSD[rm]* MOV?I2* MOVSS2DI* MOVP?I2* MOV64to* "
@@ -43,12 +43,13 @@ constexpr FeatureRow Rows[] = {
     {"V[A-Z]* AVX_SET0 !VAARG* !VAST* !VER* !VM[CFLMPRSWX]*", "+avx"},
     {"VPBLENDD* VPBLENDWY* VPXORY* VPCMPEQDY* AVX2_* VBROADCASTS[SD]rr "
      "VBROADCASTS[SD]Yrr VPORY* VPANDY* VPANDNY* VPUNPCK*Y* VPMOV[SZ]X*Y* "
-     "VPBROADCAST* V*I128* VPERMP[SD]* VPERM[DQ]*",
+     "VPADD?Y* VPSLL?Y* VPBROADCAST* V*I128* VPERMP[SD]* VPERM[DQ]*",
      "+avx2"},
     {"VF*MADD[123]* VF*MSUB[123]*", "+fma"},
     {"V*Z[rm12]* KMOVW* AVX512_*", "+avx512f"},
     {"V*Z128* V*Z256* !*_NOVLX !VMOV[HL]P[SD]Z128*", "+avx512vl"},
-    {"KMOV[DQ]* VPBROADCAST[BW]Z* VPMOV[SZ]XBWZ* VMOVDQU8* VMOVDQU16*",
+    {"KMOV[DQ]* VPBROADCAST[BW]Z* VPMOV[SZ]XBWZ* VMOVDQU8* VMOVDQU16* "
+     "VPADD[BW]Z* VPSLLWZ*",
      "+avx512bw"},
     {"KMOVB* VXORP[SD]Z* VORP[SD]Z* VANDP[SD]Z* VANDNP[SD]Z*", "+avx512dq"},
     {"VMOVSHZ*", "+avx512fp16"},
