@@ -46,12 +46,15 @@ constexpr FeatureRow Rows[] = {
      "VPADD?Y* VPSLL?Y* VPBROADCAST* V*I128* VPERMP[SD]* VPERM[DQ]*",
      "+avx2"},
     {"VF*MADD[123]* VF*MSUB[123]*", "+fma"},
-    {"V*Z[rm12]* KMOVW* AVX512_*", "+avx512f"},
+    {"V*Z[rm12]* KMOVW* KSET?W KXORW* KXNORW* AVX512_*", "+avx512f"},
     {"V*Z128* V*Z256* !*_NOVLX !VMOV[HL]P[SD]Z128*", "+avx512vl"},
-    {"KMOV[DQ]* VPBROADCAST[BW]Z* VPMOV[SZ]XBWZ* VMOVDQU8* VMOVDQU16* "
+    {"KMOV[DQ]* KSET?[DQ] KXOR[DQ]* KXNOR[DQ]* VPBROADCAST[BW]Z* "
+     "VPMOV[SZ]XBWZ* VMOVDQU8* VMOVDQU16* "
      "VPADD[BW]Z* VPSLLWZ*",
      "+avx512bw"},
-    {"KMOVB* VXORP[SD]Z* VORP[SD]Z* VANDP[SD]Z* VANDNP[SD]Z*", "+avx512dq"},
+    {"KMOVB* KSET?B KXORB* KXNORB* VXORP[SD]Z* VORP[SD]Z* VANDP[SD]Z* "
+     "VANDNP[SD]Z*",
+     "+avx512dq"},
     {"VMOVSHZ*", "+avx512fp16"},
     {"TILELOADD* TILESTORED*", "+amx-tile"},
 };
@@ -69,8 +72,7 @@ bool X86Description::provides(const MachineFunction &MF, StringRef Need) const {
 
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
   Facts.addNeeds(Name, Rows);
-  Facts.NeedsAreKnown =
-      Facts.Exact || !Facts.Synonym.empty() || matches(Name, Added);
+  Facts.NeedsAreKnown = Facts.Exact || matches(Name, Added);
 }
 
 } // namespace regproof::targets::x86

@@ -79,7 +79,6 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   const MCInstrDesc &Desc = TII.get(Opcode);
   Facts.Fits = immediateTest(Name);
   Facts.Address = findAddress(TII, Opcode);
-  Facts.Synonym = synonymOf(Name);
   Facts.Subtracts = matches(Name, "SUB* DEC* NEG* CMP*");
   Facts.ReadsOnlyCarry = matches(Name, "ADC[0-9]* SBB[0-9]*");
   Facts.MayMoveStack = matches(Name, "ADD[36]?ri* SUB[36]?ri* LEA[36]?r");
@@ -98,6 +97,7 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   describeCommuting(Name, Facts);
   describeSpill(Name, Facts);
   describeNeeds(Name, Facts);
+  describeSynonym(Name, Facts);
   describeAccess(Name, Facts);
   describeChecks(Name, TII.get(Opcode), Facts);
 }

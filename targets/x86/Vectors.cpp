@@ -87,12 +87,27 @@ static void addVectors(MeaningTable &T, StringRef V, StringRef Z) {
     }))));
     return true;
   });
-  addShuffle(T, Named("{0}BLENDPD{1}rri"), 64,
-             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 2; });
-  addShuffle(T, Named("{0}BLENDPS{1}rri {0}PBLENDD{1}rri"), 32,
-             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 4; });
-  addShuffle(T, Named("{0}PBLENDW{1}rri"), 16,
-             [](unsigned L, unsigned Imm) { return L + (Imm >> L & 1) * 8; });
+  T.add(Sized("{0}PERMILPD{1}ri"), [](SymbolicInstr &I) {
+    Bits All = I.in(1, 128);
+    I.out(0, I.concat({I.slice(All, (I.imm(2) & 1) * 64, 64),
+                       I.slice(All, (I.imm(2) >> 1 & 1) * 64, 64)}));
+    return true;
+  });
+}
+
+static void addBlends(MeaningTable &T) {
+  for (auto [Stem, W] : {std::pair("BLENDPD", 64U),
+                         {"BLENDPS", 32},
+                         {"PBLENDD", 32},
+                         {"PBLENDW", 16}})
+    T.add(formatv("{0}rri V{0}rri V{0}Yrri", Stem), [W](SymbolicInstr &I) {
+      Bits Both[] = {I.in(1, I.width(0)), I.in(2, I.width(0))};
+      I.out(0,
+            I.concat(to_vector(map_range(seq(I.width(0) / W), [&](unsigned L) {
+              return I.slice(Both[I.imm(3) >> L % 8 & 1], L * W, W);
+            }))));
+      return true;
+    });
 }
 
 /// Entries for whole vectors. \p Size is the opcode's suffix for their width.
@@ -217,6 +232,21 @@ static void addExpansions(MeaningTable &T, StringRef V, StringRef Size) {
     Repeat("BROADCAST" + Twine(Stem), W);
 }
 
+static void addMasks(MeaningTable &T) {
+  for (auto [Size, W] : {std::pair('B', 8U), {'W', 16}, {'D', 32}, {'Q', 64}}) {
+    T.addMoves(formatv("KMOV{0}kk KMOV{0}kr KMOV{0}rk", Size), W);
+    for (bool Ones : {false, true})
+      T.add(formatv(Ones ? "KSET1{0} KXNOR{0}kk" : "KSET0{0} KXOR{0}kk", Size),
+            [=](SymbolicInstr &I) {
+              if (I.numOperands() != 1 && !I.isSameUndef(1, 2))
+                return false;
+              I.out(0, I.zeroExtend(Ones ? I.allOnes(W) : I.constant(0, W),
+                                    I.width(0)));
+              return true;
+            });
+  }
+}
+
 void addVectorMeanings(MeaningTable &T) {
   addVectors(T, "", "");
   addVectors(T, "V", "");
@@ -230,8 +260,8 @@ void addVectorMeanings(MeaningTable &T) {
     addLanewise(T, "V", Size);
   }
   addFusedMultiplies(T);
-  for (auto [Size, W] : {std::pair('B', 8), {'W', 16}, {'D', 32}, {'Q', 64}})
-    T.addMoves(formatv("KMOV{0}kk KMOV{0}kr KMOV{0}rk", Size), W);
+  addBlends(T);
+  addMasks(T);
   T.add("VZEROUPPER", [](SymbolicInstr &I) {
     I.narrowImplicitResults(128);
     return true;
@@ -247,33 +277,6 @@ void addVectorMeanings(MeaningTable &T) {
     I.out(0, I.allOnes(I.width(0)));
     return true;
   });
-}
-
-std::string synonymOf(StringRef Name) {
-  // A mask or a broadcast makes the size of the lanes matter.
-  static constexpr StringLiteral Groups[] = {
-      "ANDNPS ANDNPD PANDND PANDNQ PANDN",
-      "ANDPS ANDPD PANDD PANDQ PAND",
-      "XORPS XORPD PXORD PXORQ PXOR",
-      "ORPS ORPD PORD PORQ POR",
-      "UNPCKLPS PUNPCKLDQ",
-      "UNPCKHPS PUNPCKHDQ",
-      "UNPCKLPD PUNPCKLQDQ",
-      "UNPCKHPD PUNPCKHQDQ",
-      "MOVNTPS MOVNTPD MOVNTDQ",
-      "EXTRACTF128 EXTRACTI128",
-      "INSERTF128 INSERTI128",
-      "PERM2F128 PERM2I128",
-      "PERMPS PERMD",
-      "PERMPD PERMQ"};
-  StringRef Prefix = Name.starts_with("V") ? "V" : "";
-  for (StringRef Group : Groups)
-    for (StringRef Stem : split(Group, ' '))
-      if (StringRef Rest = Name.drop_front(Prefix.size());
-          Rest.consume_front(Stem) &&
-          matches(Rest.ltrim("YZ12568"), "rr rm mr r[rm]i mri ri mi"))
-        return (Prefix + Group.split(' ').first + Rest).str();
-  return "";
 }
 
 } // namespace regproof::targets::x86

@@ -51,9 +51,8 @@ void addControlMeanings(MeaningTable &T);
 /// Entries that load or store the low \p W bits of a register; with 0, all.
 void addTransfers(MeaningTable &T, const llvm::Twine &Loads,
                   const llvm::Twine &Stores, unsigned W);
-/// The name of an opcode that does the same in another execution domain, and is
-/// the same for all such; empty if there is none.
-std::string synonymOf(llvm::StringRef Name);
+/// Comes after describeNeeds.
+void describeSynonym(llvm::StringRef Name, OpcodeFacts &Facts);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
 /// access touches, and the checks of legality.

@@ -171,7 +171,7 @@ void testEntries(const MachineChoice &On, StringRef Selected,
 
 constexpr StringRef Avx512 = "Z(128|256)?(r|m)|^AVX512|DQ[AU](32|64)|PXORD";
 
-TEST(Meanings, X86) { testEntries(X86, ".", "^(V[A-Z]|AVX|KMOV)"); }
+TEST(Meanings, X86) { testEntries(X86, ".", "^(V[A-Z]|AVX|K)"); }
 
 TEST(Meanings, X86WithAvx) {
   if (!sys::getHostCPUFeatures().lookup("avx2"))
