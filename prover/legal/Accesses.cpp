@@ -250,6 +250,24 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
   }
 }
 
+static void checkPoolAccess(Inspection &In, const MachineOperand &MO,
+                            const MachineConstantPoolEntry &Entry,
+                            Footprint Touched) {
+  const MachineInstr &MI = *MO.getParent();
+  if (commonAlignment(Entry.getAlign(), MO.getOffset()) < Touched.Alignment)
+    In.raise({MisalignedConstant, &MI});
+  int64_t Read = Touched.Bytes ? Touched.Bytes
+                               : Entry.getSizeInBytes(In.MF.getDataLayout());
+  for (const MachineMemOperand *Access : MI.memoperands()) {
+    // x86 shrinks an entry and its load, and keeps the memory operand. The
+    // model takes the entry's word.
+    bool IsLeftOver = sizeOf(*Access) > Read;
+    if (Access->getRanges() || (Access->isLoad() && !IsLeftOver &&
+                                Access->getAlign() > Entry.getAlign()))
+      In.raise({SaysTooMuch, &MI});
+  }
+}
+
 void inspectAccess(Inspection &In, const MachineInstr &MI) {
   if (!MI.mayLoadOrStore(MachineInstr::IgnoreBundle))
     return;
@@ -261,22 +279,9 @@ void inspectAccess(Inspection &In, const MachineInstr &MI) {
   checkOtherMemory(In, MI, Object, Touched);
 
   for (const MachineOperand &MO : MI.operands()) {
-    if (MO.isCPI() && unsigned(MO.getIndex()) >=
-                          In.MF.getConstantPool()->getConstants().size())
-      continue;
-    if (MO.isCPI() &&
-        commonAlignment(
-            In.MF.getConstantPool()->getConstants()[MO.getIndex()].getAlign(),
-            MO.getOffset()) < Touched.Alignment)
-      In.raise({MisalignedConstant, &MI});
-    for (const MachineMemOperand *Access :
-         MO.isCPI() ? MI.memoperands() : ArrayRef<MachineMemOperand *>())
-      if (Access->getRanges() ||
-          (Access->isLoad() &&
-           Access->getAlign() > In.MF.getConstantPool()
-                                    ->getConstants()[MO.getIndex()]
-                                    .getAlign()))
-        In.raise({SaysTooMuch, &MI});
+    if (ArrayRef Pool = In.MF.getConstantPool()->getConstants();
+        MO.isCPI() && unsigned(MO.getIndex()) < Pool.size())
+      checkPoolAccess(In, MO, Pool[MO.getIndex()], Touched);
     if (!MO.isFI() ||
         !In.MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex()))
       continue;

@@ -6,6 +6,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/IR/Dominators.h"
@@ -120,6 +121,14 @@ private:
 
 } // namespace
 
+Align mostAlignment(const MachineInstr &MI) {
+  ArrayRef Pool = MI.getMF()->getConstantPool()->getConstants();
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isCPI() && unsigned(MO.getIndex()) < Pool.size())
+      return Pool[MO.getIndex()].getAlign();
+  return Align(llvm::Value::MaximumAlignment);
+}
+
 static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
                              const MachineMemOperand &From,
                              const MachineFrameInfo &Frame,
@@ -127,8 +136,8 @@ static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
   MemoryAccess A{
       .Instr = Id, .Offset = From.getOffset(), .Tags = From.getAAInfo()};
   A.Ranges = From.getRanges();
-  A.Alignment = From.getAlign();
-  A.BaseAlignment = From.getBaseAlign();
+  A.Alignment = std::min(From.getAlign(), mostAlignment(MI));
+  A.BaseAlignment = std::min(From.getBaseAlign(), mostAlignment(MI));
   A.Flags = From.getFlags() &
             ~(MachineMemOperand::MOLoad | MachineMemOperand::MOStore);
   if (!From.isStore())

@@ -18,6 +18,10 @@ std::shared_ptr<MemoryOperands>
 captureMemoryOperands(const llvm::MachineFunction &MF,
                       const oracle::Capture &C);
 
+/// The most alignment that a memory operand of \p MI is believed to promise.
+/// One that names the constant pool may be left from a wider entry.
+llvm::Align mostAlignment(const llvm::MachineInstr &MI);
+
 } // namespace regproof::prover
 
 #endif

@@ -1,5 +1,6 @@
 #include "prover/lower/Operands.h"
 #include "prover/lower/Meanings.h"
+#include "prover/lower/MemoryOperands.h"
 #include "prover/lower/Pool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
@@ -344,9 +345,10 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
     Known = commonAlignment(C.MF.getFrameInfo().getObjectAlign(*At.SpillSlot),
                             At.Offset);
   else if (!MI.memoperands_empty())
-    Known = (*min_element(MI.memoperands(), [](auto *A, auto *B) {
-              return A->getAlign() < B->getAlign();
-            }))->getAlign();
+    Known = std::min(mostAlignment(MI),
+                     (*min_element(MI.memoperands(), [](auto *A, auto *B) {
+                       return A->getAlign() < B->getAlign();
+                     }))->getAlign());
   // An access to a part has only what the whole has in common with it.
   if (!At.SpillSlot &&
       any_of(MI.memoperands(),
