@@ -59,9 +59,10 @@ public:
   /// How many bytes of arguments the callee of \p Call pops, as far as its
   /// declaration shows. Once the frame is laid out, nothing else says so.
   virtual unsigned calleePops(const llvm::MachineInstr &Call) const;
-  /// Whether the prologue may stand in \p MBB, which is not the entry, given
-  /// that the target's frame lowering says so. That overlooks some registers.
-  virtual bool mayDeferPrologue(const llvm::MachineBasicBlock &MBB) const;
+  /// Whether a prologue or an epilogue may stand in \p MBB, which is no entry
+  /// or exit, if the target's frame lowering says so. That overlooks some
+  /// registers.
+  virtual bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const;
 
   /// The registers in which the calling convention promises a word, extended to
   /// 64 bits by its sign: on entry to \p MF, and after \p Call.

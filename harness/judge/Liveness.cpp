@@ -67,7 +67,9 @@ void LivenessJudge::judgeText(const Checkpoint &At) {
     Options.LivenessDump->flush();
   }
   judgeVirtRegs(Truth, Faults);
-  judgePhysRegs(Truth.code(), Faults, Undefined.units());
+  // The rewriter still knows such lanes, and must flag or define them.
+  judgePhysRegs(Truth.code(), Faults,
+                At.Pass == "virtregrewriter" ? UnitSet() : Undefined.units());
   Surviving.judge(Versions.current().Captured, At.Pass, Faults);
   Undefined.update(Versions.current().Captured, Truth);
   if (At.Pass.empty())

@@ -51,7 +51,10 @@ static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
              return MO.isFI();
            if ((MO.isDef() || MO.readsReg()) && IsSaved(MO.getReg()))
              return true;
-           return MO.getReg() == stackPointerOf(In.MF);
+           // The frame pointer need not be among the saved registers.
+           return MO.getReg() == stackPointerOf(In.MF) ||
+                  In.TRI.regsOverlap(MO.getReg(),
+                                     In.TRI.getFrameRegister(In.MF));
          });
 }
 
@@ -113,8 +116,8 @@ static bool outlivesFrame(const Inspection &In) {
 /// scratch registers of its own.
 static bool mayProbe(const Inspection &In) {
   const Function &F = In.MF.getFunction();
-  if (!F.hasFnAttribute("probe-stack") &&
-      !In.MF.getSubtarget().getTargetTriple().isOSWindows())
+  const Triple &TT = In.MF.getSubtarget().getTargetTriple();
+  if (!F.hasFnAttribute("probe-stack") && !TT.isOSWindows() && !TT.isUEFI())
     return false;
   constexpr uint64_t PageSize = 4096, MostSaved = 1024;
   int64_t Arguments = 0;
@@ -152,11 +155,12 @@ void inspectSavePoints(Inspection &In) {
                  Lowering.canUseAsPrologue(*MBB) &&
                  Lowering.enableShrinkWrapping(In.MF) &&
                  (MBB->isEntryBlock() ||
-                  (In.Target.mayDeferPrologue(*MBB) && !mayProbe(In)));
+                  (In.Target.mayMoveFrameCode(*MBB) && !mayProbe(In)));
     bool Restores = compat::isRestorePoint(*MBB);
     // An `asm goto` leaves its block above the epilogue.
     IsSound &= !Restores ||
-               (Lowering.canUseAsEpilogue(*MBB) && !MBB->mayHaveInlineAsmBr());
+               (Lowering.canUseAsEpilogue(*MBB) && !MBB->mayHaveInlineAsmBr() &&
+                (MBB->succ_empty() || In.Target.mayMoveFrameCode(*MBB)));
     IsSound &= IsFramed || (!Restores && !MBB->isEHPad());
     for (const MachineInstr &MI : *MBB)
       IsSound &=

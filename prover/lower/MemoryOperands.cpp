@@ -33,7 +33,9 @@ struct MemoryAccess {
   bool Escapes = false;
   /// The index of a stack object.
   int Object = 0;
+  /// The index of a spill slot, and the offset in it.
   std::optional<int> Slot;
+  int64_t InSlot = 0;
   /// The local object that the instruction itself names, or negative.
   int Base = -1;
   const llvm::Value *Pointer = nullptr;
@@ -88,7 +90,8 @@ public:
   uint64_t positions(InstrId I) const override;
   uint64_t positionsOfSlot(InstrId I, int Slot) const override;
   bool mayTouchLocals(InstrId I) const override;
-  bool mayTouchSlot(InstrId I, int Slot) const override;
+  bool mayTouchSlot(const Node &Access, int Slot,
+                    int64_t Offset) const override;
 
 private:
   bool mayAlias(const MemoryAccess &A, const MemoryAccess &B, bool InOneRound);
@@ -172,6 +175,7 @@ static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
     A.In = Frame.isFixedObjectIndex(Index) ? MemoryAccess::Incoming
                                            : MemoryAccess::Local;
     A.Slot = IsSlot ? Index : A.Slot;
+    A.InSlot = A.Offset;
     if (A.In == MemoryAccess::Incoming)
       A.Offset += Frame.getObjectOffset(Index);
     else
@@ -361,9 +365,16 @@ bool Accesses::mayTouchLocals(InstrId I) const {
          });
 }
 
-bool Accesses::mayTouchSlot(InstrId I, int Slot) const {
-  return of(I).empty() || any_of(of(I), [&](const MemoryAccess &A) {
-           return A.In == MemoryAccess::Anywhere || A.Slot == Slot;
+bool Accesses::mayTouchSlot(const Node &Access, int Slot,
+                            int64_t Offset) const {
+  // The width of an uninterpreted access is not known.
+  int64_t End = Offset + (Access.Kind == Op::Apply ? 1 : Access.Width / 8);
+  ArrayRef<MemoryAccess> All = of(Access.Origin);
+  return All.empty() || any_of(All, [&](const MemoryAccess &A) {
+           return (A.Stores || Access.Kind != Op::Store) &&
+                  (A.In == MemoryAccess::Anywhere ||
+                   (A.Slot == Slot && A.InSlot <= Offset &&
+                    (!A.Size || End <= A.InSlot + int64_t(A.Size))));
          });
 }
 

@@ -83,10 +83,12 @@ public:
   virtual uint64_t positions(InstrId I) const = 0;
   /// The positions of those that name the spill slot with index \p Slot.
   virtual uint64_t positionsOfSlot(InstrId I, int Slot) const = 0;
-  /// Whether the memory operands of \p I allow that it touches a local object,
-  /// and the spill slot with index \p Slot.
+  /// Whether the memory operands of \p I allow that it touches a local object.
   virtual bool mayTouchLocals(InstrId I) const = 0;
-  virtual bool mayTouchSlot(InstrId I, int Slot) const = 0;
+  /// Whether they allow \p Access, at byte \p Offset of the spill slot with
+  /// index \p Slot.
+  virtual bool mayTouchSlot(const Node &Access, int Slot,
+                            int64_t Offset) const = 0;
 };
 
 struct Program {

@@ -258,9 +258,10 @@ bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
     return true;
   }
 
-  require(P.Memory->mayTouchSlot(N.Origin, Stack.Slots[In->Slot].Index) &&
-              !(N.Promises & Invariant),
-          "the memory operands of a spill do not describe its slot");
+  require(
+      P.Memory->mayTouchSlot(N, Stack.Slots[In->Slot].Index, In->Offset / 8) &&
+          !(N.Promises & Invariant),
+      "the memory operands of a spill do not describe its slot");
   Out.program().OfUnframedSlots[N.Origin] |=
       P.Memory->positionsOfSlot(N.Origin, Stack.Slots[In->Slot].Index);
   CellId Cell = SlotCells[In->Slot];

@@ -79,6 +79,12 @@ static void checkStreamingRegions(Inspection &In) {
       In.raise({NeonWhileStreaming, MI});
 }
 
+/// To sign with the program counter, the epilogue overwrites `$x16`.
+bool AArch64Description::mayMoveFrameCode(const MachineBasicBlock &MBB) const {
+  return !MBB.getParent()->getFunction().hasFnAttribute(
+      "branch-protection-pauth-lr");
+}
+
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
   Facts.addNeeds(Name, Rows);
   Facts.NeedsAreKnown = Facts.Exact || matches(Name, Added);

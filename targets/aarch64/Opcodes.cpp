@@ -126,7 +126,8 @@ void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
   describeNeeds(Name, Facts);
   if (matches(Name, "MOVbaseTLS MRS")) {
     Facts.Synonym = "MOVbaseTLS";
-    Facts.SynonymSaysAll = Facts.SynonymKeepsFlags = Facts.NeedsAreKnown = true;
+    Facts.SynonymSaysAll = Facts.SynonymKeepsFlags = true;
+    Facts.NeedsAreKnown = Name == "MRS";
     Facts.IsSynonymous = readsThreadPointer;
   }
   describeAccess(Name, Facts);

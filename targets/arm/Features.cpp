@@ -49,7 +49,7 @@ constexpr StringLiteral Added =
     "V[LS][DT]R_FPSCR_NZCVQC_off V[LS][DT]1d64TPseudo";
 
 /// Thumb1 sets the flags when it aligns the stack or builds a large offset.
-bool ARMDescription::mayDeferPrologue(const MachineBasicBlock &MBB) const {
+bool ARMDescription::mayMoveFrameCode(const MachineBasicBlock &MBB) const {
   const MachineFunction &MF = *MBB.getParent();
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   return provides(MF, "-thumb-mode") || provides(MF, "+thumb2") ||

@@ -66,7 +66,7 @@ void Description::inspectSymbol(Inspection &In,
 
 unsigned Description::calleePops(const MachineInstr &) const { return 0; }
 
-bool Description::mayDeferPrologue(const MachineBasicBlock &) const {
+bool Description::mayMoveFrameCode(const MachineBasicBlock &) const {
   return true;
 }
 

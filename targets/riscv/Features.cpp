@@ -46,7 +46,7 @@ bool RISCVDescription::provides(const MachineFunction &MF,
 }
 
 /// The routines that save registers overwrite temporaries.
-bool RISCVDescription::mayDeferPrologue(const MachineBasicBlock &MBB) const {
+bool RISCVDescription::mayMoveFrameCode(const MachineBasicBlock &MBB) const {
   return provides(*MBB.getParent(), "-save-restore");
 }
 

@@ -44,7 +44,10 @@ static ImmediateTest immediateTest(StringRef Name, const OpcodeFacts &Facts) {
     return [](unsigned, int64_t N) { return isInt<12>(N); };
   if (matches(Name, "S[LR][LA]I SLLI_UW"))
     return [](unsigned, int64_t N) { return isUInt<6>(N); };
-  if (matches(Name, "S[LR][LA]IW WriteVXRMImm WriteFRMImm SwapFRMImm"))
+  // Under any other mode, a floating-point instruction may trap.
+  if (matches(Name, "WriteFRMImm SwapFRMImm"))
+    return [](unsigned, int64_t N) { return N >= 0 && N <= 4; };
+  if (matches(Name, "S[LR][LA]IW WriteVXRMImm"))
     return [](unsigned, int64_t N) { return isUInt<5>(N); };
   if (Name == "LUI")
     return [](unsigned, int64_t N) { return isUInt<20>(N); };

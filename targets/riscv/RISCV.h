@@ -20,7 +20,7 @@ public:
                 llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
-  bool mayDeferPrologue(const llvm::MachineBasicBlock &MBB) const override;
+  bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const override;
   llvm::SmallVector<llvm::MCRegister>
   wordArguments(const llvm::MachineFunction &MF) const override;
   llvm::MCRegister wordResult(const llvm::MachineInstr &Call) const override;

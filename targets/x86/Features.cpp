@@ -45,6 +45,7 @@ constexpr FeatureRow Rows[] = {
      "VBROADCASTS[SD]Yrr VPORY* VPANDY* VPANDNY* VPUNPCK*Y* VPMOV[SZ]X*Y* "
      "VPADD?Y* VPSLL?Y* VPBROADCAST* V*I128* VPERMP[SD]* VPERM[DQ]*",
      "+avx2"},
+    {"VP[AM]*Y* VPS*Y* VPS[LR][LA]V[DQ]r*", "+avx2"},
     {"VF*MADD[123]* VF*MSUB[123]*", "+fma"},
     {"V*Z[rm12]* KMOVW* KSET?W KXORW* KXNORW* AVX512_*", "+avx512f"},
     {"V*Z128* V*Z256* !*_NOVLX !VMOV[HL]P[SD]Z128*", "+avx512vl"},
