@@ -209,8 +209,11 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
 static bool selectsOthers(const Rules &Logic, SegmentId S) {
   auto Targets = [&](const Program &P) {
     return to_vector(map_range(P.Segments[S].Decision, [&](uint8_t Way) {
-      ArrayRef Blocks = P.Segments[P.Segments[S].Succs[Way]].Blocks;
-      return Blocks.empty() ? NoId : Blocks.front();
+      const Segment *Next = &P.Segments[P.Segments[S].Succs[Way]];
+      // An edge into a join is a segment of its own.
+      if (Next->Blocks.empty() && Next->Succs.size() == 1)
+        Next = &P.Segments[Next->Succs.front()];
+      return Next->Blocks.empty() ? NoId : Next->Blocks.front();
     }));
   };
   auto Old = Targets(Logic.Before.program()),
