@@ -105,6 +105,13 @@ void Surveyor::noteInterface() {
         return isExtended(F.getAttributes().getParamAttrs(Arg.getArgNo()));
       });
 
+  // A register that is listed whole may still be taken as a narrow float.
+  for (const MachineInstr &MI : MF.front()) {
+    if (!MI.isCopy())
+      break;
+    dropBoxes(MI, Where, Outside.Inputs);
+  }
+
   std::optional<SliceList> Returned;
   Outside.NeverReturns = true;
   for (const MachineBasicBlock &MBB : MF) {
