@@ -3,6 +3,7 @@
 #include "targets/Description.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -64,6 +65,12 @@ describeTarget(const MachineFunction &MF) {
   if (!Entry)
     Entry = std::make_shared<oracle::Target>(buildTarget(MF));
   return Entry;
+}
+
+Register stackPointerOf(const MachineFunction &MF) {
+  return MF.getSubtarget()
+      .getTargetLowering()
+      ->getStackPointerRegisterToSaveRestore();
 }
 
 } // namespace regproof::targets

@@ -4,6 +4,7 @@
 #define REGPROOF_TARGETS_REGISTERS_H
 
 #include "oracle/snapshot/Target.h"
+#include "llvm/CodeGen/Register.h"
 #include <memory>
 
 namespace llvm {
@@ -17,6 +18,9 @@ namespace regproof::targets {
 /// What reports call the target of \p F, such as x86-64 or thumb2.
 llvm::StringRef targetName(const llvm::TargetMachine &Machine,
                            const llvm::Function &F);
+
+/// Null if the target has none.
+llvm::Register stackPointerOf(const llvm::MachineFunction &MF);
 
 /// The tables for the target of \p MF, built once for each process.
 std::shared_ptr<const oracle::Target>

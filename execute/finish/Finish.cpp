@@ -5,13 +5,13 @@
 #include "execute/finish/Surveyor.h"
 #include "execute/finish/Symbols.h"
 #include "targets/Opcodes.h"
+#include "targets/Registers.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/RegAllocRegistry.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
@@ -61,8 +61,7 @@ static StringRef nameOf(const Pass &P) {
 /// size.
 static bool dependsOnFrameSize(const MachineFunction &MF) {
   const TargetSubtargetInfo &Subtarget = MF.getSubtarget();
-  Register Pointer =
-      Subtarget.getTargetLowering()->getStackPointerRegisterToSaveRestore();
+  Register Pointer = targets::stackPointerOf(MF);
   const TargetInstrInfo &TII = *Subtarget.getInstrInfo();
   if (MF.getFrameInfo().isCalleeSavedInfoValid())
     return false;

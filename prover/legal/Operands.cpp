@@ -3,8 +3,8 @@
 #include "compat/CodeGen.h"
 #include "prover/legal/Checks.h"
 #include "targets/Description.h"
+#include "targets/Registers.h"
 #include "targets/generic/Checks.h"
-#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -151,10 +151,7 @@ static void checkResult(Inspection &In, const MachineInstr &MI,
   if (In.Registers.isZeroCell(In.Registers.parts(Result)[0].Cell)
           ? Facts.Exact && (!MI.mayLoadOrStore() || Facts.MayLoadIntoZero)
           : Facts.MayMoveStack &&
-                Result == In.MF.getSubtarget()
-                              .getTargetLowering()
-                              ->getStackPointerRegisterToSaveRestore()
-                              .asMCReg())
+                Result == targets::stackPointerOf(In.MF).asMCReg())
     return;
   hash_code Key = hash_combine(MI.getOpcode(), MO.getOperandNo());
   for (const MachineOperand &Any : MI.explicit_operands())

@@ -4,6 +4,7 @@
 #include "compat/Facts.h"
 #include "prover/legal/Checks.h"
 #include "targets/Description.h"
+#include "targets/Registers.h"
 #include "targets/generic/Unwind.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -11,7 +12,6 @@
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -26,12 +26,6 @@ constexpr LegalityRule TablesStray{"unwind-tables", Policy::Doubtful,
                                    true, /*LapsesAtLayout=*/true};
 constexpr LegalityRule TablesFollow{TablesStray.Name, Policy::Kept,
                                     TablesStray.Clause, true};
-
-static Register stackPointerOf(const MachineFunction &MF) {
-  return MF.getSubtarget()
-      .getTargetLowering()
-      ->getStackPointerRegisterToSaveRestore();
-}
 
 static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
   if (MI.isDebugInstr())
@@ -52,7 +46,7 @@ static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
            if ((MO.isDef() || MO.readsReg()) && IsSaved(MO.getReg()))
              return true;
            // The frame pointer need not be among the saved registers.
-           return MO.getReg() == stackPointerOf(In.MF) ||
+           return MO.getReg() == targets::stackPointerOf(In.MF) ||
                   In.TRI.regsOverlap(MO.getReg(),
                                      In.TRI.getFrameRegister(In.MF));
          });
@@ -68,7 +62,8 @@ static bool pointsIntoFrame(const Inspection &In, const MachineInstr &MI) {
     if (MO.isFI())
       return MO.getIndex() >= 0 ||
              In.MF.getFrameInfo().getObjectOffset(MO.getIndex()) < 0;
-    return MO.isReg() && MO.isUse() && MO.getReg() == stackPointerOf(In.MF);
+    return MO.isReg() && MO.isUse() &&
+           MO.getReg() == targets::stackPointerOf(In.MF);
   });
 }
 

@@ -2,12 +2,12 @@
 
 #include "compat/Assembly.h"
 #include "prover/legal/Checks.h"
+#include "targets/Registers.h"
 #include "targets/generic/Checks.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -119,9 +119,7 @@ static void checkUnreached(Inspection &In, const MachineInstr &MI) {
 /// names, in whichever encoding. The model has what it adds to the stack
 /// pointer.
 static hash_code registersOf(const Inspection &In, const MachineInstr &MI) {
-  Register StackPointer = In.MF.getSubtarget()
-                              .getTargetLowering()
-                              ->getStackPointerRegisterToSaveRestore();
+  Register StackPointer = targets::stackPointerOf(In.MF);
   SmallVector<unsigned> Named;
   for (const MachineOperand &MO : MI.operands())
     if (MO.isReg() && MO.getReg() && MO.getReg() != StackPointer &&

@@ -1,9 +1,9 @@
 #include "prover/lower/Context.h"
 #include "compat/CodeGen.h"
+#include "targets/Registers.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalAlias.h"
 #include "llvm/MC/MCContext.h"
@@ -35,10 +35,8 @@ Context::Context(const MachineFunction &MF, const Capture &Captured,
     : MF(MF), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Captured(Captured),
       Code(*Captured.Code), Bits(RegisterLayout::of(MF)), Opcodes(MF),
-      StackPointer(MF.getSubtarget()
-                       .getTargetLowering()
-                       ->getStackPointerRegisterToSaveRestore()),
-      Out(P, Bits.cellWidths()), Registers(MF, Code, Bits, Assignment, Out),
+      StackPointer(targets::stackPointerOf(MF)), Out(P, Bits.cellWidths()),
+      Registers(MF, Code, Bits, Assignment, Out),
       ImplicitDefsOverwrite(!hasCopiesExpanded(Code)),
       Meanings(targets::Description::of(MF).meanings()), Stack(giveRules(P)) {
   if (!MF.getFrameInstructions().empty())

@@ -1,5 +1,5 @@
 #include "prover/lower/Predicates.h"
-#include "llvm/CodeGen/TargetLowering.h"
+#include "targets/Registers.h"
 
 using namespace llvm;
 
@@ -29,11 +29,7 @@ bool hasEffect(const MachineInstr &MI) {
           MI.getMF()->getFunction().hasFnAttribute(Attribute::StrictFP)) ||
          any_of(MI.all_defs(),
                 [&](const MachineOperand &MO) {
-                  return MO.getReg() ==
-                         MI.getMF()
-                             ->getSubtarget()
-                             .getTargetLowering()
-                             ->getStackPointerRegisterToSaveRestore();
+                  return MO.getReg() == targets::stackPointerOf(*MI.getMF());
                 }) ||
          MI.all_defs().empty() != Desc.isBranch();
 }

@@ -1,7 +1,7 @@
 #include "prover/lower/Registers.h"
 #include "targets/Opcodes.h"
+#include "targets/Registers.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 
 using namespace llvm;
@@ -106,9 +106,7 @@ void RegisterFile::findUsedCells(const MachineFunction &MF,
 
   // Assembly that asks for a reserved register gives it to the compiler, unless
   // that is the stack pointer.
-  Register StackPointer = MF.getSubtarget()
-                              .getTargetLowering()
-                              ->getStackPointerRegisterToSaveRestore();
+  Register StackPointer = targets::stackPointerOf(MF);
   for (auto [Id, I] : enumerate(Code.Instrs))
     if (I.Is == Role::InlineAsm || I.Is == Role::InlineAsmBranch)
       for (const Operand &Op : Code.operands(Id))

@@ -102,14 +102,10 @@ static bool readsThreadPointer(const OperandView &I) {
   constexpr int64_t UserThreadPointer = 0xde82;
   const MachineFunction &MF = I.function();
   const Module &M = *MF.getFunction().getParent();
-  auto Uses = [&](auto Names) {
-    return any_of(Names, [&](StringRef Name) { return M.getFunction(Name); });
-  };
   return (I.numOperands() == 1 || I.imm(1) == UserThreadPointer) &&
-         !MF.hasInlineAsm() &&
-         Uses(std::array{"llvm.threadlocal.address.p0"}) &&
-         !Uses(std::array{"llvm.read_register.i64",
-                          "llvm.read_volatile_register.i64"}) &&
+         !MF.hasInlineAsm() && M.getFunction("llvm.threadlocal.address.p0") &&
+         !M.getFunction("llvm.read_register.i64") &&
+         !M.getFunction("llvm.read_volatile_register.i64") &&
          MF.getSubtarget().checkFeatures(
              "-tpidr-el1,-tpidr-el2,-tpidr-el3,-tpidrro-el0");
 }

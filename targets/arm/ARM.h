@@ -18,7 +18,6 @@ public:
                       OpcodeFacts &Facts) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
-  bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;

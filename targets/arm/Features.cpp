@@ -3,9 +3,6 @@
 // part.
 
 #include "targets/arm/ARM.h"
-#include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/CodeGen/TargetRegisterInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 
@@ -47,16 +44,6 @@ constexpr StringLiteral Added =
     "[LS][DT]Rrs t2[LS][DT]Rs V[LS][DT]RH "
     "V[LS][DT]R_P0_off "
     "V[LS][DT]R_FPSCR_NZCVQC_off V[LS][DT]1d64TPseudo";
-
-/// Thumb1 sets the flags when it aligns the stack or builds a large offset.
-bool ARMDescription::mayMoveFrameCode(const MachineBasicBlock &MBB) const {
-  const MachineFunction &MF = *MBB.getParent();
-  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
-  return provides(MF, "-thumb-mode") || provides(MF, "+thumb2") ||
-         none_of(MBB.liveins(), [&](const auto &Live) {
-           return TRI.getName(Live.PhysReg) == StringRef("CPSR");
-         });
-}
 
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
   Facts.addNeeds(Name, Rows);

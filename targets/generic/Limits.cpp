@@ -1,9 +1,9 @@
 #include "targets/generic/Limits.h"
 #include "compat/CodeGen.h"
 #include "compat/Registers.h"
+#include "targets/Registers.h"
 #include "targets/generic/Spoiling.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -125,9 +125,7 @@ StringRef LimitFinder::checkRegister(const MachineOperand &MO) {
     return "";
   if (MO.isDef() && (!MO.isImplicit() || TRI.isConstantPhysReg(R)) &&
       MRI.reservedRegsFrozen() && MRI.isReserved(R) &&
-      Register(R) != MF.getSubtarget()
-                         .getTargetLowering()
-                         ->getStackPointerRegisterToSaveRestore())
+      Register(R) != stackPointerOf(MF))
     return "a reserved register may not keep what is written to it";
   auto IsAlias = [&](MCRegister Other) {
     return TRI.regsOverlap(R, Other) &&
