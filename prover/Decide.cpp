@@ -128,8 +128,7 @@ static Verdict proveInStep(Flow &Before, Flow &After,
   if (Verdict V = proveAs(How, *Programs, Options, /*Explains=*/false);
       V.Is == Verdict::Proved)
     return V;
-  for (const Recasting &Other :
-       guessAgain(Before.program(), After.program(), How))
+  for (const Recasting &Other : guessAgain(Before, After, How))
     if (std::optional<Product> Again = Product::make(Before, After, Other))
       if (Verdict V = proveAs(Other, *Again, Options, /*Explains=*/false);
           V.Is == Verdict::Proved)

@@ -19,6 +19,17 @@ class Triple;
 
 namespace regproof::targets {
 
+/// How a function uses floating-point registers that are in truth a stack, as
+/// x87's are.
+struct FloatStack {
+  /// Whether the code works on the stack, and no longer names the registers.
+  bool IsStacked = false;
+  /// If so, the registers that each call writes and each return reads.
+  llvm::DenseMap<const llvm::MachineInstr *,
+                 llvm::SmallVector<llvm::MCRegister, 2>>
+      Passed;
+};
+
 class Description {
 public:
   /// The registered targets, in the order in which reports list them.
@@ -56,6 +67,8 @@ public:
   /// Raises a concern that says in which way \p MO addresses its symbol.
   virtual void inspectSymbol(Inspection &In,
                              const llvm::MachineOperand &MO) const;
+  /// Whether a plain load or store may have any address.
+  virtual bool ignoresAlignment() const;
   /// How many bytes of arguments the callee of \p Call pops, as far as its
   /// declaration shows. Once the frame is laid out, nothing else says so.
   virtual unsigned calleePops(const llvm::MachineInstr &Call) const;
@@ -69,6 +82,11 @@ public:
   virtual llvm::SmallVector<llvm::MCRegister>
   wordArguments(const llvm::MachineFunction &MF) const;
   virtual llvm::MCRegister wordResult(const llvm::MachineInstr &Call) const;
+
+  /// Nothing unless \p MF, whose registers must be allocated, uses such a stack
+  /// and is known to keep within it.
+  virtual std::optional<FloatStack>
+  floatStack(const llvm::MachineFunction &MF) const;
 
   /// Nothing if the target's code cannot be run.
   virtual std::optional<RunDriver>

@@ -4,6 +4,7 @@
 #ifndef REGPROOF_TARGETS_OPCODES_H
 #define REGPROOF_TARGETS_OPCODES_H
 
+#include "targets/ElementForm.h"
 #include "targets/Meaning.h"
 #include "targets/Patterns.h"
 #include <memory>
@@ -85,6 +86,9 @@ struct ControlInputs {
 
 struct OpcodeFacts {
   const Meaning *Exact = nullptr;
+  /// Its meaning in a proof between code that names the registers of a
+  /// FloatStack and code that works on the stack.
+  Meaning OnFloatStack;
   /// Null if all fit. With an immediate that does not, the instruction stays
   /// uninterpreted.
   ImmediateTest Fits = nullptr;
@@ -145,8 +149,12 @@ struct OpcodeFacts {
   bool ReadsOnlyCarry = false;
   /// Whether it keeps the bits above a vector result, where others clear them.
   bool KeepsAboveVector = false;
+  /// Whether it clears the bits above a general result of any width.
+  bool ClearsAboveGeneral = false;
   /// If not 0, it only clears what lies above so many bits of its results.
   unsigned KeepsLowBits = 0;
+  /// Whether its result is its own address.
+  bool FindsOwnAddress = false;
   /// Whether a label before it only lets others name the address that it
   /// computes, so that the two may move together.
   bool OwnsItsLabel = false;
@@ -161,6 +169,11 @@ struct OpcodeFacts {
   std::optional<unsigned> ListOperand;
 
   std::optional<ControlInputs> Settings;
+  /// The operand for a vector length, which is a register, a number of five
+  /// bits, or -1 for all that fit.
+  std::optional<unsigned> LengthOperand;
+  /// Set if an instruction may work element by element.
+  std::function<std::optional<ElementForm>(const OperandView &)> Elements;
   /// Whether an instruction has an input at an index that it does not read.
   /// Null if it reads all.
   bool (*Ignores)(const OperandView &, unsigned Index) = nullptr;

@@ -118,7 +118,14 @@ static ProofResult proveModels(const ProofSubject &Before,
     printNumbered(*After.Code, errs() << "instructions after:\n");
   }
   Flow &New = *After.effective().Connected;
-  Verdict V = prover::prove(*Before.effective().Connected, New, Settings);
+  bool Stackifies = Before.ToStack && Before.ToStack->Connected &&
+                    After.Stacked && After.Stacked->Connected;
+  // A difference may lie in just the names of two operations.
+  Settings.Refute &= !Stackifies;
+  Verdict V = Stackifies
+                  ? prover::prove(*Before.ToStack->Connected,
+                                  *After.Stacked->Connected, Settings)
+                  : prover::prove(*Before.effective().Connected, New, Settings);
   // An assignment gives stale values to lanes that the text leaves undefined,
   // and the rewriter need not keep those.
   if (V.Is != Verdict::Proved && Before.Assigned && Before.Written->Connected) {

@@ -7,11 +7,12 @@ using namespace llvm;
 
 namespace regproof::harness {
 
-static std::unique_ptr<Model> buildModel(const MachineFunction &MF,
-                                         const oracle::Capture &Captured,
-                                         const VirtRegMap *Assignment) {
+static std::unique_ptr<Model>
+buildModel(const MachineFunction &MF, const oracle::Capture &Captured,
+           const VirtRegMap *Assignment,
+           const targets::FloatStack *Floats = nullptr) {
   auto M = std::make_unique<Model>();
-  M->Failure = prover::lower(MF, Captured, Assignment, M->Code);
+  M->Failure = prover::lower(MF, Captured, Assignment, M->Code, Floats);
   if (!M->Failure)
     M->Connected.emplace(M->Code);
   return M;
@@ -42,6 +43,12 @@ captureForProof(const MachineFunction &MF, const oracle::Capture &C,
     Subject->Assigned = buildModel(MF, C, Assignment);
     Subject->Assigned->Code.Memory = Subject->Written->Code.Memory;
   }
+  if (!C.Code->HasFrame && !MF.getRegInfo().getNumVirtRegs() && !MF.empty())
+    if (auto Floats = targets::Description::of(MF).floatStack(MF)) {
+      auto &Precise = Floats->IsStacked ? Subject->Stacked : Subject->ToStack;
+      Precise = buildModel(MF, C, nullptr, &*Floats);
+      Precise->Code.Memory = Subject->Written->Code.Memory;
+    }
   return Subject;
 }
 

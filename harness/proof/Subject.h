@@ -35,6 +35,9 @@ struct ProofSubject {
   std::unique_ptr<Model> Written;
   /// With the allocator's registers in place of virtual ones, if it chose any.
   std::unique_ptr<Model> Assigned;
+  /// With all the precision of x87's registers, if it uses them and the
+  /// stackifier may be next, or may just have run.
+  std::unique_ptr<Model> ToStack, Stacked;
 
   /// The latest earlier states of the function that had undefined bits where
   /// the next had old values. Set by proveStep.

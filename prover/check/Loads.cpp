@@ -51,7 +51,9 @@ bool Checker::seeSameMemory(NodeId B, NodeId A) {
 bool Checker::runsWhenever(NodeId A, ArrayRef<NodeId> Origins) {
   SegmentId S = New[A].Segment;
   auto HasOrigin = [&](SegmentId In) {
-    return any_of(Origins, [&](NodeId B) { return Old[B].Segment == In; });
+    return any_of(Origins, [&](NodeId B) {
+      return Old[B].Segment == In && !(Old[B].Loads && Old[B].IsConditional);
+    });
   };
   ArrayRef Succs = Before.program().Segments[S].Succs;
   return any_of(Origins,
@@ -61,9 +63,9 @@ bool Checker::runsWhenever(NodeId A, ArrayRef<NodeId> Origins) {
                   bool IsHoisted =
                       Succs.size() == 1 &&
                       Before.dominators().dominates(S, Old[B].Segment);
-                  return (Old[B].Does == Effect::None &&
-                          (!IsPromise || IsHoisted)) ||
-                         Before.dominators().dominates(Old[B].Segment, S);
+                  return (Before.dominators().dominates(Old[B].Segment, S) &&
+                          !(Old[B].Loads && Old[B].IsConditional)) ||
+                         (Before.maySpeculate(B) && (!IsPromise || IsHoisted));
                 }) ||
          (!Succs.empty() && all_of(Succs, HasOrigin));
 }

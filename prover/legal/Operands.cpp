@@ -121,6 +121,8 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
     IsUsual = Infos[At].OperandType != MCOI::OPERAND_REGISTER;
   else if (MO.isReg() && Infos[At].isOptionalDef())
     IsUsual = MO.isDef();
+  else if (MO.isImm() && At == In.factsOf(MI).LengthOperand)
+    IsUsual = MO.getImm() == -1 || isUInt<5>(MO.getImm());
   if (IsUsual)
     return;
   // The forms of one operation end alike, as with a vector length.

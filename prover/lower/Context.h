@@ -44,6 +44,14 @@ public:
   int poolEntryOf(int Index);
   /// Lets \p R show what the convention promises: that it holds a word.
   void assumeWord(llvm::MCRegister R);
+  /// What call or return \p MI passes on the stack of floats, unless operands
+  /// say so.
+  llvm::SmallVector<llvm::MCRegister, 2>
+  stackedBy(const llvm::MachineInstr &MI) const {
+    return Floats ? Floats->Passed.lookup(&MI)
+                  : llvm::SmallVector<llvm::MCRegister, 2>();
+  }
+
   bool isSpillSlot(const llvm::MachineOperand &MO) const;
   /// The bits of a spill slot. Gives up if they lie outside it.
   RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);
@@ -73,6 +81,8 @@ public:
   /// By instruction: whether it lies in a call sequence. Empty unless the model
   /// gives the stack pointer a meaning there. See Frames.h.
   llvm::BitVector InCallSequence;
+  /// Set for a proof of the pass that turns these registers into a stack.
+  const targets::FloatStack *Floats = nullptr;
   oracle::InstrId Current = oracle::NoId;
   /// Whether the current instruction's predicate is known to hold.
   bool PredicateHolds = false;

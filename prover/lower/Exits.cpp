@@ -50,6 +50,10 @@ void lowerExit(Operands &I) {
       Label += " restores " + utostr(MO.getReg().id());
   SmallVector<Value> Args(I.ExitArgs.begin(), I.ExitArgs.end());
   C.Out.freezeReads(true);
+  for (MCRegister R : C.stackedBy(I.MI)) {
+    Label += " 0";
+    Args.push_back(I.implicitInput(R));
+  }
   for (auto [Number, MO] : Passed) {
     Label += " " + utostr(Number);
     Args.push_back(I.read(*MO));

@@ -89,6 +89,9 @@ static void lowerResults(Operands &I) {
   bool MayBeExact = !couldRaiseVisibly(I.MI);
   Out.freezeReads(!movesSpill(I));
   bool IsExact = MayBeExact && lowerExactly(I);
+  if (!IsExact && I.C.Floats && I.facts().OnFloatStack)
+    return I.C.giveUp("unmodelled",
+                      "an x87 instruction may raise an exception");
   if (!IsExact && lowerSpill(I))
     return;
 

@@ -30,7 +30,8 @@ bool isSelected(const oracle::Snapshot &Code) {
 
 std::optional<Obstacle> lower(const MachineFunction &MF,
                               const oracle::Capture &Captured,
-                              const VirtRegMap *Assignment, Program &P) {
+                              const VirtRegMap *Assignment, Program &P,
+                              const targets::FloatStack *Floats) {
   if (Captured.Blocks.empty())
     return {{"no-code", "the function has no blocks"}};
   if (Captured.Instrs.size() > MaxInstructions)
@@ -48,6 +49,8 @@ std::optional<Obstacle> lower(const MachineFunction &MF,
     }
 
   Context C(MF, Captured, Assignment, P);
+  C.Floats = Floats;
+  P.IgnoresAlignment = targets::Description::of(MF).ignoresAlignment();
   P.Terms.reserve(Captured.Instrs.size());
   describeFrame(C);
   checkSecondReturns(C);

@@ -12,6 +12,10 @@ class MachineFunction;
 class VirtRegMap;
 } // namespace llvm
 
+namespace regproof::targets {
+struct FloatStack;
+} // namespace regproof::targets
+
 namespace regproof::prover {
 
 /// Why a function has no model.
@@ -26,10 +30,11 @@ bool isSelected(const oracle::Snapshot &Code);
 
 /// Fills empty \p P, all but its memory operands. Virtual registers that
 /// \p Assignment maps live in physical ones. After an obstacle, \p P is
-/// useless.
+/// useless. With \p Floats, their registers have all their precision.
 std::optional<Obstacle> lower(const llvm::MachineFunction &MF,
                               const oracle::Capture &Captured,
-                              const llvm::VirtRegMap *Assignment, Program &P);
+                              const llvm::VirtRegMap *Assignment, Program &P,
+                              const targets::FloatStack *Floats = nullptr);
 
 } // namespace regproof::prover
 

@@ -208,6 +208,10 @@ static bool immediatesFit(const Operands &I) {
 }
 
 bool lowerExactly(Operands &I) {
+  if (I.C.Floats && I.facts().OnFloatStack) {
+    MeaningAdaptor Adaptor(I);
+    return I.facts().OnFloatStack(Adaptor);
+  }
   if (!I.facts().Exact || !immediatesFit(I))
     return false;
   if (I.C.IsBigEndian && I.MI.mayLoadOrStore() &&

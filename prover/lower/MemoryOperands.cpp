@@ -394,7 +394,15 @@ std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
   };
   auto Old = About(of(Ours.Origin), Ours);
   auto New = About(Other.of(Theirs.Origin), Theirs);
-  auto Follows = [&](const MemoryAccess &From, const MemoryAccess &To) {
+  auto Follows = [&](MemoryAccess From, const MemoryAccess &To) {
+    if (Ours.CutFrom) {
+      if (From.Size != Ours.CutFrom)
+        return false;
+      From.Offset += Ours.CutAt;
+      From.Size = Ours.Width / 8;
+      From.Alignment = commonAlignment(From.Alignment, Ours.CutAt);
+      From.Ranges = nullptr;
+    }
     // Nothing says where in the operand a part of a wider access lies.
     if (To.In != MemoryAccess::Anywhere && To.Size && To.Size < From.Size &&
         divideCeil(Ours.Width, 8) < From.Size)

@@ -330,6 +330,12 @@ uint32_t Operands::memoryPromises() const {
   return Kept ? *Kept : namesPool(MI) ? IfFixed() | Invariant : 0;
 }
 
+bool Operands::isNearSymbol() const {
+  return MI.memoperands_empty() ||
+         !all_of(MI.memoperands(),
+                 std::mem_fn(&MachineMemOperand::isDereferenceable));
+}
+
 /// The node for a load or store, of which a spill slot needs only the checks.
 Node Operands::access(Op Kind, const Address &At, unsigned Width) {
   Node N{.Kind = Kind,
@@ -402,6 +408,7 @@ Value Operands::load(const Address &From, unsigned Width) {
       return *Known;
   Load.IsOpaque = MI.memoperands_empty();
   Load.Loads = true;
+  Load.IsNearSymbol = isNearSymbol();
   Load.Promises = memoryPromises();
   Load.Payload = isEvent(Load.Does) ? labelOf(Load) : 0;
   return Terms.value({C.Out.add(Load, From.Pointer), 0, uint16_t(Width)});
@@ -456,6 +463,9 @@ void Operands::write(const MachineOperand *Def, RegisterParts Parts, Value V) {
   for (RegisterPart &P : Parts)
     if (keepsAbove(P))
       P.Rest = Above::Kept;
+    else if (facts().ClearsAboveGeneral && P.In == Bank::General && !P.Offset &&
+             P.Width != C.Out.width(P.Cell))
+      P.Rest = Above::Cleared;
   Writes.push_back({Def, std::move(Parts), V});
 }
 

@@ -53,6 +53,8 @@ public:
 
   /// The set of Promise that holds for all that it loads.
   uint32_t memoryPromises() const;
+  /// Whether they include Dereferenceable only by the form of its address.
+  bool isNearSymbol() const;
   /// Whether what it stores may be nobody else's business.
   bool mayBeSpill() const;
 

@@ -55,6 +55,7 @@ private:
   bool isDescribed(const MachineOperand &MO) const;
   void noteClobbers();
   void setCommuting(Node &N) const;
+  std::optional<targets::ElementForm> elementForm(const Node &N) const;
   void writeReserved(NodeId N);
   void writeResults(NodeId N);
   void note(char Tag, uint64_t Number = 0) {
@@ -73,6 +74,9 @@ private:
   SmallVector<int, 1> SpillSlots;
   /// How many arguments stand before the first explicit input.
   unsigned FirstInput = 0;
+  /// By argument: the operand that it is. Those of the settings follow.
+  SmallVector<unsigned, 8> OperandOfArg;
+  unsigned FirstSetting = 0;
   /// The operands that argument 0 stands for, if it is an address or a slot.
   std::optional<targets::AddressOperands> Addressed;
 };
@@ -232,6 +236,7 @@ void Application::addExplicitInputs() {
     } else if (!MO->isMetadata()) {
       note('l', C.symbolLabel(MO->getOperandNo()));
     }
+    OperandOfArg.resize(Args.size(), At);
   }
 }
 
@@ -247,6 +252,7 @@ void Application::addImplicitInputs() {
     Args.push_back(R == C.Bits.Flags && I.facts().ReadsOnlyCarry
                        ? C.Out.terms().slice(I.implicitInput(R), Carry, 1)
                        : I.implicitInput(R));
+  FirstSetting = Args.size();
   if (I.facts().Settings && !IsExact)
     append_range(Args, settingsOf(I));
   if (I.facts().ReadsFlags && I.facts().ReadsFlags(I))
@@ -328,6 +334,9 @@ void Application::noteClobbers() {
         IsClobber(MO))
       for (RegisterPart P : C.parts(MO.getReg()))
         Cells.push_back(P.Cell);
+  if (!MI.isReturn())
+    for (MCRegister R : C.stackedBy(MI))
+      Cells.push_back(C.parts(R).front().Cell);
   sort(Cells);
   for (CellId Cell : make_range(Cells.begin(), llvm::unique(Cells)))
     note('w', Cell);
@@ -361,6 +370,27 @@ void Application::setCommuting(Node &N) const {
   } else {
     N.MayPermute = true;
   }
+}
+
+/// With the indexes of arguments in place of those of operands.
+std::optional<targets::ElementForm>
+Application::elementForm(const Node &N) const {
+  std::optional<targets::ElementForm> Form =
+      I.facts().Elements && SpillSlots.empty() ? I.facts().Elements(I)
+                                               : std::nullopt;
+  if (!Form || (Form->Bits && (N.Does != Effect::None || N.MayTrap)))
+    return std::nullopt;
+  Form->LengthIndex += FirstSetting;
+  for (targets::ElementInput &In : Form->Inputs) {
+    const unsigned *Arg = find(OperandOfArg, In.Index);
+    In.Index = Arg == OperandOfArg.end() ? NoId : Arg - OperandOfArg.begin();
+    if (In.Index == NoId && (In.IsRead || In.IsFirstRead || In.IsMask))
+      return std::nullopt;
+    if (!In.IsRead && In.Index != NoId && isAbsentInput(*Arg))
+      In.FillsTail = In.FillsMasked = false;
+  }
+  erase_if(Form->Inputs, [](auto &In) { return In.Index == NoId; });
+  return Form;
 }
 
 /// A callee may change a reserved register that its mask does not keep, such as
@@ -401,8 +431,13 @@ void Application::writeResults(NodeId N) {
                                                           : Next(I.width(At)));
     else if (I.isDef(At) && I.operand(At)->getReg())
       ++Field;
-  if (MI.isCall())
+  if (MI.isCall()) {
     writeReserved(N);
+    for (MCRegister R : C.stackedBy(MI))
+      WriteImplicit(nullptr, R, 0);
+  } else if (!C.stackedBy(MI).empty()) {
+    C.giveUp("unmodelled", "an unknown return passes values on the x87 stack");
+  }
   if (MI.mayStore() || MI.isCall())
     for (int Slot : SpillSlots)
       I.write(nullptr, {C.slotPart(Slot, 0, C.slotWidth(Slot))},
@@ -465,8 +500,10 @@ void Application::lower() {
   if (const MCSymbol *Own = MI.getPreInstrSymbol())
     note('p', internLabel(Own->getName()));
   addExplicitInputs();
-  if (Exchanges)
+  if (Exchanges) {
     std::swap(Args[0], Args[2]);
+    std::swap(OperandOfArg[0], OperandOfArg[2]);
+  }
   addImplicitInputs();
   if (MI.isCall() || MI.isInlineAsm() || I.desc().hasUnmodeledSideEffects())
     noteClobbers();
@@ -495,8 +532,15 @@ void Application::lower() {
             (MI.isInlineAsm() ? MI.mayLoad() : I.desc().mayLoad()) &&
             (SpillSlots.empty() || !MI.hasOneMemOperand());
   N.Promises = N.Loads ? I.memoryPromises() : 0;
+  N.IsNearSymbol = N.Loads && I.isNearSymbol();
+  N.FindsOwnAddress = Facts.FindsOwnAddress;
   setCommuting(N);
+  std::optional<targets::ElementForm> Elements = elementForm(N);
+  if (Elements && Elements->Bits)
+    N.Width = I.width(0);
   NodeId Id = C.Out.add(N, Args);
+  if (Elements)
+    C.Out.program().Vectors[Id] = std::move(*Elements);
   if (N.Does == Effect::Calls || N.Does == Effect::Returns ||
       (N.Does == Effect::Other && MI.isInlineAsm()))
     C.Registers.observe(MI, C.Code.HasFrame);

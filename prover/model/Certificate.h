@@ -50,6 +50,13 @@ struct FrameLayout {
   std::vector<StackAddress> Locals, Areas, Slots;
 };
 
+/// The sizes of the accesses that stand for a load or store of Before, from its
+/// address upwards.
+struct Resizing {
+  NodeId Access = 0;
+  llvm::SmallVector<uint8_t, 4> Bytes;
+};
+
 /// How to copy two programs so that they have one shape.
 struct Recasting {
   /// The first is the entry. Empty if each segment pairs with the one of the
@@ -66,6 +73,9 @@ struct Recasting {
   /// Whether a register that holds a word on every path is extended anew. See
   /// Words.h.
   bool ExtendsWords = false;
+  /// Neither of these goes with anything else. See Elements.h and Resize.h.
+  bool ByElements = false;
+  std::vector<Resizing> Resized;
 };
 
 /// The event of Before that an event of After stands for.

@@ -276,6 +276,32 @@ bool Flow::isFixedAbove(NodeId Id, SegmentId Join, unsigned Depth) {
   });
 }
 
+bool Flow::isLinkTimeConstant(Value V, unsigned Depth) {
+  SmallVector<Piece, 2> Bits;
+  resolve(V, V.Width, Bits);
+  return all_of(Bits, [&](Piece Part) {
+    Node N = P.Terms[Part.Node];
+    if (N.Kind <= Op::Freeze)
+      return P.Terms.isConstant(Part) || N.Kind == Op::Local ||
+             N.Kind == Op::Symbol;
+    return N.FindsOwnAddress ||
+           (Depth && N.Does == Effect::None &&
+            all_of(seq<unsigned>(N.NumArgs), [&](unsigned I) {
+              return isLinkTimeConstant(P.Terms.arg(Part.Node, I), Depth - 1);
+            }));
+  });
+}
+
+bool Flow::maySpeculate(NodeId Id) {
+  constexpr unsigned MaxDepth = 6;
+  Node N = P.Terms[Id];
+  return N.Does == Effect::None &&
+         (!N.IsNearSymbol ||
+          all_of(seq<unsigned>(N.HasAddress ? 1 : N.NumArgs), [&](unsigned I) {
+            return isLinkTimeConstant(P.Terms.arg(Id, I), MaxDepth);
+          }));
+}
+
 Flow::Displaced Flow::displaced(Value Pointer) {
   constexpr unsigned MaxSums = 64;
   Displaced At;

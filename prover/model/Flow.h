@@ -46,6 +46,9 @@ public:
   /// rematerialized instruction has, wherever it stands, if its arguments have.
   bool isFixedAbove(NodeId N, SegmentId Join, unsigned Depth = 4);
 
+  /// Whether \p N has no effect, and cannot fault as a load wherever it stands.
+  bool maySpeculate(NodeId N);
+
   /// An address as a number of bytes from a base.
   using Displaced = std::pair<llvm::SmallVector<Piece, 2>, uint64_t>;
   Displaced displaced(Value Pointer);
@@ -87,6 +90,7 @@ private:
   Displaced addressOf(NodeId Access) {
     return displaced(P.Terms.arg(Access, 0));
   }
+  bool isLinkTimeConstant(Value V, unsigned Depth);
   SiteRange sitesOf(CellId C);
   Value lookUp(CellId C, SegmentId S, bool AtEnd);
   Value thaw(NodeId Freeze);

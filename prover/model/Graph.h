@@ -158,6 +158,10 @@ struct Node {
   bool IsVital : 1 = false;
   /// Whether it loads from anything but a spill slot.
   bool Loads : 1 = false;
+  /// A load that no memory operand calls dereferenceable.
+  bool IsNearSymbol : 1 = false;
+  /// An Apply that gives position-independent code its base.
+  bool FindsOwnAddress : 1 = false;
   /// An Apply that stands for a whole instruction.
   bool IsInstruction : 1 = false;
   /// Assembly, an uninterpreted access that starts from a spill slot, or a mere
@@ -189,6 +193,8 @@ struct Node {
   /// Where a segment was made of several: which of them this is from. Memory
   /// operands tell accesses apart only within one leg, and never in NoLeg.
   uint8_t Leg = 0;
+  /// For a piece of an access: the bytes of the whole, and where in them it is.
+  uint8_t CutFrom = 0, CutAt = 0;
   uint32_t FirstArg = 0;
   SegmentId Segment = 0;
   /// How many events of its segment precede it.

@@ -127,6 +127,11 @@ void print(const Recasting &C, raw_ostream &OS) {
     if (At.Object != NoId)
       OS << formatv("local {0} at local {1} + {2}\n", Index, At.Object,
                     At.Offset);
+  for (const Resizing &How : C.Resized)
+    OS << formatv("n{0} in bytes: {1:$[ ]}\n", How.Access,
+                  make_range(How.Bytes.begin(), How.Bytes.end()));
+  if (C.ByElements)
+    OS << "by elements\n";
   if (C.Layout) {
     printAddresses("local", C.Layout->Locals, OS);
     printAddresses("area", C.Layout->Areas, OS);

@@ -10,6 +10,7 @@
 #define REGPROOF_PROVER_MODEL_PROGRAM_H
 
 #include "prover/model/Frame.h"
+#include "targets/ElementForm.h"
 #include <memory>
 
 namespace regproof::prover {
@@ -108,6 +109,10 @@ struct Program {
   /// The positions of the memory operands whose spill slot, laid out in the
   /// frame, has been turned back into a cell.
   llvm::DenseMap<InstrId, uint64_t> OfUnframedSlots;
+  /// By node. Its Width is then that of its first result. No copy has any.
+  llvm::DenseMap<NodeId, targets::ElementForm> Vectors;
+  /// Whether a plain access may have any address.
+  bool IgnoresAlignment = false;
   /// Whether it is a copy, in which a segment may stand for several or for one
   /// of many runs of the same.
   bool IsRecast = false;

@@ -50,6 +50,43 @@ NodeId Copier::add(NodeId Id, Node Like, ArrayRef<Value> Args) {
   return Copies[Id].Id = Out.add(Like, Args);
 }
 
+void Copier::addWithObservations(NodeId Id, Node Like, ArrayRef<Value> Args) {
+  add(Id, Like, Args);
+  if (isEvent(Like.Does))
+    for (Observed Seen : From.observed(Id))
+      Out.observe({Seen.Cell, Seen.Offset, translate(Seen.Holds)});
+}
+
+SmallVector<Value> Copier::translateArgs(NodeId Id) {
+  return to_vector(
+      map_range(From.Terms.args(Id), [&](Value V) { return translate(V); }));
+}
+
+std::unique_ptr<ProgramCopy>
+Copier::copyAll(function_ref<bool(NodeId)> Rewrites,
+                function_ref<void(SegmentId)> Ends) && {
+  for (auto [S, Own] : enumerate(From.Segments)) {
+    Out.begin(S);
+    // An event may observe an Incoming that is numbered after it.
+    for (NodeId Id : From.nodes(S))
+      if (const Node &N = From.Terms[Id]; N.Kind == Op::Incoming)
+        replace(Id, Out.read(N.Payload, 0, N.Width));
+    for (NodeId Id : From.nodes(S)) {
+      turnTo(Id);
+      if (From.Terms[Id].Kind != Op::Incoming && !Rewrites(Id))
+        addWithObservations(Id, From.Terms[Id], translateArgs(Id));
+    }
+    for (const Definition &D : From.definitions(S))
+      Out.write(D.Cell, 0, translate(D.Holds));
+    if (Ends)
+      Ends(S);
+    Out.segment().Blocks = Own.Blocks;
+    Out.segment().Decision = Own.Decision;
+    Out.end(Own.Succs);
+  }
+  return std::move(*this).finish();
+}
+
 Value Copier::address(StackAddress At) {
   const FrameRules &Stack = *From.Stack;
   Piece Base = From.initial(Stack.StackPointer);

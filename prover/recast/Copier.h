@@ -37,10 +37,18 @@ public:
   /// Adds \p Like in place of node \p Id. Its observations are left to the
   /// caller.
   NodeId add(NodeId Id, Node Like, llvm::ArrayRef<Value> Args);
+  /// Likewise with the observations that it has.
+  void addWithObservations(NodeId Id, Node Like, llvm::ArrayRef<Value> Args);
+  llvm::SmallVector<Value> translateArgs(NodeId Id);
   /// The term for a place in the frame. Both sides spell it alike.
   Value address(StackAddress At);
 
   std::unique_ptr<ProgramCopy> finish() &&;
+  /// Copies each segment as it is, and finishes. \p Rewrites may add something
+  /// else for a node, and then returns true. \p Ends may add to a segment.
+  std::unique_ptr<ProgramCopy>
+  copyAll(llvm::function_ref<bool(NodeId)> Rewrites,
+          llvm::function_ref<void(SegmentId)> Ends = nullptr) &&;
 
   const Program &From;
 

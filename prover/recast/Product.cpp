@@ -1,4 +1,6 @@
 #include "prover/recast/Product.h"
+#include "prover/recast/Elements.h"
+#include "prover/recast/Resize.h"
 #include "prover/recast/Splice.h"
 #include "prover/recast/Unframe.h"
 #include "prover/recast/Words.h"
@@ -37,10 +39,14 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
   RecastRefusal &Refusal = Why ? *Why : Unread;
   Refusal = {"control-flow", "the control-flow graphs differ, and no paths "
                              "were found that run in step"};
+  bool RecastsBoth = !How.Points.empty() || How.HeedsTests || How.ExtendsWords;
+  bool MovesObjects = How.Layout || How.DropsLifetimes || !How.Frame.empty();
   if ((How.Points.empty() && !hasOneShape(Old, New)) ||
       (!How.Frame.empty() &&
        (How.Frame.size() != Old.Frame.size() || How.Layout)) ||
       (How.Layout && How.ExtendsWords) ||
+      ((How.ByElements || !How.Resized.empty()) &&
+       (RecastsBoth || MovesObjects)) ||
       How.Layout.has_value() != (!Old.Stack->IsLaidOut && New.Stack->IsLaidOut))
     return std::nullopt;
 
@@ -50,7 +56,11 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
     if (!Copies[AfterSide])
       return std::nullopt;
   }
-  bool RecastsBoth = !How.Points.empty() || How.HeedsTests || How.ExtendsWords;
+  if (How.ByElements)
+    Copies = {byElements(Before), byElements(After)};
+  else if (!How.Resized.empty() &&
+           !(Copies[BeforeSide] = resize(Before, How.Resized)))
+    return std::nullopt;
   auto WordsOf = [&](Flow &Code) {
     return How.ExtendsWords ? findWords(Code) : DenseSet<NodeId>();
   };
@@ -62,7 +72,7 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
     if (!Copies[AfterSide])
       return std::nullopt;
   }
-  if (RecastsBoth || How.Layout || How.DropsLifetimes || !How.Frame.empty()) {
+  if (RecastsBoth || MovesObjects) {
     auto Drops = [&](const Node &N) {
       return (How.DropsLifetimes && N.marksLifetime()) ||
              (How.Layout &&

@@ -130,9 +130,7 @@ void Splicer::copyNode(NodeId Id, Node N) {
                                  {Base, Out.terms().constant(Offset, Width)})
                    : Base);
   }
-  Copy.add(Id, N, to_vector(map_range(P.Terms.args(Id), [&](Value V) {
-             return Copy.translate(V);
-           })));
+  Copy.add(Id, N, Copy.translateArgs(Id));
   if (isEvent(N.Does))
     for (Observed Seen : P.observed(Id))
       if (!Options.Places || N.Does != Effect::Other ||

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-constexpr unsigned MaxCone = 40, MaxMatchings = 64;
+constexpr unsigned MaxCone = 40, MaxSteps = 128, MaxMatchings = 64;
 /// A cut says how far to unfold: to where the sides seem to meet and up to two
 /// levels beyond, or else a fixed number of levels.
 constexpr unsigned NumSharingCuts = 3, NumCuts = NumSharingCuts + 2;
@@ -86,7 +86,11 @@ bool Unfolding::unfold(const SmallDenseSet<uint64_t, 16> &Other, unsigned Cut) {
       continue;
     if (P.OnlyZeros || N.Kind == Op::Undefined)
       return false;
-    if (!isExact(N.Kind) || Unfolded.size() == MaxCone / 2)
+    // Each push adds to a chain of these, which cost Z3 little.
+    bool IsStep = N.Kind == Op::Add && N.NumArgs == 2 &&
+                  Code.terms().asNumber(Code.terms().arg(P.Node, 1));
+    if (!isExact(N.Kind) ||
+        Unfolded.size() >= (IsStep ? MaxSteps : MaxCone / 2))
       continue;
     // Zero says nothing: a product has it from any factor.
     bool Stops = IsFixed || (N.Width >= MinTellingWidth && keyOf(P.Node) &&

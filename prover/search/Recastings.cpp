@@ -1,6 +1,7 @@
 #include "prover/search/Recastings.h"
 #include "prover/recast/Pointers.h"
 #include "prover/search/Points.h"
+#include "prover/search/Resizings.h"
 
 using namespace llvm;
 
@@ -132,12 +133,19 @@ static unsigned extensionsIn(const Program &P) {
   });
 }
 
-SmallVector<Recasting, 2> guessAgain(const Program &Before,
-                                     const Program &After,
+SmallVector<Recasting, 2> guessAgain(Flow &BeforeFlow, Flow &AfterFlow,
                                      const Recasting &Failed) {
+  const Program &Before = BeforeFlow.program(), &After = AfterFlow.program();
   SmallVector<Recasting, 2> Guesses;
   if (Failed.Layout)
     return Guesses;
+  if (Failed.Points.empty() && findShapeMismatch(Before, After) == NoId) {
+    if (!Before.Vectors.empty())
+      Guesses.emplace_back(Failed).ByElements = true;
+    if (std::vector<Resizing> Sizes = guessResizings(BeforeFlow, AfterFlow);
+        !Sizes.empty())
+      Guesses.emplace_back(Failed).Resized = std::move(Sizes);
+  }
   if (extensionsIn(Before) != extensionsIn(After))
     Guesses.emplace_back(Failed).ExtendsWords = true;
   // Code may have moved through a join, which leaves the shape as it was.

@@ -10,8 +10,7 @@ namespace regproof::prover {
 
 Recasting guessRecasting(Flow &Before, const Flow &After);
 /// What else may serve, where \p Failed has not.
-llvm::SmallVector<Recasting, 2> guessAgain(const Program &Before,
-                                           const Program &After,
+llvm::SmallVector<Recasting, 2> guessAgain(Flow &Before, Flow &After,
                                            const Recasting &Failed);
 
 } // namespace regproof::prover

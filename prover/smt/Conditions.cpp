@@ -392,7 +392,7 @@ bool Conditions::areValid() {
       continue;
     const Node &B = Old.Terms[C.Holds.Before.Node];
     NodeId A = C.Holds.After.Node;
-    if (B.Does == Effect::None ||
+    if (Programs.Before.maySpeculate(C.Holds.Before.Node) ||
         Programs.Before.dominators().dominates(B.Segment, New.Terms[A].Segment))
       Computed.insert(A);
     Anticipated.insert({A, B.Segment});

@@ -64,6 +64,8 @@ void Description::inspectSymbol(Inspection &In,
   In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), MI->getOpcode())});
 }
 
+bool Description::ignoresAlignment() const { return false; }
+
 unsigned Description::calleePops(const MachineInstr &) const { return 0; }
 
 bool Description::mayMoveFrameCode(const MachineBasicBlock &) const {
@@ -76,6 +78,11 @@ Description::wordArguments(const MachineFunction &) const {
 }
 
 MCRegister Description::wordResult(const MachineInstr &) const { return {}; }
+
+std::optional<FloatStack>
+Description::floatStack(const MachineFunction &) const {
+  return std::nullopt;
+}
 
 std::optional<RunDriver> Description::driver(const MCSubtargetInfo &) const {
   return std::nullopt;

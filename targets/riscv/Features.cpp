@@ -52,7 +52,8 @@ bool RISCVDescription::mayMoveFrameCode(const MachineBasicBlock &MBB) const {
 
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {
   Facts.addNeeds(Name, Rows);
-  Facts.NeedsAreKnown = Facts.Exact || Name == "PseudoBR";
+  Facts.NeedsAreKnown =
+      Facts.Exact || matches(Name, "PseudoBR VS[1248]R_V VL[1248]RE*_V");
 }
 
 } // namespace regproof::targets::riscv

@@ -79,6 +79,7 @@ void RISCVDescription::describeOpcode(const TargetInstrInfo &TII,
   describeWords(TII, Opcode, Facts);
   describeSettings(TII, Opcode, Facts);
   describeSettingsChecks(TII, Opcode, Facts);
+  describeElements(TII, Opcode, Facts);
   describeRounding(TII, Opcode, Facts);
 }
 

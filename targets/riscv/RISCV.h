@@ -57,6 +57,8 @@ void describeSettings(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts);
 void describeSettingsChecks(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                             OpcodeFacts &Facts);
+void describeElements(const llvm::TargetInstrInfo &TII, unsigned Opcode,
+                      OpcodeFacts &Facts);
 void describeRounding(const llvm::TargetInstrInfo &TII, unsigned Opcode,
                       OpcodeFacts &Facts);
 

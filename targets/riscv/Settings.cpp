@@ -91,6 +91,7 @@ void describeSettings(const TargetInstrInfo &TII, unsigned Opcode,
   const std::optional<VectorOpcode> &Known = opcodeOf(TII, Opcode);
   if (!Known)
     return;
+  Facts.LengthOperand = lengthOperand(TII, Opcode);
   Facts.Settings = {[Op = *Known](const MachineOperand &MO) {
                       return MO.isReg() && MO.isImplicit()
                                  ? isNamed(MO, "VL") || isNamed(MO, "VTYPE") ||

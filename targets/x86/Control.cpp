@@ -64,7 +64,11 @@ void addControlMeanings(MeaningTable &T) {
           return I.isZero(1) && I.leave("tail call", I.in(0, I.PointerWidth));
         });
   T.add("TAILJMPd TAILJMPd64 TAILJMPr TAILJMPr64", [](SymbolicInstr &I) {
-    return I.leave("tail call", I.in(0, I.PointerWidth));
+    // The unwinder of Windows knows an epilogue by a prefix that this lacks.
+    const Triple &TT = I.function().getSubtarget().getTargetTriple();
+    bool HidesEpilogue = I.operand(0)->isReg() && TT.isArch64Bit() &&
+                         (TT.isOSWindows() || TT.isUEFI());
+    return !HidesEpilogue && I.leave("tail call", I.in(0, I.PointerWidth));
   });
 }
 

@@ -100,8 +100,9 @@ static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
 
 /// A bit test or rotation keeps the zero flag, at least.
 static void checkOnlyCarry(Inspection &In, const MachineInstr &MI) {
-  checkKeptFlags(In, MI, [](const MachineInstr &Reader) {
-    return (conditionOf(Reader).value_or(Below) & ~1) != Below;
+  checkKeptFlags(In, MI, [&](const MachineInstr &Reader) {
+    return !In.factsOf(Reader).ReadsOnlyCarry &&
+           (conditionOf(Reader).value_or(Less) & ~1) != Below;
   });
 }
 

@@ -89,6 +89,8 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   // Only the VEX and EVEX forms clear.
   Facts.KeepsAboveVector =
       !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");
+  Facts.ClearsAboveGeneral = matches(Name, "*_ND *_ND_REV SETZU* IMULZU*");
+  Facts.FindsOwnAddress = Name == "MOVPC32r";
   Facts.Pushes = matches(Name, "PUSH32[ri]*")   ? 4
                  : matches(Name, "PUSH64[ri]*") ? 8
                                                 : 0;
@@ -97,6 +99,7 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   describeCommuting(Name, Facts);
   describeSpill(Name, Facts);
   describeNeeds(Name, Facts);
+  describeFloat(Name, Facts);
   describeSynonym(Name, Facts);
   describeAccess(Name, Facts);
   describeChecks(Name, TII.get(Opcode), Facts);

@@ -33,7 +33,7 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
           .FlagsClass = "CCR",
           .FlagPositions = FlagPositions,
           .Status = "FPSW",
-          .LostInCalls = "FPSW",
+          .LostInCalls = "FPSW ST[0-7]",
           // It is among the general registers, with the number of `$rax`.
           .Unnumbered = "RIP",
           .HasNarrowClasses = true,

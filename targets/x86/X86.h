@@ -20,7 +20,10 @@ public:
                 llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
+  bool ignoresAlignment() const override { return true; }
   unsigned calleePops(const llvm::MachineInstr &Call) const override;
+  std::optional<FloatStack>
+  floatStack(const llvm::MachineFunction &MF) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
@@ -51,7 +54,8 @@ void addControlMeanings(MeaningTable &T);
 /// Entries that load or store the low \p W bits of a register; with 0, all.
 void addTransfers(MeaningTable &T, const llvm::Twine &Loads,
                   const llvm::Twine &Stores, unsigned W);
-/// Comes after describeNeeds.
+/// These come after describeNeeds.
+void describeFloat(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeSynonym(llvm::StringRef Name, OpcodeFacts &Facts);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
