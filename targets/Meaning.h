@@ -98,6 +98,9 @@ public:
   virtual bool isOrdered() const = 0;
   /// Branches to the instruction's block operand.
   virtual void branchIf(BitTest C) = 0;
+  /// Jumps to \p Target, which a later pass may take to be this \p Entry of a
+  /// table.
+  virtual void jump(Bits Target, Bits Entry) = 0;
   /// Once all is written, leaves the function in the way that \p How names. It
   /// hands on \p Args, the registers that the instruction reads beyond its
   /// description, and the link register. Returns false if the function's

@@ -38,6 +38,8 @@ struct RegisterForm {
   bool Loads = false, Stores = false;
   /// Whether the memory operand may be narrower than that register.
   bool MayBeNarrower = false;
+  /// If not 0, it has just so many bits, which are repeated in each lane.
+  unsigned Broadcasts = 0;
   /// Whether it touches only the lanes that a mask selects.
   bool IsMasked = false;
   /// Whether LLVM itself unfolds it, so that the register form exists with it.
@@ -99,8 +101,10 @@ struct OpcodeFacts {
   std::string Synonym;
   /// Whether that is so of an instruction. Null if it always is.
   bool (*IsSynonymous)(const OperandView &) = nullptr;
-  /// Whether the first and the third input then have each other's part.
-  bool SynonymExchangesInputs = false;
+  /// Two inputs that then have each other's part, unless they are one.
+  std::pair<unsigned, unsigned> SynonymExchanges;
+  /// What its address must be a multiple of, in which it may differ from those.
+  unsigned SynonymAlignment = 1;
   /// Whether that name then says all: it has no input, and no effect but its
   /// results.
   bool SynonymSaysAll = false;
@@ -135,6 +139,8 @@ struct OpcodeFacts {
   /// Whether it is data, or only says how the instructions after it run.
   bool IsData = false, OpensBlock = false;
 
+  /// Whether a check of its own keeps the next instruction behind it.
+  bool IsPrefix = false;
   /// Whether it may leave a result's register unwritten, and so clear nothing
   /// above it.
   bool MaySkipWrite = false;

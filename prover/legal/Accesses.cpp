@@ -71,7 +71,9 @@ shapeOf(const Inspection &In, const targets::OpcodeFacts &Facts) {
     return std::nullopt;
   int Class =
       Plain.operands()[Form->First + Form->Loads + Form->Stores - 1].RegClass;
-  unsigned Width = In.TRI.getRegSizeInBits(*In.TRI.getRegClass(Class));
+  unsigned Width = Form->Broadcasts
+                       ? Form->Broadcasts
+                       : In.TRI.getRegSizeInBits(*In.TRI.getRegClass(Class));
   return targets::AccessShape{Width / 8, Form->OffsetAfterBase};
 }
 

@@ -30,7 +30,9 @@ static uint32_t promisesOf(const Operands &I) {
   constexpr uint32_t WrapFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap;
   uint32_t Flags =
       I.MI.getFlags() & ~PlacementFlags & ~(ignoresWrapping(I) ? WrapFlags : 0);
-  uint32_t Promises = Flags * FirstOtherPromise;
+  uint32_t Promises = (Flags & ~WrapFlags) * FirstOtherPromise;
+  if (Flags & MachineInstr::NoUWrap)
+    Promises |= NoUnsignedWrap;
   if (Flags & MachineInstr::NoSWrap)
     Promises |= NoSignedWrap;
   if (Flags & WrapFlags)

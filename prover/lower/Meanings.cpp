@@ -76,6 +76,10 @@ public:
   }
   bool isOrdered() const override { return Real.isOrdered(); }
   void branchIf(BitTest C) override { Real.Branch = unwrap(C); }
+  void jump(Bits Target, Bits Entry) override {
+    Out.add({.Does = Effect::Branches, .Payload = internLabel("jump")},
+            unwrap(ArrayRef{Target, Entry}));
+  }
   bool leave(const Twine &How, ArrayRef<Bits> Args) override {
     if (resizesArguments(Real.C.MF))
       return false;

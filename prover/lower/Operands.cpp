@@ -61,7 +61,9 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
       spillSlot(Form.First))
     return false;
   int Class = Plain.operands()[Form.First + Form.Stores].RegClass;
-  unsigned Width = C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
+  unsigned Width = Form.Broadcasts
+                       ? Form.Broadcasts
+                       : C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
   if (Form.MayBeNarrower && isOrdered())
     return true;
   if (MI.memoperands_empty() || Form.IsMasked)
@@ -89,8 +91,11 @@ bool Operands::unfold() {
   auto *First = Explicit.begin() + Form->First;
   Explicit.erase(First + StandIns, First + Place.Length);
   std::fill_n(First, StandIns, nullptr);
-  if (Form->Loads)
-    Loaded = load(Folded, width(Form->First + StandIns - 1));
+  if (Form->Loads) {
+    unsigned Width = width(Form->First + StandIns - 1);
+    Loaded = load(Folded, Form->Broadcasts ? Form->Broadcasts : Width);
+    Loaded = Terms.concat(SmallVector<Value>(Width / Loaded.Width, Loaded));
+  }
   return true;
 }
 

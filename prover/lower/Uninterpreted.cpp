@@ -487,7 +487,8 @@ void Application::lower() {
   const targets::OpcodeFacts &Facts = I.facts();
   if (!Facts.IsSynonymous || Facts.IsSynonymous(I))
     Label = Facts.Synonym;
-  bool Exchanges = !Label.empty() && Facts.SynonymExchangesInputs;
+  auto [First, Second] =
+      Label.empty() ? std::pair(0U, 0U) : Facts.SynonymExchanges;
   if (!Label.empty() && Facts.SynonymSaysAll) {
     I.ImplicitResultsSet = Facts.SynonymKeepsFlags;
     return writeResults(
@@ -500,9 +501,11 @@ void Application::lower() {
   if (const MCSymbol *Own = MI.getPreInstrSymbol())
     note('p', internLabel(Own->getName()));
   addExplicitInputs();
-  if (Exchanges) {
-    std::swap(Args[0], Args[2]);
-    std::swap(OperandOfArg[0], OperandOfArg[2]);
+  if (First != Second && Second >= Args.size())
+    return C.giveUp("malformed-instruction", "an instruction lacks an input");
+  if (First != Second) {
+    std::swap(Args[First], Args[Second]);
+    std::swap(OperandOfArg[First], OperandOfArg[Second]);
   }
   addImplicitInputs();
   if (MI.isCall() || MI.isInlineAsm() || I.desc().hasUnmodeledSideEffects())
@@ -510,6 +513,7 @@ void Application::lower() {
   Node N{.Does = effect(), .Payload = internLabel(Label)};
   if (Addressed && !SpillSlots.empty())
     N.Payload = slotLabel(N.Payload);
+  N.NeededAlignment = N.KnownAlignment = Facts.SynonymAlignment;
   N.HasAddress = Addressed && SpillSlots.empty();
   N.IsOpaque = N.Does == Effect::Stores ? I.mayBeSpill()
                : N.Does == Effect::Calls

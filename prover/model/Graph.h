@@ -73,8 +73,9 @@ enum Promise : uint32_t {
   /// That it is `nuw` or `nsw` speaks of a sum, or of a difference.
   OfSum = 1 << 3,
   OfDifference = 1 << 4,
-  /// This bit and those above it stand for MIR's flags, such as `nnan`.
-  FirstOtherPromise = 1 << 5,
+  NoUnsignedWrap = 1 << 5,
+  /// This bit and those above it stand for MIR's other flags, such as `nnan`.
+  FirstOtherPromise = 1 << 6,
 };
 
 /// The positions of the condition flags, on every target.

@@ -8,8 +8,9 @@ namespace regproof::prover {
 
 constexpr unsigned MaxCone = 40, MaxSteps = 128, MaxMatchings = 64;
 /// A cut says how far to unfold: to where the sides seem to meet and up to two
-/// levels beyond, or else a fixed number of levels.
-constexpr unsigned NumSharingCuts = 3, NumCuts = NumSharingCuts + 2;
+/// levels beyond, a fixed number of levels, or else through all operations of
+/// the root's kind.
+constexpr unsigned NumSharingCuts = 3, NumCuts = NumSharingCuts + 3;
 /// The sample of a narrower term says too little.
 constexpr unsigned MinTellingWidth = 8;
 constexpr int64_t MinTrials = 20'000, TrialsPerNode = 8;
@@ -95,7 +96,8 @@ bool Unfolding::unfold(const SmallDenseSet<uint64_t, 16> &Other, unsigned Cut) {
     // Zero says nothing: a product has it from any factor.
     bool Stops = IsFixed || (N.Width >= MinTellingWidth && keyOf(P.Node) &&
                              Other.contains(keyOf(P.Node)));
-    if (Stops && !Spare)
+    if (Cut + 1 == NumCuts ? N.Kind != Code.terms()[Root.Node].Kind
+                           : Stops && !Spare)
       continue;
     Unfolded.push_back(P.Node);
     for (Piece Input : inputsOf(Code, P.Node))

@@ -23,6 +23,12 @@ static SmallVector<NodeId> needingOrigin(const Program &P, SegmentId S) {
       P.nodes(S), [&](NodeId N) { return P.Terms[N].needsOrigin(); }));
 }
 
+/// A promise that a check has found true needs no origin, but may be one.
+static bool mayBeOrigin(const Node &N) {
+  return N.needsOrigin() ||
+         (N.Kind == Op::Apply && !N.IsInstruction && !isEvent(N.Does));
+}
+
 /// No event needs these, but the checker asks where each came from.
 void Search::claimUnused(Certificate &Proof) {
   const Program &Old = Logic.Before.program(), &New = Logic.After.program();
@@ -50,8 +56,8 @@ void Search::claimUnused(Certificate &Proof) {
         continue;
       }
       if (Alike.empty())
-        for (SegmentId Any : seq<SegmentId>(Old.Segments.size()))
-          for (NodeId B : needingOrigin(Old, Any))
+        for (NodeId B : seq(Old.Segments.back().EndNode))
+          if (mayBeOrigin(Old.Terms[B]))
             Alike[outline(Logic.Before, B)].push_back(B);
       unsigned Tried = 0;
       for (NodeId B : Alike.lookup(outline(Logic.After, A)))

@@ -239,15 +239,34 @@ Term Formula::dependsOn(Side Of, ArrayRef<Piece> Pieces, NodeId Source,
 }
 
 /// Whether Before makes each promise of After's, of the same numbers, and its
-/// bits in \p R hang on that whenever After's do.
+/// bits in \p R hang on that whenever After's do. A sum may also be `nuw` if
+/// it wraps only where they are poison.
 Term Formula::keepsPromises(Relation R) {
   auto Matters = [&](Side Of, const Promiser &P) {
     DenseMap<NodeId, Term> Known;
     return dependsOn(Of, Of == BeforeSide ? R.Before : R.After, P.Id, Known);
   };
+  constexpr uint32_t PlainSum = NoUnsignedWrap | OfSum;
+  auto IsSum = [](const Promiser &P) {
+    return P.Is.Kind == Op::Add && P.Args.size() == 2 &&
+           (P.Is.Promises & PlainSum) == PlainSum;
+  };
+  auto Wraps = [&](const Promiser &P) {
+    return Z3.binary(Solver::Below,
+                     Z3.binary(Solver::Add, P.Args[0], P.Args[1]), P.Args[0]);
+  };
+  Term IsPoison = Z3.number(0, 1);
+  for (const Promiser &B : make_filter_range(Promisers[BeforeSide], IsSum))
+    IsPoison =
+        Z3.binary(Solver::Or, IsPoison,
+                  Z3.binary(Solver::And, Matters(BeforeSide, B), Wraps(B)));
+
   Term All = Z3.number(1, 1);
   for (const Promiser &A : Promisers[AfterSide]) {
-    Term Any = Z3.number(0, 1), IsIdle = Z3.invert(Matters(AfterSide, A));
+    Term IsIdle = Z3.invert(Matters(AfterSide, A));
+    Term Any = IsSum(A) && A.Is.Promises == PlainSum
+                   ? Z3.binary(Solver::Or, IsPoison, Z3.invert(Wraps(A)))
+                   : Z3.number(0, 1);
     for (const Promiser &B : Promisers[BeforeSide]) {
       if (A.Is.Kind != B.Is.Kind || A.Is.Width != B.Is.Width ||
           A.Args.size() != B.Args.size() || A.Is.Promises & ~B.Is.Promises)

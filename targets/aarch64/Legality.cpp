@@ -125,7 +125,7 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   Facts.MayShareInput = matches(Name, "STG* STZG* ST2G* STZ2G*");
   Facts.MayMoveStack = matches(Name, "ADDXri SUBXri *pre *post");
   Facts.Subtracts = Name.starts_with("SUB");
-  Facts.IgnoresWrapping = matches(Name, "MADD* MSUB*");
+  Facts.IgnoresWrapping = matches(Name, "MADD* MSUB* ML[AS]v*");
   Facts.ClobbersFlags = Name.starts_with("CMP_SWAP");
   // It stands for a fixed step, or for no address to blend into a
   // discriminator.
@@ -156,7 +156,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   if (matches(Name, "ADR ADRP LDR[WXSDQ]l LDRSWl"))
     Facts.Checks.push_back(checkOwnAddress);
 
-  if (Name.starts_with("MOVPRFX"))
+  Facts.IsPrefix = Name.starts_with("MOVPRFX");
+  if (Facts.IsPrefix)
     Facts.Checks.push_back(checkPrefix);
   else if (matches(Name, "TCRETURNri* AUTH_TCRETURN*"))
     Facts.Checks.push_back(checkTailCall);

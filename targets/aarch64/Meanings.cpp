@@ -232,6 +232,40 @@ static void addFloats(MeaningTable &T) {
     });
 }
 
+/// Products and sums of vectors are fused, and reassociated.
+static void addLanewise(MeaningTable &T, unsigned W, unsigned Lanes) {
+  // The last two inputs are factors if \p Multiplies. A lane's number may
+  // follow.
+  auto Add = [&](const Twine &Name, std::optional<BitOp> Sums,
+                 bool Multiplies) {
+    T.add(Name, [=](SymbolicInstr &I) {
+      unsigned Last = I.numOperands() - 1;
+      std::optional<uint64_t> Chosen;
+      if (I.isImm(Last))
+        Chosen = I.imm(Last--);
+      if (Chosen >= 128 / W)
+        return false;
+      Bits First = I.in(1, W * Lanes), Left = I.in(Last - 1, W * Lanes),
+           Right = I.in(Last, Chosen ? 128 : W * Lanes);
+      I.out(0, I.concat(to_vector(map_range(seq(Lanes), [&](unsigned L) {
+        Bits Term = I.slice(Right, Chosen.value_or(L) * W, W);
+        if (Multiplies)
+          Term = I.compute(BitOp::Mul, I.slice(Left, L * W, W), Term);
+        return Sums ? I.compute(*Sums, I.slice(First, L * W, W), Term) : Term;
+      }))));
+      return true;
+    });
+  };
+  std::string Type = formatv("v{0}i{1}", Lanes, W);
+  Add("ADD" + Type, BitOp::Add, false);
+  Add("SUB" + Type, BitOp::Sub, false);
+  for (StringRef Form : {"", "_indexed"}) {
+    Add("MUL" + Type + Form, std::nullopt, true);
+    Add("MLA" + Type + Form, BitOp::Add, true);
+    Add("MLS" + Type + Form, BitOp::Sub, true);
+  }
+}
+
 static void addExits(MeaningTable &T) {
   T.add("RET_ReallyLR", [](SymbolicInstr &I) { return I.leave("return"); });
   T.add("RET", [](SymbolicInstr &I) {
@@ -249,6 +283,9 @@ static MeaningTable buildTable() {
     addConstants(T, R, W);
     addConditions(T, R, W);
   }
+  for (unsigned W : {8, 16, 32, 64})
+    for (unsigned Size : {64, 128})
+      addLanewise(T, W, Size / W);
   T.add("Bcc", [](SymbolicInstr &I) {
     I.branchIf(arm::testCondition(I, I.imm(0)));
     return true;

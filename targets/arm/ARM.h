@@ -47,6 +47,7 @@ void addPlain(MeaningTable &T, const llvm::Twine &Names, const Meaning &M);
 void addMemoryMeanings(MeaningTable &T);
 /// Adds those of hardware loops.
 void addLoopMeanings(MeaningTable &T);
+void addTableMeanings(MeaningTable &T);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
 /// access touches, and the checks of legality.

@@ -16,7 +16,7 @@ constexpr FeatureRow Rows[] = {
      "-thumb-mode"},
     {"t*", "+thumb-mode"},
     {"t2???r[ris]* t2*spImm* t2MOV[ri] t2MOVCC* t2MVN* t2CMN* t2MUL t2Bcc t2IT "
-     "t2BFC t2REV* t2?XT? t2[LS][DT][RM]* t2LEApcrel !t2[LS][DT]REX*",
+     "t2BFC t2REV* t2?XT? t2[LS][DT][RM]* t2LEApcrel* t2TB* !t2[LS][DT]REX*",
      "+thumb2"},
     {"tCB* tTAILJMPd*", "+v8m"},
     {"[SU]XT[BH] t[SU]XT[BH] tREV*", "+v6"},
@@ -24,7 +24,7 @@ constexpr FeatureRow Rows[] = {
     {"[LS][DT]RD", "+v5te"},
     {"MUL", "+v6"},
     {"MOVi16 MOVTi16 MOVCCi16 BFC", "+v6t2"},
-    {"t2MOVi16 t2MOVTi16 t2MOVi32imm t2B", "+v8m"},
+    {"t2MOVi16 t2MOVTi16 t2MOVi32imm t2B t2BR_JT", "+v8m"},
     {"VMOVS VMOVScc VSETLNi32 VMOVRS VMOVSR VMOVDRR VMOVRRD V[LS][DT]R[SD] "
      "V[LS][DT]M[SDQ]*",
      "+fpregs"},
@@ -39,7 +39,7 @@ constexpr FeatureRow Rows[] = {
 /// The jumps, calls and spills, which passes add though they have no exact
 /// meaning.
 constexpr StringLiteral Added =
-    "B tB t2B t2LE BL tBL CONSTPOOL_ENTRY JUMPTABLE_ADDRS JUMPTABLE_INSTS "
+    "B tB t2B t2LE BL tBL CONSTPOOL_ENTRY JUMPTABLE_* "
     "t[LS][DT]Rspi "
     "[LS][DT]Rrs t2[LS][DT]Rs V[LS][DT]RH "
     "V[LS][DT]R_P0_off "

@@ -199,7 +199,8 @@ void ARMDescription::inspectSymbol(Inspection &In,
         {SymbolForm, MI,
          hash_combine(symbolKey(MO, Flags), By, IsFar ? MO.getOffset() : 0)});
   };
-  if (In.factsOf(*MI).IsData || namesThreadPointerHelper(MO))
+  if (In.factsOf(*MI).IsData || Name.starts_with("t2TB") ||
+      namesThreadPointerHelper(MO))
     return;
   if (Name.ends_with("i32imm")) {
     Raise(MO.getTargetFlags() | LowHalf, "MOVi16");
@@ -226,8 +227,9 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   Facts.IsData = matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_*");
   Facts.Subtracts = matches(Name, "*SUB* *RSB* *SBC*");
   Facts.ChoosesByPredicate = matches(Name, "*M[OV][VN]CC* VMOV?cc");
-  Facts.LastsUntilEmission =
-      matches(Name, "*LEApcrel *_RET *TAILJMP* t2[DW]LS t2LEUpdate");
+  Facts.LastsUntilEmission = matches(
+      Name,
+      "*LEApcrel t2LEApcrelJT t2*_JT *_RET *TAILJMP* t2[DW]LS t2LEUpdate");
   if (matches(Name, "*TAILJMP*"))
     Facts.FunctionChecks.push_back(checkEarlyJump);
   if (matches(Name, "t2MOVi16 t2MOVTi16"))
@@ -256,8 +258,7 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   // These come once the code is laid out, and reach only so far or only one
   // way; or they touch flags that they do not name; or their registers must
   // differ.
-  if (matches(Name, "JUMPTABLE_TB? t2TB[BH]* tTB[BH]* "
-                    "VMRS VMSR "
+  if (matches(Name, "t2TB[BH] tTB[BH]* VMRS VMSR "
                     "MRS* MSR* t2MRS* t2MSR* V[LS][DT]R_FPSCR* SWP SWPB"))
     Facts.Checks.push_back(checkUnmodelled);
   if (Name.starts_with("MVE_") && Desc.getNumOperands() > 2)

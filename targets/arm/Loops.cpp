@@ -41,8 +41,74 @@ static Bits countDown(SymbolicInstr &I) {
   return Left;
 }
 
+/// The virtual register that \p MO is a copy of, in SSA form; or none.
+static Register sourceOf(const MachineOperand &MO) {
+  if (!MO.isReg() || !MO.getReg().isVirtual() || MO.getSubReg() || MO.isUndef())
+    return {};
+  const MachineInstr *Def =
+      MO.getParent()->getMF()->getRegInfo().getUniqueVRegDef(MO.getReg());
+  return Def && Def->isFullCopy() && Def->getOperand(1).getReg().isVirtual()
+             ? sourceOf(Def->getOperand(1))
+             : MO.getReg();
+}
+
+/// Whether \p Phi takes \p Source from \p Pred. Null stands for
+/// any block, and is set to the one that is found.
+static bool takes(const MachineInstr *Phi, Register Source,
+                  const MachineBasicBlock *&Pred) {
+  for (unsigned At = 1; Phi && Phi->isPHI() && At < Phi->getNumOperands();
+       At += 2)
+    if (const MachineBasicBlock *From = Phi->getOperand(At + 1).getMBB();
+        Source && sourceOf(Phi->getOperand(At)) == Source &&
+        (!Pred || Pred == From)) {
+      Pred = From;
+      return true;
+    }
+  return false;
+}
+
+/// Whether the loop that \p Start counts has a VCTP, and each starts with the
+/// number of elements that \p Start names.
+static bool namesElements(const MachineInstr &Start) {
+  const MachineFunction &MF = *Start.getMF();
+  const MachineBasicBlock *Entry = nullptr;
+  if (!MF.getRegInfo().isSSA())
+    return false;
+  auto Loop = find_if(MF, [&](const MachineBasicBlock &MBB) {
+    return any_of(MBB.phis(), [&](const MachineInstr &Phi) {
+      return takes(&Phi, Start.getOperand(0).getReg(), Entry);
+    });
+  });
+  if (Loop == MF.end())
+    return false;
+  auto Counters = make_filter_range(*Loop, [&](const MachineInstr &MI) {
+    return MF.getSubtarget()
+        .getInstrInfo()
+        ->getName(MI.getOpcode())
+        .starts_with("MVE_VCTP");
+  });
+  return !Counters.empty() && all_of(Counters, [&](const MachineInstr &MI) {
+    Register Left = sourceOf(MI.getOperand(1));
+    const MachineInstr *Phi =
+        Left ? MF.getRegInfo().getUniqueVRegDef(Left) : nullptr;
+    return takes(Phi, sourceOf(Start.getOperand(2)), Entry) &&
+           Phi->getParent() == &*Loop;
+  });
+}
+
+/// A later pass takes operand 2 for the number of elements, unchecked.
+static void promiseElements(SymbolicInstr &I) {
+  I.opaque("elements", I.in(2, 32), 1,
+           /*MayFault=*/!namesElements(*I.operand(0)->getParent()));
+}
+
 void addLoopMeanings(MeaningTable &T) {
   T.addMoves("t2DoLoopStart t2WhileLoopSetup t2DLS", 32);
+  T.add("t2DoLoopStartTP", [](SymbolicInstr &I) {
+    promiseElements(I);
+    I.out(0, I.in(1, 32));
+    return true;
+  });
   // Whatever its step, it may become an `LE`.
   T.add("t2LoopDec", [](SymbolicInstr &I) {
     if (!I.isImm(2) || I.imm(2) != 1)
@@ -58,7 +124,9 @@ void addLoopMeanings(MeaningTable &T) {
     branchOnZero(I, I.in(0, 32), /*IfZero=*/true);
     return true;
   });
-  T.add("t2WhileLoopStartLR t2WLS", [](SymbolicInstr &I) {
+  T.add("t2WhileLoopStartLR t2WhileLoopStartTP t2WLS", [](SymbolicInstr &I) {
+    if (I.numOperands() == 4)
+      promiseElements(I);
     Bits Count = I.in(1, 32);
     I.out(0, Count);
     branchOnZero(I, Count, /*IfZero=*/true);
@@ -156,7 +224,7 @@ void describeLoop(StringRef Name, OpcodeFacts &Facts) {
     Facts.Checks.append({checkPart, checkSetup});
   else if (Name == "t2LEUpdate")
     Facts.Checks.append({checkRealEnd, checkCountIsDead<false>});
-  else if (matches(Name, "t2WLS t2WhileLoopStartLR"))
+  else if (matches(Name, "t2WLS t2WhileLoopStart??"))
     Facts.Checks.push_back(checkCountIsDead<true>);
   else if (Name == "t2LoopEndDec")
     Facts.Checks.push_back(checkCountIsDead<false>);

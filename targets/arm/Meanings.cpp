@@ -370,6 +370,7 @@ static MeaningTable buildTable() {
   addControl(T);
   addMemoryMeanings(T);
   addLoopMeanings(T);
+  addTableMeanings(T);
   return T;
 }
 

@@ -18,6 +18,18 @@ static bool isUnusedInactive(const OperandView &I, unsigned Index) {
          I.isZero(Index - 3) && I.isZero(Index - 2);
 }
 
+/// The loop counter in a predicate only keeps the instruction in its loop.
+static bool isUnread(const OperandView &I, unsigned Index) {
+  const MCInstrDesc &Desc = I.operand(Index)->getParent()->getDesc();
+  const TargetRegisterInfo &TRI =
+      *I.function().getSubtarget().getRegisterInfo();
+  int Class =
+      Index < Desc.getNumOperands() ? Desc.operands()[Index].RegClass : -1;
+  return isUnusedInactive(I, Index) ||
+         (Index >= 2 && I.isImm(Index - 2) && Class >= 0 &&
+          TRI.getRegClassName(TRI.getRegClass(Class)) == StringRef("GPRlr"));
+}
+
 /// A byte that is rotated by an even number of places.
 static bool isRotatedByte(unsigned, int64_t Number) {
   return any_of(seq(16), [&](int Half) {
@@ -144,7 +156,7 @@ void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   if (matches(Name, "t2LS[LR]ri tLS[LR]ri t2ASRri tASRri"))
     Facts.ShiftName = Name.take_back(5);
   if (Name.starts_with("MVE_"))
-    Facts.Ignores = isUnusedInactive;
+    Facts.Ignores = isUnread;
   if (matches(Name, "*si t2*rs t2MVNs"))
     Facts.ReadsFlags = rotatesThroughCarry;
   Facts.AlwaysJumps = Name == "t2LE";

@@ -5,6 +5,7 @@
 #include "targets/arm/ARM.h"
 #include "targets/generic/Checks.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
+#include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
@@ -54,6 +55,29 @@ static bool suits(const Inspection &In, const MachineInstr &Table,
                                                : "ADDRS");
 }
 
+/// A table branch finds its table just behind itself, and each entry counts
+/// halfwords from there.
+static bool reachesAll(const Inspection &In, const MachineInstr &Branch,
+                       const MachineInstr &Table,
+                       const DenseMap<const void *, int64_t> &Places) {
+  StringRef Name = In.TII.getName(Branch.getOpcode());
+  if (!Name.starts_with("t2TB"))
+    return true;
+  int64_t From = Places.at(&Branch) + 4;
+  ArrayRef Targets = In.MF.getJumpTableInfo()
+                         ->getJumpTables()[Table.getOperand(1).getIndex()]
+                         .MBBs;
+  unsigned Bytes = Name.contains("TBB") ? 1 : 2;
+  return Table.getOperand(2).getImm() >=
+             int64_t(alignTo(Bytes * Targets.size(), 2)) &&
+         In.physical(Branch.getOperand(0)) == In.TRI.getProgramCounter() &&
+         Table.getParent()->getAlignment() <= Align(2) &&
+         Places.at(&Table) == From &&
+         all_of(Targets, [&](const MachineBasicBlock *To) {
+           return isUIntN(8 * Bytes + 1, Places.lookup(To) - From);
+         });
+}
+
 static void checkReach(Inspection &In) {
   // Thumb1 has only short branches, and a late pass mends those that fall
   // short.
@@ -98,14 +122,17 @@ static void checkReach(Inspection &In) {
   for (const MachineBasicBlock &MBB : In.MF)
     for (const MachineInstr &MI : MBB.instrs())
       for (const MachineOperand &MO : MI.explicit_operands()) {
-        bool IsPlaced =
-            (MO.isCPI() || MO.isJTI()) && !(Entries.empty() && Tables.empty());
+        bool IsPlaced = (MO.isCPI() || MO.isJTI()) &&
+                        (!(Entries.empty() && Tables.empty()) ||
+                         In.TII.getName(MI.getOpcode()).starts_with("t2TB"));
         if (In.factsOf(MI).IsData || !(MO.isMBB() || IsPlaced) || MI.isPHI())
           continue;
         const MachineInstr *Data =
             IsPlaced ? (MO.isJTI() ? Tables : Entries).lookup(MO.getIndex())
                      : nullptr;
-        if (IsPlaced && (!Data || (MO.isJTI() && !suits(In, *Data, MI))))
+        if (IsPlaced &&
+            (!Data || (MO.isJTI() && !(suits(In, *Data, MI) &&
+                                       reachesAll(In, MI, *Data, Places)))))
           return In.raise({OutOfReach, &MI});
         const auto *Row = find_if(Reaches, [&](const ReachRow &R) {
           return matches(In.TII.getName(MI.getOpcode()), R.Patterns);
@@ -123,9 +150,31 @@ static void checkReach(Inspection &In) {
       }
 }
 
+/// A table of branches has four bytes for each, and the short tables stand for
+/// such a one.
+void addTableMeanings(MeaningTable &T) {
+  T.add("t2LEApcrelJT", [](SymbolicInstr &I) {
+    if (I.isPredicated() || !I.operand(1)->isJTI())
+      return false;
+    I.out(0, I.in(1, 32));
+    return true;
+  });
+  for (bool IsShort : {false, true})
+    T.add(IsShort ? "t2TBB_JT t2TBH_JT" : "t2BR_JT", [=](SymbolicInstr &I) {
+      if (!I.operand(2)->isJTI())
+        return false;
+      Bits Index = I.in(1, 32), Table = I.in(2, 32);
+      I.jump(IsShort ? I.compute(BitOp::Add, Table,
+                                 I.shift(ShiftKind::Left, Index, 2))
+                     : I.in(0, 32),
+             I.concat({Index, Table}));
+      return true;
+    });
+}
+
 void describeReach(StringRef Name, OpcodeFacts &Facts) {
   if (matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_* tCBZ tCBNZ tB tBcc t2WLS t2LE "
-                    "t2LEUpdate"))
+                    "t2LEUpdate t2TB?_JT"))
     Facts.FunctionChecks.push_back(checkReach);
 }
 

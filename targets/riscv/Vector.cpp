@@ -126,7 +126,8 @@ static void describeOverwriting(StringRef Name, OpcodeFacts &Facts) {
     if (Operation == OntoSum || Operation == OntoFactor) {
       Facts.Synonym = (OntoSum + Form).str();
       Facts.IsSynonymous = hasAgnosticTail;
-      Facts.SynonymExchangesInputs = Operation == OntoFactor;
+      if (Operation == OntoFactor)
+        Facts.SynonymExchanges = {0, 2};
       if (Operation == OntoFactor && Form.starts_with("VV_")) {
         Facts.CommutesPlainly = hasAgnosticTail;
         Facts.CommutesAfterFirst = true;

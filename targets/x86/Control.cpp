@@ -66,8 +66,8 @@ void addControlMeanings(MeaningTable &T) {
   T.add("TAILJMPd TAILJMPd64 TAILJMPr TAILJMPr64", [](SymbolicInstr &I) {
     // The unwinder of Windows knows an epilogue by a prefix that this lacks.
     const Triple &TT = I.function().getSubtarget().getTargetTriple();
-    bool HidesEpilogue = I.operand(0)->isReg() && TT.isArch64Bit() &&
-                         (TT.isOSWindows() || TT.isUEFI());
+    bool HidesEpilogue = (!I.operand(0) || I.operand(0)->isReg()) &&
+                         TT.isArch64Bit() && (TT.isOSWindows() || TT.isUEFI());
     return !HidesEpilogue && I.leave("tail call", I.in(0, I.PointerWidth));
   });
 }

@@ -51,7 +51,7 @@ constexpr FeatureRow Rows[] = {
     {"V*Z128* V*Z256* !*_NOVLX !VMOV[HL]P[SD]Z128*", "+avx512vl"},
     {"KMOV[DQ]* KSET?[DQ] KXOR[DQ]* KXNOR[DQ]* VPBROADCAST[BW]Z* "
      "VPMOV[SZ]XBWZ* VMOVDQU8* VMOVDQU16* "
-     "VPADD[BW]Z* VPSLLWZ*",
+     "VPADD[BW]Z* VPSLLWZ* VPBLENDM[BW]Z* VPALIGNRZ*",
      "+avx512bw"},
     {"KMOVB* KSET?B KXORB* KXNORB* VXORP[SD]Z* VORP[SD]Z* VANDP[SD]Z* "
      "VANDNP[SD]Z*",

@@ -101,6 +101,7 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   describeNeeds(Name, Facts);
   describeFloat(Name, Facts);
   describeSynonym(Name, Facts);
+  describeMaskedAccess(Name, Facts);
   describeAccess(Name, Facts);
   describeChecks(Name, TII.get(Opcode), Facts);
 }

@@ -47,11 +47,11 @@ static std::string withVEX(StringRef Name) {
                "VCVTDQ2P[SD] VCVTP[SD]2DQ VCVTTP[SD]2DQ VCVTPS2PD VCVTPD2PS "
                "VPABS? VPACK* VPADD* VPSUB* VPAVG? VPMAX* VPMIN* VPMUL* "
                "VPMADDWD VPMADDUBSW VPSADBW VPSHUF[BD] VPSHUF[HL]W VPALIGNR "
-               "VPSLL* VPSRL* VPSRA* VPUNPCK*",
+               "VF*[123]P[SD] VPSLL* VPSRL* VPSRA* VPUNPCK*",
       Scalar = "VADDS[SD] VSUBS[SD] VMULS[SD] VDIVS[SD] VSQRTS[SD] VMINS[SD] "
                "VMAXS[SD] VMINCS[SD] VMAXCS[SD] VCOMIS[SD] VUCOMIS[SD] "
                "VCVTS[SD]2S[SD] VCVTSI2S[SD] VCVTSI642S[SD] VCVTTS[SD]2SI "
-               "VCVTTS[SD]2SI64 VPEXTR? VPINSR?";
+               "VCVTTS[SD]2SI64 VPEXTR? VPINSR? VF*[123]S[SD]";
   StringRef Form = Name.drop_until(isLower), Stem = Name.drop_back(Form.size());
   if (!matches(Form, PlainForms))
     return "";
@@ -66,7 +66,29 @@ static std::string withVEX(StringRef Name) {
   return (Stem + (IsWide ? "Y" : "") + Form).str();
 }
 
+/// With a scale of zero, in the high bits of its immediate, VRNDSCALE rounds.
+static bool describeRounding(StringRef Name, OpcodeFacts &Facts) {
+  if (!matches(
+          Name,
+          "VROUND??ri VROUND??Yri VROUNDS?ri_Int VRNDSCALEP?Z128rri "
+          "VRNDSCALEP?Z256rri VRNDSCALES?Zrri VRNDSCALES?Zrri_Int !*[PS]H*"))
+    return false;
+  StringRef Type =
+      Name.drop_front(strlen(Name[2] == 'O' ? "VROUND" : "VRNDSCALE"));
+  Facts.Synonym =
+      ("round " + Type.take_front(2) + (matches(Type, "*Y* *256*") ? "Y" : "") +
+       (Type.ends_with("_Int") ? "_Int" : ""))
+          .str();
+  Facts.IsSynonymous = [](const OperandView &I) {
+    return isUInt<4>(I.imm(I.numOperands() - 1));
+  };
+  Facts.NeedsAreKnown = true;
+  return true;
+}
+
 void describeSynonym(StringRef Name, OpcodeFacts &Facts) {
+  if (describeRounding(Name, Facts))
+    return;
   std::string Domain = inFirstDomain(Name),
               Short = withVEX(Domain.empty() ? Name : StringRef(Domain));
   Facts.Synonym = Short.empty() ? Domain : Short;

@@ -36,6 +36,25 @@ static unsigned registerFormByName(const TargetInstrInfo &TII,
   return 0;
 }
 
+/// The bits that \p Name loads for all lanes; 0 unless they are known to be as
+/// wide as its name says.
+static unsigned broadcastWidth(StringRef Name) {
+  StringRef Stem = Name.take_until([](char C) { return C == 'Z'; });
+  if (!Name.contains("mb") || Stem.empty())
+    return 0;
+  if (matches(
+          Stem,
+          "VADDP? VSUBP? VMULP? VDIVP? VMINP? VMAXP? VM??CP? VANDP? VANDNP? "
+          "VORP? VXORP? VCMPP? VF*[123]P? VBLENDMP? !*H"))
+    return Stem.back() == 'S' ? 32 : 64;
+  if (matches(Stem.drop_back(),
+              "VPADD VPSUB VPMULL VPAND VPANDN VPOR VPXOR VPM??[SU] VPCMP "
+              "VPCMPU VPCMPEQ VPCMPGT VPTESTM VPTESTNM VPS[LR][LA]V VPTERNLOG "
+              "VPBLENDM"))
+    return Stem.back() == 'D' ? 32 : Stem.back() == 'Q' ? 64 : 0;
+  return matches(Stem, "VPMULDQ VPMULUDQ") ? 64 : 0;
+}
+
 std::optional<AddressOperands> findAddress(const TargetInstrInfo &TII,
                                            unsigned Opcode) {
   const MCInstrDesc &Desc = TII.get(Opcode);
@@ -56,10 +75,11 @@ std::optional<AddressOperands> findAddress(const TargetInstrInfo &TII,
 std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
                                              unsigned Opcode) {
   const MCInstrDesc &Folded = TII.get(Opcode);
-  // A broadcast reads less than its register form, and not just the low bits.
+  StringRef Name = TII.getName(Opcode);
   // A CFCMOV touches memory only if its condition holds.
   if (!(Folded.mayLoad() || Folded.mayStore()) || !findAddress(TII, Opcode) ||
-      matches(TII.getName(Opcode), "*mb* CFCMOV*"))
+      Name.starts_with("CFCMOV") ||
+      (Name.contains("mb") && !broadcastWidth(Name)))
     return std::nullopt;
   unsigned Loading = TII.getOpcodeAfterMemoryUnfold(Opcode, true, false);
   unsigned Storing = TII.getOpcodeAfterMemoryUnfold(Opcode, false, true);
@@ -68,7 +88,8 @@ std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
                     .Stores = Storing != 0,
                     .IsReversible = true};
   // A form that only stores may store less than its register holds.
-  if (!Form.Opcode && Folded.mayLoad())
+  Form.Broadcasts = broadcastWidth(Name);
+  if (!Form.Opcode && Folded.mayLoad() && !Form.Broadcasts)
     Form = {.Opcode = registerFormByName(TII, Opcode),
             .Loads = true,
             .Stores = Folded.mayStore(),
@@ -77,7 +98,7 @@ std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
     return std::nullopt;
 
   Form.OffsetAfterBase = Displacement;
-  Form.IsMasked = TII.getName(Opcode).contains('k');
+  Form.IsMasked = Name.contains('k');
   const MCInstrDesc &Plain = TII.get(Form.Opcode);
   Form.First = find_if(Folded.operands(),
                        [](const MCOperandInfo &Info) {

@@ -171,7 +171,8 @@ static void addFusedMultiplies(MeaningTable &T) {
           "PSZ128", "PDZ128", "PSZ256", "PDZ256"})
       for (StringRef Order : {"132", "213", "231"})
         T.add(Stem + Order + Type + "r",
-              [Order, Name = (Stem + Type).str()](SymbolicInstr &I) {
+              [Order,
+               Name = (Stem + Type.take_front(2)).str()](SymbolicInstr &I) {
                 SmallVector<Bits, 3> Args;
                 for (char Digit : Order)
                   Args.push_back(I.in(Digit - '0', I.width(0)));
@@ -232,19 +233,36 @@ static void addExpansions(MeaningTable &T, StringRef V, StringRef Size) {
     Repeat("BROADCAST" + Twine(Stem), W);
 }
 
-static void addMasks(MeaningTable &T) {
-  for (auto [Size, W] : {std::pair('B', 8U), {'W', 16}, {'D', 32}, {'Q', 64}}) {
-    T.addMoves(formatv("KMOV{0}kk KMOV{0}kr KMOV{0}rk", Size), W);
-    for (bool Ones : {false, true})
-      T.add(formatv(Ones ? "KSET1{0} KXNOR{0}kk" : "KSET0{0} KXOR{0}kk", Size),
-            [=](SymbolicInstr &I) {
-              if (I.numOperands() != 1 && !I.isSameUndef(1, 2))
-                return false;
-              I.out(0, I.zeroExtend(Ones ? I.allOnes(W) : I.constant(0, W),
-                                    I.width(0)));
-              return true;
-            });
-  }
+/// Entries that choose among wide lanes of two inputs. Compressing EVEX
+/// exchanges them, and changes the immediate.
+static void addWideShuffles(MeaningTable &T) {
+  T.add("VPERM2F128rri VPERM2I128rri VPERM2F128rr VPERM2I128rr",
+        [](SymbolicInstr &I) {
+          Bits Both = I.concat({I.in(1, 256), I.in(2, 256)});
+          auto Half = [&](unsigned Imm) {
+            return Imm & 8 ? I.constant(0, 128)
+                           : I.slice(Both, Imm % 4 * 128, 128);
+          };
+          I.out(0, I.concat({Half(I.imm(3)), Half(I.imm(3) >> 4)}));
+          return true;
+        });
+  T.add(
+      "VSHUFF32X4Z256rri VSHUFF64X2Z256rri VSHUFI32X4Z256rri VSHUFI64X2Z256rri",
+      [](SymbolicInstr &I) {
+        I.out(0, I.concat({I.slice(I.in(1, 256), (I.imm(3) & 1) * 128, 128),
+                           I.slice(I.in(2, 256), (I.imm(3) & 2) * 64, 128)}));
+        return true;
+      });
+  for (auto [Names, W] : {std::pair("VPALIGNRrri VPALIGNRZ128rri", 8U),
+                          {"VALIGNDZ128rri", 32},
+                          {"VALIGNQZ128rri", 64}})
+    T.add(Names, [W](SymbolicInstr &I) {
+      unsigned By = W == 8 ? std::min(8 * unsigned(I.imm(3) & 255), 256U)
+                           : unsigned(I.imm(3)) * W % 128;
+      Bits All = I.concat({I.in(2, 128), I.in(1, 128), I.constant(0, 128)});
+      I.out(0, I.slice(All, By, 128));
+      return true;
+    });
 }
 
 void addVectorMeanings(MeaningTable &T) {
@@ -261,7 +279,8 @@ void addVectorMeanings(MeaningTable &T) {
   }
   addFusedMultiplies(T);
   addBlends(T);
-  addMasks(T);
+  addWideShuffles(T);
+  addMaskMeanings(T);
   T.add("VZEROUPPER", [](SymbolicInstr &I) {
     I.narrowImplicitResults(128);
     return true;

@@ -47,15 +47,17 @@ std::optional<AddressOperands> findAddress(const llvm::TargetInstrInfo &TII,
 std::optional<RegisterForm> findRegisterForm(const llvm::TargetInstrInfo &TII,
                                              unsigned Opcode);
 
-/// Parts of the table of meanings: vectors, and what moves the stack or leaves
-/// the function.
+/// Parts of the table of meanings: vectors, masks, and what moves the stack or
+/// leaves the function.
 void addVectorMeanings(MeaningTable &T);
+void addMaskMeanings(MeaningTable &T);
 void addControlMeanings(MeaningTable &T);
 /// Entries that load or store the low \p W bits of a register; with 0, all.
 void addTransfers(MeaningTable &T, const llvm::Twine &Loads,
                   const llvm::Twine &Stores, unsigned W);
 /// These come after describeNeeds.
 void describeFloat(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeMaskedAccess(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeSynonym(llvm::StringRef Name, OpcodeFacts &Facts);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain

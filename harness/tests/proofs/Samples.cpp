@@ -31,7 +31,7 @@ constexpr Shape X86Shapes[] = {
     {"rr_DB$", "p r x"},
     {"ri.*_DB$", "p r #0..127"},
     {"^CMP.*i", "r #-1..1"},
-    {"SHUF|BLEND", "r r r #0..255"}};
+    {"SHUF|PERM2|ALIGN|BLEND[^M]", "r r r #0..255"}};
 
 constexpr Shape AArch64Shapes[] = {
     {"^(ADD|SUB)S?.ri", "r r #0..4095 #0..1*12"},
@@ -53,6 +53,8 @@ constexpr Shape AArch64Shapes[] = {
     {"^MOVK", "r r #0..65535 #0..1*16"},
     {"^DUP", "r r #0..1"},
     {"^MOVI", "r #0..0"},
+    {"^MULv.*indexed", "r r r #0..3"},
+    {"^ML[AS]v.*indexed", "r r r r #0..3"},
     {"^F?CS", "r r r #0..13"},
     {"^Bcc", "#0..13 %bb.2"},
     {"^CB", "r %bb.2"},
@@ -321,6 +323,9 @@ std::string sampleOf(const MachineFunction &MF, unsigned Opcode,
            "\n    " +
            Make.instruction(
                opcodeNamed(MF, counterpart(TII.getName(Opcode), true)));
+  // No run sets the mask registers.
+  if (size_t At = Body.find("$k"); TT.isX86() && At != std::string::npos)
+    Body = Body.substr(At, 3) + " = KMOVQkr $rbx\n    " + Body;
   // Thumb2 instructions shrink to forms that set the flags, unless those live.
   StringRef LiveIns = TT.isThumb() ? "liveins: $cpsr" : "";
   if (!TII.get(Opcode).isBranch())
