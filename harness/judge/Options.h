@@ -30,6 +30,8 @@ struct JudgeOptions {
   /// Which steps have both their sides run. Those that are refuted or suspect,
   /// or that lack a proof which is demanded, are run in any case.
   enum RunScope { RunDemanded, RunUnknown, RunAll } Runs = RunDemanded;
+  /// Whether Listener::wantsRun leads to a second go at the function.
+  bool MayGoAgain = false;
   /// The passes for which an earlier go at the function wanted runnable code.
   std::vector<std::string> KeptPasses;
   /// If not empty, every proof is unknown for this reason.
@@ -65,7 +67,7 @@ struct JudgeOptions {
   /// that, and it would slow down all.
   bool keepsRunnable(llvm::StringRef Pass) const {
     return Proofs.Confirm && proves(Pass) &&
-           (Runs == RunAll || demands(Pass) ||
+           (Runs == RunAll || (demands(Pass) && !MayGoAgain) ||
             llvm::is_contained(KeptPasses, Pass));
   }
   bool proves(llvm::StringRef Pass) const {

@@ -87,6 +87,7 @@ ShareObserver::ShareObserver(LoadedModule &Loaded, const Share &Work,
       Out(Out) {
   Judging.ProofsFail = Work.ProofsFail;
   Judging.DrawBefore = Work.DrawBefore;
+  Judging.MayGoAgain = true;
   Judging.KeptPasses = Work.KeptPasses;
   for (unsigned Index : Work.Functions) {
     const LoadedFunction &F = Loaded.Functions[Index];

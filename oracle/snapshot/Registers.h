@@ -119,7 +119,10 @@ public:
     return A;
   }
   friend UnitSet operator&(const UnitSet &A, const UnitSet &B) {
-    return A - (A - B);
+    UnitSet Both = A.Beyond.empty() ? UnitSet() : A - (A - B);
+    for (unsigned I = 0; I != NumInline; ++I)
+      Both.Words[I] = A.Words[I] & B.Words[I];
+    return Both;
   }
 
 private:

@@ -241,14 +241,17 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
         continue;
     }
     int64_t Size = sizeOf(*Access);
-    hash_code Key = hash_combine(placeKey(Frame, *Access), Access->getOffset(),
-                                 Size, Access->getAlign().value());
+    auto Key = [&] {
+      return hash_combine(placeKey(Frame, *Access), Access->getOffset(), Size,
+                          Access->getAlign().value());
+    };
     if (!MI.hasOneMemOperand() || !namesPlace(*Access) || !Size)
       continue;
     if (Size < Touched.Bytes)
-      In.raise({TooSmall, &MI, Key});
+      In.raise({TooSmall, &MI, Key()});
     else if (repeatsMemoryOperand(MI))
-      In.raise({.Rule = TooSmall, .At = &MI, .Key = Key, .IsPrecedent = true});
+      In.raise(
+          {.Rule = TooSmall, .At = &MI, .Key = Key(), .IsPrecedent = true});
   }
 }
 

@@ -20,7 +20,6 @@ namespace regproof::prover {
 namespace {
 
 struct MemoryAccess {
-  InstrId Instr;
   enum Region : uint8_t {
     Anywhere,
     Pointed,  ///< Relative to an IR pointer.
@@ -103,16 +102,15 @@ private:
   bool isSame(const Metadata *Ours, const Metadata *Theirs);
   std::string nameOf(const llvm::Value *Pointer);
   ArrayRef<MemoryAccess> of(InstrId I) const {
-    ArrayRef Rest = List;
-    Rest = Rest.drop_front(
-        partition_point(Rest,
-                        [&](const MemoryAccess &A) { return A.Instr < I; }) -
-        Rest.begin());
-    return Rest.take_while([&](const MemoryAccess &A) { return A.Instr == I; });
+    return I < Starts.size() - 1
+               ? ArrayRef(List).slice(Starts[I], Starts[I + 1] - Starts[I])
+               : ArrayRef<MemoryAccess>();
   }
 
   Function *F;
   std::vector<MemoryAccess> List;
+  /// By instruction, and for the end: where its part of List starts.
+  std::vector<uint32_t> Starts{0};
   /// By local object; null if it has none, or is dead.
   std::vector<const AllocaInst *> Allocations;
   std::unique_ptr<Analyses> IR;
@@ -132,12 +130,11 @@ Align mostAlignment(const MachineInstr &MI) {
   return Align(llvm::Value::MaximumAlignment);
 }
 
-static MemoryAccess describe(InstrId Id, const MachineInstr &MI,
+static MemoryAccess describe(const MachineInstr &MI,
                              const MachineMemOperand &From,
                              const MachineFrameInfo &Frame,
                              bool ArgumentsEscape) {
-  MemoryAccess A{
-      .Instr = Id, .Offset = From.getOffset(), .Tags = From.getAAInfo()};
+  MemoryAccess A{.Offset = From.getOffset(), .Tags = From.getAAInfo()};
   A.Ranges = From.getRanges();
   A.Alignment = std::min(From.getAlign(), mostAlignment(MI));
   A.BaseAlignment = std::min(From.getBaseAlign(), mostAlignment(MI));
@@ -441,10 +438,12 @@ Accesses::Accesses(const MachineFunction &MF, const oracle::Capture &C)
     Allocations.push_back(Frame.isDeadObjectIndex(Index)
                               ? nullptr
                               : Frame.getObjectAllocation(Index));
-  for (auto [Id, MI] : enumerate(C.Instrs))
+  Starts.reserve(C.Instrs.size() + 1);
+  for (const MachineInstr *MI : C.Instrs) {
     for (const MachineMemOperand *From : MI->memoperands())
-      List.push_back(
-          describe(Id, *MI, *From, MF.getFrameInfo(), ArgumentsEscape));
+      List.push_back(describe(*MI, *From, Frame, ArgumentsEscape));
+    Starts.push_back(List.size());
+  }
 }
 
 std::shared_ptr<MemoryOperands>
