@@ -5,6 +5,7 @@
 #include "prover/refute/Volatiles.h"
 #include "prover/search/Recastings.h"
 #include "prover/smt/Conditions.h"
+#include <set>
 
 using namespace llvm;
 
@@ -62,6 +63,18 @@ static Solver &sharedSolver() {
   return *Z3;
 }
 
+/// Whether two vectors may differ just in a tail that nothing reads.
+static bool changesLengths(const Program &Before, const Program &After) {
+  auto Lengths = [](const Program &P) {
+    std::set<std::tuple<StringRef, uint32_t, bool>> Found;
+    for (const targets::ElementForm &Form : make_second_range(P.Vectors))
+      if (Form.Bits)
+        Found.emplace(Form.Operation, Form.Length.AtMost, Form.Length.IsFull);
+    return Found;
+  };
+  return !After.Vectors.empty() && Lengths(Before) != Lengths(After);
+}
+
 static Verdict proveAs(const Recasting &How, const Product &Programs,
                        const ProverOptions &Options, bool Explains) {
   Solver Z3(Options.DumpPrefix);
@@ -69,7 +82,9 @@ static Verdict proveAs(const Recasting &How, const Product &Programs,
     Z3.limitSteps(Options.IsThorough ? ThoroughSteps : QuickSteps);
   // A recasting is a guess, so no difference under it counts.
   std::optional<MemoryWindow> RefuteIn;
-  if (Options.Refute && How.Points.empty() && How.Frame.empty() && !How.Layout)
+  if (Options.Refute && How.Points.empty() && How.Frame.empty() &&
+      !How.Layout &&
+      !changesLengths(Programs.Before.program(), Programs.After.program()))
     RefuteIn = Options.Window;
   SmallVector<NodePair> Unequal;
   for (unsigned Round = 1;; ++Round) {

@@ -68,7 +68,7 @@ public:
   virtual void inspectSymbol(Inspection &In,
                              const llvm::MachineOperand &MO) const;
   /// Whether a plain load or store may have any address.
-  virtual bool ignoresAlignment() const;
+  virtual bool ignoresAlignment(const llvm::MachineFunction &MF) const;
   /// How many bytes of arguments the callee of \p Call pops, as far as its
   /// declaration shows. Once the frame is laid out, nothing else says so.
   virtual unsigned calleePops(const llvm::MachineInstr &Call) const;
@@ -76,6 +76,10 @@ public:
   /// or exit, if the target's frame lowering says so. That overlooks some
   /// registers.
   virtual bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const;
+
+  /// Patterns for the keys of the target's notes on a function that only cache
+  /// what laying out the frame works out anew.
+  virtual llvm::StringRef notesOnFrame() const;
 
   /// The registers in which the calling convention promises a word, extended to
   /// 64 bits by its sign: on entry to \p MF, and after \p Call.

@@ -139,7 +139,7 @@ struct OpcodeFacts {
   /// Whether it is data, or only says how the instructions after it run.
   bool IsData = false, OpensBlock = false;
 
-  /// Whether a check of its own keeps the next instruction behind it.
+  /// Whether a check of its own keeps what it acts on behind it.
   bool IsPrefix = false;
   /// Whether it may leave a result's register unwritten, and so clear nothing
   /// above it.

@@ -150,6 +150,9 @@ static void checkResult(Inspection &In, const MachineInstr &MI,
   // The class says whether the encoding has room for a zero register.
   const targets::OpcodeFacts &Facts = In.factsOf(MI);
   MCRegister Result = In.physical(MO);
+  if (Facts.Exact && Result == In.TRI.getFrameRegister(In.MF).asMCReg() &&
+      Result != targets::stackPointerOf(In.MF).asMCReg())
+    return;
   if (In.Registers.isZeroCell(In.Registers.parts(Result)[0].Cell)
           ? Facts.Exact && (!MI.mayLoadOrStore() || Facts.MayLoadIntoZero)
           : Facts.MayMoveStack &&

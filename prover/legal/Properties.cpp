@@ -3,6 +3,7 @@
 
 #include "compat/Facts.h"
 #include "prover/legal/Checks.h"
+#include "targets/Description.h"
 #include "targets/generic/Checks.h"
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
@@ -215,7 +216,16 @@ static hash_code targetInfo(const MachineFunction &MF) {
     yaml::Output Out(OS);
     Out << Info;
   }
-  return hash_value(Text.str());
+  StringRef Cached = MF.getFrameInfo().isCalleeSavedInfoValid()
+                         ? ""
+                         : targets::Description::of(MF).notesOnFrame();
+  hash_code Hash = 0;
+  for (StringRef Line : split(Text, '\n'))
+    // A document without keys has other bounds.
+    if (StringRef Key = Line.split(':').first.trim();
+        !Key.ltrim("-.{} ").empty() && !targets::matches(Key, Cached))
+      Hash = hash_combine(Hash, Line);
+  return Hash;
 }
 
 void inspectProperties(Inspection &In) {

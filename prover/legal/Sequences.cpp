@@ -81,7 +81,6 @@ static void checkHeader(Inspection &In, const MachineInstr &Header,
 
 static void checkBundle(Inspection &In, const MachineInstr &First) {
   hash_code Hash = 0;
-  unsigned Members = 0;
   bool OnlyCopies = true, HasVirtual = false;
   for (const MachineInstr *MI = &First; MI;
        MI = MI->isBundledWithSucc() ? MI->getNextNode() : nullptr) {
@@ -92,7 +91,6 @@ static void checkBundle(Inspection &In, const MachineInstr &First) {
     if (MI->isMetaInstruction() || MI->isBundle())
       continue;
     Hash = hash_combine(Hash, MI->getOpcode());
-    ++Members;
     if (First.isBundle())
       checkHeader(In, First, *MI);
   }
@@ -101,7 +99,7 @@ static void checkBundle(Inspection &In, const MachineInstr &First) {
   // What opens a block has a check of its own that the members stay together.
   const MachineInstr &Opener = First.isBundle() ? *First.getNextNode() : First;
   if ((!OnlyCopies || !HasVirtual) && !In.factsOf(Opener).OpensBlock &&
-      !(In.factsOf(Opener).IsPrefix && Members == 2))
+      !In.factsOf(Opener).IsPrefix)
     In.raise({BundleChanged, &First, Hash});
 }
 

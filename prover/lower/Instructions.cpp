@@ -79,7 +79,7 @@ static void addPromise(Operands &I, NodeId First) {
       Label += " " + itostr(I.imm(At));
     else if (!I.isDef(At) && !I.isZero(At) &&
              (!I.operand(At) || I.operand(At)->isReg()))
-      Inputs.push_back(I.in(At, I.width(At)));
+      Inputs.push_back(I.in(At, I.inputWidth(At)));
   }
   if (!Inputs.empty())
     I.C.Out.add({.MayTrap = true, .Payload = internLabel(Label)}, Inputs);

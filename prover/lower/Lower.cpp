@@ -50,7 +50,7 @@ std::optional<Obstacle> lower(const MachineFunction &MF,
 
   Context C(MF, Captured, Assignment, P);
   C.Floats = Floats;
-  P.IgnoresAlignment = targets::Description::of(MF).ignoresAlignment();
+  P.IgnoresAlignment = targets::Description::of(MF).ignoresAlignment(MF);
   P.Terms.reserve(Captured.Instrs.size());
   describeFrame(C);
   checkSecondReturns(C);

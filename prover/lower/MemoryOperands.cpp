@@ -331,22 +331,23 @@ bool Accesses::heedsMerging(const MemoryAccess &A,
   });
 }
 
-/// Past the last bit, positions wrap around.
+/// The last position stands for all that follow, too.
+constexpr unsigned LastPosition = 63;
+
 static uint64_t bitOf(ArrayRef<MemoryAccess> All, const MemoryAccess &A) {
-  return uint64_t(1) << (&A - All.begin()) % 64;
+  return uint64_t(1) << std::min<size_t>(&A - All.begin(), LastPosition);
 }
 
 uint64_t Accesses::positions(InstrId I) const {
   uint64_t Set = 0;
   for (const MemoryAccess &A : of(I))
     Set |= A.IsSpill ? 0 : bitOf(of(I), A);
-  // No set of positions speaks for so many.
-  return of(I).size() > 64 ? 0 : Set;
+  return Set;
 }
 
 uint64_t Accesses::positionsOfSlot(InstrId I, int Slot) const {
   uint64_t Set = 0;
-  for (const MemoryAccess &A : of(I))
+  for (const MemoryAccess &A : of(I).take_front(LastPosition))
     Set |= A.Slot == Slot ? bitOf(of(I), A) : 0;
   return Set;
 }
@@ -382,12 +383,14 @@ std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
   // To have no memory operand is to say nothing.
   if (Other.of(Theirs.Origin).empty())
     return 0;
-  auto About = [](ArrayRef<MemoryAccess> All, const Node &N) {
-    // A folded operand has a node of its own.
-    return make_filter_range(All, [&N](const MemoryAccess &A) {
-      return !A.IsSpill &&
-             ((A.Loads && N.Loads) || (A.Stores && N.Kind != Op::Load));
-    });
+  // A folded operand has a node of its own.
+  auto IsAbout = [](const MemoryAccess &A, const Node &N) {
+    return !A.IsSpill &&
+           ((A.Loads && N.Loads) || (A.Stores && N.Kind != Op::Load));
+  };
+  auto About = [&](ArrayRef<MemoryAccess> All, const Node &N) {
+    return make_filter_range(
+        All, [&](const MemoryAccess &A) { return IsAbout(A, N); });
   };
   auto Old = About(of(Ours.Origin), Ours);
   auto New = About(Other.of(Theirs.Origin), Theirs);
@@ -421,6 +424,12 @@ std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
          Old.empty()) ||
         any_of(Old, [&](auto &From) { return Follows(From, To); }))
       Set |= bitOf(Other.of(Theirs.Origin), To);
+  ArrayRef<MemoryAccess> All = Other.of(Theirs.Origin);
+  for (const MemoryAccess &To :
+       All.drop_front(std::min<size_t>(All.size(), LastPosition)))
+    if (!IsAbout(To, Theirs) ||
+        none_of(Old, [&](auto &From) { return Follows(From, To); }))
+      Set &= ~bitOf(All, To);
   return Set;
 }
 

@@ -325,9 +325,11 @@ uint32_t Operands::memoryPromises() const {
     if (!Access->isLoad() ||
         (Slot && Frame.isSpillSlotObjectIndex(Slot->getFrameIndex())))
       continue;
-    uint32_t Own = Access->isDereferenceable() ? Dereferenceable
-                   : Place                     ? IfFixed()
-                                               : 0U;
+    // Whether such a load may be speculated hangs on its address in the model.
+    bool IsOfTable = Place && (Place->isConstantPool() || Place->isGOT());
+    uint32_t Own = Access->isDereferenceable() || IsOfTable ? Dereferenceable
+                   : Place                                  ? IfFixed()
+                                                            : 0U;
     if (Access->isInvariant() || (Place && Place->isConstant(&Frame)))
       Own |= Invariant;
     Kept = Kept.value_or(Own) & Own;

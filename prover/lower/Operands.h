@@ -48,6 +48,10 @@ public:
   const OpcodeFacts &facts() const { return C.Opcodes[Desc->getOpcode()]; }
   bool isUnfolded() const { return Desc != &MI.getDesc(); }
   bool isDef(unsigned I) const;
+  /// How many bits of register operand \p I the instruction reads.
+  unsigned inputWidth(unsigned I) {
+    return facts().ReadsWord && facts().ReadsWord(*this, I) ? 32 : width(I);
+  }
   /// What reading or writing memory amounts to for this instruction.
   prover::Effect accessEffect(bool Stores) const;
 

@@ -168,7 +168,7 @@ Walker::Targets Walker::orderIndirect(BlockId B) {
     for (auto [Index, Table] : enumerate(Info->getJumpTables()))
       if (all_of(Table.MBBs,
                  [&](auto *MBB) { return Position.contains(IdOf(MBB)); })) {
-        OS << " table " << Index;
+        OS << " table " << Index << " of " << Table.MBBs.size();
         for (const MachineBasicBlock *MBB : Table.MBBs)
           List(IdOf(MBB));
       }

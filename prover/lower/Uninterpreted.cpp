@@ -214,8 +214,7 @@ void Application::addExplicitInputs() {
         note('p', MO->getReg().id());
       if (I.facts().HasSpecialZero && I.isZeroRegister(At))
         note('z');
-      bool IsWord = I.facts().ReadsWord && I.facts().ReadsWord(I, At);
-      Args.push_back(I.in(At, IsWord ? 32 : I.width(At)));
+      Args.push_back(I.in(At, I.inputWidth(At)));
     } else if (MO->isImm()) {
       note('i', MO->getImm());
     } else if (MO->isMBB() && (MI.isBranch() || MI.isInlineAsm())) {
@@ -378,7 +377,8 @@ Application::elementForm(const Node &N) const {
   std::optional<targets::ElementForm> Form =
       I.facts().Elements && SpillSlots.empty() ? I.facts().Elements(I)
                                                : std::nullopt;
-  if (!Form || (Form->Bits && (N.Does != Effect::None || N.MayTrap)))
+  if (!Form || (Form->Bits && (N.Does != Effect::None || N.MayTrap)) ||
+      (Form->WholeAlignment && N.Does == Effect::Volatile))
     return std::nullopt;
   Form->LengthIndex += FirstSetting;
   for (targets::ElementInput &In : Form->Inputs) {

@@ -50,8 +50,8 @@ struct FrameLayout {
   std::vector<StackAddress> Locals, Areas, Slots;
 };
 
-/// The sizes of the accesses that stand for a load or store of Before, from its
-/// address upwards.
+/// The sizes of the accesses that stand for a load or store, from its address
+/// upwards.
 struct Resizing {
   NodeId Access = 0;
   llvm::SmallVector<uint8_t, 4> Bytes;
@@ -75,7 +75,9 @@ struct Recasting {
   bool ExtendsWords = false;
   /// Neither of these goes with anything else. See Elements.h and Resize.h.
   bool ByElements = false;
-  std::vector<Resizing> Resized;
+  std::array<std::vector<Resizing>, 2> Resized;
+
+  bool resizes() const { return !Resized[0].empty() || !Resized[1].empty(); }
 };
 
 /// The event of Before that an event of After stands for.

@@ -127,9 +127,10 @@ void print(const Recasting &C, raw_ostream &OS) {
     if (At.Object != NoId)
       OS << formatv("local {0} at local {1} + {2}\n", Index, At.Object,
                     At.Offset);
-  for (const Resizing &How : C.Resized)
-    OS << formatv("n{0} in bytes: {1:$[ ]}\n", How.Access,
-                  make_range(How.Bytes.begin(), How.Bytes.end()));
+  for (Side Of : {BeforeSide, AfterSide})
+    for (const Resizing &How : C.Resized[Of])
+      OS << formatv("{0}{1} in bytes: {2:$[ ]}\n", Of == BeforeSide ? 'b' : 'a',
+                    How.Access, make_range(How.Bytes.begin(), How.Bytes.end()));
   if (C.ByElements)
     OS << "by elements\n";
   if (C.Layout) {

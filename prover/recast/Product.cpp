@@ -45,8 +45,7 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
       (!How.Frame.empty() &&
        (How.Frame.size() != Old.Frame.size() || How.Layout)) ||
       (How.Layout && How.ExtendsWords) ||
-      ((How.ByElements || !How.Resized.empty()) &&
-       (RecastsBoth || MovesObjects)) ||
+      (How.ByElements + How.resizes() + (RecastsBoth || MovesObjects) > 1) ||
       How.Layout.has_value() != (!Old.Stack->IsLaidOut && New.Stack->IsLaidOut))
     return std::nullopt;
 
@@ -58,9 +57,11 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
   }
   if (How.ByElements)
     Copies = {byElements(Before), byElements(After)};
-  else if (!How.Resized.empty() &&
-           !(Copies[BeforeSide] = resize(Before, How.Resized)))
-    return std::nullopt;
+  for (Side Of : {BeforeSide, AfterSide})
+    if (!How.Resized[Of].empty() &&
+        !(Copies[Of] =
+              resize(Of == BeforeSide ? Before : After, Of, How.Resized[Of])))
+      return std::nullopt;
   auto WordsOf = [&](Flow &Code) {
     return How.ExtendsWords ? findWords(Code) : DenseSet<NodeId>();
   };

@@ -45,7 +45,7 @@ static bool isPadded(Flow &Code, NodeId Id, unsigned Bytes) {
          !Later.empty() && P.Terms[Later.front().Id].Does == Effect::Calls;
 }
 
-static bool isAllowed(Flow &Code, const Resizing &How) {
+static bool isAllowed(Flow &Code, Side Of, const Resizing &How) {
   const Program &P = Code.program();
   if (How.Access >= P.Segments.back().EndNode || How.Bytes.empty() ||
       !isPlainAccess(P.Terms[How.Access]) || is_contained(How.Bytes, 0))
@@ -53,12 +53,13 @@ static bool isAllowed(Flow &Code, const Resizing &How) {
   Node N = P.Terms[How.Access];
   unsigned Total = 0;
   for (unsigned Bytes : How.Bytes) {
-    if (!P.IgnoresAlignment && (Total | N.KnownAlignment) % Bytes)
+    if (!P.IgnoresAlignment &&
+        (Of == AfterSide || (Total | N.KnownAlignment) % Bytes))
       return false;
     Total += Bytes;
   }
   return 8 * Total == N.Width ||
-         (8 * Total > N.Width && How.Bytes.size() == 1 &&
+         (8 * Total > N.Width && Of == BeforeSide && How.Bytes.size() == 1 &&
           isPadded(Code, How.Access, Total));
 }
 
@@ -74,7 +75,7 @@ static void addPieces(Copier &Copy, const Resizing &How) {
   for (unsigned At = 0; unsigned Bytes : How.Bytes) {
     Node N = Whole;
     N.Width = 8 * Bytes;
-    N.NeededAlignment = 1;
+    N.NeededAlignment = At ? 1 : Whole.NeededAlignment;
     N.KnownAlignment = MinAlign(Whole.KnownAlignment, At);
     N.CutFrom = IsCut ? Whole.Width / 8 : 0;
     N.CutAt = At;
@@ -93,10 +94,11 @@ static void addPieces(Copier &Copy, const Resizing &How) {
     Copy.replace(How.Access, G.concat(Loaded));
 }
 
-std::unique_ptr<ProgramCopy> resize(Flow &Code, ArrayRef<Resizing> List) {
+std::unique_ptr<ProgramCopy> resize(Flow &Code, Side Of,
+                                    ArrayRef<Resizing> List) {
   DenseMap<NodeId, const Resizing *> ByNode;
   for (const Resizing &How : List) {
-    if (!isAllowed(Code, How))
+    if (!isAllowed(Code, Of, How))
       return nullptr;
     ByNode[How.Access] = &How;
   }

@@ -14,9 +14,10 @@ inline bool isPlainAccess(const Node &N) {
          N.Does != Effect::Volatile && N.Width % 8 == 0;
 }
 
-/// Null unless each access is cut into pieces that the target can make, or is
-/// the store of an argument and grows only into its padding.
-std::unique_ptr<ProgramCopy> resize(Flow &Code, llvm::ArrayRef<Resizing> List);
+/// Null unless each access is cut into pieces that fault alike, or is Before's
+/// store of an argument and grows only into its padding.
+std::unique_ptr<ProgramCopy> resize(Flow &Code, Side Of,
+                                    llvm::ArrayRef<Resizing> List);
 
 } // namespace regproof::prover
 

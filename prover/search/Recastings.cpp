@@ -127,10 +127,13 @@ Recasting guessRecasting(Flow &Before, const Flow &After) {
   return How;
 }
 
-static unsigned extensionsIn(const Program &P) {
-  return count_if(seq(P.Segments.back().EndNode), [&](NodeId N) {
-    return P.Terms[N].Kind == Op::SignExtend && P.Terms[N].Width == 64;
-  });
+/// The segment of each.
+static SmallVector<SegmentId> extensionsIn(const Program &P) {
+  SmallVector<SegmentId> Places;
+  for (NodeId N : seq(P.Segments.back().EndNode))
+    if (P.Terms[N].Kind == Op::SignExtend && P.Terms[N].Width == 64)
+      Places.push_back(P.Terms[N].Segment);
+  return Places;
 }
 
 SmallVector<Recasting, 2> guessAgain(Flow &BeforeFlow, Flow &AfterFlow,
@@ -142,11 +145,13 @@ SmallVector<Recasting, 2> guessAgain(Flow &BeforeFlow, Flow &AfterFlow,
   if (Failed.Points.empty() && findShapeMismatch(Before, After) == NoId) {
     if (!Before.Vectors.empty())
       Guesses.emplace_back(Failed).ByElements = true;
-    if (std::vector<Resizing> Sizes = guessResizings(BeforeFlow, AfterFlow);
-        !Sizes.empty())
-      Guesses.emplace_back(Failed).Resized = std::move(Sizes);
+    Recasting Sized = Failed;
+    Sized.Resized = guessResizings(BeforeFlow, AfterFlow);
+    if (Sized.resizes())
+      Guesses.push_back(std::move(Sized));
   }
-  if (extensionsIn(Before) != extensionsIn(After))
+  if (auto Old = extensionsIn(Before), New = extensionsIn(After);
+      Failed.Points.empty() ? Old != New : Old.size() != New.size())
     Guesses.emplace_back(Failed).ExtendsWords = true;
   // Code may have moved through a join, which leaves the shape as it was.
   if (Failed.Points.empty())

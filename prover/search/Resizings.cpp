@@ -32,10 +32,34 @@ static bool storesAlike(const Program &Before, const Program &After,
   return Widths(Before) == Widths(After);
 }
 
-std::vector<Resizing> guessResizings(Flow &Before, Flow &After) {
+/// Covers accesses of \p P with those of \p Other, and takes both from their
+/// lists.
+static void tile(const Program &P, Accesses &Wholes, const Program &Other,
+                 Accesses &Tiles, bool MayWiden, std::vector<Resizing> &Out) {
+  std::erase_if(Wholes, [&](const auto &Whole) {
+    auto [Kind, Address] = Whole.first;
+    Resizing Guess{Whole.second};
+    SmallVector<Accesses::iterator> Used;
+    unsigned Covered = 0, Size = P.Terms[Whole.second].Width / 8;
+    for (Accesses::iterator Next;
+         Covered < Size &&
+         (Next = Tiles.find({Kind, Address + Covered})) != Tiles.end();) {
+      Used.push_back(Next);
+      Covered += Guess.Bytes.emplace_back(Other.Terms[Next->second].Width / 8);
+    }
+    if (Covered != Size && !(MayWiden && Covered > Size && Kind == Op::Store))
+      return false;
+    for (Accesses::iterator It : Used)
+      Tiles.erase(It);
+    Out.push_back(Guess);
+    return true;
+  });
+}
+
+std::array<std::vector<Resizing>, 2> guessResizings(Flow &Before, Flow &After) {
   const Program &Old = Before.program(), &New = After.program();
   SampleValues OldSamples(Before), NewSamples(After);
-  std::vector<Resizing> Guesses;
+  std::array<std::vector<Resizing>, 2> Guesses;
   for (SegmentId S : seq<SegmentId>(Old.Segments.size())) {
     if (storesAlike(Old, New, S))
       continue;
@@ -49,19 +73,9 @@ std::vector<Resizing> guessResizings(Flow &Before, Flow &After) {
         }
       return false;
     });
-    for (auto [Key, Id] : Lost) {
-      Resizing Guess{Id};
-      unsigned Covered = 0, Size = Old.Terms[Id].Width / 8;
-      while (Covered < Size) {
-        auto Next = Added.find({Key.first, Key.second + Covered});
-        if (Next == Added.end())
-          break;
-        Covered += Guess.Bytes.emplace_back(New.Terms[Next->second].Width / 8);
-        Added.erase(Next);
-      }
-      if (Covered == Size || (Covered > Size && Key.first == Op::Store))
-        Guesses.push_back(Guess);
-    }
+    tile(Old, Lost, New, Added, /*MayWiden=*/false, Guesses[BeforeSide]);
+    tile(New, Added, Old, Lost, /*MayWiden=*/false, Guesses[AfterSide]);
+    tile(Old, Lost, New, Added, /*MayWiden=*/true, Guesses[BeforeSide]);
   }
   return Guesses;
 }

@@ -1,4 +1,4 @@
-// Guesses which accesses of Before a pass has cut up or widened.
+// Guesses which accesses a pass has cut up, merged or widened.
 
 #ifndef REGPROOF_PROVER_SEARCH_RESIZINGS_H
 #define REGPROOF_PROVER_SEARCH_RESIZINGS_H
@@ -9,7 +9,7 @@
 namespace regproof::prover {
 
 /// The programs must have one shape.
-std::vector<Resizing> guessResizings(Flow &Before, Flow &After);
+std::array<std::vector<Resizing>, 2> guessResizings(Flow &Before, Flow &After);
 
 } // namespace regproof::prover
 

@@ -73,10 +73,27 @@ SmallVector<Term> Formula::arguments(Side Of, NodeId Id) {
   return Args;
 }
 
+/// Whether node \p Id promises only not to wrap, and points into a local
+/// object.
+static bool staysInObject(Flow &Code, NodeId Id) {
+  Node N = Code.terms()[Id];
+  CellId Pointer = Code.program().Stack->StackPointer;
+  if (N.Kind != Op::Add || N.NumArgs != 2 ||
+      N.Promises != (NoUnsignedWrap | OfSum) || Pointer == NoId)
+    return false;
+  auto [Base, Offset] = Code.displaced(Code.terms().value({Id, 0, N.Width}));
+  const Node &Object = Code.terms()[Base.front().Node];
+  std::optional<int64_t> Step = Code.terms().asNumber(Code.terms().arg(Id, 1));
+  return Object.Kind == Op::Local && Base.size() == 1 && !Base.front().Offset &&
+         N.Width == Code.program().Cells[Pointer].Width && Step &&
+         uint64_t(*Step) <= Offset &&
+         Offset <= Code.program().Frame[Object.Payload].Size;
+}
+
 Term Formula::compute(Side Of, NodeId Id) {
   Node N = Programs[Of].terms()[Id];
   SmallVector<Term> Args = arguments(Of, Id);
-  if (N.ownPromises())
+  if (N.ownPromises() && !(Of == AfterSide && staysInObject(Programs[Of], Id)))
     Promisers[Of].push_back({Id, N, Args});
   Term Result = encodeExact(Z3, N, Args);
   if (!N.IsDisjoint)

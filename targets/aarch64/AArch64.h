@@ -23,6 +23,10 @@ public:
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
   bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const override;
+  bool ignoresAlignment(const llvm::MachineFunction &MF) const override {
+    return provides(MF, "-strict-align");
+  }
+  llvm::StringRef notesOnFrame() const override { return "hasStackFrame"; }
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;

@@ -19,7 +19,8 @@ constexpr FeatureRow Rows[] = {
      "FCCMP*",
      "+fp-armv8"},
     {"FMOVHr FCSELH*", "+fullfp16"},
-    {"*v8i8* *v16i8* *v[48]i16* *v[24][if]32* *v2[if]64* MOVID MOVIv* "
+    {"*v8i8* *v16i8* *v[48]i16* *v[24][if]32* *v2[if]64* ADDv1i64 SUBv1i64 "
+     "MOVID MOVIv* "
      "LD[1-4]*v[1248]* ST[1-4]*v[1248]*",
      Neon},
     {"*_Z[ZXP]* *_P[XP]*", Scalable},

@@ -18,6 +18,7 @@ public:
                       OpcodeFacts &Facts) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
+  llvm::StringRef notesOnFrame() const override { return "isLRSpilled"; }
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;
@@ -48,6 +49,7 @@ void addMemoryMeanings(MeaningTable &T);
 /// Adds those of hardware loops.
 void addLoopMeanings(MeaningTable &T);
 void addTableMeanings(MeaningTable &T);
+void addVectorCompares(MeaningTable &T);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain
 /// access touches, and the checks of legality.

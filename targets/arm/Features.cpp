@@ -18,6 +18,7 @@ constexpr FeatureRow Rows[] = {
     {"t2???r[ris]* t2*spImm* t2MOV[ri] t2MOVCC* t2MVN* t2CMN* t2MUL t2Bcc t2IT "
      "t2BFC t2REV* t2?XT? t2[LS][DT][RM]* t2LEApcrel* t2TB* !t2[LS][DT]REX*",
      "+thumb2"},
+    {"t2TB* tTB[BH]* JUMPTABLE_TB?", "-execute-only"},
     {"tCB* tTAILJMPd*", "+v8m"},
     {"[SU]XT[BH] t[SU]XT[BH] tREV*", "+v6"},
     {"BX_RET TAILJMPr", "+v4t"},
@@ -34,6 +35,7 @@ constexpr FeatureRow Rows[] = {
     {"t2CSEL t2CSIN[CV] t2CSNEG", "+v8.1m.main"},
     {"t2*Loop* t2[DW]LS t2LE t2LEUpdate", "+lob"},
     {"MVE_* MQ* VMRS_P0 VMSR_P0 V[LS][DT]R_P0*", "+mve"},
+    {"MVE_VCMPf* MVE_VPTv?f*", "+mve.fp"},
 };
 
 /// The jumps, calls and spills, which passes add though they have no exact

@@ -371,6 +371,7 @@ static MeaningTable buildTable() {
   addMemoryMeanings(T);
   addLoopMeanings(T);
   addTableMeanings(T);
+  addVectorCompares(T);
   return T;
 }
 

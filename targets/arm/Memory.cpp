@@ -253,6 +253,23 @@ static void addVectors(MeaningTable &T) {
               "MQQPRStore MQQQQPRLoad MQQQQPRStore");
 }
 
+/// It becomes a load and a store of the list of its further results.
+static bool copyWords(SymbolicInstr &I) {
+  constexpr unsigned FirstScratch = 5;
+  int Count = I.numOperands() - FirstScratch;
+  if (Count < 2 || Count != I.imm(4) || I.isOrdered() ||
+      !I.operand(2)->isReg() || !I.operand(3)->isReg())
+    return false;
+  I.demandAlignment(4);
+  for (int Word : seq(Count)) {
+    I.store(I.address(2, 4 * Word), I.load(I.address(3, 4 * Word), 32));
+    I.out(FirstScratch + Word, I.undefined(32));
+  }
+  for (unsigned Base : {0, 1})
+    I.out(Base, I.address(2 + Base, 4 * Count).Pointer);
+  return true;
+}
+
 void addMemoryMeanings(MeaningTable &T) {
   for (bool Loads : {false, true}) {
     addSingles(T, Loads);
@@ -265,6 +282,7 @@ void addMemoryMeanings(MeaningTable &T) {
                                        /*HasBase=*/true, /*Updates=*/false);
   });
   addVectors(T);
+  T.add("MEMCPY", copyWords);
   addPlain(T, "t2LEApcrel tLEApcrel", [](SymbolicInstr &I) {
     if (I.operand(1)->isCPI())
       I.out(0, I.in(1, 32));

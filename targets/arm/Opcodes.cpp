@@ -153,7 +153,7 @@ void ARMDescription::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
                                     OpcodeFacts &Facts) const {
   StringRef Name = TII.getName(Opcode);
   Facts.Fits = immediateTest(Name);
-  if (matches(Name, "t2LS[LR]ri tLS[LR]ri t2ASRri tASRri"))
+  if (matches(Name, "t2LS[LR]r? tLS[LR]r? t2ASRr? tASRr?"))
     Facts.ShiftName = Name.take_back(5);
   if (Name.starts_with("MVE_"))
     Facts.Ignores = isUnread;

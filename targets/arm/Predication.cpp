@@ -165,6 +165,38 @@ static void checkBlocks(Inspection &In) {
   }
 }
 
+/// Whether a compare of lanes of this \p Kind has an encoding for \p Code.
+static bool hasCondition(char Kind, int64_t Code) {
+  bool IsEquality = Code == 0 || Code == 1, IsSigned = Code >= 10 && Code <= 13;
+  return Kind == 'u' ? Code == 2 || Code == 8
+                     : (IsEquality && Kind != 's') || (IsSigned && Kind != 'i');
+}
+
+/// A VPT is a compare that also opens a block.
+void addVectorCompares(MeaningTable &T) {
+  for (char Kind : {'i', 'u', 's', 'f'})
+    for (unsigned W : {8, 16, 32})
+      for (StringRef Form : {"", "r"}) {
+        std::string Type = formatv("{0}{1}{2}", Kind, W, Form);
+        T.add(formatv("MVE_VCMP{0} MVE_VPTv{1}{0}", Type, 128 / W),
+              [=](SymbolicInstr &I) {
+                bool Opens = I.isImm(0);
+                if (!hasCondition(Kind, I.imm(3)) ||
+                    !(Opens || (I.isZero(4) && I.isZero(5))))
+                  return false;
+                Bits Mask =
+                    I.opaque("compare " + Type + " " + Twine(I.imm(3)),
+                             {I.in(1, 128), I.in(2, I.width(2))},
+                             Opens ? I.control("VPR").Width : I.width(0));
+                if (Opens)
+                  I.setControl("VPR", Mask);
+                else
+                  I.out(0, Mask);
+                return true;
+              });
+      }
+}
+
 void describePredication(StringRef Name, const MCInstrDesc &Desc,
                          OpcodeFacts &Facts) {
   if (matches(Name, "MVE_* CDE_VCX*_vec"))
@@ -172,6 +204,7 @@ void describePredication(StringRef Name, const MCInstrDesc &Desc,
   if (Name == "t2IT")
     Facts.Traits |= OpensIT;
   Facts.OpensBlock = matches(Name, "t2IT MVE_VPST");
+  Facts.IsPrefix = Name.starts_with("MVE_VPT");
   if (matches(Name, "MVE_VPT* MVE_VPST"))
     Facts.Traits |= OpensVPT;
   if (Name.ends_with("Bcc") || Desc.isPseudo())

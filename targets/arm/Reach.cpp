@@ -56,7 +56,7 @@ static bool suits(const Inspection &In, const MachineInstr &Table,
 }
 
 /// A table branch finds its table just behind itself, and each entry counts
-/// halfwords from there.
+/// halfwords from its label.
 static bool reachesAll(const Inspection &In, const MachineInstr &Branch,
                        const MachineInstr &Table,
                        const DenseMap<const void *, int64_t> &Places) {
@@ -68,7 +68,8 @@ static bool reachesAll(const Inspection &In, const MachineInstr &Branch,
                          ->getJumpTables()[Table.getOperand(1).getIndex()]
                          .MBBs;
   unsigned Bytes = Name.contains("TBB") ? 1 : 2;
-  return Table.getOperand(2).getImm() >=
+  return Branch.getOperand(3).isIdenticalTo(Table.getOperand(0)) &&
+         Table.getOperand(2).getImm() >=
              int64_t(alignTo(Bytes * Targets.size(), 2)) &&
          In.physical(Branch.getOperand(0)) == In.TRI.getProgramCounter() &&
          Table.getParent()->getAlignment() <= Align(2) &&
@@ -89,6 +90,7 @@ static void checkReach(Inspection &In) {
   // The padding is known only as far as the function itself is aligned.
   DenseMap<const void *, int64_t> Places;
   DenseMap<int64_t, const MachineInstr *> Entries, Tables;
+  DenseSet<int64_t> Labels;
   int64_t At = 0;
   for (const MachineBasicBlock &MBB : In.MF) {
     Align Known = std::max(In.MF.getAlignment(), Align(IsThumb ? 2 : 4));
@@ -104,7 +106,9 @@ static void checkReach(Inspection &In) {
       int64_t Label =
           IsTable ? MI.getOperand(1).getIndex() : MI.getOperand(0).getImm();
       In.raise({LostData, &MI, uint64_t(IsTable ? Label + 1 : 0)});
-      if (!(IsTable ? Tables : Entries).try_emplace(Label, &MI).second)
+      // Constants and tables take their labels from one series.
+      if (!(IsTable ? Tables : Entries).try_emplace(Label, &MI).second ||
+          !Labels.insert(MI.getOperand(0).getImm()).second)
         In.raise({OutOfReach, &MI});
       if (!MI.getOperand(1).isCPI())
         continue;

@@ -64,9 +64,13 @@ void Description::inspectSymbol(Inspection &In,
   In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), MI->getOpcode())});
 }
 
-bool Description::ignoresAlignment() const { return false; }
+bool Description::ignoresAlignment(const MachineFunction &) const {
+  return false;
+}
 
 unsigned Description::calleePops(const MachineInstr &) const { return 0; }
+
+StringRef Description::notesOnFrame() const { return ""; }
 
 bool Description::mayMoveFrameCode(const MachineBasicBlock &) const {
   return true;

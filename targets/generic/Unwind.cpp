@@ -45,10 +45,19 @@ static bool apply(const MCCFIInstruction &CFI, CfiState &State) {
   case MCCFIInstruction::OpGnuArgsSize:
     // It only says what the unwinder pops on its way to a landing pad.
     return false;
-  default:
+  case MCCFIInstruction::OpEscape:
+    State.Escapes = hash_combine(State.Escapes, CFI.getValues());
     State.IsPartial = true;
     return false;
+  default:
+    State.IsPartial = State.HasUnknown = true;
+    return false;
   }
+}
+
+static bool isOfStateStack(const MCCFIInstruction &CFI) {
+  return CFI.getOperation() == MCCFIInstruction::OpRememberState ||
+         CFI.getOperation() == MCCFIInstruction::OpRestoreState;
 }
 
 static const MCCFIInstruction *directiveOf(const MachineInstr &MI) {
@@ -74,7 +83,8 @@ UnwindTables::UnwindTables(const MachineFunction &MF)
     for (const MachineInstr &MI : MBB.instrs())
       if (const MCCFIInstruction *CFI = directiveOf(MI))
         if (CfiState Old = State;
-            apply(*CFI, State) && State == Old && !State.IsPartial)
+            apply(*CFI, State) && State == Old &&
+            !(isOfStateStack(*CFI) ? State.HasUnknown : State.IsPartial))
           Restating.insert(&MI);
     for (const MachineBasicBlock *Succ : MBB.successors())
       if (std::optional<CfiState> &Entry = Entries[Succ->getNumber()]) {

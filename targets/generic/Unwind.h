@@ -25,6 +25,11 @@ struct CfiState {
   /// Whether a directive has had an effect that this does not show.
   bool IsPartial = false;
 
+  /// Tells apart the escapes that have made it so; and whether anything else
+  /// has.
+  size_t Escapes = 0;
+  bool HasUnknown = false;
+
   bool operator==(const CfiState &) const = default;
 };
 

@@ -53,7 +53,7 @@ constexpr ElementRow Rows[] = {
     {"WRED* FWRED*", NotByElements, 0, 1},
     {"S[UO]XEI* S[UO]XSEG*", NotByElements, 0, OfIndex},
     {"L[UO]XEI* L[UO]XSEG*", NotByElements, OfIndex, 0},
-    {"CPOP_M_* FIRST_M_* SM_V_*", NotByElements, OneBit, OneBit},
+    {"CPOP_M_* FIRST_M_*", NotByElements, OneBit, OneBit},
 };
 
 namespace {
@@ -63,7 +63,8 @@ struct ElementOpcode {
   VectorOpcode Op;
   ElementRow Sizes;
   std::string Operation;
-  unsigned IndexBits = 0, Fields = 1;
+  /// The sizes that an access has in its encoding, or 0.
+  unsigned DataBits = 0, IndexBits = 0, Fields = 1;
   bool IsMasked = false, Accumulates = false, Reduces = false, Moves = false;
   bool IsPlainAccess = false;
 
@@ -114,6 +115,10 @@ ElementOpcode::operator()(const OperandView &I) const {
   const TargetRegisterInfo &TRI =
       *I.function().getSubtarget().getRegisterInfo();
   VectorType Type = ownType(MI, Op);
+  int64_t Agnostic = Op.Width + 1 < I.numOperands() ? I.imm(Op.Width + 1) : 0;
+  if (I.imm(Op.Width) != (Op.Ratio ? 0 : Type.Element) ||
+      !isUInt<2>(Agnostic) || (DataBits && DataBits != 1U << Type.Element))
+    return std::nullopt;
   auto BitsOf = [&](int8_t Size) {
     return Size == NotByElements ? 0
            : Size == OneBit      ? 1
@@ -129,7 +134,6 @@ ElementOpcode::operator()(const OperandView &I) const {
       !Form.Length.IsFull || Form.Bits == 1 || Form.Bits >> Type.ratio() == 0;
   if (IsPlainAccess && Form.Length.IsFull && Type.Registers >= 0)
     return wholeAccess(Desc, Type.Registers, 1 << (Type.Element - 3));
-  int64_t Agnostic = Op.Width + 1 < I.numOperands() ? I.imm(Op.Width + 1) : 0;
 
   for (unsigned Sources = 0;
        unsigned At : seq(Desc.getNumDefs(), HasLength ? Op.Length : Op.Width)) {
@@ -196,6 +200,8 @@ void describeElements(const TargetInstrInfo &TII, unsigned Opcode,
   Own.Moves = matches(Name, "MERGE_VVM_* MV_V_V_*");
   Own.Operation = Name.starts_with("MV_V_V_") ? "MV_V_V" : Name.str();
   Own.IsPlainAccess = matches(Name, "[LS]E[0-9]*") && !Own.IsMasked;
+  if (matches(Name, "[LS]E[0-9]* [LS]SE[0-9]* [LS]SEG* [LS]SSEG*"))
+    Name.split('_').first.rsplit('E').second.getAsInteger(10, Own.DataBits);
   Name.split("EI").second.consumeInteger(10, Own.IndexBits);
   Name.split("SEG").second.consumeInteger(10, Own.Fields);
   Facts.Elements = Own;

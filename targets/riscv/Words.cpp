@@ -81,7 +81,9 @@ void describeWords(const TargetInstrInfo &TII, unsigned Opcode,
   Facts.WritesWord =
       matches(Name, "FCVT_W_[HSD] FCVT_WU_[HSD] FEQ_[HSD] FL[TE]_[HSD] "
                     "CLZW CTZW CPOPW RORIW RO[LR]W");
-  if (matches(Name, "FCVT_[HSD]_W FCVT_[HSD]_WU CLZW CTZW CPOPW RORIW RO[LR]W"))
+  if (matches(
+          Name,
+          "SLLI_UW FCVT_[HSD]_W FCVT_[HSD]_WU CLZW CTZW CPOPW RORIW RO[LR]W"))
     Facts.ReadsWord = [](const OperandView &, unsigned At) {
       return At == 1 || At == 2;
     };

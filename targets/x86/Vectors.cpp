@@ -6,21 +6,43 @@ using namespace llvm;
 
 namespace regproof::targets::x86 {
 
-/// Entries that build their result from lanes of operands 1 and 2. \p Pick
-/// gives for each lane, from the immediate, an index into both operands' lanes.
+/// Entries that build each 128 bits of their result from lanes of the same 128
+/// bits of their inputs. \p Pick gives for each lane, from the immediate, an
+/// index into the lanes of both. A single input counts twice.
 static void addShuffle(MeaningTable &T, const Twine &Names, unsigned LaneWidth,
                        unsigned (*Pick)(unsigned Lane, unsigned Imm)) {
   T.add(Names, [=](SymbolicInstr &I) {
-    if (I.width(0) != 128)
+    unsigned Width = I.width(0), Imm = I.imm(I.numOperands() - 1);
+    if (Width % 128)
       return false;
-    Bits Both = I.concat({I.in(1, 128), I.in(2, 128)});
-    unsigned Imm = I.numOperands() > 3 ? I.imm(3) : 0;
+    Bits First = I.in(1, Width), Second = I.isImm(2) ? First : I.in(2, Width);
     SmallVector<Bits> Lanes;
-    for (unsigned Lane : seq(128 / LaneWidth))
-      Lanes.push_back(I.slice(Both, Pick(Lane, Imm) * LaneWidth, LaneWidth));
+    for (unsigned At = 0; At != Width; At += 128) {
+      Bits Both = I.concat({I.slice(First, At, 128), I.slice(Second, At, 128)});
+      for (unsigned Lane : seq(128 / LaneWidth))
+        Lanes.push_back(I.slice(Both, Pick(Lane, Imm) * LaneWidth, LaneWidth));
+      // Wide lanes each have a bit of their own.
+      Imm >>= LaneWidth == 64 ? 2 : 0;
+    }
     I.out(0, I.concat(Lanes));
     return true;
   });
+}
+
+/// \p Size is the opcode's suffix for the width of its vectors.
+static void addShuffles(MeaningTable &T, StringRef V, StringRef Size) {
+  auto Sized = [&](const char *Format) {
+    return formatv(Format, V, Size).str();
+  };
+  addShuffle(T, Sized("{0}UNPCKLPD{1}rr {0}PUNPCKLQDQ{1}rr"), 64,
+             [](unsigned L, unsigned) { return L * 2; });
+  addShuffle(T, Sized("{0}UNPCKHPD{1}rr {0}PUNPCKHQDQ{1}rr"), 64,
+             [](unsigned L, unsigned) { return L * 2 + 1; });
+  addShuffle(T, Sized("{0}SHUFPD{1}rri {0}PERMILPD{1}ri"), 64,
+             [](unsigned L, unsigned Imm) { return L * 2 + (Imm >> L & 1); });
+  addShuffle(
+      T, Sized("{0}SHUFPS{1}rri {0}PSHUFD{1}ri {0}PERMILPS{1}ri"), 32,
+      [](unsigned L, unsigned Imm) { return L / 2 * 4 + (Imm >> 2 * L & 3); });
 }
 
 /// \p V is the prefix of the VEX and EVEX forms, \p Z the suffix of the latter.
@@ -58,41 +80,15 @@ static void addVectors(MeaningTable &T, StringRef V, StringRef Z) {
             return true;
           });
 
-  // Commuting exchanges these for one another. Where wider forms exist, the
-  // suffix of the EVEX one has the width.
-  auto Sized = [&](const char *Format) {
-    return formatv(Format, V, Z.empty() ? "" : "Z128").str();
-  };
+  // Commuting exchanges these for one another, and for shuffles.
   addShuffle(T, Named("{0}MOVSS{1}rr"), 32,
              [](unsigned L, unsigned) { return L ? L : 4; });
   addShuffle(T, Named("{0}MOVSD{1}rr"), 64,
              [](unsigned L, unsigned) { return L ? L : 2; });
   addShuffle(T, Named("{0}MOVHLPS{1}rr"), 64,
              [](unsigned L, unsigned) { return L ? 1U : 3U; });
-  addShuffle(T,
-             Named("{0}MOVLHPS{1}rr ") +
-                 Sized("{0}UNPCKLPD{1}rr {0}PUNPCKLQDQ{1}rr"),
-             64, [](unsigned L, unsigned) { return L * 2; });
-  addShuffle(T, Sized("{0}UNPCKHPD{1}rr {0}PUNPCKHQDQ{1}rr"), 64,
-             [](unsigned L, unsigned) { return L * 2 + 1; });
-  addShuffle(T, Sized("{0}SHUFPD{1}rri"), 64,
-             [](unsigned L, unsigned Imm) { return L * 2 + (Imm >> L & 1); });
-  addShuffle(T, Sized("{0}SHUFPS{1}rri"), 32, [](unsigned L, unsigned Imm) {
-    return L / 2 * 4 + (Imm >> 2 * L & 3);
-  });
-  T.add(Sized("{0}PSHUFD{1}ri {0}PERMILPS{1}ri"), [](SymbolicInstr &I) {
-    Bits All = I.in(1, 128);
-    I.out(0, I.concat(to_vector(map_range(seq(4), [&](int L) {
-      return I.slice(All, (I.imm(2) >> 2 * L & 3) * 32, 32);
-    }))));
-    return true;
-  });
-  T.add(Sized("{0}PERMILPD{1}ri"), [](SymbolicInstr &I) {
-    Bits All = I.in(1, 128);
-    I.out(0, I.concat({I.slice(All, (I.imm(2) & 1) * 64, 64),
-                       I.slice(All, (I.imm(2) >> 1 & 1) * 64, 64)}));
-    return true;
-  });
+  addShuffle(T, Named("{0}MOVLHPS{1}rr"), 64,
+             [](unsigned L, unsigned) { return L * 2; });
 }
 
 static void addBlends(MeaningTable &T) {
@@ -272,10 +268,12 @@ void addVectorMeanings(MeaningTable &T) {
   addWholeVectors(T, "", "");
   addExpansions(T, "", "");
   addLanewise(T, "", "");
+  addShuffles(T, "", "");
   for (StringRef Size : {"", "Y", "Z128", "Z256", "Z"}) {
     addWholeVectors(T, "V", Size);
     addExpansions(T, "V", Size);
     addLanewise(T, "V", Size);
+    addShuffles(T, "V", Size);
   }
   addFusedMultiplies(T);
   addBlends(T);

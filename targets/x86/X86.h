@@ -20,7 +20,9 @@ public:
                 llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
-  bool ignoresAlignment() const override { return true; }
+  bool ignoresAlignment(const llvm::MachineFunction &) const override {
+    return true;
+  }
   unsigned calleePops(const llvm::MachineInstr &Call) const override;
   std::optional<FloatStack>
   floatStack(const llvm::MachineFunction &MF) const override;

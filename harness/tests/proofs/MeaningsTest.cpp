@@ -79,14 +79,15 @@ bool compare(const ProofSubject &Subject, const MachineState &Start,
 /// use the stack pointer, or need a symbol or SSA form.
 constexpr StringRef NeedsContext =
     "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|VPST|"
-    "preidx|pci$|JT$"
+    "preidx|pci$|JT$|^MEMCPY"
     "|pcrel$|Loop|^t2(.LS|LEUpdate)|VSET|FRM|VXRM|^(CMOV_|Select_|ADRP|MOVaddr|"
     "LOADgot|"
     "PseudoMovAddr)";
 /// These entries say only which forms are the same operation.
-constexpr StringRef NamesOnly = "^(DIVU?|REMU?|S[LR][LA])W|^VFN?M|^S[HA][LR]X|^"
-                                "FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
-                                "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
+constexpr StringRef NamesOnly =
+    "^(DIVU?|REMU?|S[LR][LA])W|^VFN?M|^S[HA][LR]X|^"
+    "MVE_V(CMP|PT)|^FC?CMP|^V?(BS[LP]|BI[FT])|^t2?(REV|("
+    "LS.|ASR|ROR)rr)|^tROR$|^MOV(CC)?sr";
 
 /// Tests the entries whose names \p Selected matches and \p Excluded does not.
 void testEntries(const MachineChoice &On, StringRef Selected,
