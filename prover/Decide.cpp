@@ -65,14 +65,18 @@ static Solver &sharedSolver() {
 
 /// Whether two vectors may differ just in a tail that nothing reads.
 static bool changesLengths(const Program &Before, const Program &After) {
-  auto Lengths = [](const Program &P) {
-    std::set<std::tuple<StringRef, uint32_t, bool>> Found;
+  auto LengthsIn = [](const Program &P) {
+    StringMap<std::set<std::pair<uint32_t, bool>>> ByOperation;
     for (const targets::ElementForm &Form : make_second_range(P.Vectors))
       if (Form.Bits)
-        Found.emplace(Form.Operation, Form.Length.AtMost, Form.Length.IsFull);
-    return Found;
+        ByOperation[Form.Operation].emplace(Form.Length.AtMost,
+                                            Form.Length.IsFull);
+    return ByOperation;
   };
-  return !After.Vectors.empty() && Lengths(Before) != Lengths(After);
+  auto Old = LengthsIn(Before);
+  return any_of(LengthsIn(After), [&](const auto &Now) {
+    return Old.contains(Now.first()) && Old.at(Now.first()) != Now.second;
+  });
 }
 
 static Verdict proveAs(const Recasting &How, const Product &Programs,

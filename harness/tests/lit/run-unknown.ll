@@ -1,10 +1,11 @@
 ; --run has a plain check run the steps that it cannot prove.
 
-; DEFINE: %{check} = regproof check %s -mtriple=armv7-linux-gnueabihf -mattr=-neon --report=%t.json
-; RUN: %{check} && jq -e '.proofs.postrapseudos | .unknown == 1 and .run == null' %t.json
-; RUN: %{check} --run && jq -e '.proofs.postrapseudos | .unknown == 1 and .run == 1' %t.json
+; DEFINE: %{check} = regproof check %s -mtriple=x86_64-linux-gnu --report=%t.json
+; DEFINE: %{step} = .proofs | (.["x86-expand-pseudo"] // .["x86-pseudo"])
+; RUN: %{check} && jq -e '%{step} | .unknown == 1 and .run == null' %t.json
+; RUN: %{check} --run && jq -e '%{step} | .unknown == 1 and .run == 1' %t.json
 
-define void @copy(ptr %to, ptr %from) nounwind {
-  call void @llvm.memcpy.p0.p0.i32(ptr align 4 %to, ptr align 4 %from, i32 32, i1 false)
+define void @variadic(ptr %list, ...) nounwind {
+  call void @llvm.va_start(ptr %list)
   ret void
 }

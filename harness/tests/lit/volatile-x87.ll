@@ -3,7 +3,7 @@
 
 ; RUN: llc %s -mtriple=i586 -stop-before=x86-fp-stackifier -o %t.before.mir
 ; RUN: llc %s -mtriple=i586 -stop-after=x86-fp-stackifier -o %t.after.mir
-; RUN: %exits 3 regproof prove %t.before.mir %t.after.mir
+; RUN: regproof prove %t.before.mir %t.after.mir
 ; RUN: sed '/ILD_F64m.*seq_cst/d; /IST_FP64m/d' %t.after.mir > %t.skipped.mir
 ; RUN: %exits 1 regproof prove %t.before.mir %t.skipped.mir | FileCheck %s
 ; CHECK: error: a store, call or other side effect is gone
