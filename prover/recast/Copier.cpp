@@ -62,9 +62,8 @@ SmallVector<Value> Copier::translateArgs(NodeId Id) {
       map_range(From.Terms.args(Id), [&](Value V) { return translate(V); }));
 }
 
-std::unique_ptr<ProgramCopy>
-Copier::copyAll(function_ref<bool(NodeId)> Rewrites,
-                function_ref<void(SegmentId)> Ends) && {
+void Copier::copyAll(function_ref<bool(NodeId)> Rewrites,
+                     function_ref<void(SegmentId)> Ends) {
   for (auto [S, Own] : enumerate(From.Segments)) {
     Out.begin(S);
     // An event may observe an Incoming that is numbered after it.
@@ -84,7 +83,6 @@ Copier::copyAll(function_ref<bool(NodeId)> Rewrites,
     Out.segment().Decision = Own.Decision;
     Out.end(Own.Succs);
   }
-  return std::move(*this).finish();
 }
 
 Value Copier::address(StackAddress At) {

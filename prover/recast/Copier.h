@@ -44,11 +44,10 @@ public:
   Value address(StackAddress At);
 
   std::unique_ptr<ProgramCopy> finish() &&;
-  /// Copies each segment as it is, and finishes. \p Rewrites may add something
+  /// Copies each segment as it is. \p Rewrites may add something
   /// else for a node, and then returns true. \p Ends may add to a segment.
-  std::unique_ptr<ProgramCopy>
-  copyAll(llvm::function_ref<bool(NodeId)> Rewrites,
-          llvm::function_ref<void(SegmentId)> Ends = nullptr) &&;
+  void copyAll(llvm::function_ref<bool(NodeId)> Rewrites,
+               llvm::function_ref<void(SegmentId)> Ends = nullptr);
 
   const Program &From;
 

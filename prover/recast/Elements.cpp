@@ -32,8 +32,9 @@ public:
         Out(Copy.Out) {}
   std::unique_ptr<ProgramCopy> run() && {
     findCarried();
-    return std::move(Copy).copyAll([&](NodeId Id) { return rewrite(Id); },
-                                   [&](SegmentId S) { carry(S); });
+    Copy.copyAll([&](NodeId Id) { return rewrite(Id); },
+                 [&](SegmentId S) { carry(S); });
+    return std::move(Copy).finish();
   }
 
 private:

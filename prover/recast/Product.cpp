@@ -58,10 +58,12 @@ std::optional<Product> Product::make(Flow &Before, Flow &After,
   if (How.ByElements)
     Copies = {byElements(Before), byElements(After)};
   for (Side Of : {BeforeSide, AfterSide})
-    if (!How.Resized[Of].empty() &&
-        !(Copies[Of] =
-              resize(Of == BeforeSide ? Before : After, Of, How.Resized[Of])))
-      return std::nullopt;
+    if (!How.Resized[Of].empty()) {
+      Copies[Of] =
+          resize(Of == BeforeSide ? Before : After, Of, How.Resized[Of]);
+      if (!Copies[Of])
+        return std::nullopt;
+    }
   auto WordsOf = [&](Flow &Code) {
     return How.ExtendsWords ? findWords(Code) : DenseSet<NodeId>();
   };

@@ -103,12 +103,13 @@ std::unique_ptr<ProgramCopy> resize(Flow &Code, Side Of,
     ByNode[How.Access] = &How;
   }
   Copier Copy(Code.program(), Code.program().Segments.size());
-  return std::move(Copy).copyAll([&](NodeId Id) {
+  Copy.copyAll([&](NodeId Id) {
     const Resizing *How = ByNode.lookup(Id);
     if (How)
       addPieces(Copy, *How);
     return How != nullptr;
   });
+  return std::move(Copy).finish();
 }
 
 } // namespace regproof::prover
