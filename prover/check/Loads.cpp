@@ -10,9 +10,9 @@ namespace regproof::prover {
 
 bool Checker::seeSameMemory(NodeId B, NodeId A) {
   Node NB = Old[B], NA = New[A];
-  if (NB.Does == Effect::None)
+  if (Before.isFreeAt(B, NA))
     return true;
-  if (NA.Does == Effect::None || NB.IsConditional)
+  if (NA.Does < NB.Does || NB.IsConditional)
     return false;
   auto MayPass = [&](SegmentId S, auto Positions) {
     return all_of(Positions, [&](unsigned At) {

@@ -395,6 +395,8 @@ std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
   auto Old = About(of(Ours.Origin), Ours);
   auto New = About(Other.of(Theirs.Origin), Theirs);
   auto Follows = [&](MemoryAccess From, const MemoryAccess &To) {
+    if (Theirs.CutFrom && To.Ranges)
+      return false;
     if (Ours.CutFrom) {
       if (From.Size != Ours.CutFrom)
         return false;

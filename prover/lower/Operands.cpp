@@ -312,6 +312,12 @@ static bool hasFixedAddress(const MachineInstr &MI, MCRegister Counter) {
   return !NeedsFlags || HasFlags;
 }
 
+/// Whether such a load may be speculated hangs on its address in the model.
+static bool isOfTable(const MachineMemOperand &Access) {
+  const PseudoSourceValue *Place = Access.getPseudoValue();
+  return Place && (Place->isConstantPool() || Place->isGOT());
+}
+
 uint32_t Operands::memoryPromises() const {
   const MachineFrameInfo &Frame = C.MF.getFrameInfo();
   auto IfFixed = [&] {
@@ -325,11 +331,10 @@ uint32_t Operands::memoryPromises() const {
     if (!Access->isLoad() ||
         (Slot && Frame.isSpillSlotObjectIndex(Slot->getFrameIndex())))
       continue;
-    // Whether such a load may be speculated hangs on its address in the model.
-    bool IsOfTable = Place && (Place->isConstantPool() || Place->isGOT());
-    uint32_t Own = Access->isDereferenceable() || IsOfTable ? Dereferenceable
-                   : Place                                  ? IfFixed()
-                                                            : 0U;
+    uint32_t Own = Access->isDereferenceable() || isOfTable(*Access)
+                       ? Dereferenceable
+                   : Place ? IfFixed()
+                           : 0U;
     if (Access->isInvariant() || (Place && Place->isConstant(&Frame)))
       Own |= Invariant;
     Kept = Kept.value_or(Own) & Own;
@@ -339,8 +344,9 @@ uint32_t Operands::memoryPromises() const {
 
 bool Operands::isNearSymbol() const {
   return MI.memoperands_empty() ||
-         !all_of(MI.memoperands(),
-                 std::mem_fn(&MachineMemOperand::isDereferenceable));
+         any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+           return !Access->isDereferenceable() || isOfTable(*Access);
+         });
 }
 
 /// The node for a load or store, of which a spill slot needs only the checks.

@@ -57,7 +57,7 @@ public:
 
   /// The set of Promise that holds for all that it loads.
   uint32_t memoryPromises() const;
-  /// Whether they include Dereferenceable only by the form of its address.
+  /// Whether they include Dereferenceable only for a constant address.
   bool isNearSymbol() const;
   /// Whether what it stores may be nobody else's business.
   bool mayBeSpill() const;

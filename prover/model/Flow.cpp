@@ -282,10 +282,9 @@ bool Flow::isLinkTimeConstant(Value V, unsigned Depth) {
   return all_of(Bits, [&](Piece Part) {
     Node N = P.Terms[Part.Node];
     if (N.Kind <= Op::Freeze)
-      return P.Terms.isConstant(Part) || N.Kind == Op::Local ||
-             N.Kind == Op::Symbol;
+      return P.Terms.isConstant(Part) || (N.Kind == Op::Symbol && N.IsOpaque);
     return N.FindsOwnAddress ||
-           (Depth && N.Does == Effect::None &&
+           (Depth && N.Does == Effect::None && !N.Loads && !N.MayTrap &&
             all_of(seq<unsigned>(N.NumArgs), [&](unsigned I) {
               return isLinkTimeConstant(P.Terms.arg(Part.Node, I), Depth - 1);
             }));
@@ -300,6 +299,13 @@ bool Flow::maySpeculate(NodeId Id) {
           all_of(seq<unsigned>(N.HasAddress ? 1 : N.NumArgs), [&](unsigned I) {
             return isLinkTimeConstant(P.Terms.arg(Id, I), MaxDepth);
           }));
+}
+
+bool Flow::isFreeAt(NodeId Id, const Node &Place) {
+  Node N = P.Terms[Id];
+  bool HasRun = !N.IsConditional && Dom.dominates(N.Segment, Place.Segment) &&
+                (N.Segment != Place.Segment || N.Clock <= Place.Clock);
+  return N.Does == Effect::None && (HasRun || maySpeculate(Id));
 }
 
 Flow::Displaced Flow::displaced(Value Pointer) {
@@ -356,7 +362,8 @@ bool Flow::mayAlias(NodeId A, NodeId B, bool MayLoop) {
 bool Flow::mayPass(NodeId Load, NodeId Other, bool MayLoop) {
   Node N = P.Terms[Other];
   if (N.Does == Effect::Stores)
-    return !mayAlias(Other, Load, MayLoop);
+    return P.Terms[Load].Does == Effect::None ||
+           !mayAlias(Other, Load, MayLoop);
   if (P.Terms[Load].isUnmarkedLoad() || P.Terms[Load].MayTrap)
     return false;
   // A branch on conditions has no label.

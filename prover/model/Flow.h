@@ -48,6 +48,8 @@ public:
 
   /// Whether \p N has no effect, and cannot fault as a load wherever it stands.
   bool maySpeculate(NodeId N);
+  /// Likewise where \p Place stands, a node of a program of the same shape.
+  bool isFreeAt(NodeId N, const Node &Place);
 
   /// An address as a number of bytes from a base.
   using Displaced = std::pair<llvm::SmallVector<Piece, 2>, uint64_t>;

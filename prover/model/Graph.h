@@ -159,7 +159,7 @@ struct Node {
   bool IsVital : 1 = false;
   /// Whether it loads from anything but a spill slot.
   bool Loads : 1 = false;
-  /// A load that no memory operand calls dereferenceable.
+  /// A load that is dereferenceable, if at all, only at a constant address.
   bool IsNearSymbol : 1 = false;
   /// An Apply that gives position-independent code its base.
   bool FindsOwnAddress : 1 = false;

@@ -194,10 +194,10 @@ const Event *Pairing::partner(NodeId Id) const {
 
 bool Pairing::seeSameMemory(NodeId Reader, NodeId Counterpart) const {
   Node InBefore = Before.terms()[Reader], InAfter = After.terms()[Counterpart];
-  if (InBefore.Does == Effect::None)
+  if (Before.isFreeAt(Reader, InAfter))
     return true;
   SegmentId From = InBefore.Segment, To = InAfter.Segment;
-  if (InAfter.Does == Effect::None || InBefore.IsConditional ||
+  if (InAfter.Does < InBefore.Does || InBefore.IsConditional ||
       Unpaired[From] || Unpaired[To])
     return false;
   if (From == To && InBefore.Clock == InAfter.Clock && !Permuted[From])

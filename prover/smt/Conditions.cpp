@@ -398,6 +398,9 @@ bool Conditions::areValid() {
     Anticipated.insert({A, B.Segment});
     if (B.Does == Effect::Reads)
       Loads[B.Segment].push_back(C.Holds);
+    else if (B.Does == Effect::None &&
+             !Programs.Before.isFreeAt(C.Holds.Before.Node, New.Terms[A]))
+      addFarMove(C.Holds.Before.Node, A);
   }
   DenseSet<uint64_t> Labels;
   for (NodeId B : seq(Old.Terms.size()))

@@ -163,6 +163,29 @@ static void checkHalvesTogether(Inspection &In, const MachineInstr &MI) {
     In.raise({HalvesApart, &MI});
 }
 
+/// Its expansion lists every operand after the count, even an implicit one.
+static void checkCopiedWords(Inspection &In, const MachineInstr &MI) {
+  constexpr unsigned Count = 4;
+  bool IsNarrow = In.Target.provides(In.MF, "+thumb-mode") &&
+                  !In.Target.provides(In.MF, "+thumb2");
+  auto Fits = [&](const MachineOperand &MO) {
+    unsigned At = MO.getOperandNo();
+    if (At == Count || !MO.isReg() || !MO.getReg())
+      return At == Count && MO.isImm();
+    if (MO.isImplicit() || MO.isDef() != (At < 2 || At > Count))
+      return false;
+    if (MCRegister R = In.physical(MO))
+      return matches(In.TRI.getName(R),
+                     IsNarrow ? "R[0-7]" : "R[0-9] R1[0-2] LR");
+    const TargetRegisterClass *RC = In.MRI.getRegClassOrNull(MO.getReg());
+    return RC && !MO.getSubReg() &&
+           matches(In.TRI.getRegClassName(RC),
+                   IsNarrow ? "tGPR*" : "*GPR GPRnopc GPRlr GPRnosp* tGPR*");
+  };
+  if (!all_of(MI.operands(), Fits))
+    checkUntrue(In, MI);
+}
+
 /// Equal, not equal, minus or plus.
 static bool testsSignOrZero(const MachineOperand &Code) {
   return Code.isImm() && is_contained({0, 1, 4, 5}, Code.getImm());
@@ -265,6 +288,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkVectorPredicate);
   if (matches(Name, "MOVi32imm MOVCCi32imm"))
     Facts.Checks.push_back(checkWideConstant);
+  if (Name == "MEMCPY")
+    Facts.Checks.push_back(checkCopiedWords);
   if (Name == "TCRETURNri")
     Facts.Checks.push_back(checkSignedTailCall);
   if (matches(Name, "ADR tADR t2ADR tLDRpci t2LDR*pci"))

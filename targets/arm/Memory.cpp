@@ -257,8 +257,7 @@ static void addVectors(MeaningTable &T) {
 static bool copyWords(SymbolicInstr &I) {
   constexpr unsigned FirstScratch = 5;
   int Count = I.numOperands() - FirstScratch;
-  if (Count < 2 || Count != I.imm(4) || I.isOrdered() ||
-      !I.operand(2)->isReg() || !I.operand(3)->isReg())
+  if (Count < 2 || Count != I.imm(4) || I.isOrdered())
     return false;
   I.demandAlignment(4);
   for (int Word : seq(Count)) {

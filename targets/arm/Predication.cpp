@@ -114,8 +114,9 @@ static void checkBlocks(Inspection &In) {
       unsigned Traits = In.factsOf(MI).Traits;
       int64_t Predicate = predicateOf(In, MI);
       // Without a set bit, its mask makes it a hint.
-      if ((Traits & OpensIT) && MI.getOperand(1).isImm() &&
-          !(MI.getOperand(1).getImm() & 15))
+      if (unsigned At = (Traits & OpensIT) != 0;
+          (Traits & (OpensIT | OpensVPT)) && MI.getOperand(At).isImm() &&
+          !(MI.getOperand(At).getImm() & 15))
         In.raise({WrongPredicate, &MI});
       if ((Predicate != Always || !Pending.empty()) &&
           (Traits & SetsFlagsOutsideIT) && !deniesFlags(MI) &&
@@ -182,6 +183,8 @@ void addVectorCompares(MeaningTable &T) {
               [=](SymbolicInstr &I) {
                 bool Opens = I.isImm(0);
                 if (!hasCondition(Kind, I.imm(3)) ||
+                    (Kind == 'f' && I.function().getFunction().hasFnAttribute(
+                                        Attribute::StrictFP)) ||
                     !(Opens || (I.isZero(4) && I.isZero(5))))
                   return false;
                 Bits Mask =

@@ -11,8 +11,22 @@ static void forget(CfiState &State, unsigned Register) {
   erase_if(State.Saved, [&](auto Place) { return Place.first == Register; });
 }
 
+static bool isOfStateStack(const MCCFIInstruction &CFI) {
+  return CFI.getOperation() == MCCFIInstruction::OpRememberState ||
+         CFI.getOperation() == MCCFIInstruction::OpRestoreState;
+}
+
 /// Returns false for a directive whose effect the state does not show in full.
 static bool apply(const MCCFIInstruction &CFI, CfiState &State) {
+  // It may undo an escape.
+  if (State.Escapes && !isOfStateStack(CFI))
+    State.Escapes = hash_combine(State.Escapes, CFI.getOperation(),
+                                 is_contained({MCCFIInstruction::OpRestore,
+                                               MCCFIInstruction::OpSameValue,
+                                               MCCFIInstruction::OpOffset},
+                                              CFI.getOperation())
+                                     ? CFI.getRegister()
+                                     : 0);
   switch (CFI.getOperation()) {
   case MCCFIInstruction::OpDefCfa:
     State.Offset = CFI.getOffset();
@@ -53,11 +67,6 @@ static bool apply(const MCCFIInstruction &CFI, CfiState &State) {
     State.IsPartial = State.HasUnknown = true;
     return false;
   }
-}
-
-static bool isOfStateStack(const MCCFIInstruction &CFI) {
-  return CFI.getOperation() == MCCFIInstruction::OpRememberState ||
-         CFI.getOperation() == MCCFIInstruction::OpRestoreState;
 }
 
 static const MCCFIInstruction *directiveOf(const MachineInstr &MI) {

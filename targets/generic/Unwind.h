@@ -25,9 +25,9 @@ struct CfiState {
   /// Whether a directive has had an effect that this does not show.
   bool IsPartial = false;
 
-  /// Tells apart the escapes that have made it so; and whether anything else
-  /// has.
+  /// Tells apart the directives from the first escape on.
   size_t Escapes = 0;
+  /// Whether any but an escape has made it partial.
   bool HasUnknown = false;
 
   bool operator==(const CfiState &) const = default;

@@ -89,7 +89,8 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   // Only the VEX and EVEX forms clear.
   Facts.KeepsAboveVector =
       !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");
-  Facts.ClearsAboveGeneral = matches(Name, "*_ND *_ND_REV SETZU* IMULZU*");
+  Facts.ClearsAboveGeneral =
+      matches(Name, "*_ND *_ND_REV SETZU* IMULZU* CFCMOV*");
   Facts.FindsOwnAddress = Name == "MOVPC32r";
   Facts.Pushes = matches(Name, "PUSH32[ri]*")   ? 4
                  : matches(Name, "PUSH64[ri]*") ? 8
