@@ -216,7 +216,10 @@ bool lowerExactly(Operands &I) {
     MeaningAdaptor Adaptor(I);
     return I.facts().OnFloatStack(Adaptor);
   }
-  if (!I.facts().Exact || !immediatesFit(I))
+  // An entry may count from the last operand.
+  bool HasSurplus =
+      !I.desc().isVariadic() && I.numOperands() > I.desc().getNumOperands();
+  if (!I.facts().Exact || HasSurplus || !immediatesFit(I))
     return false;
   if (I.C.IsBigEndian && I.MI.mayLoadOrStore() &&
       none_of(seq(I.numOperands()),

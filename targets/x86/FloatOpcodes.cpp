@@ -8,7 +8,7 @@ using namespace llvm;
 namespace regproof::targets::x86 {
 
 /// The first row that fits counts.
-constexpr std::pair<StringLiteral, FloatOpcode::Shape> Shapes[] = {
+constexpr std::pair<StringLiteral, FloatOpcode::Action> Actions[] = {
     {"LD_F[01] LD_Fp[01]??", FloatOpcode::Constant},
     {"LD_Frr ST_Frr ST_FPrr", FloatOpcode::Copy},
     {"XCH_F", FloatOpcode::Exchange},
@@ -37,8 +37,8 @@ std::optional<FloatOpcode> readFloatOpcode(StringRef Name) {
          : Name == "FCOMPP"   ? "COM_FPPr"
                               : Name;
   const auto *Row =
-      find_if(Shapes, [&](auto &Shape) { return matches(Name, Shape.first); });
-  if (Row == std::end(Shapes))
+      find_if(Actions, [&](auto &Own) { return matches(Name, Own.first); });
+  if (Row == std::end(Actions))
     return std::nullopt;
   auto [Stem, Form] = Name.split("_F");
   FloatOpcode Op{Row->second, Stem};

@@ -31,7 +31,7 @@ constexpr Shape X86Shapes[] = {
     {"rr_DB$", "p r x"},
     {"ri.*_DB$", "p r #0..127"},
     {"^CMP.*i", "r #-1..1"},
-    {"SHUF|PERM2|ALIGN|BLEND[^M]", "r r r #0..255"}};
+    {"SHUF[^D]|PERM2|ALIGN|BLEND[^M]", "r r r #0..255"}};
 
 constexpr Shape AArch64Shapes[] = {
     {"^(ADD|SUB)S?.ri", "r r #0..4095 #0..1*12"},
