@@ -182,13 +182,13 @@ static void describeSlots(Context &C) {
   C.Stack.Size = Frame.getStackSize();
   for (int Index : seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd()))
     if (!Frame.isDeadObjectIndex(Index) && Frame.isSpillSlotObjectIndex(Index))
-      C.Stack.Slots.push_back({Index, uint64_t(Frame.getObjectSize(Index)),
-                               Frame.getObjectOffset(Index),
-                               any_of(Frame.getCalleeSavedInfo(),
-                                      [&](const CalleeSavedInfo &Saved) {
-                                        return !Saved.isSpilledToReg() &&
-                                               Saved.getFrameIdx() == Index;
-                                      })});
+      C.Stack.Slots.push_back(
+          {Index, uint64_t(Frame.getObjectSize(Index)),
+           Frame.getObjectAlign(Index).value(), Frame.getObjectOffset(Index),
+           any_of(
+               Frame.getCalleeSavedInfo(), [&](const CalleeSavedInfo &Saved) {
+                 return !Saved.isSpilledToReg() && Saved.getFrameIdx() == Index;
+               })});
   if (!guardsArrays(Frame))
     C.Stack.Refusal = "an array lies above the stack protector";
 }

@@ -216,9 +216,9 @@ bool lowerExactly(Operands &I) {
     MeaningAdaptor Adaptor(I);
     return I.facts().OnFloatStack(Adaptor);
   }
-  // An entry may count from the last operand.
-  bool HasSurplus =
-      !I.desc().isVariadic() && I.numOperands() > I.desc().getNumOperands();
+  // An entry may count from the last operand. A tail call has its mask there.
+  bool HasSurplus = !I.desc().isVariadic() && !I.desc().isReturn() &&
+                    I.numOperands() > I.desc().getNumOperands();
   if (!I.facts().Exact || HasSurplus || !immediatesFit(I))
     return false;
   if (I.C.IsBigEndian && I.MI.mayLoadOrStore() &&

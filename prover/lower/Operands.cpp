@@ -438,7 +438,11 @@ void Operands::store(const Address &To, Value V) {
     return write(nullptr, {C.slotPart(*To.SpillSlot, To.Offset, V.Width)}, V);
   }
   Store.IsOpaque = mayBeSpill();
-  Store.IsUnmarked = MI.memoperands_empty() && !Store.IsOpaque;
+  Store.IsUnmarked =
+      MI.memoperands_empty() &&
+      (!Store.IsOpaque || any_of(MI.operands(), [&](const MachineOperand &MO) {
+        return MO.isFI() && !C.isSpillSlot(MO);
+      }));
   Store.Payload = labelOf(Store);
   Stores.push_back({Store, To.Pointer, V});
 }

@@ -5,6 +5,7 @@
 #include "prover/lower/Moves.h"
 #include "prover/lower/Positions.h"
 #include "prover/lower/Predicates.h"
+#include "prover/lower/UnwindRules.h"
 #include "prover/lower/Unwinding.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/IR/Function.h"
@@ -194,6 +195,7 @@ InstrId Walker::lowerUnit(InstrId First, InstrId End,
          Code.Instrs[First].Is == Role::Copy)
     ++Next;
   C.turnTo(First);
+  markForUnwinding(C);
   lowerPositionBefore(C);
   const MachineInstr &MI = *C.Captured.Instrs[First];
   if (Next != First + 1) {

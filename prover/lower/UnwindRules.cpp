@@ -60,7 +60,10 @@ static bool pushesAllThatItWrites(const Context &C) {
   auto IsPushed = [&](MCRegister R) {
     return any_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
       return MI->getFlag(MachineInstr::FrameSetup) && MI->mayStore() &&
-             MI->readsRegister(R, &C.TRI) &&
+             any_of(MI->explicit_uses(),
+                    [&](const MachineOperand &MO) {
+                      return MO.isReg() && MO.getReg() == R;
+                    }) &&
              MI->modifiesRegister(C.StackPointer, &C.TRI);
     });
   };
@@ -100,6 +103,30 @@ static bool hasOtherBase(const Context &C) {
   });
 }
 
+static void findSavedWrites(Context &C) {
+  BitVector IsSaved(C.TRI.getNumRegs());
+  for (Reg R : C.Code.CalleeSaved)
+    for (MCRegAliasIterator Alias(R.id(), &C.TRI, /*IncludeSelf=*/true);
+         Alias.isValid(); ++Alias)
+      IsSaved.set(Register(*Alias).id());
+  for (auto [Id, MI] : enumerate(C.Captured.Instrs))
+    if (!MI->isMetaInstruction() && !MI->isReturn() &&
+        any_of(MI->all_defs(), [&](const MachineOperand &Def) {
+          return Def.getReg().isPhysical() && IsSaved[Def.getReg().id()];
+        }))
+      C.Stack.SavedWrites.push_back(Id);
+}
+
+void markForUnwinding(Context &C) {
+  const UnwindRule *Rule = C.Stack.ruleAt(C.Current);
+  const MachineInstr *Previous = C.Captured.Instrs[C.Current]->getPrevNode();
+  if (binary_search(C.Stack.SavedWrites, C.Current) ||
+      (Rule && !C.Stack.UnwindsByPrologue &&
+       (Rule->From == C.Current || !Previous ||
+        Previous->modifiesRegister(C.StackPointer, &C.TRI))))
+    C.Out.add({.Kind = Op::Constant});
+}
+
 void describeUnwinding(Context &C) {
   FrameRules &Stack = C.Stack;
   const Function &F = C.MF.getFunction();
@@ -134,6 +161,8 @@ void describeUnwinding(Context &C) {
   // LLVM describes no epilogue of a function that is to be small.
   bool IsAsynchronous =
       F.getUWTableKind() == UWTableKind::Async && !F.hasMinSize();
+  if (IsAsynchronous)
+    findSavedWrites(C);
   const auto *Next = C.Captured.Instrs.data();
   std::optional<targets::CfiState> Last;
   C.Directives->forEach([&](const MachineInstr &MI,

@@ -15,6 +15,10 @@ inline uint64_t writeLabel(CellId Cell) {
 /// Fills in the frame pointer and the unwind rules, or a refusal.
 void describeUnwinding(Context &C);
 
+/// Gives the current instruction a node if the rules must be checked there,
+/// though it may only move bits.
+void markForUnwinding(Context &C);
+
 } // namespace regproof::prover
 
 #endif

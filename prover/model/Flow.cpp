@@ -361,10 +361,12 @@ bool Flow::mayAlias(NodeId A, NodeId B, bool MayLoop) {
 
 bool Flow::mayPass(NodeId Load, NodeId Other, bool MayLoop) {
   Node N = P.Terms[Other];
+  if (P.Terms[Load].isUnmarkedLoad())
+    return false;
   if (N.Does == Effect::Stores)
     return P.Terms[Load].Does == Effect::None ||
            !mayAlias(Other, Load, MayLoop);
-  if (P.Terms[Load].isUnmarkedLoad() || P.Terms[Load].MayTrap)
+  if (P.Terms[Load].MayTrap)
     return false;
   // A branch on conditions has no label.
   return (N.Does == Effect::Branches && !N.Payload) ||

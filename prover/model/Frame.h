@@ -39,7 +39,7 @@ struct StackArea {
 /// A stack object that only spills and the prologue use.
 struct SpillSlot {
   int Index;
-  uint64_t Size;
+  uint64_t Size, Alignment;
   /// As LocalObject's.
   int64_t Offset;
   /// Whether it holds a callee-saved register.
@@ -106,6 +106,9 @@ struct FrameRules {
   unsigned AboveRecord = 0;
   /// Ordered by From. Empty if the function needs no unwind tables.
   std::vector<UnwindRule> Unwinding;
+  /// The instructions that write a callee-saved register, if an unwinder may
+  /// look at any moment. In order.
+  std::vector<InstrId> SavedWrites;
   /// Whether its unwind tables are made from the prologue's instructions.
   bool UnwindsByPrologue = false;
 

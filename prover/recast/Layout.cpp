@@ -45,8 +45,13 @@ StringRef findFlaw(const FrameLayout &Layout, const Program &Before,
       return "a stack object is not aligned";
     Own.push_back({At, std::max<uint64_t>(Object.Size, 1)});
   }
-  for (auto [Slot, At] : zip(After.Stack->Slots, Layout.Slots))
+  for (auto [Slot, At] : zip(After.Stack->Slots, Layout.Slots)) {
+    // Where LLVM cannot realign the stack, its spills ask for no more.
+    if (!isAligned(At, std::min<uint64_t>(Slot.Alignment, Stack.CallAlignment),
+                   Stack, Rounded))
+      return "a spill slot is not aligned";
     Own.push_back({At, Slot.Size});
+  }
   for (auto [Area, At] : zip(Stack.Areas, Layout.Areas)) {
     if (Area.Offset && At != StackAddress{*Area.Offset})
       return "a fixed stack object has moved";

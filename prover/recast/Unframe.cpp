@@ -251,7 +251,14 @@ bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
             "an access to the stack is not aligned");
     return false;
   }
-  require(isAligned(At, N.NeededAlignment, Stack, Places.realignment()),
+  // An uninterpreted access may need all that its slot promises.
+  uint64_t Natural = In ? Stack.Slots[In->Slot].Alignment : 1;
+  if (!N.HasAddress)
+    Natural = P.IgnoresAlignment
+                  ? 1
+                  : MinAlign(Natural | Stack.CallAlignment, N.Width / 8);
+  require(isAligned(At, std::max<uint64_t>(N.NeededAlignment, Natural), Stack,
+                    Places.realignment()),
           "a spill is not aligned");
   if (IsPadding) {
     Copy.replace(Id, Out.undefined(N.Width));

@@ -91,8 +91,11 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
     std::optional<StackAddress> StackPointer = Places.onEntry(S),
                                 FramePointer =
                                     Places.onEntry(S, Stack.FramePointer);
-    for (InstrId Last = NoId; const Event &E : P.events(S)) {
-      const Node &N = P.Terms[E.Id];
+    for (InstrId Last = NoId; NodeId Id : P.nodes(S)) {
+      const Node &N = P.Terms[Id];
+      // Lowering leaves such a constant where the rules must be checked.
+      if (!isEvent(N.Does) && (N.Kind != Op::Constant || N.Origin == NoId))
+        continue;
       auto Refuse = [&](StringRef Reason) {
         return RecastRefusal{"frame", Reason, N.Origin};
       };
@@ -108,6 +111,9 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
         return Refuse("the unwind tables do not give the frame's address");
       // A rule speaks of the moment at which an instruction starts.
       bool Starts = std::exchange(Last, N.Origin) != N.Origin;
+      if (Starts && StackPointer == Places.onEntry(0) &&
+          binary_search(Stack.SavedWrites, N.Origin))
+        return Refuse("a callee-saved register is written outside the frame");
       if (const UnwindRule *Rule = Stack.ruleAt(N.Origin);
           Rule && (Starts || IsCall) && !Stack.UnwindsByPrologue) {
         std::optional<StackAddress> Base =
@@ -127,9 +133,9 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
           return Refuse("the CFI finds a saved register where it is not");
       }
       if (N.Marks == Marker::StackWrite)
-        StackPointer = Places.of(P.Terms.arg(E.Id, 0));
+        StackPointer = Places.of(P.Terms.arg(Id, 0));
       else if (WritesFramePointer(N))
-        FramePointer = Places.of(P.Terms.arg(E.Id, 0));
+        FramePointer = Places.of(P.Terms.arg(Id, 0));
     }
   }
   if (Stack.ChainsFrames && !IsChained)

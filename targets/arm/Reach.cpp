@@ -73,7 +73,8 @@ static bool reachesAll(const Inspection &In, const MachineInstr &Branch,
              int64_t(alignTo(Bytes * Targets.size(), 2)) &&
          In.physical(Branch.getOperand(0)) == In.TRI.getProgramCounter() &&
          Table.getParent()->getAlignment() <= Align(2) &&
-         Places.at(&Table) == From &&
+         !nextEmitted(Branch) && &Table.getParent()->front() == &Table &&
+         Branch.getParent()->isLayoutSuccessor(Table.getParent()) &&
          all_of(Targets, [&](const MachineBasicBlock *To) {
            return isUIntN(8 * Bytes + 1, Places.lookup(To) - From);
          });
@@ -87,19 +88,26 @@ static void checkReach(Inspection &In) {
                     return !MBB.empty() && In.factsOf(MBB.front()).IsData;
                   });
   bool IsThumb = In.Target.provides(In.MF, "+thumb-mode");
-  // The padding is known only as far as the function itself is aligned.
+  // The padding is known only as far as the function itself is aligned, and the
+  // size of assembly is only a bound.
+  bool IsExact = true;
+  int64_t ExactUpTo = INT64_MAX;
   DenseMap<const void *, int64_t> Places;
   DenseMap<int64_t, const MachineInstr *> Entries, Tables;
   DenseSet<int64_t> Labels;
   int64_t At = 0;
   for (const MachineBasicBlock &MBB : In.MF) {
-    Align Known = std::max(In.MF.getAlignment(), Align(IsThumb ? 2 : 4));
+    Align Known = std::max(IsExact ? In.MF.getAlignment() : Align(),
+                           Align(IsThumb ? 2 : 4));
     At = alignTo(At, std::min(MBB.getAlignment(), Known));
     Places[&MBB] = At +=
         std::max<int64_t>(MBB.getAlignment().value() - Known.value(), 0);
     for (const MachineInstr &MI : MBB.instrs()) {
       Places[&MI] = At;
       At += MI.isBundle() ? 0 : In.TII.getInstSizeInBytes(MI);
+      if (IsExact && MI.isInlineAsm())
+        ExactUpTo = Places[&MI];
+      IsExact &= !MI.isInlineAsm();
       if (!In.factsOf(MI).IsData)
         continue;
       bool IsTable = MI.getOperand(1).isJTI();
@@ -146,8 +154,10 @@ static void checkReach(Inspection &In) {
         int64_t From = Places[&MI] + (IsThumb ? 4 : 8);
         int64_t Distance = IsPlaced ? Places[Data] - alignDown(From, 4)
                                     : Places[MO.getMBB()] - From;
-        if (Row == std::end(Reaches) || Distance > Row->Ahead ||
-            -Distance > Row->Back)
+        // Then the program counter may be rounded down by any halfword.
+        int Slack = IsPlaced && IsThumb && Places[&MI] > ExactUpTo ? 2 : 0;
+        if (Row == std::end(Reaches) || Distance + Slack > Row->Ahead ||
+            Slack - Distance > Row->Back)
           In.raise(
               {MO.isMBB() && IsMended && Row->Back ? AwaitsMending : OutOfReach,
                &MI});

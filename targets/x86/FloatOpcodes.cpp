@@ -8,7 +8,7 @@ using namespace llvm;
 namespace regproof::targets::x86 {
 
 /// The first row that fits counts.
-constexpr std::pair<StringLiteral, FloatOpcode::Action> Actions[] = {
+constexpr std::pair<StringLiteral, FloatOpcode::Does> Actions[] = {
     {"LD_F[01] LD_Fp[01]??", FloatOpcode::Constant},
     {"LD_Frr ST_Frr ST_FPrr", FloatOpcode::Copy},
     {"XCH_F", FloatOpcode::Exchange},

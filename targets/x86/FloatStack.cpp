@@ -152,6 +152,8 @@ std::optional<FloatStack> Depths::find() {
       return any_of(MBB.instrs(), Test);
     });
   };
+  if (any_of(Registers, [&](MCRegister R) { return MF.front().isLiveIn(R); }))
+    return std::nullopt;
   if (any_of(Registers,
              [&](MCRegister R) { return !MF.getRegInfo().reg_nodbg_empty(R); }))
     return AnyInstr([&](const MachineInstr &MI) {

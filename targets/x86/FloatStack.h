@@ -16,7 +16,7 @@ constexpr unsigned StackSize = 8;
 
 /// What a pseudo-instruction has in common with those that it may become.
 struct FloatOpcode {
-  enum Action : uint8_t {
+  enum Does : uint8_t {
     Constant,
     Load,
     Store,

@@ -26,6 +26,10 @@ constexpr LegalityRule StrayLock{
     "broken-sequence", Policy::Illegal,
     "what follows a LOCK prefix does not update memory"};
 
+constexpr LegalityRule LostFloat{
+    "function-changed", Policy::Kept,
+    "an argument on the x87 stack is no longer live-in"};
+
 constexpr StringRef LongMode = "+64bit-mode";
 
 bool isRip(const Inspection &In, const MachineOperand &MO) {
@@ -210,6 +214,13 @@ static void checkNothingBelowStack(Inspection &In) {
                            "data that a hidden push may overwrite"});
 }
 
+/// The stackifier pops an argument that nothing reads, if it is live-in.
+static void checkFloatArguments(Inspection &In) {
+  for (const auto &Live : In.MF.front().liveins())
+    if (matches(In.TRI.getName(Live.PhysReg), "FP[0-7]"))
+      In.raise({LostFloat, nullptr, Register(Live.PhysReg).id()});
+}
+
 static void checkLock(Inspection &In, const MachineInstr &MI) {
   const MachineInstr *Next = nextEmitted(MI);
   if (!Next || !Next->mayLoad() || !Next->mayStore())
@@ -227,6 +238,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Traits |= IsShortReaching;
   if (matches(Name, "MOV32rm MOV64rm ADD32rm ADD64rm* ADD64mr_*ND"))
     Facts.Traits |= IsRelaxable;
+  if (Desc.isReturn() || Desc.isCall())
+    Facts.FunctionChecks.push_back(checkFloatArguments);
   // Each funclet has a prologue of its own.
   Facts.MayRepeat = Name.starts_with("SEH_");
   Facts.LastsUntilEmission = matches(Name, "TAILJMP* RET?*");

@@ -31,7 +31,8 @@ constexpr Shape X86Shapes[] = {
     {"rr_DB$", "p r x"},
     {"ri.*_DB$", "p r #0..127"},
     {"^CMP.*i", "r #-1..1"},
-    {"SHUF[^D]|PERM2|ALIGN|BLEND[^M]", "r r r #0..255"}};
+    {"SHUFP|PERM2|ALIGN|BLEND[^M]", "r r r #0..255"},
+    {"VSHUF[FI]", "r r r #0..63*2"}};
 
 constexpr Shape AArch64Shapes[] = {
     {"^(ADD|SUB)S?.ri", "r r #0..4095 #0..1*12"},
