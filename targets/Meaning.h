@@ -125,6 +125,10 @@ public:
   /// \p MayFault is safe only for the arguments that it had before.
   virtual Bits opaque(const llvm::Twine &Name, llvm::ArrayRef<Bits> Args,
                       unsigned Width, bool MayFault = false) = 0;
+  /// As opaque, for what also acts on registers that the model lacks. It
+  /// keeps its place among all side effects.
+  virtual Bits effect(const llvm::Twine &Name, llvm::ArrayRef<Bits> Args,
+                      unsigned Width) = 0;
   /// A function that is known only by \p Name, by its result fitting \p Width
   /// bits, by leaving its own results as they are, and by giving zero just for
   /// zero.

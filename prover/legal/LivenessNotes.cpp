@@ -20,8 +20,13 @@ constexpr LegalityRule NotWritten{
 /// Without its `$lr`, a call does not make the prologue save that.
 static void checkListed(Inspection &In, const MachineInstr &MI,
                         ArrayRef<MCPhysReg> Described, bool IsDef) {
+  // The stackifier does not list the top of the stack, which nothing tracks.
+  auto IsOfStack = [&](MCRegister R) {
+    return !IsDef && In.factsOf(MI).OnFloatStack &&
+           In.Registers.isLostInCalls(In.Registers.parts(R).front().Cell);
+  };
   for (MCPhysReg R : Described)
-    if (none_of(MI.operands(), [&](const MachineOperand &MO) {
+    if (!IsOfStack(R) && none_of(MI.operands(), [&](const MachineOperand &MO) {
           return MO.isReg() && MO.isDef() == IsDef && MO.getReg() == R;
         }))
       In.raise({Unlisted, &MI, hash_combine(MI.getOpcode(), R, IsDef)});

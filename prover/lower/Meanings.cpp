@@ -113,6 +113,14 @@ public:
         unwrap(Args));
     return wrap(Out.terms().value({N, 0, uint16_t(Width)}));
   }
+  Bits effect(const Twine &Name, ArrayRef<Bits> Args, unsigned Width) override {
+    SmallString<32> Text;
+    NodeId N = Out.add({.Does = Effect::Other,
+                        .SparesMemory = true,
+                        .Payload = internLabel(Name.toStringRef(Text))},
+                       unwrap(Args));
+    return wrap(Out.terms().value({N, 0, uint16_t(Width)}));
+  }
   Bits idempotent(const Twine &Name, Bits V, unsigned Width) override {
     SmallString<32> Text;
     Node N{.IsIdempotent = true,

@@ -161,6 +161,8 @@ struct Node {
   bool Loads : 1 = false;
   /// A load that is dereferenceable, if at all, only at a constant address.
   bool IsNearSymbol : 1 = false;
+  /// An event that only acts on registers which the model does not have.
+  bool SparesMemory : 1 = false;
   /// An Apply that gives position-independent code its base.
   bool FindsOwnAddress : 1 = false;
   /// An Apply that stands for a whole instruction.
@@ -216,7 +218,7 @@ struct Node {
   /// Whether its instruction's memory operands speak of it.
   bool touchesMemory() const {
     return Loads || (isEvent(Does) && Does != Effect::Returns &&
-                     Does != Effect::Branches && !isMarker());
+                     Does != Effect::Branches && !isMarker() && !SparesMemory);
   }
   /// The promises that it must answer for. Those of flags go with the result.
   uint32_t ownPromises() const {

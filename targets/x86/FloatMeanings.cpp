@@ -165,6 +165,29 @@ bool FloatInstr::run() {
   return true;
 }
 
+/// In any other proof the stack is hidden, and each instruction on it is a side
+/// effect. Its access stands apart, so that it may be of a spill slot.
+void addFloatAccesses(MeaningTable &T) {
+  for (StringRef Size : {"16", "32", "64", "80"})
+    for (StringRef Stem :
+         {"LD_F", "ST_F", "ST_FP", "ADD_F", "MUL_F", "SUB_F", "SUBR_F", "DIV_F",
+          "DIVR_F", "ILD_F", "IST_F", "IST_FP", "ISTT_FP"})
+      T.add(Stem + Size + "m",
+            [Name = (Stem + Size).str(),
+             Width = std::stoi(Size.str())](SymbolicInstr &I) {
+              if (I.isOrdered())
+                return false;
+              SmallVector<Bits, 2> Args{I.control("FPCW")};
+              if (I.desc().mayLoad())
+                Args.push_back(I.load(addressAt(I, 0), Width));
+              Bits Results = I.effect(Name, Args, StatusWidth + FloatWidth);
+              I.setControl("FPSW", I.slice(Results, 0, StatusWidth));
+              if (I.desc().mayStore())
+                I.store(addressAt(I, 0), I.slice(Results, StatusWidth, Width));
+              return true;
+            });
+}
+
 void describeFloat(StringRef Name, OpcodeFacts &Facts) {
   std::optional<FloatOpcode> Op = readFloatOpcode(Name);
   if (!Op)

@@ -250,7 +250,8 @@ static MeaningTable buildTable() {
   // Each becomes a branch and a PHI.
   T.add("CMOV_GR8 CMOV_GR16 CMOV_GR32 CMOV_FR16 CMOV_FR16X CMOV_FR32 "
         "CMOV_FR32X CMOV_FR64 CMOV_FR64X "
-        "CMOV_VR128 CMOV_VR128X CMOV_VR256 CMOV_VR256X CMOV_VR512",
+        "CMOV_RFP32 CMOV_RFP64 CMOV_RFP80 CMOV_VR128 CMOV_VR128X CMOV_VR256 "
+        "CMOV_VR256X CMOV_VR512",
         [](SymbolicInstr &I) {
           // Higher codes stand for two conditions.
           if (!isUInt<4>(I.imm(3)))
@@ -265,6 +266,7 @@ static MeaningTable buildTable() {
   });
 
   addVectorMeanings(T);
+  addFloatAccesses(T);
   addControlMeanings(T);
   return T;
 }

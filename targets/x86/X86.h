@@ -49,10 +49,11 @@ std::optional<AddressOperands> findAddress(const llvm::TargetInstrInfo &TII,
 std::optional<RegisterForm> findRegisterForm(const llvm::TargetInstrInfo &TII,
                                              unsigned Opcode);
 
-/// Parts of the table of meanings: vectors, masks, and what moves the stack or
-/// leaves the function.
+/// Parts of the table of meanings: vectors, masks, x87, and what moves the
+/// stack or leaves the function.
 void addVectorMeanings(MeaningTable &T);
 void addMaskMeanings(MeaningTable &T);
+void addFloatAccesses(MeaningTable &T);
 void addControlMeanings(MeaningTable &T);
 /// Entries that load or store the low \p W bits of a register; with 0, all.
 void addTransfers(MeaningTable &T, const llvm::Twine &Loads,

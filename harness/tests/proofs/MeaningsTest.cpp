@@ -79,7 +79,7 @@ bool compare(const ProofSubject &Subject, const MachineState &Start,
 /// use the stack pointer, or need a symbol or SSA form.
 constexpr StringRef NeedsContext =
     "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|VPST|"
-    "preidx|pci$|JT$|^MEMCPY"
+    "preidx|pci$|JT$|^MEMCPY|_FP?[0-9]+m$"
     "|pcrel$|Loop|^t2(.LS|LEUpdate)|VSET|FRM|VXRM|^(CMOV_|Select_|ADRP|MOVaddr|"
     "LOADgot|"
     "PseudoMovAddr)";
