@@ -63,6 +63,9 @@ struct RegisterFacts {
   /// Whether the frame pointer points above the saved one and the return
   /// address, and not at them.
   bool PointsAboveRecord = false;
+  /// Whether the unwind tables take saved registers to lie in the order of
+  /// their directives, whatever the offsets.
+  bool UnwindsInOrder = false;
   /// Whether a symbol's offset is added after whatever its target flags ask
   /// for.
   bool AddsOffsetsLast = false;

@@ -159,6 +159,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
   RedZone = Facts.RedZone;
   PointsAboveRecord = Facts.PointsAboveRecord;
   AddsOffsetsLast = Facts.AddsOffsetsLast;
+  UnwindsInOrder = Facts.UnwindsInOrder;
   noteSpecialCells(TRI, Facts);
   noteNeeds(TRI, Facts);
   narrowClasses(TRI, Facts);

@@ -78,7 +78,8 @@ public:
   unsigned PointerWidth;
   /// In bytes.
   unsigned RedZone = 0;
-  bool PointsAboveRecord = false, AddsOffsetsLast = false;
+  bool PointsAboveRecord = false, UnwindsInOrder = false,
+       AddsOffsetsLast = false;
 
 private:
   explicit RegisterLayout(const llvm::MachineFunction &MF);

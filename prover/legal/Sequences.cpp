@@ -117,15 +117,15 @@ static void checkUnreached(Inspection &In, const MachineInstr &MI) {
 }
 
 /// ARM's unwind tables name the registers that an instruction of the prologue
-/// names, in whichever encoding. The model has what it adds to the stack
-/// pointer.
+/// names, in whichever encoding, and take an undefined one for padding. The
+/// model has what it adds to the stack pointer.
 static hash_code registersOf(const Inspection &In, const MachineInstr &MI) {
   Register StackPointer = targets::stackPointerOf(In.MF);
   SmallVector<unsigned> Named;
   for (const MachineOperand &MO : MI.operands())
     if (MO.isReg() && MO.getReg() && MO.getReg() != StackPointer &&
         !MO.isImplicit() && !MO.isDead())
-      Named.push_back(MO.getReg().id());
+      Named.push_back(MO.isUndef() ? 0 : MO.getReg().id());
   return hash_value(ArrayRef(Named));
 }
 

@@ -3,6 +3,8 @@
 #include "prover/lower/UnwindRules.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -52,6 +54,27 @@ static void describeObjects(Context &C) {
                      Objects[Host].Offset};
 }
 
+/// No operand says so. The frame then has an alignment that no object explains,
+/// or the IR shows the call.
+static bool overalignsArguments(const MachineFunction &MF) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  Align Stack = MF.getSubtarget().getFrameLowering()->getStackAlign();
+  if (Frame.getMaxAlign() <= Stack || !Frame.adjustsStack() ||
+      Frame.isCalleeSavedInfoValid())
+    return false;
+  return none_of(seq(Frame.getObjectIndexEnd()),
+                 [&](int Index) {
+                   return Frame.getObjectAlign(Index) == Frame.getMaxAlign();
+                 }) ||
+         any_of(instructions(MF.getFunction()), [&](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           return Call && any_of(seq(Call->arg_size()), [&](unsigned At) {
+                    return Call->isByValArgument(At) &&
+                           Call->getParamAlign(At).valueOrOne() > Stack;
+                  });
+         });
+}
+
 /// What a prologue must do for such a function is not modelled.
 static StringRef findRefusal(const MachineFunction &MF) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
@@ -81,6 +104,8 @@ static StringRef findRefusal(const MachineFunction &MF) {
   if (F.hasFnAttribute("stackrealign") ||
       F.hasFnAttribute(Attribute::StackAlignment))
     return "the caller's stack may not be aligned";
+  if (overalignsArguments(MF))
+    return "an argument may need more alignment than the stack has";
   if (F.getAttributes().hasAttrSomewhere(Attribute::SwiftAsync) ||
       resizesArguments(MF))
     return "the function's convention asks more of its frame";

@@ -30,7 +30,10 @@ static UnwindRule ruleOf(Context &C, InstrId From,
                                                    /*SkipNoReturnDef=*/true))
         Rule.OmitsSaved = true;
     }
-  if (State.IsPartial || State.IsSigned || Rule.Base == NoId ||
+  // The assembler divides by this.
+  int64_t Unit = compat::asmInfo(C.MF.getTarget()).getCalleeSaveStackSlotSize();
+  if (any_of(Rule.Saved, [&](auto &Saved) { return Saved.Offset % Unit; }) ||
+      State.IsPartial || State.IsSigned || Rule.Base == NoId ||
       Others != C.Directives->initial().Saved)
     C.Stack.Refusal = "the CFI has a directive that is not modelled";
   return Rule;
@@ -40,8 +43,15 @@ static UnwindRule ruleOf(Context &C, InstrId From,
 /// instruction follow it, so they lag within a prologue and after a push.
 static bool mustHoldAt(const Context &C, const MachineInstr &MI,
                        bool IsAsynchronous) {
-  if (MI.getDesc().isCall() && !MI.getDesc().isReturn())
+  if ((MI.getDesc().isCall() && !MI.getDesc().isReturn()) || MI.isInlineAsm())
     return true;
+  // LLVM may describe no epilogue of a function that is to be small.
+  if (C.MF.getFunction().hasMinSize() &&
+      any_of(make_range(MI.getParent()->instr_begin(), MI.getIterator()),
+             [](auto &Earlier) {
+               return Earlier.getFlag(MachineInstr::FrameDestroy);
+             }))
+    return false;
   const MachineInstr *Real = &MI;
   while (Real && Real->isMetaInstruction() &&
          (Real == &MI || !Real->isCFIInstruction()))
@@ -55,22 +65,24 @@ static bool mustHoldAt(const Context &C, const MachineInstr &MI,
            Real->modifiesRegister(C.TRI.getFrameRegister(C.MF), &C.TRI));
 }
 
-/// ARM's unwind tables list what the prologue pushes.
+/// ARM's unwind tables list what the prologue pushes, unless that is undefined.
 static bool pushesAllThatItWrites(const Context &C) {
   auto IsPushed = [&](MCRegister R) {
     return any_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
       return MI->getFlag(MachineInstr::FrameSetup) && MI->mayStore() &&
              any_of(MI->explicit_uses(),
                     [&](const MachineOperand &MO) {
-                      return MO.isReg() && MO.getReg() == R;
+                      return MO.isReg() && MO.getReg() == R && !MO.isUndef();
                     }) &&
              MI->modifiesRegister(C.StackPointer, &C.TRI);
     });
   };
   return all_of(C.Code.CalleeSaved, [&](Reg R) {
-    return !C.MF.getRegInfo().isPhysRegModified(R.id(),
-                                                /*SkipNoReturnDef=*/true) ||
-           IsPushed(R.id());
+    bool HasSlot = any_of(C.Code.Saved,
+                          [&](oracle::SavedReg S) { return S.Register == R; });
+    return IsPushed(R.id()) ? HasSlot
+                            : !C.MF.getRegInfo().isPhysRegModified(
+                                  R.id(), /*SkipNoReturnDef=*/true);
   });
 }
 
@@ -101,6 +113,21 @@ static bool hasOtherBase(const Context &C) {
                {Register(C.StackPointer), C.TRI.getFrameRegister(C.MF)},
                MI->getOperand(0).getReg());
   });
+}
+
+/// Whether the directives name the saved registers from the lowest upwards, but
+/// for the frame pointer.
+static bool savesAscend(const Context &C) {
+  SmallVector<int64_t> Offsets;
+  for (const MachineInstr *MI : C.Captured.Instrs)
+    if (MI->isCFIInstruction() && MI->getOperand(0).isCFIIndex())
+      if (const MCCFIInstruction &CFI =
+              C.MF.getFrameInstructions()[MI->getOperand(0).getCFIIndex()];
+          CFI.getOperation() == MCCFIInstruction::OpOffset &&
+          int64_t(CFI.getRegister()) !=
+              C.TRI.getDwarfRegNum(C.TRI.getFrameRegister(C.MF), /*isEH=*/true))
+        Offsets.push_back(CFI.getOffset());
+  return is_sorted(Offsets);
 }
 
 static void findSavedWrites(Context &C) {
@@ -136,7 +163,22 @@ void describeUnwinding(Context &C) {
     Stack.Link = cellOf(C, Link);
   Stack.AboveRecord =
       C.Bits.PointsAboveRecord ? 2 * C.Bits.PointerWidth / 8 : 0;
-  Stack.ChainsFrames = C.MF.getTarget().Options.DisableFramePointerElim(C.MF);
+  auto AnyCall = [&](auto Test) {
+    return any_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
+      return MI->getDesc().isCall() && !MI->getDesc().isReturn() && Test(*MI);
+    });
+  };
+  // LLVM goes by a note on the frame, which the pass may have changed.
+  Stack.ChainsFrames = C.MF.getTarget().Options.DisableFramePointerElim(C.MF) ||
+                       (F.getFnAttribute("frame-pointer")
+                            .getValueAsString()
+                            .starts_with("non-leaf") &&
+                        AnyCall([](auto &) { return true; }));
+  if (Stack.FramePointer != Stack.StackPointer &&
+      AnyCall([&](const MachineInstr &MI) {
+        return MI.modifiesRegister(C.TRI.getFrameRegister(C.MF), &C.TRI);
+      }))
+    Stack.Refusal = "a callee may overwrite the frame pointer";
   if (!F.needsUnwindTableEntry())
     return;
   ExceptionHandling Kind =
@@ -158,9 +200,10 @@ void describeUnwinding(Context &C) {
   if (!C.Directives)
     C.Directives.emplace(C.MF);
 
-  // LLVM describes no epilogue of a function that is to be small.
-  bool IsAsynchronous =
-      F.getUWTableKind() == UWTableKind::Async && !F.hasMinSize();
+  if (C.Bits.UnwindsInOrder && !savesAscend(C))
+    Stack.Refusal =
+        "compact unwind tables would find the registers in another order";
+  bool IsAsynchronous = F.getUWTableKind() == UWTableKind::Async;
   if (IsAsynchronous)
     findSavedWrites(C);
   const auto *Next = C.Captured.Instrs.data();

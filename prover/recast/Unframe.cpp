@@ -385,6 +385,11 @@ void Unframer::copySegment(SegmentId S) {
             hasAddress(N) ? Places.of(P.Terms.arg(Id, 0)) : std::nullopt;
         At && copyDirectAccess(Id, *At))
       continue;
+    if (N.touchesMemory() && N.Does != Effect::Calls && !hasAddress(N))
+      for (Value Arg : P.Terms.args(Id))
+        if (std::optional<StackAddress> At = Places.of(Arg))
+          require(isCovered(*At),
+                  "memory below the stack pointer may be accessed");
     // An address that leaves the known ones must be of memory that exists.
     for (auto [Index, Arg] : enumerate(P.Terms.args(Id)))
       if (std::optional<StackAddress> At = Places.of(Arg);
@@ -424,7 +429,7 @@ std::unique_ptr<ProgramCopy> Unframer::run(RecastRefusal &Why) && {
     Out.end(P.Segments[S].Succs);
   }
   if (!Refusal)
-    Refusal = findMisleading(P, Places);
+    Refusal = findMisleading(After, Places);
   if (!Refusal)
     return std::move(Copy).finish();
   Why = *Refusal;

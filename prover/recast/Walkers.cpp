@@ -36,7 +36,8 @@ static InstrId findMiscounted(const Program &P, const FramePointers &Places) {
           std::exchange(Now, Places.of(P.Terms.arg(E.Id, 0)));
       if (!N.IsFrameCode)
         continue;
-      if (!Now || Old != Counted || Now->Offset > Old->Offset ||
+      if (!Now || Now->IsRealigned || Old != Counted ||
+          Now->Offset > Old->Offset ||
           (Pushed.contains(N.Origin) &&
            Old->Offset - Now->Offset != Pushed[N.Origin]))
         return N.Origin;
@@ -46,22 +47,31 @@ static InstrId findMiscounted(const Program &P, const FramePointers &Places) {
   return NoId;
 }
 
-std::optional<RecastRefusal> findMisleading(const Program &P,
+std::optional<RecastRefusal> findMisleading(const Flow &Code,
                                             const FramePointers &Places) {
+  const Program &P = Code.program();
   const FrameRules &Stack = *P.Stack;
   if (InstrId At = Stack.UnwindsByPrologue ? findMiscounted(P, Places) : NoId;
       At != NoId)
     return RecastRefusal{"frame", "the unwind tables miscount the prologue",
                          At};
-  // By the offset of its address, what the prologue stores.
-  SmallDenseMap<int64_t, Value, 16> Stored;
+  // By the offset of its address, the prologue's store.
+  SmallDenseMap<int64_t, NodeId, 16> Stored;
   for (const Event &E : P.Events)
     if (const Node &N = P.Terms[E.Id]; N.Kind == Op::Store && N.IsFrameCode)
       if (std::optional<StackAddress> At = Places.of(P.Terms.arg(E.Id, 0));
           At && !At->IsRealigned)
-        Stored.try_emplace(At->Offset, P.Terms.arg(E.Id, 1));
+        Stored.try_emplace(At->Offset, E.Id);
+  // The node that is being checked.
+  NodeId Here = 0;
   auto IsSaved = [&](CellId Cell, int64_t Offset) {
-    return Stored.contains(Offset) && isCallers(P, Stored.at(Offset), Cell);
+    if (!Stored.contains(Offset))
+      return false;
+    NodeId Store = Stored.at(Offset);
+    return Store < Here &&
+           Code.dominators().dominates(P.Terms[Store].Segment,
+                                       P.Terms[Here].Segment) &&
+           isCallers(P, P.Terms.arg(Store, 1), Cell);
   };
   auto IsRecord = [&](int64_t Offset) {
     int64_t Above = Offset + P.Cells[Stack.StackPointer].Width / 8;
@@ -96,17 +106,18 @@ std::optional<RecastRefusal> findMisleading(const Program &P,
       // Lowering leaves such a constant where the rules must be checked.
       if (!isEvent(N.Does) && (N.Kind != Op::Constant || N.Origin == NoId))
         continue;
+      Here = Id;
       auto Refuse = [&](StringRef Reason) {
         return RecastRefusal{"frame", Reason, N.Origin};
       };
       bool IsCall = N.Does == Effect::Calls;
-      bool HasRecord =
-          FramePointer && IsRecord(FramePointer->Offset - Stack.AboveRecord);
+      bool HasRecord = FramePointer && !FramePointer->IsRealigned &&
+                       IsRecord(FramePointer->Offset - Stack.AboveRecord);
       IsChained |= HasRecord;
       if (Stack.ChainsFrames && IsCall && !HasRecord)
         return Refuse("the frame pointer does not lead to the caller's");
       if (Stack.UnwindsByPrologue && IsCall &&
-          (Anchor ? FramePointer != Anchor
+          (Anchor ? FramePointer != Anchor || Anchor->IsRealigned
                   : StackPointer != StackAddress{Bottom}))
         return Refuse("the unwind tables do not give the frame's address");
       // A rule speaks of the moment at which an instruction starts.

@@ -10,7 +10,7 @@
 namespace regproof::prover {
 
 /// That a saved register is still in its place at a call is left to the proof.
-std::optional<RecastRefusal> findMisleading(const Program &P,
+std::optional<RecastRefusal> findMisleading(const Flow &Code,
                                             const FramePointers &Places);
 
 } // namespace regproof::prover

@@ -116,6 +116,7 @@ void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
   StringRef Name = TII.getName(Opcode);
   Facts.Fits = immediateTest(Name);
   Facts.IsDirective = Name.starts_with("EMIT");
+  Facts.MaySkipWrite = Name.starts_with("SpeculationSafeValue");
   Facts.IsFence = Name.starts_with("COALESCER_BARRIER");
   if (Name == "LDR_ZXI" || Name == "STR_ZXI")
     Facts.IsSpill = namesScalableSlot;

@@ -15,7 +15,7 @@ constexpr FeatureRow Rows[] = {
     {"LD SD LWU ADDW SUBW MULW ADDIW S[LR][LA]IW S[LR][LA]W ADD_UW ZEXT_H_RV64 "
      "DIVW DIVUW REMW REMUW SH[123]ADD_UW SLLI_UW FMV_X_D FMV_D_X",
      "+64bit"},
-    {"ZEXT_H_RV32", "-64bit"},
+    {"*_RV32 *_IN32X PseudoRV32*", "-64bit"},
     {"MUL MULW MULH MULHU MULHSU", "+zmmul"},
     {"DIV DIVU DIVW DIVUW REM REMU REMW REMUW", "+m"},
     {"ADD_UW SH[123]ADD SH[123]ADD_UW SLLI_UW", "+zba"},

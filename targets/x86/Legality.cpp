@@ -91,8 +91,8 @@ static std::optional<int64_t> conditionOf(const MachineInstr &Reader) {
 }
 
 // The low bit of a condition code negates it.
-constexpr int64_t Overflows = 0, Below = 2, BelowOrEqual = 6, Less = 12,
-                  LessOrEqual = 14;
+constexpr int64_t Overflows = 0, Below = 2, Equal = 4, BelowOrEqual = 6,
+                  Less = 12, LessOrEqual = 14;
 
 /// An INC or DEC keeps the carry.
 static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
@@ -107,6 +107,13 @@ static void checkOnlyCarry(Inspection &In, const MachineInstr &MI) {
   checkKeptFlags(In, MI, [&](const MachineInstr &Reader) {
     return !In.factsOf(Reader).ReadsOnlyCarry &&
            (conditionOf(Reader).value_or(Less) & ~1) != Below;
+  });
+}
+
+static void checkOnlyZero(Inspection &In, const MachineInstr &MI) {
+  bool SetsZero = !In.TII.getName(MI.getOpcode()).starts_with("ADOX");
+  checkKeptFlags(In, MI, [&](const MachineInstr &Reader) {
+    return !SetsZero || (conditionOf(Reader).value_or(Less) & ~1) != Equal;
   });
 }
 
@@ -246,10 +253,14 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   Facts.MayShareResults = Name.starts_with("MULX");
 
   describeWindowsUnwind(Name, Facts);
-  if (matches(Name, "INC[1368]* DEC[1368]*"))
+  if (matches(Name, "INC[1368]* DEC[1368]* LOCK_INC* LOCK_DEC*"))
     Facts.Checks.push_back(checkKeptCarry);
-  if (matches(Name, "BT[136]* BT[CRS][136]* R[OC][LR][1368]*"))
+  if (matches(
+          Name,
+          "BT[136]* BT[CRS][136]* R[OC][LR][1368]* LOCK_BT* STC CLC CMC ADCX*"))
     Facts.Checks.push_back(checkOnlyCarry);
+  if (matches(Name, "*CMPXCHG8B* *CMPXCHG16B* LAR* LSL* VER[RW]* ARPL* ADOX*"))
+    Facts.Checks.push_back(checkOnlyZero);
   if (matches(Name, "S[HA][LR][1368]* SH[LR]D[136]* R[OC][LR][1368]*"))
     Facts.Checks.push_back(checkCount);
   // The base of a segment is taken to be fixed, the auxiliary carry to be

@@ -83,9 +83,11 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   Facts.ReadsOnlyCarry = matches(Name, "ADC[0-9]* SBB[0-9]*");
   Facts.MayMoveStack = matches(Name, "ADD[36]?ri* SUB[36]?ri* LEA[36]?r");
   Facts.Unfolded = findRegisterForm(TII, Opcode);
-  // A CMPXCHG that succeeds does not write its register at all. A load without
-  // VLX may become a broadcast, which clears nothing either.
-  Facts.MaySkipWrite = matches(Name, "*CMPXCHG* *rm_NOVLX");
+  // A CMPXCHG that succeeds does not write its register at all, and a few
+  // others may not. A load without VLX may become a broadcast, which clears
+  // nothing either.
+  Facts.MaySkipWrite =
+      matches(Name, "*CMPXCHG* *rm_NOVLX CDQ RDSSP* LSL* LAR*");
   // Only the VEX and EVEX forms clear.
   Facts.KeepsAboveVector =
       !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");

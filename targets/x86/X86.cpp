@@ -54,6 +54,7 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
                              !STI.getTargetTriple().isUEFI()
                          ? 128U
                          : 0U,
+          .UnwindsInOrder = STI.getTargetTriple().isOSDarwin(),
           .AddsOffsetsLast = true,
           .Needs = Needs};
 }
