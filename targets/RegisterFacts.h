@@ -66,6 +66,9 @@ struct RegisterFacts {
   /// Whether the unwind tables take saved registers to lie in the order of
   /// their directives, whatever the offsets.
   bool UnwindsInOrder = false;
+  /// Whether a pass of the target's own makes the CFI true in the order of the
+  /// code.
+  bool MendsCfi = false;
   /// Whether a symbol's offset is added after whatever its target flags ask
   /// for.
   bool AddsOffsetsLast = false;

@@ -160,6 +160,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
   PointsAboveRecord = Facts.PointsAboveRecord;
   AddsOffsetsLast = Facts.AddsOffsetsLast;
   UnwindsInOrder = Facts.UnwindsInOrder;
+  MendsCfi = Facts.MendsCfi;
   noteSpecialCells(TRI, Facts);
   noteNeeds(TRI, Facts);
   narrowClasses(TRI, Facts);

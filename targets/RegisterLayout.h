@@ -78,7 +78,7 @@ public:
   unsigned PointerWidth;
   /// In bytes.
   unsigned RedZone = 0;
-  bool PointsAboveRecord = false, UnwindsInOrder = false,
+  bool PointsAboveRecord = false, UnwindsInOrder = false, MendsCfi = false,
        AddsOffsetsLast = false;
 
 private:

@@ -1,10 +1,12 @@
 // Where the prologue is to stand, and whether the unwind tables follow the
 // code.
 
+#include "compat/Assembly.h"
 #include "compat/Facts.h"
 #include "prover/legal/Checks.h"
 #include "targets/Description.h"
 #include "targets/Registers.h"
+#include "targets/generic/Checks.h"
 #include "targets/generic/Unwind.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -24,6 +26,8 @@ constexpr LegalityRule TablesStray{"unwind-tables", Policy::Doubtful,
                                    "in the order of the code, the CFI says "
                                    "something else than along the edges",
                                    true, /*LapsesAtLayout=*/true};
+constexpr LegalityRule TablesStayAstray{TablesStray.Name, Policy::Doubtful,
+                                        TablesStray.Clause, true};
 constexpr LegalityRule TablesFollow{TablesStray.Name, Policy::Kept,
                                     TablesStray.Clause, true};
 
@@ -176,6 +180,20 @@ void inspectUnwindTables(Inspection &In) {
   if (In.MF.getFrameInstructions().empty())
     return;
   targets::UnwindTables Tables(In.MF);
+  const TargetMachine &TM = In.MF.getTarget();
+  bool AreRead = In.MF.getFunction().needsUnwindTableEntry() &&
+                 compat::asmInfo(TM).getExceptionHandlingType() ==
+                     ExceptionHandling::DwarfCFI;
+  if (AreRead && !TM.Options.EnableCFIFixup && !In.Registers.MendsCfi &&
+      !Tables.agree())
+    In.raise({TablesStayAstray});
+  // For a larger frame, compact tables point into the prologue's bytes.
+  constexpr uint64_t MostDescribed = 255 * 4;
+  if (AreRead && In.Registers.UnwindsInOrder &&
+      In.MF.getFrameInfo().getStackSize() >= MostDescribed &&
+      In.TRI.getFrameRegister(In.MF) == targets::stackPointerOf(In.MF))
+    In.raise({targets::NotModelled, nullptr, 0, 1,
+              "unwind tables that read its code"});
   if (!Tables.numRestating())
     return;
   // The model leaves these out, so a pass that touches them must get all right.

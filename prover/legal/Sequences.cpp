@@ -126,7 +126,7 @@ static hash_code registersOf(const Inspection &In, const MachineInstr &MI) {
     if (MO.isReg() && MO.getReg() && MO.getReg() != StackPointer &&
         !MO.isImplicit() && !MO.isDead())
       Named.push_back(MO.isUndef() ? 0 : MO.getReg().id());
-  return hash_value(ArrayRef(Named));
+  return hash_combine(ArrayRef(Named), In.factsOf(MI).Subtracts, MI.mayLoad());
 }
 
 void inspectSequences(Inspection &In) {

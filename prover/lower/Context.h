@@ -52,6 +52,13 @@ public:
                   : llvm::SmallVector<llvm::MCRegister, 2>();
   }
 
+  /// Whether register operand \p MO matters by its name, whatever the model has
+  /// in it, as a place on the x87 stack does.
+  bool namesPlace(const llvm::MachineOperand &MO) {
+    return MO.getReg().isPhysical() &&
+           Bits.isLostInCalls(parts(MO.getReg())[0].Cell);
+  }
+
   bool isSpillSlot(const llvm::MachineOperand &MO) const;
   /// The bits of a spill slot. Gives up if they lie outside it.
   RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);

@@ -34,7 +34,8 @@ void lowerExit(Operands &I) {
     if (!isPassed(I, MO))
       continue;
     unsigned Number =
-        MO.getReg().isPhysical() && C.parts(MO.getReg())[0].In != Bank::Other
+        MO.getReg().isPhysical() &&
+                (C.parts(MO.getReg())[0].In != Bank::Other || C.namesPlace(MO))
             ? MO.getReg().id()
             : 0;
     if (!Number || !is_contained(make_first_range(Passed), Number))

@@ -1,6 +1,7 @@
 #include "prover/lower/Uninterpreted.h"
 #include "prover/lower/Meanings.h"
 #include "targets/generic/Checks.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -115,7 +116,8 @@ Effect Application::effect() const {
 /// The caller looks for a result in one register and no other. Only x87 results
 /// go by their place in the list, and only they are ever virtual.
 unsigned Application::resultRegister(const MachineOperand &MO) const {
-  return MO.getReg().isPhysical() && C.parts(MO.getReg())[0].In != Bank::Other
+  return MO.getReg().isPhysical() &&
+                 (C.parts(MO.getReg())[0].In != Bank::Other || C.namesPlace(MO))
              ? MO.getReg().id()
              : 0;
 }
@@ -210,7 +212,7 @@ void Application::addExplicitInputs() {
       note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
                     ? resultRegister(*MO)
                     : 0);
-      if (MO && targets::isWrappedArgument(*MO))
+      if (MO && (targets::isWrappedArgument(*MO) || C.namesPlace(*MO)))
         note('p', MO->getReg().id());
       if (I.facts().HasSpecialZero && I.isZeroRegister(At))
         note('z');
@@ -496,6 +498,10 @@ void Application::lower() {
   }
   if (Label.empty())
     note('o', I.desc().getOpcode());
+  // The pass that mends the unwind tables finds the prologue by these flags.
+  if (MI.isCFIInstruction() && C.MF.getTarget().Options.EnableCFIFixup)
+    note('f', MI.getFlags() &
+                  (MachineInstr::FrameSetup | MachineInstr::FrameDestroy));
   if (MI.isCall())
     note('c', MI.getCFIType());
   if (const MCSymbol *Own = MI.getPreInstrSymbol())

@@ -45,8 +45,9 @@ static bool mustHoldAt(const Context &C, const MachineInstr &MI,
                        bool IsAsynchronous) {
   if ((MI.getDesc().isCall() && !MI.getDesc().isReturn()) || MI.isInlineAsm())
     return true;
-  // LLVM may describe no epilogue of a function that is to be small.
-  if (C.MF.getFunction().hasMinSize() &&
+  // LLVM may describe no epilogue of a function that is to be small, or has
+  // compact tables.
+  if ((C.MF.getFunction().hasMinSize() || C.Bits.UnwindsInOrder) &&
       any_of(make_range(MI.getParent()->instr_begin(), MI.getIterator()),
              [](auto &Earlier) {
                return Earlier.getFlag(MachineInstr::FrameDestroy);
@@ -130,6 +131,20 @@ static bool savesAscend(const Context &C) {
   return is_sorted(Offsets);
 }
 
+/// The pass that mends the tables tells prologue and epilogue by their flags.
+static bool flagsDirectives(const Context &C) {
+  return all_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
+    if (!MI->isCFIInstruction() || !MI->getOperand(0).isCFIIndex())
+      return true;
+    auto Does = C.MF.getFrameInstructions()[MI->getOperand(0).getCFIIndex()]
+                    .getOperation();
+    bool SetsUp = MI->getFlag(MachineInstr::FrameSetup);
+    return SetsUp != MI->getFlag(MachineInstr::FrameDestroy) &&
+           Does != (SetsUp ? MCCFIInstruction::OpRestore
+                           : MCCFIInstruction::OpOffset);
+  });
+}
+
 static void findSavedWrites(Context &C) {
   BitVector IsSaved(C.TRI.getNumRegs());
   for (Reg R : C.Code.CalleeSaved)
@@ -200,7 +215,15 @@ void describeUnwinding(Context &C) {
   if (!C.Directives)
     C.Directives.emplace(C.MF);
 
-  if (C.Bits.UnwindsInOrder && !savesAscend(C))
+  if (!C.Directives->edgesAgree())
+    Stack.Refusal = "two paths meet with different CFI";
+  if (C.MF.getTarget().Options.EnableCFIFixup && !flagsDirectives(C))
+    Stack.Refusal =
+        "a directive is not marked as of the prologue or an epilogue";
+  // Without a frame pointer, they also take the pushes to come first.
+  if (C.Bits.UnwindsInOrder &&
+      (!savesAscend(C) ||
+       (Stack.FramePointer == Stack.StackPointer && !C.Code.Saved.empty())))
     Stack.Refusal =
         "compact unwind tables would find the registers in another order";
   bool IsAsynchronous = F.getUWTableKind() == UWTableKind::Async;

@@ -45,7 +45,9 @@ private:
   bool copyDirectAccess(NodeId Id, StackAddress At);
   void checkUse(NodeId Id);
   void observe(NodeId Id);
-  void observeUnwinding(SmallVectorImpl<Observed> &Seen);
+  void observeSaved(UnwindRule::SavedCell Saved,
+                    SmallVectorImpl<Observed> &Seen);
+  void observeRecord(NodeId Call, SmallVectorImpl<Observed> &Seen);
 
   const Program &Before, &P;
   const Flow &After;
@@ -319,18 +321,27 @@ void Unframer::checkUse(NodeId Id) {
           "a stack object may be accessed where it has no memory");
 }
 
-void Unframer::observeUnwinding(SmallVectorImpl<Observed> &Seen) {
-  const UnwindRule *Rule = Stack.ruleAt(Current);
-  if (!Rule)
-    return;
-  for (UnwindRule::SavedCell Saved : Rule->Saved) {
-    std::optional<SlotBits> In = slotAt({Saved.Offset}, Saved.Width);
-    require(In.has_value(), "the CFI finds a saved register where none is");
-    erase_if(Seen, [&](const Observed &Own) { return Own.Cell == Saved.Cell; });
-    if (In)
-      Seen.push_back({Saved.Cell, 0,
-                      Out.read(SlotCells[In->Slot], In->Offset, Saved.Width)});
-  }
+void Unframer::observeSaved(UnwindRule::SavedCell Saved,
+                            SmallVectorImpl<Observed> &Seen) {
+  std::optional<SlotBits> In = slotAt({Saved.Offset}, Saved.Width);
+  require(In.has_value(), "a saved register is looked for where none is");
+  erase_if(Seen, [&](const Observed &Own) { return Own.Cell == Saved.Cell; });
+  if (In)
+    Seen.push_back({Saved.Cell, 0,
+                    Out.read(SlotCells[In->Slot], In->Offset, Saved.Width)});
+}
+
+/// A callee may follow the chain of frame pointers.
+void Unframer::observeRecord(NodeId Call, SmallVectorImpl<Observed> &Seen) {
+  uint16_t Width = Out.width(Stack.StackPointer);
+  for (Observed Own : P.observed(Call))
+    if (std::optional<StackAddress> At = Places.of(Own.Holds);
+        At && Own.Cell == Stack.FramePointer) {
+      int64_t Record = At->Offset - Stack.AboveRecord;
+      observeSaved({Stack.FramePointer, Width, Record}, Seen);
+      if (Stack.Link != NoId)
+        observeSaved({Stack.Link, Width, Record + Width / 8}, Seen);
+    }
 }
 
 void Unframer::observe(NodeId Id) {
@@ -348,7 +359,11 @@ void Unframer::observe(NodeId Id) {
     require(isAligned(StackPointer, Stack.CallAlignment, Stack,
                       Places.realignment()),
             "the stack is not aligned at a call");
-    observeUnwinding(Seen);
+    if (const UnwindRule *Rule = Stack.ruleAt(Current))
+      for (UnwindRule::SavedCell Saved : Rule->Saved)
+        observeSaved(Saved, Seen);
+    if (Stack.ChainsFrames)
+      observeRecord(Id, Seen);
   }
   std::ranges::sort(
       Seen, {}, [](Observed Own) { return std::pair(Own.Cell, Own.Offset); });
@@ -377,6 +392,10 @@ void Unframer::copySegment(SegmentId S) {
       moveStackPointer(Id);
     require(N.Marks != Marker::Write || N.Payload == Stack.FramePointerWrite,
             "a reserved register is written that is not the frame pointer");
+    require(
+        N.Marks != Marker::Write || !Stack.ChainsFrames || N.IsFrameCode ||
+            N.MovesStack,
+        "the frame pointer is written outside the prologue and the epilogue");
     if (is_contained({Marker::StackWrite, Marker::Write, Marker::Unwind},
                      N.Marks))
       continue;

@@ -46,6 +46,8 @@ public:
   llvm::hash_code digestOfRestating() const;
   /// Whether both readings agree at each instruction.
   bool agree() const;
+  /// Whether all edges into a block bring one state.
+  bool edgesAgree() const { return EdgesAgree; }
   const CfiState &initial() const { return Initial; }
   /// Visits, in the order of the code, each instruction that can be reached,
   /// with the state as it starts.

@@ -2,6 +2,7 @@
 // operation is known only by its name, which a pseudo-instruction shares with
 // the instructions that it may become.
 
+#include "targets/generic/Checks.h"
 #include "targets/x86/FloatStack.h"
 #include "targets/x86/X86.h"
 
@@ -188,6 +189,18 @@ void addFloatAccesses(MeaningTable &T) {
             });
 }
 
+/// For a function that works on the stack.
+static void checkNoRegisters(Inspection &In) {
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (!MI.isDebugInstr() &&
+          any_of(MI.explicit_operands(), [&](const MachineOperand &MO) {
+            MCRegister R = In.physical(MO);
+            return R && StringRef(In.TRI.getName(R)).starts_with("FP");
+          }))
+        return checkUntrue(In, MI);
+}
+
 void describeFloat(StringRef Name, OpcodeFacts &Facts) {
   std::optional<FloatOpcode> Op = readFloatOpcode(Name);
   if (!Op)
@@ -201,6 +214,8 @@ void describeFloat(StringRef Name, OpcodeFacts &Facts) {
   if (Op->SetsFlags || Op->Is == FloatOpcode::Choose)
     Facts.Needs.push_back("+cmov");
   Facts.NeedsAreKnown |= Op->IsStacked;
+  if (Op->IsStacked)
+    Facts.FunctionChecks.push_back(checkNoRegisters);
 }
 
 } // namespace regproof::targets::x86

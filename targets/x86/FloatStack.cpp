@@ -122,6 +122,7 @@ bool Depths::step(const MachineInstr &MI, int &Depth) {
         (MI.getDesc().getNumOperands() == 1 &&
          (!MI.getOperand(0).isReg() || !MI.getOperand(0).getReg() ||
           !matches(TRI.getName(MI.getOperand(0).getReg()), "ST[0-7]"))) ||
+        (Op->Is == FloatOpcode::Choose && !names(MI, "EFLAGS")) ||
         Depth < depthNeeded(MI, *Op, TRI))
       return false;
     Depth += int(Op->Pushes) - int(Op->Pops);
@@ -129,12 +130,16 @@ bool Depths::step(const MachineInstr &MI, int &Depth) {
   }
   if (MI.isCall() || MI.isReturn()) {
     int Passed = !MI.isReturn() ? guessResults(MI) : MI.isCall() ? 0 : Depth;
-    if (Passed < 0 || Passed > MostPassed || (MI.isCall() && Depth))
+    if (names(MI, "ST[0-7]") || Passed < 0 || Passed > MostPassed ||
+        (MI.isCall() && Depth))
       return false;
     Found.Passed[&MI].assign(Registers.begin(), Registers.begin() + Passed);
-    Depth = Passed;
+    Depth = MI.isReturn() ? 0 : Passed;
     return true;
   }
+  // Assembly may unwind.
+  if (Depth && MI.isInlineAsm() && MI.getParent()->hasEHPadSuccessor())
+    return false;
   return MI.isDebugInstr() ||
          !names(MI,
                 MI.isInlineAsm() || matches(TII.getName(MI.getOpcode()),
@@ -178,6 +183,9 @@ std::optional<FloatStack> Depths::find() {
                [&](auto &Later) { return IsFloat(Later) || Later.isCall(); })))
         return std::nullopt;
     }
+    if (Depth &&
+        all_of(MBB->successors(), std::mem_fn(&MachineBasicBlock::isEHPad)))
+      return std::nullopt;
     for (const MachineBasicBlock *Succ : MBB->successors())
       if (int Given = Succ->isEHPad() ? 0 : Depth;
           Entered.try_emplace(Succ, Given).first->second != Given)

@@ -55,6 +55,7 @@ RegisterFacts X86Description::registers(const MCSubtargetInfo &STI) const {
                          ? 128U
                          : 0U,
           .UnwindsInOrder = STI.getTargetTriple().isOSDarwin(),
+          .MendsCfi = !STI.getTargetTriple().isOSDarwin(),
           .AddsOffsetsLast = true,
           .Needs = Needs};
 }

@@ -415,7 +415,8 @@ TEST(Pairs, APoolOfZerosIsZeroOnlyWhereItLies) {
 
 TEST(Pairs, AccessesAtOtherOffsetsFromOneBaseCannotAlias) {
   auto Sunk = [](const std::string &Store, const std::string &Above) {
-    std::string Body = Store + "$x5 = LDRXui $x0, 0; $x6 = LDRXui $x0, 1;"
+    std::string Body = Store + "$x5 = LDRXui $x0, 0 :: (load (s64));"
+                               "$x6 = LDRXui $x0, 1 :: (load (s64));"
                                "RET_ReallyLR implicit $x5, implicit $x6";
     return Original(AArch64, Body)({{Store, ""}, {Above, Store + Above}});
   };
