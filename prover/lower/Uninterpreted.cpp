@@ -1,7 +1,6 @@
 #include "prover/lower/Uninterpreted.h"
 #include "prover/lower/Meanings.h"
 #include "targets/generic/Checks.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -499,7 +498,7 @@ void Application::lower() {
   if (Label.empty())
     note('o', I.desc().getOpcode());
   // The pass that mends the unwind tables finds the prologue by these flags.
-  if (MI.isCFIInstruction() && C.MF.getTarget().Options.EnableCFIFixup)
+  if (MI.isCFIInstruction())
     note('f', MI.getFlags() &
                   (MachineInstr::FrameSetup | MachineInstr::FrameDestroy));
   if (MI.isCall())
