@@ -170,8 +170,11 @@ ElementOpcode::operator()(const OperandView &I) const {
     if (In.Bits)
       Form.Inputs.push_back(In);
   }
-  if (Moves)
+  // Its name no longer says which type it needs.
+  if (Moves) {
     Form.Operation = "move";
+    Form.Numbers.push_back(Op.Registers);
+  }
   return Form.Bits <= 64 ? std::optional(Form) : std::nullopt;
 }
 
