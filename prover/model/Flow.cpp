@@ -112,6 +112,12 @@ Value Flow::behind(NodeId Id) {
                        ? thaw(Id)
                        : lookUp(N.Payload, N.Segment, /*AtEnd=*/false);
   }
+  // A chain of whole copies gets shorter each time that it is followed.
+  if (Piece Next = P.Terms.pieces(Resolved[Id]).front();
+      Resolved[Id].Count == 1 && P.Terms[Next.Node].Kind == Op::Incoming &&
+      P.Terms[Id].Kind == Op::Incoming &&
+      Next == Piece{Next.Node, 0, Resolved[Next.Node].Width})
+    Resolved[Id] = Resolved[Next.Node];
   return Resolved[Id];
 }
 

@@ -221,6 +221,20 @@ static bool selectsOthers(const Rules &Logic, SegmentId S) {
   return Old != New && std::ranges::is_permutation(Old, New);
 }
 
+/// Whether the goal of \p Event fails at an uninterpreted instruction that
+/// Before lacks. No difference that hangs on one counts.
+static bool failsAtNewInstruction(const Rules &Logic, const Simulation &Proof,
+                                  GoalId Event) {
+  GoalId Last = Event;
+  while (Proof[Last].Cause != NoId)
+    Last = Proof[Last].Cause;
+  const Node &New = Logic.After.terms()[Proof[Last].Wanted.After.Node];
+  const Graph &Old = Logic.Before.terms();
+  return New.Kind == Op::Apply && none_of(seq(Old.size()), [&](NodeId N) {
+           return Old[N].Kind == Op::Apply && Old[N].Payload == New.Payload;
+         });
+}
+
 static Verdict explainSearch(const Search &Failed, Solver &Z3,
                              std::optional<MemoryWindow> RefuteIn) {
   const Rules &Logic = Failed.rules();
@@ -242,7 +256,11 @@ static Verdict explainSearch(const Search &Failed, Solver &Z3,
     First = First.value_or(V);
   }
 
+  bool TriedNew = false;
   for (GoalId Event : ArrayRef(Failures).take_front(MaxEventsTried)) {
+    if (failsAtNewInstruction(Logic, Proof, Event) &&
+        std::exchange(TriedNew, true))
+      continue;
     SmallVector<SegmentId> Waypoints;
     Verdict V = explainFailure(Logic, Proof, Event, Waypoints);
     First = First.value_or(V);

@@ -41,6 +41,11 @@ Term Trace::word(NodeId Id, unsigned Index) {
 }
 
 Term Trace::encode(Piece P) {
+  Term &Known = Encodings[{P.Node, P.Offset, P.Width, P.OnlyZeros}];
+  return Known ? Known : Known = encodeAnew(P);
+}
+
+Term Trace::encodeAnew(Piece P) {
   const Node &N = Terms[P.Node];
   const Instance &Info = Instances[P.Node];
   Term Bits;
@@ -153,20 +158,22 @@ void Trace::settleUndefined(NodeId Id, SmallVectorImpl<Value> &Args) {
   NodeId Best = NoId;
   bool IsTied = false;
   SmallVector<Value, 4> Settled;
-  for (NodeId A : seq(Other.FirstNode, Other.EndNode)) {
+  for (NodeId A :
+       seq(Other.FirstNode, Fewest ? Other.EndNode : Other.FirstNode)) {
     if (New[A].Kind != B.Kind || New[A].Payload != B.Payload ||
         New[A].NumArgs != B.NumArgs || is_contained(Taken, A))
       continue;
-    for (bool Commuted : {false, true}) {
+    for (bool Commuted : seq(1 + B.commutes())) {
       SmallVector<Value, 4> Filled;
       unsigned Different = 0;
       for (auto [I, Wanted] : enumerate(Args)) {
         Value Given =
             valueOf(AfterSide, New.arg(A, Commuted ? B.swapped(I) : I));
-        if (Given.Width != Wanted.Width)
+        if (Given.Width != Wanted.Width || Different > Fewest)
           break;
         Filled.push_back(fill(Wanted, Given));
-        Different += encode(Filled.back()) != encode(Given);
+        Different += Terms.pieces(Filled.back()) != Terms.pieces(Given) &&
+                     encode(Filled.back()) != encode(Given);
       }
       if (Filled.size() != Args.size())
         continue;

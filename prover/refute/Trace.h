@@ -77,6 +77,7 @@ private:
     explicit Replay(Flow &Code);
   };
 
+  Term encodeAnew(Piece P);
   NodeId add(Node N, llvm::ArrayRef<Value> Args = {});
   void execute(Side Of, SegmentId S);
   NodeId instantiate(Side Of, NodeId Id);
@@ -111,6 +112,8 @@ private:
   llvm::SmallVector<NodeId> Taken;
   /// By kind and payload: what movesBetweenSegments has said.
   llvm::DenseMap<std::pair<unsigned, uint64_t>, bool> Moving;
+  llvm::DenseMap<std::tuple<NodeId, uint32_t, uint16_t, uint8_t>, Term>
+      Encodings;
 };
 
 } // namespace regproof::prover
