@@ -111,9 +111,12 @@ NodeId ElementCopier::lengthOf(NodeId Id) {
   if (!N.IsIdempotent || Bits.front() != Piece{Length, 0, N.Width})
     return NoId;
   // A length that is asked for again stays as it is.
-  while (isResultOf(N, P.Terms, resolved(P.Terms.arg(Length, 0))))
-    Length = P.Terms.pieces(resolved(P.Terms.arg(Length, 0))).front().Node;
-  return Length;
+  for (;;) {
+    Value Asked = resolved(P.Terms.arg(Length, 0));
+    if (!isResultOf(N, P.Terms, Asked))
+      return Length;
+    Length = P.Terms.pieces(Asked).front().Node;
+  }
 }
 
 bool ElementCopier::haveOneLength(NodeId A, NodeId B) {
@@ -236,11 +239,11 @@ Value ElementCopier::element(Value Whole, Value Copied, unsigned Bits,
 
 Value ElementCopier::element(NodeId Reader, const ElementInput &In,
                              NodeId Wanted, unsigned Depth) {
-  Value All = P.Terms.arg(Reader, In.Index);
+  Value Tuple = P.Terms.arg(Reader, In.Index);
   SmallVector<Value, 8> Fields;
-  for (unsigned Width = All.Width / In.Fields;
+  for (unsigned Width = Tuple.Width / In.Fields;
        unsigned Field : seq(In.Fields)) {
-    Value Whole = Code.terms().slice(All, Field * Width, Width);
+    Value Whole = Code.terms().slice(Tuple, Field * Width, Width);
     Fields.push_back(element(resolved(Whole), Copy.translate(Whole), In.Bits,
                              Wanted, Depth));
   }

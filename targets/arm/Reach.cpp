@@ -90,24 +90,23 @@ static void checkReach(Inspection &In) {
   bool IsThumb = In.Target.provides(In.MF, "+thumb-mode");
   // The padding is known only as far as the function itself is aligned, and the
   // size of assembly is only a bound.
-  bool IsExact = true;
   int64_t ExactUpTo = INT64_MAX;
   DenseMap<const void *, int64_t> Places;
   DenseMap<int64_t, const MachineInstr *> Entries, Tables;
   DenseSet<int64_t> Labels;
   int64_t At = 0;
   for (const MachineBasicBlock &MBB : In.MF) {
-    Align Known = std::max(IsExact ? In.MF.getAlignment() : Align(),
-                           Align(IsThumb ? 2 : 4));
+    Align Known =
+        std::max(ExactUpTo == INT64_MAX ? In.MF.getAlignment() : Align(),
+                 Align(IsThumb ? 2 : 4));
     At = alignTo(At, std::min(MBB.getAlignment(), Known));
     Places[&MBB] = At +=
         std::max<int64_t>(MBB.getAlignment().value() - Known.value(), 0);
     for (const MachineInstr &MI : MBB.instrs()) {
       Places[&MI] = At;
       At += MI.isBundle() ? 0 : In.TII.getInstSizeInBytes(MI);
-      if (IsExact && MI.isInlineAsm())
-        ExactUpTo = Places[&MI];
-      IsExact &= !MI.isInlineAsm();
+      if (MI.isInlineAsm())
+        ExactUpTo = std::min(ExactUpTo, Places[&MI]);
       if (!In.factsOf(MI).IsData)
         continue;
       bool IsTable = MI.getOperand(1).isJTI();

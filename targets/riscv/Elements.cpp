@@ -189,7 +189,7 @@ void describeElements(const TargetInstrInfo &TII, unsigned Opcode,
         [Form = wholeAccess(TII.get(Opcode), Log2_32(Name[2] - '0'), Bits / 8)](
             const OperandView &) { return Form; };
   }
-  if (!Op || !Name.consume_front("PseudoV") || Name.contains("_T_"))
+  if (!Op || !Name.consume_front("PseudoV"))
     return;
   const ElementRow *Row = find_if(
       Rows, [&](const ElementRow &R) { return matches(Name, R.Patterns); });

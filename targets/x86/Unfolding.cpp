@@ -76,20 +76,20 @@ std::optional<RegisterForm> findRegisterForm(const TargetInstrInfo &TII,
                                              unsigned Opcode) {
   const MCInstrDesc &Folded = TII.get(Opcode);
   StringRef Name = TII.getName(Opcode);
+  unsigned Broadcasts = broadcastWidth(Name);
   // A CFCMOV touches memory only if its condition holds.
   if (!(Folded.mayLoad() || Folded.mayStore()) || !findAddress(TII, Opcode) ||
-      Name.starts_with("CFCMOV") ||
-      (Name.contains("mb") && !broadcastWidth(Name)))
+      Name.starts_with("CFCMOV") || (Name.contains("mb") && !Broadcasts))
     return std::nullopt;
   unsigned Loading = TII.getOpcodeAfterMemoryUnfold(Opcode, true, false);
   unsigned Storing = TII.getOpcodeAfterMemoryUnfold(Opcode, false, true);
   RegisterForm Form{.Opcode = Loading | Storing,
                     .Loads = Loading != 0,
                     .Stores = Storing != 0,
+                    .Broadcasts = Broadcasts,
                     .IsReversible = true};
   // A form that only stores may store less than its register holds.
-  Form.Broadcasts = broadcastWidth(Name);
-  if (!Form.Opcode && Folded.mayLoad() && !Form.Broadcasts)
+  if (!Form.Opcode && Folded.mayLoad() && !Broadcasts)
     Form = {.Opcode = registerFormByName(TII, Opcode),
             .Loads = true,
             .Stores = Folded.mayStore(),
