@@ -16,6 +16,14 @@ const llvm::MCAsmInfo &asmInfo(const auto &TM) {
     return TM.getMCAsmInfo();
 }
 
+/// Likewise.
+const llvm::MCSubtargetInfo &subtargetInfo(const auto &TM) {
+  if constexpr (std::is_pointer_v<decltype(TM.getMCSubtargetInfo())>)
+    return *TM.getMCSubtargetInfo();
+  else
+    return TM.getMCSubtargetInfo();
+}
+
 } // namespace regproof::compat
 
 #endif

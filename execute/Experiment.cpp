@@ -136,6 +136,9 @@ Error Experiment::accept(RunDifference Found, const RunInput &Input,
   if (Old.Outside.LooseFloats != New.Outside.LooseFloats)
     return createStringError("the results differ, but its floating-point code "
                              "is allowed to round in another way");
+  if (Old.Outside.HasAlloca)
+    return createStringError(
+        "the results differ, but it has a stack object of variable size");
   if (Old.Outside.SeenFrameSize != New.Outside.SeenFrameSize)
     return createStringError("the results differ, but it reads the stack "
                              "pointer, and its two frames differ in size");

@@ -1,4 +1,5 @@
 #include "execute/Frozen.h"
+#include "execute/finish/Assemble.h"
 #include "execute/finish/Finish.h"
 #include "host/Crash.h"
 #include "targets/Description.h"
@@ -70,8 +71,6 @@ static Expected<Processor> processorOf(const MachineFunction &MF) {
       targets::Description::of(MF).driver(MF.getSubtarget());
   if (!Driver)
     return createStringError("regproof has no driver for the target");
-  if (!TT.isOSBinFormatELF() || !TT.isLittleEndian())
-    return createStringError("only little-endian ELF targets can be run");
   const targets::RegisterLayout &Bits = targets::RegisterLayout::of(MF);
   Processor On{*Driver,
                !Driver->IsAlwaysEmulated &&
@@ -92,8 +91,25 @@ static void isolateBuild() {
   setrlimit(RLIMIT_CPU, &Time);
 }
 
+constexpr StringLiteral ForText = "t", ForEncoding = "e";
+
+/// Any request but those two names an operand.
+static Expected<std::string> serve(StringRef Request, MachineFunction &MF,
+                                   const oracle::Capture &C,
+                                   const VirtRegMap *Assignment,
+                                   Object Result) {
+  if (Request == ForText || Request == ForEncoding)
+    return assemble(MF, Assignment, Result.On.Driver, Request == ForText);
+  if (Error E = finish(MF, C, Assignment,
+                       take<std::vector<OperandRef>>(Request).front(), Result))
+    return E;
+  return pack(Result);
+}
+
 Frozen::Frozen(const MachineFunction &MF, const oracle::Capture &C,
-               const VirtRegMap *Assignment) {
+               const VirtRegMap *Assignment)
+    : IsLoadable(MF.getSubtarget().getTargetTriple().isOSBinFormatELF() &&
+                 MF.getSubtarget().getTargetTriple().isLittleEndian()) {
   if (Error E = processorOf(MF).moveInto(Blank.On)) {
     Refusal = toString(std::move(E));
     return;
@@ -115,17 +131,11 @@ Frozen::Frozen(const MachineFunction &MF, const oracle::Capture &C,
     for (eventfd_t Unused; !eventfd_read(Requests, &Unused); Lines.flush()) {
       host::Child Builder([&](raw_ostream &) {
         isolateBuild();
-        std::string Request = Answer.contents();
-        StringRef Bytes = Request;
-        Object Result = Blank;
-        std::string Reply;
-        if (Error Failure =
-                finish(const_cast<MachineFunction &>(MF), C, Assignment,
-                       take<std::vector<OperandRef>>(Bytes).front(), Result))
-          Reply = "-" + toString(std::move(Failure));
-        else
-          Reply = "+" + pack(Result);
-        if (Error E = Answer.replace(Reply))
+        Expected<std::string> Reply =
+            serve(Answer.contents(), const_cast<MachineFunction &>(MF), C,
+                  Assignment, Blank);
+        if (Error E = Answer.replace(Reply ? "+" + *Reply
+                                           : "-" + toString(Reply.takeError())))
           host::giveUp(toString(std::move(E)));
       });
       Builder.wait();
@@ -136,11 +146,9 @@ Frozen::Frozen(const MachineFunction &MF, const oracle::Capture &C,
 
 Frozen::~Frozen() { close(Requests); }
 
-Expected<Object> Frozen::instruction(OperandRef At) {
+Expected<std::string> Frozen::ask(StringRef Request) {
   if (!Refusal.empty())
     return createStringError(Refusal);
-  std::string Request;
-  put(ArrayRef(At), Request);
   if (Error E = Answer.replace(Request))
     return E;
   eventfd_write(Requests, 1);
@@ -155,9 +163,28 @@ Expected<Object> Frozen::instruction(OperandRef At) {
   std::string Reply = Answer.contents();
   if (Reply.front() == '-')
     return createStringError(Reply.substr(1));
+  return Reply.substr(1);
+}
+
+Expected<Object> Frozen::instruction(OperandRef At) {
+  if (Refusal.empty() && !IsLoadable)
+    return createStringError("only little-endian ELF targets can be run");
+  std::string Request;
+  put(ArrayRef(At), Request);
+  Expected<std::string> Reply = ask(Request);
+  if (!Reply)
+    return Reply.takeError();
   Object Result = Blank;
-  unpack(StringRef(Reply).drop_front(), Result);
+  unpack(*Reply, Result);
   return Result;
+}
+
+Expected<std::string> Frozen::complaint() {
+  Expected<std::string> Said = ask(ForText);
+  if (Said)
+    return Said;
+  std::string Why = toString(Said.takeError());
+  return Why == NamelessLabel ? ask(ForEncoding) : createStringError(Why);
 }
 
 Expected<const Object &> Frozen::object() {

@@ -31,8 +31,13 @@ public:
   llvm::Expected<const Object &> object();
   /// Just the instruction that has operand \p At.
   llvm::Expected<Object> instruction(oracle::OperandRef At);
+  /// What LLVM's assembler objects to in its code; empty if nothing.
+  llvm::Expected<std::string> complaint();
 
 private:
+  llvm::Expected<std::string> ask(llvm::StringRef Request);
+
+  bool IsLoadable;
   /// What every object starts from.
   Object Blank;
   std::optional<Object> Whole;

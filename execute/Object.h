@@ -92,6 +92,9 @@ struct Interface {
   /// The size of the frame that we have laid out, if the code reads the stack
   /// pointer and so can tell; else 0.
   uint64_t SeenFrameSize = 0;
+  /// Whether it has an object of variable size. No run fixes where that lies,
+  /// what it holds at first, or that accesses keep within it.
+  bool HasAlloca = false;
   bool NeverReturns = false;
 };
 

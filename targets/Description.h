@@ -30,6 +30,16 @@ struct FloatStack {
       Passed;
 };
 
+/// What unwind tables say that are made from the instructions of the prologue,
+/// as ARM's are. They hold at every call. Offsets are from the caller's stack
+/// pointer.
+struct PrologueTable {
+  llvm::SmallVector<std::pair<llvm::MCRegister, int64_t>, 16> Saved;
+  /// The register from which an unwinder counts, and where that points.
+  llvm::MCRegister Base;
+  int64_t Offset = 0;
+};
+
 class Description {
 public:
   /// The registered targets, in the order in which reports list them.
@@ -76,6 +86,10 @@ public:
   /// or exit, if the target's frame lowering says so. That overlooks some
   /// registers.
   virtual bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const;
+  /// For a function whose tables are made so. Nothing if it is not known what
+  /// LLVM makes of an instruction.
+  virtual std::optional<PrologueTable>
+  prologueTable(const llvm::MachineFunction &MF) const;
 
   /// Patterns for the keys of the target's notes on a function that only cache
   /// what laying out the frame works out anew.

@@ -24,6 +24,8 @@ enum class Policy : uint8_t {
   Fixed,      ///< Any difference is unknown.
   Unmodelled, ///< With any on either side, the step is unknown.
   Untrue,     ///< Likewise, even if the models differ.
+  Assembled,  ///< More than before is unknown, unless the code assembles.
+  Passing,    ///< With any, once the pass that mends it has run, it is unknown.
 };
 
 struct LegalityRule {

@@ -44,6 +44,11 @@ struct RegisterForm {
   bool IsMasked = false;
   /// Whether LLVM itself unfolds it, so that the register form exists with it.
   bool IsReversible = false;
+
+  /// How many bits are accessed in place of a register of \p Width.
+  unsigned accessed(unsigned Width) const {
+    return Broadcasts ? Broadcasts : Width;
+  }
 };
 
 /// Whether the encoding has room for \p Number in operand \p Index.

@@ -67,6 +67,15 @@ describeTarget(const MachineFunction &MF) {
   return Entry;
 }
 
+bool isCalleeSaved(const MachineFunction &MF, Register R) {
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  for (const MCPhysReg *Saved = MF.getRegInfo().getCalleeSavedRegs();
+       Saved && *Saved; ++Saved)
+    if (TRI.regsOverlap(R, *Saved))
+      return true;
+  return false;
+}
+
 Register stackPointerOf(const MachineFunction &MF) {
   return MF.getSubtarget()
       .getTargetLowering()

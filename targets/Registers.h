@@ -22,6 +22,9 @@ llvm::StringRef targetName(const llvm::TargetMachine &Machine,
 /// Null if the target has none.
 llvm::Register stackPointerOf(const llvm::MachineFunction &MF);
 
+/// Whether \p MF must keep any part of \p R for its caller.
+bool isCalleeSaved(const llvm::MachineFunction &MF, llvm::Register R);
+
 /// The tables for the target of \p MF, built once for each process.
 std::shared_ptr<const oracle::Target>
 describeTarget(const llvm::MachineFunction &MF);

@@ -1,5 +1,5 @@
-// Takes a machine function from any point in the backend to an object file, by
-// the plainest way: through what it still lacks of the unoptimized pipeline.
+// Takes a machine function from any point in the backend to an object file that
+// can be run.
 
 #ifndef REGPROOF_EXECUTE_FINISH_FINISH_H
 #define REGPROOF_EXECUTE_FINISH_FINISH_H

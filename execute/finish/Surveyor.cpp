@@ -1,5 +1,6 @@
 #include "execute/finish/Surveyor.h"
 #include "targets/Description.h"
+#include "targets/Registers.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -117,7 +118,8 @@ void Surveyor::noteInterface() {
   for (const MachineBasicBlock &MBB : MF) {
     if (MBB.isEHPad() && MRI.tracksLiveness())
       for (const auto &In : MBB.liveins())
-        Outside.Exception |= Where.bytesOf(In.PhysReg);
+        if (!targets::isCalleeSaved(MF, In.PhysReg))
+          Outside.Exception |= Where.bytesOf(In.PhysReg);
     for (const MachineInstr &MI : MBB.instrs()) {
       if (!MRI.tracksLiveness())
         dropBoxes(MI, Where, Outside.Inputs);

@@ -12,6 +12,7 @@ void FunctionJudge::judge(const MachineFunction &MF, const Checkpoint &At) {
   if (MF.empty() || MF.getProperties().hasProperty(
                         MachineFunctionProperties::Property::FailedISel))
     return;
+  Passes.push_back(At.Pass);
   Versions.turnTo(MF);
   Out.turnTo(At);
   if (!Options.DrawBefore.empty()) {
@@ -107,7 +108,7 @@ void FunctionJudge::judgeProof(const Checkpoint &At, bool Changed) {
   if (Runnable && Proved.Subject)
     makeRunnable(*Proved.Subject, Versions.function(),
                  Versions.current().Captured, At.Assignment);
-  if (!Proves || refuteUnmended(At.Pass, Proved, Options, Out))
+  if (!Proves || objectToUnmended(Passes, Changed, Proved, Options, Out))
     return;
   if (Changed)
     provePass(At.Pass, Before, Proved, Liveness.healthBefore().isBroken(),

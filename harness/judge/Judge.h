@@ -43,6 +43,8 @@ private:
   Illustrator Out;
   LivenessJudge Liveness;
 
+  /// Those that have run.
+  std::vector<llvm::StringRef> Passes;
   /// Whether instruction selection is over.
   bool IsSelected = false;
   Outline Assigned;

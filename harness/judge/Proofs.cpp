@@ -2,6 +2,7 @@
 #include "harness/judge/Describe.h"
 #include "harness/judge/Identity.h"
 #include "harness/passes/Table.h"
+#include "harness/proof/Assembly.h"
 #include "harness/proof/Explain.h"
 #include "harness/proof/TryOut.h"
 #include "prover/legal/Objection.h"
@@ -65,18 +66,23 @@ void leaveUnknown(StringRef Pass, StringRef Rule, const Twine &Reason,
   conclude(Pass, unproved(Rule, Reason), {}, Options, Reporter);
 }
 
-bool refuteUnmended(StringRef Pass, const ProofSide &After,
-                    const JudgeOptions &Options, Listener &Reporter) {
+bool objectToUnmended(ArrayRef<StringRef> Passes, bool Changed,
+                      const ProofSide &After, const JudgeOptions &Options,
+                      Listener &Reporter) {
   std::optional<prover::Objection> Why =
-      After.Subject ? prover::findUnmended(After.Subject->Legality, Pass)
-                    : std::nullopt;
+      After.Subject
+          ? prover::findUnmended(After.Subject->Legality, Passes, Changed)
+          : std::nullopt;
   if (!Why)
     return false;
-  ProofResult Result{.Verdict = ProofResult::Refuted,
+  ProofResult Result{.Verdict = Why->Is == prover::Objection::Error
+                                    ? ProofResult::Refuted
+                                    : ProofResult::Unknown,
                      .Message = Why->Message,
                      .Rule = Why->Rule.str(),
                      .After = {Why->After}};
-  conclude(Pass, describe(Result, After, After), Result, Options, Reporter);
+  conclude(Passes.back(), describe(Result, After, After), Result, Options,
+           Reporter);
   return true;
 }
 
@@ -97,11 +103,17 @@ static bool isSmallSuspect(const ProofResult &Result, StringRef Pass,
          Before.Instrs.size() <= MaxInstrs;
 }
 
+/// A step whose proof lacks only what undefined bits do is no suspect.
+static bool deservesLongRuns(const ProofResult &Result) {
+  return Result.Verdict == ProofResult::Unknown &&
+         Result.Rule != "undefined-read-twice";
+}
+
 static bool isRun(const ProofResult &Result, StringRef Pass,
                   const oracle::Snapshot &Before, const JudgeOptions &Options) {
   if (Result.Verdict == ProofResult::Proved)
     return Options.Runs == JudgeOptions::RunAll;
-  return Result.Verdict == ProofResult::Refuted ||
+  return Result.Verdict == ProofResult::Refuted || Result.AsksAssembler ||
                  isSmallSuspect(Result, Pass, Before)
              ? Options.Proofs.Confirm
              : Options.runs(Pass);
@@ -131,10 +143,12 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
     if (IsPair || Options.keepsRunnable(Pass))
       tryOut(Result, *Before.Subject, *After.Subject, IsPair ? "" : Pass,
              (How.IsThorough || isSmallSuspect(Result, Pass, *Before.Code)) &&
-                 Result.Verdict == ProofResult::Unknown);
+                 deservesLongRuns(Result));
     else
       Reporter.wantsRun(Pass);
   }
+  if (!BeforeIsBroken)
+    checkAssembles(Result, *Before.Subject, *After.Subject);
   if (Result.Verdict == ProofResult::Proved)
     return Reporter.decided(
         Pass, {StepResult::Proved, Result.NeededZ3, Result.WasRun});

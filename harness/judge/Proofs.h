@@ -14,10 +14,11 @@ void provePass(llvm::StringRef Pass, const ProofSide &Before,
                const ProofSide &After, bool BeforeIsBroken,
                const JudgeOptions &Options, Listener &Reporter);
 
-/// If \p Pass, whether or not it changed anything, has left illegal code that
-/// only it can mend: tells \p Reporter so, and returns true.
-bool refuteUnmended(llvm::StringRef Pass, const ProofSide &After,
-                    const JudgeOptions &Options, Listener &Reporter);
+/// If the last of \p Passes has left code that no later pass will mend: tells
+/// \p Reporter so, and returns true.
+bool objectToUnmended(llvm::ArrayRef<llvm::StringRef> Passes, bool Changed,
+                      const ProofSide &After, const JudgeOptions &Options,
+                      Listener &Reporter);
 
 /// Tells \p Reporter that \p Pass is unproved, because of \p Reason.
 void leaveUnknown(llvm::StringRef Pass, llvm::StringRef Rule,

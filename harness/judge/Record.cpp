@@ -53,11 +53,13 @@ unsigned Record::rewindToLastStep() {
   return Settled.Steps;
 }
 
-bool Record::provesSameAs(const Record &Other) const {
+bool Record::provesSameAs(const Record &Other,
+                          const std::set<std::string> &Retried) const {
   return std::ranges::equal(
-      Totals.Proofs, Other.Totals.Proofs, [](auto &A, auto &B) {
+      Totals.Proofs, Other.Totals.Proofs, [&](auto &A, auto &B) {
         return A.first == B.first && A.second.total() == B.second.total() &&
-               A.second.Proved == B.second.Proved;
+               (Retried.contains(A.first) ? A.second.Proved >= B.second.Proved
+                                          : A.second.Proved == B.second.Proved);
       });
 }
 

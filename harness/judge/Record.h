@@ -41,8 +41,10 @@ public:
   /// \returns how many were.
   unsigned rewindToLastStep();
 
-  /// Whether the same steps came up, and the same of them were proved.
-  bool provesSameAs(const Record &Other) const;
+  /// Whether the same steps came up, and the same of them were proved. Of
+  /// \p Retried, the assembler may have let more through.
+  bool provesSameAs(const Record &Other,
+                    const std::set<std::string> &Retried) const;
   /// Adds to the prover's findings in \p Passes why they were not run.
   void noteUnrun(const std::set<std::string> &Passes, const std::string &Why);
 

@@ -1,5 +1,6 @@
 #include "harness/capture/UndefinedLanes.h"
 #include "harness/judge/Describe.h"
+#include "harness/proof/Assembly.h"
 #include "harness/proof/Explain.h"
 #include "harness/proof/TryOut.h"
 #include "prover/Decide.h"
@@ -185,7 +186,8 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
       findLostObject(*Before.Code, Before.DoubleReturns, *After.Code);
   if (!Why)
     Why = findObjection(Before.Legality, After.Legality,
-                        !Before.Code->HasFrame && After.Code->HasFrame);
+                        !Before.Code->HasFrame && After.Code->HasFrame,
+                        [&] { return assembles(After); });
   ProofResult Result;
   if (!Why || Why->Is != Objection::VoidsModel) {
     // A witness says more than an objection, and so does the reason for a
@@ -203,6 +205,7 @@ ProofResult prove(const ProofSubject &Before, const ProofSubject &After,
           .Before = {Why->Before},
           .After = {Why->After},
           .HasObjection = true,
+          .AsksAssembler = Why->AsksAssembler,
           .FillsUndefined = Result.FillsUndefined};
 }
 

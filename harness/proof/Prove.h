@@ -66,6 +66,8 @@ struct ProofResult {
   std::optional<prover::Counterexample> Witness;
   /// Whether the doubt is also about something that no run shows.
   bool HasObjection = false;
+  /// Whether the doubt is one that the assembler can settle.
+  bool AsksAssembler = false;
   /// Whether the proof fails on a value or an order, though the prover knows
   /// each instruction that was changed.
   bool IsSuspect = false;

@@ -180,7 +180,7 @@ void Supervisor::checkAgainToRun() {
                    .AfterDeath = true,
                    .KeptPasses = {Passes.begin(), Passes.end()}});
     Result.Problems = std::move(Problems);
-    if (!D && Records[Function].provesSameAs(First))
+    if (!D && Records[Function].provesSameAs(First, Passes))
       continue;
     Records[Function] = std::move(First);
     Records[Function].noteUnrun(Passes,

@@ -2,6 +2,7 @@
 // tell the truth about it.
 
 #include "prover/legal/Checks.h"
+#include "targets/Description.h"
 #include "targets/generic/Checks.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -20,6 +21,12 @@ constexpr LegalityRule Overread{"spill-slot-overrun", Policy::Doubtful,
 constexpr LegalityRule Misaligned{
     "spill-slot-misaligned", Policy::Illegal,
     "an access needs more alignment than its spill slot has"};
+constexpr LegalityRule Unnatural{
+    Misaligned.Name, Policy::Doubtful,
+    "a spill slot is not aligned to its access, which the target may demand"};
+constexpr LegalityRule MayNeedMore{
+    Misaligned.Name, Policy::Doubtful,
+    "an access may need more alignment than its spill slot has", true};
 constexpr LegalityRule MisalignedConstant{
     "pool-misaligned", Policy::Illegal,
     "a load needs more alignment than its pool entry has", true};
@@ -41,6 +48,9 @@ constexpr LegalityRule HidesStore{
 constexpr LegalityRule TooSmall{
     "untrue-memory-operand", Policy::Illegal,
     "an instruction touches more than its memory operands say", true};
+constexpr LegalityRule MayTouchMore{
+    TooSmall.Name, Policy::Doubtful,
+    "an instruction may touch more than its memory operand says", true};
 
 namespace {
 /// The bytes that an instruction touches, from its stack object or pool entry
@@ -71,9 +81,8 @@ shapeOf(const Inspection &In, const targets::OpcodeFacts &Facts) {
     return std::nullopt;
   int Class =
       Plain.operands()[Form->First + Form->Loads + Form->Stores - 1].RegClass;
-  unsigned Width = Form->Broadcasts
-                       ? Form->Broadcasts
-                       : In.TRI.getRegSizeInBits(*In.TRI.getRegClass(Class));
+  unsigned Width =
+      Form->accessed(In.TRI.getRegSizeInBits(*In.TRI.getRegClass(Class)));
   return targets::AccessShape{Width / 8, Form->OffsetAfterBase};
 }
 
@@ -123,6 +132,17 @@ static int64_t sizeOf(const MachineMemOperand &Access) {
              : 0;
 }
 
+/// All that a processor which insists on alignment may ask of a spill.
+static Align naturalAlignment(const Inspection &In, const MachineInstr &MI,
+                              Footprint Touched) {
+  const std::optional<targets::AccessShape> &Shape = In.factsOf(MI).Access;
+  return !Shape || Touched.IsScalable
+             ? Align()
+             : commonAlignment(
+                   In.MF.getSubtarget().getFrameLowering()->getStackAlign(),
+                   Shape->Bytes);
+}
+
 static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
                       Footprint Touched) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
@@ -136,9 +156,12 @@ static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
   // No encoding promises more alignment than its access is wide.
   if (Touched.Bytes && Touched.Alignment > uint64_t(Touched.Bytes))
     In.raise({targets::BadImmediate, &MI, Touched.Alignment});
-  if (commonAlignment(Frame.getObjectAlign(Slot), Touched.Offset) <
-      Touched.Alignment)
+  Align Given = commonAlignment(Frame.getObjectAlign(Slot), Touched.Offset);
+  if (Given < Touched.Alignment)
     In.raise({Misaligned, &MI});
+  else if (Given < naturalAlignment(In, MI, Touched) &&
+           !In.Target.ignoresAlignment(In.MF))
+    In.raise({Unnatural, &MI});
 
   // Where the opcode's size is not known, the memory operands have to do.
   if (!Touched.Bytes)
@@ -150,31 +173,56 @@ static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
     In.raise({MI.getDesc().mayStore() ? Overrun : Overread, &MI});
 }
 
-/// Later passes reorder accesses on the word of their memory operands.
+/// An access of unknown size may need all that its slot offers. With less, it
+/// must have had as little before.
+static void checkShapeless(Inspection &In, const MachineInstr &MI, int Slot) {
+  constexpr uint64_t MostNeeded = 64;
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  uint64_t Size = Frame.getObjectSize(Slot),
+           Given = Frame.getObjectAlign(Slot).value();
+  for (uint64_t More = Given; More < MostNeeded; More *= 2)
+    In.raise(
+        {.Rule = MayNeedMore,
+         .At = &MI,
+         .Key = hash_combine(MI.getOpcode(), More),
+         .IsPrecedent = More != Given || Given >= MinAlign(Size, MostNeeded)});
+  for (const MachineMemOperand *Access : MI.memoperands())
+    if (objectOf(*Access) == Slot && sizeOf(*Access))
+      In.raise({.Rule = MayTouchMore,
+                .At = &MI,
+                .Key = hash_combine(MI.getOpcode(), Access->getOffset(),
+                                    sizeOf(*Access)),
+                .IsPrecedent =
+                    !Access->getOffset() && uint64_t(sizeOf(*Access)) >= Size});
+}
+
+/// Later passes reorder accesses on the word of their memory operands, each
+/// taken alone, and hoist a reload unless one says that its slot is written.
 static void checkSlotDescribed(Inspection &In, const MachineInstr &MI, int Slot,
                                Footprint Touched) {
   const MCInstrDesc &Desc = MI.getDesc();
+  auto Own = make_filter_range(MI.memoperands(), [&](auto *Access) {
+    return objectOf(*Access) == Slot;
+  });
   if (Desc.mayStore() && !Desc.isCall() && !MI.isInlineAsm() &&
-      none_of(MI.memoperands(), std::mem_fn(&MachineMemOperand::isStore)))
+      !In.factsOf(MI).Pushes &&
+      none_of(Own, std::mem_fn(&MachineMemOperand::isStore)))
     In.raise({HidesStore, &MI});
-  int64_t Begin = INT64_MAX, End = INT64_MIN;
-  for (const MachineMemOperand *Access : MI.memoperands()) {
+  for (const MachineMemOperand *Access : MI.memoperands())
     if (!namesPlace(*Access)) {
       if (saysMoreThanPlace(*Access))
         In.raise({SaysTooMuch, &MI});
       return;
     }
-    if (objectOf(*Access) != Slot)
-      continue;
-    if (!sizeOf(*Access))
-      return;
-    Begin = std::min(Begin, Access->getOffset());
-    End = std::max(End, Access->getOffset() + sizeOf(*Access));
-  }
-  if (Begin > End)
+  auto Covers = [&](const MachineMemOperand *Access) {
+    return !sizeOf(*Access) || !Touched.Bytes ||
+           (Access->getOffset() <= Touched.Offset &&
+            Touched.Offset + Touched.Bytes <=
+                Access->getOffset() + sizeOf(*Access));
+  };
+  if (Own.empty())
     In.raise({WrongSlot, &MI});
-  else if (Touched.Bytes &&
-           (Touched.Offset < Begin || Touched.Offset + Touched.Bytes > End))
+  else if (none_of(Own, Covers))
     In.raise({TooSmall, &MI});
 }
 
@@ -291,6 +339,9 @@ void inspectAccess(Inspection &In, const MachineInstr &MI) {
         !In.MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex()))
       continue;
     checkSlot(In, MI, MO.getIndex(), Touched);
+    if (!Touched.Bytes && !In.Target.isGeneric() &&
+        !In.MF.getFrameInfo().getStackID(MO.getIndex()))
+      checkShapeless(In, MI, MO.getIndex());
     if (!MI.memoperands_empty())
       checkSlotDescribed(In, MI, MO.getIndex(), Touched);
   }

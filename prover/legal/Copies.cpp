@@ -3,6 +3,7 @@
 // there were before.
 
 #include "prover/legal/Checks.h"
+#include "targets/Registers.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
@@ -72,11 +73,17 @@ static void checkPair(Inspection &In, const MachineInstr &MI, MCRegister To,
       Parts.size() > 1 &&
       (Parts[0].In != Bank::Vector ||
        !In.MF.getSubtarget().getTargetLowering()->isTypeLegal(MVT::v2i64));
+  // Few instructions can name the stack pointer.
+  auto IsPointer = [&](MCRegister R) {
+    return In.TRI.regsOverlap(R, targets::stackPointerOf(In.MF));
+  };
   if (IsReserved(To) && IsReserved(From) &&
       MI.getOperand(0).getReg().isPhysical())
     In.raise({NewCopy, &MI, hash_combine(To.id(), From.id())});
   else if (ToKind != FromKind || To == In.Registers.Flags || IsOddTuple)
-    In.raise({NewCopy, &MI, hash_combine(*ToKind, *FromKind)});
+    In.raise(
+        {NewCopy, &MI,
+         hash_combine(*ToKind, *FromKind, IsPointer(To), IsPointer(From))});
 }
 
 /// The model has these move bits, which they do only with some registers.

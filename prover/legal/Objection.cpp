@@ -7,15 +7,20 @@ namespace regproof::prover {
 using targets::LegalityRule, targets::Policy;
 
 std::optional<Objection> findObjection(const Concerns &Before,
-                                       const Concerns &After,
-                                       bool LaysOutFrame) {
+                                       const Concerns &After, bool LaysOutFrame,
+                                       function_ref<bool()> Assembles) {
   std::optional<Objection> Gravest;
   auto Object = [&](Objection::Gravity Is, const LegalityRule &Rule,
                     const ConcernTally &Tally,
                     oracle::InstrId Objection::*Side) {
-    if ((Gravest && Gravest->Is >= Is) || (LaysOutFrame && Rule.LapsesAtLayout))
+    bool AsksAssembler = Rule.Is == Policy::Assembled;
+    if ((Gravest && Gravest->Is >= Is) ||
+        (LaysOutFrame && Rule.LapsesAtLayout) || (AsksAssembler && Assembles()))
       return;
-    Gravest = {Is, Rule.Name, Rule.Clause.str()};
+    Gravest = {.Is = Is,
+               .Rule = Rule.Name,
+               .Message = Rule.Clause.str(),
+               .AsksAssembler = AsksAssembler};
     if (!Tally.Detail.empty())
       Gravest->Message += (": " + Tally.Detail).str();
     (*Gravest).*Side = Tally.At;
@@ -25,6 +30,8 @@ std::optional<Objection> findObjection(const Concerns &Before,
     const LegalityRule &Rule = *Id.first;
     bool IsForbidden =
         Rule.Is == Policy::Illegal || Rule.Is == Policy::Misencoded;
+    if (Rule.Is == Policy::Passing)
+      continue;
     if (Rule.Is == Policy::Untrue)
       Object(Objection::VoidsModel, Rule, Now, &Objection::After);
     else if (Rule.Is == Policy::Unmodelled ||
@@ -45,13 +52,18 @@ std::optional<Objection> findObjection(const Concerns &Before,
   return Gravest;
 }
 
-std::optional<Objection> findUnmended(const Concerns &After, StringRef Pass) {
-  for (const auto &[Id, Now] : After)
-    if (const LegalityRule &Rule = *Id.first; Rule.MendedBy == Pass)
-      return Objection{.Is = Objection::Error,
+std::optional<Objection>
+findUnmended(const Concerns &After, ArrayRef<StringRef> Passes, bool Changed) {
+  for (const auto &[Id, Now] : After) {
+    const LegalityRule &Rule = *Id.first;
+    bool IsPassing = Rule.Is == Policy::Passing;
+    if (Rule.MendedBy == Passes.back() ||
+        (IsPassing && Changed && is_contained(Passes, Rule.MendedBy)))
+      return Objection{.Is = IsPassing ? Objection::Doubt : Objection::Error,
                        .Rule = Rule.Name,
                        .Message = (Rule.Clause + ", and none will").str(),
                        .After = Now.At};
+  }
   return std::nullopt;
 }
 

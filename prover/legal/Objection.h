@@ -17,15 +17,21 @@ struct Objection {
   std::string Message;
   /// The instruction on one of the sides, if one is to blame.
   oracle::InstrId Before = oracle::NoId, After = oracle::NoId;
+  /// Whether the assembler could have cleared it.
+  bool AsksAssembler = false;
 };
 
-/// The first of the gravest objections, if there is any.
-std::optional<Objection>
-findObjection(const Concerns &Before, const Concerns &After, bool LaysOutFrame);
+/// The first of the gravest objections, if there is any. \p Assembles says
+/// whether the second side is known to.
+std::optional<Objection> findObjection(const Concerns &Before,
+                                       const Concerns &After, bool LaysOutFrame,
+                                       llvm::function_ref<bool()> Assembles);
 
-/// An error, if \p Pass has left what it is there to mend.
+/// What the last of \p Passes has left, though it is there to mend that or, if
+/// it has \p Changed the function, comes after the pass that is.
 std::optional<Objection> findUnmended(const Concerns &After,
-                                      llvm::StringRef Pass);
+                                      llvm::ArrayRef<llvm::StringRef> Passes,
+                                      bool Changed);
 
 } // namespace regproof::prover
 

@@ -125,12 +125,18 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
     IsUsual = MO.getImm() == -1 || isUInt<5>(MO.getImm());
   if (IsUsual)
     return;
+  // Beside a symbol in the place of a base, the encoder may drop the offset.
+  int64_t Offset = TakesRegister && targets::isSymbolic(MO) &&
+                           At + 1 < Infos.size() &&
+                           MI.getOperand(At + 1).isImm()
+                       ? MI.getOperand(At + 1).getImm()
+                       : 0;
   // The forms of one operation end alike, as with a vector length.
   StringRef Synonym = In.factsOf(MI).Synonym;
   In.raise({WrongKind, &MI,
             MO.isImm() && !Synonym.empty()
                 ? hash_combine(Synonym, Infos.size() - At, MO.getImm())
-                : hash_combine(MI.getOpcode(), At, MO.getType())});
+                : hash_combine(MI.getOpcode(), At, MO.getType(), Offset)});
 }
 
 static bool isReserved(const Inspection &In, MCRegister R) {
@@ -201,10 +207,8 @@ static void checkExit(Inspection &In, const MachineInstr &MI) {
         (R == In.TRI.getRARegister() ||
          MO.getOperandNo() >= MI.getDesc().getNumOperands()))
       continue;
-    for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); R && *Saved;
-         ++Saved)
-      if (In.TRI.regsOverlap(R, *Saved))
-        In.raise({AfterEpilogue, &MI});
+    if (R && targets::isCalleeSaved(In.MF, R))
+      In.raise({AfterEpilogue, &MI});
   }
 }
 

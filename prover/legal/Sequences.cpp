@@ -2,7 +2,6 @@
 
 #include "compat/Assembly.h"
 #include "prover/legal/Checks.h"
-#include "targets/Registers.h"
 #include "targets/generic/Checks.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/DepthFirstIterator.h"
@@ -23,6 +22,11 @@ constexpr LegalityRule LabelLost{
 constexpr LegalityRule BundleChanged{
     "sequence-changed", Policy::Fixed,
     "a bundle is new, or no longer holds what it held"};
+constexpr LegalityRule StaysBundled{
+    .Name = BundleChanged.Name,
+    .Is = Policy::Passing,
+    .Clause = "no pass has unpacked a bundle for the printer",
+    .MendedBy = "unpack-mi-bundles"};
 
 constexpr LegalityRule ShortHeader{
     "sequence-changed", Policy::Doubtful,
@@ -36,9 +40,6 @@ constexpr LegalityRule FrameCodeChanged{
     "an instruction of a prologue or epilogue, from which unwind tables are "
     "made, is not as it was",
     true};
-constexpr LegalityRule PrologueChanged{FrameCodeChanged.Name, Policy::Fixed,
-                                       FrameCodeChanged.Clause, false,
-                                       /*LapsesAtLayout=*/true};
 constexpr LegalityRule NewFrameCode{
     "sequence-changed", Policy::Doubtful,
     "an instruction is newly marked as part of a prologue or epilogue", true,
@@ -54,9 +55,14 @@ static bool isUnique(const MachineInstr &MI) {
          !MI.isCFIInstruction() && !MI.isDebugInstr();
 }
 
+static hash_code operationOf(const Inspection &In, const MachineInstr &MI) {
+  const std::string &Synonym = In.factsOf(MI).Synonym;
+  return Synonym.empty() ? hash_value(MI.getOpcode()) : hash_value(Synonym);
+}
+
 /// Instructions whose labels differ are no copies of each other.
-static hash_code labelsOf(const MachineInstr &MI) {
-  hash_code Hash = hash_combine(MI.getOpcode(), MI.getPreInstrSymbol(),
+static hash_code labelsOf(const Inspection &In, const MachineInstr &MI) {
+  hash_code Hash = hash_combine(operationOf(In, MI), MI.getPreInstrSymbol(),
                                 MI.getPostInstrSymbol());
   for (const MachineOperand &MO : MI.explicit_operands())
     if (!MO.isReg())
@@ -97,9 +103,10 @@ static void checkBundle(Inspection &In, const MachineInstr &First) {
   // The copies that splitting bundles are parallel, and the model has them so.
   // Only the rewriter unpacks them.
   // What opens a block has a check of its own that the members stay together.
-  const MachineInstr &Opener = First.isBundle() ? *First.getNextNode() : First;
-  if ((!OnlyCopies || !HasVirtual) && !In.factsOf(Opener).OpensBlock &&
-      !In.factsOf(Opener).IsPrefix)
+  if (First.isBundle() && (In.factsOf(*First.getNextNode()).OpensBlock ||
+                           In.factsOf(*First.getNextNode()).IsPrefix))
+    In.raise({StaysBundled, &First});
+  else if (!OnlyCopies || !HasVirtual)
     In.raise({BundleChanged, &First, Hash});
 }
 
@@ -116,39 +123,22 @@ static void checkUnreached(Inspection &In, const MachineInstr &MI) {
   In.raise({NewDeadCode, &MI, Hash});
 }
 
-/// ARM's unwind tables name the registers that an instruction of the prologue
-/// names, in whichever encoding, and take an undefined one for padding. The
-/// model has what it adds to the stack pointer.
-static hash_code registersOf(const Inspection &In, const MachineInstr &MI) {
-  Register StackPointer = targets::stackPointerOf(In.MF);
-  SmallVector<unsigned> Named;
-  for (const MachineOperand &MO : MI.operands())
-    if (MO.isReg() && MO.getReg() && MO.getReg() != StackPointer &&
-        !MO.isImplicit() && !MO.isDead())
-      Named.push_back(MO.isUndef() ? 0 : MO.getReg().id());
-  return hash_combine(ArrayRef(Named), In.factsOf(MI).Subtracts, MI.mayLoad());
-}
-
 void inspectSequences(Inspection &In) {
   SmallDenseSet<hash_code> Labels;
   // With CFI, the directives say all, and the model has those.
   bool ShapesTables = In.MF.getFrameInfo().isCalleeSavedInfoValid() &&
                       compat::asmInfo(In.MF.getTarget()).usesWindowsCFI();
-  bool UnwindsByPrologue =
-      In.MF.getFunction().needsUnwindTableEntry() &&
-      compat::asmInfo(In.MF.getTarget()).getExceptionHandlingType() ==
-          ExceptionHandling::ARM;
   df_iterator_default_set<const MachineBasicBlock *> Reached;
   if (!In.MF.empty())
     for_each(depth_first_ext(&In.MF, Reached), [](auto *) {});
   for (const MachineBasicBlock &MBB : In.MF)
     for (const MachineInstr &MI : MBB.instrs()) {
       if (isUnique(MI) && !In.factsOf(MI).MayRepeat &&
-          !Labels.insert(labelsOf(MI)).second)
+          !Labels.insert(labelsOf(In, MI)).second)
         In.raise({Duplicated, &MI, MI.getOpcode()});
       if (isUnique(MI) && !In.factsOf(MI).MayRepeat &&
           MI.getDesc().getNumDefs())
-        In.raise({LabelLost, &MI, MI.getOpcode()});
+        In.raise({LabelLost, &MI, operationOf(In, MI)});
       if (MI.getFlags() &
               (MachineInstr::FrameSetup | MachineInstr::FrameDestroy) &&
           !MI.isCopy() && !MI.isBundle() && !MI.isMetaInstruction() &&
@@ -156,9 +146,6 @@ void inspectSequences(Inspection &In) {
         In.raise({FrameCodeChanged, &MI,
                   hash_combine(targets::spellingOf(In, MI),
                                MI.getFlag(MachineInstr::FrameSetup))});
-      if (UnwindsByPrologue && MI.getFlag(MachineInstr::FrameSetup) &&
-          !MI.isMetaInstruction() && !MI.isBundle())
-        In.raise({PrologueChanged, &MI, registersOf(In, MI)});
       if (uint32_t Flags = MI.getFlags() & (MachineInstr::FrameSetup |
                                             MachineInstr::FrameDestroy))
         In.raise({NewFrameCode, &MI,

@@ -59,6 +59,15 @@ public:
            Bits.isLostInCalls(parts(MO.getReg())[0].Cell);
   }
 
+  /// The one register in which a caller looks for result \p MO. It is 0 for an
+  /// x87 result, which goes by its place in the list and alone may be virtual.
+  unsigned resultRegister(const llvm::MachineOperand &MO) {
+    return MO.getReg().isPhysical() &&
+                   (parts(MO.getReg())[0].In != Bank::Other || namesPlace(MO))
+               ? MO.getReg().id()
+               : 0;
+  }
+
   bool isSpillSlot(const llvm::MachineOperand &MO) const;
   /// The bits of a spill slot. Gives up if they lie outside it.
   RegisterPart slotPart(int FrameIndex, int64_t ByteOffset, unsigned Width);

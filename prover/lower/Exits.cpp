@@ -28,16 +28,11 @@ static bool isPassed(Operands &I, const MachineOperand &MO) {
 
 void lowerExit(Operands &I) {
   Context &C = I.C;
-  // x87 results go by their place in the list, and only they are ever virtual.
   SmallVector<std::pair<unsigned, const MachineOperand *>> Passed;
   for (const MachineOperand &MO : I.MI.operands()) {
     if (!isPassed(I, MO))
       continue;
-    unsigned Number =
-        MO.getReg().isPhysical() &&
-                (C.parts(MO.getReg())[0].In != Bank::Other || C.namesPlace(MO))
-            ? MO.getReg().id()
-            : 0;
+    unsigned Number = C.resultRegister(MO);
     if (!Number || !is_contained(make_first_range(Passed), Number))
       Passed.emplace_back(Number, &MO);
   }

@@ -61,9 +61,8 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
       spillSlot(Form.First))
     return false;
   int Class = Plain.operands()[Form.First + Form.Stores].RegClass;
-  unsigned Width = Form.Broadcasts
-                       ? Form.Broadcasts
-                       : C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class));
+  unsigned Width =
+      Form.accessed(C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class)));
   if (Form.MayBeNarrower && isOrdered())
     return true;
   if (MI.memoperands_empty() || Form.IsMasked)
@@ -93,7 +92,7 @@ bool Operands::unfold() {
   std::fill_n(First, StandIns, nullptr);
   if (Form->Loads) {
     unsigned Width = width(Form->First + StandIns - 1);
-    Loaded = load(Folded, Form->Broadcasts ? Form->Broadcasts : Width);
+    Loaded = load(Folded, Form->accessed(Width));
     Loaded = Terms.concat(SmallVector<Value>(Width / Loaded.Width, Loaded));
   }
   return true;

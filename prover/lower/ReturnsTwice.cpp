@@ -1,5 +1,6 @@
 #include "prover/lower/ReturnsTwice.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
 
 using namespace llvm;
 
@@ -12,14 +13,29 @@ static const Function *calleeOf(const MachineInstr &Call) {
                                       : dyn_cast<Function>(Named->getGlobal());
 }
 
+/// Once the frame is laid out, a proof takes the word of memory operands.
+static bool mayName(const MachineInstr &MI, int Slot) {
+  return MI.memoperands_empty() ||
+         any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
+           const auto *Place = dyn_cast_or_null<FixedStackPseudoSourceValue>(
+               Access->getPseudoValue());
+           return Place ? Place->getFrameIndex() == Slot : !Access->getValue();
+         });
+}
+
 /// The spill slots that \p Code may write.
 template <typename Range>
 static void addWritten(const Context &C, Range &&Code, DenseSet<int> &Slots) {
-  for (const MachineInstr &MI : Code)
+  for (const MachineInstr &MI : Code) {
     if (MI.mayStore() || MI.isCall())
       for (const MachineOperand &MO : MI.operands())
         if (C.isSpillSlot(MO))
           Slots.insert(MO.getIndex());
+    if (C.Code.HasFrame && MI.getDesc().mayStore())
+      for (const SpillSlot &Slot : C.Stack.Slots)
+        if (!Slot.IsForSaving && mayName(MI, Slot.Index))
+          Slots.insert(Slot.Index);
+  }
 }
 
 static bool rewritesSlot(const Context &C, const MachineInstr &Call) {
@@ -52,12 +68,17 @@ void checkSecondReturns(Context &C) {
         !(Callee && Callee->hasFnAttribute(Attribute::ReturnsTwice)))
       continue;
     C.Stack.ReturnsTwice = true;
-    if (rewritesSlot(C, *MI)) {
-      C.turnTo(Id);
-      return C.giveUp("returns-twice",
-                      "a spill slot is written both before "
-                      "and after a call that may return twice");
+    if (!rewritesSlot(C, *MI))
+      continue;
+    constexpr StringLiteral Why = "a spill slot is written both before and "
+                                  "after a call that may return twice";
+    // Slots are then memory, in any proof but that of the layout.
+    if (C.Code.HasFrame) {
+      C.Stack.Refusal = Why;
+      return;
     }
+    C.turnTo(Id);
+    return C.giveUp("returns-twice", Why);
   }
   if (IsMarked && !C.Stack.ReturnsTwice)
     C.giveUp("returns-twice", "something other than a call may return twice");

@@ -42,7 +42,6 @@ public:
 
 private:
   Effect effect() const;
-  unsigned resultRegister(const MachineOperand &MO) const;
   std::optional<Value> keptResult(unsigned At);
   void pinRegister(const MachineOperand &MO);
   void addAddress(const targets::AddressOperands &Place);
@@ -54,6 +53,7 @@ private:
   void addImplicitInputs();
   bool isDescribed(const MachineOperand &MO) const;
   void noteClobbers();
+  void noteFixedOperands();
   void setCommuting(Node &N) const;
   std::optional<targets::ElementForm> elementForm(const Node &N) const;
   void writeReserved(NodeId N);
@@ -110,15 +110,6 @@ Effect Application::effect() const {
       (!SpillSlots.empty() && MI.hasOneMemOperand()))
     return Effect::None;
   return I.accessEffect(Desc.mayStore());
-}
-
-/// The caller looks for a result in one register and no other. Only x87 results
-/// go by their place in the list, and only they are ever virtual.
-unsigned Application::resultRegister(const MachineOperand &MO) const {
-  return MO.getReg().isPhysical() &&
-                 (C.parts(MO.getReg())[0].In != Bank::Other || C.namesPlace(MO))
-             ? MO.getReg().id()
-             : 0;
 }
 
 /// What a predicated instruction leaves in result \p At if it does not run.
@@ -202,14 +193,14 @@ void Application::addExplicitInputs() {
       note('n');
     } else if (I.isDef(At)) {
       // No later instruction shows which registers a return has loaded.
-      note('d', MO && MI.isReturn() ? resultRegister(*MO) : 0);
+      note('d', MO && MI.isReturn() ? C.resultRegister(*MO) : 0);
       if (std::optional<Value> Kept = keptResult(At)) {
         Args.push_back(*Kept);
         FirstInput += At < I.desc().getNumDefs();
       }
     } else if (!MO || MO->isReg()) {
       note('u', MO && I.desc().isReturn() && At >= I.desc().getNumOperands()
-                    ? resultRegister(*MO)
+                    ? C.resultRegister(*MO)
                     : 0);
       if (MO && (targets::isWrappedArgument(*MO) || C.namesPlace(*MO)))
         note('p', MO->getReg().id());
@@ -319,7 +310,7 @@ void Application::noteClobbers() {
     // Each x87 result is pushed, and must be popped even if it is dead.
     if (MI.isCall())
       return Mask == MI.operands_end() || !Mask->clobbersPhysReg(MO.getReg()) ||
-             !resultRegister(MO);
+             !C.resultRegister(MO);
     if (MI.isInlineAsm())
       return isConstrained(MO);
     // One that overlaps a real result is a note on liveness.
@@ -340,6 +331,18 @@ void Application::noteClobbers() {
   sort(Cells);
   for (CellId Cell : make_range(Cells.begin(), llvm::unique(Cells)))
     note('w', Cell);
+}
+
+/// An operand of assembly with a fixed register may be an implicit one. The
+/// text knows it by its number.
+void Application::noteFixedOperands() {
+  for (const MachineOperand &MO : MI.operands())
+    if (unsigned Group = 0;
+        MO.isReg() && MO.isImplicit() && MO.getReg().isPhysical() &&
+        MI.findInlineAsmFlagIdx(MO.getOperandNo(), &Group) >= 0) {
+      note('g', Group);
+      note('r', MO.getReg().id());
+    }
 }
 
 void Application::setCommuting(Node &N) const {
@@ -506,15 +509,17 @@ void Application::lower() {
   if (const MCSymbol *Own = MI.getPreInstrSymbol())
     note('p', internLabel(Own->getName()));
   addExplicitInputs();
-  if (First != Second && Second >= Args.size())
-    return C.giveUp("malformed-instruction", "an instruction lacks an input");
   if (First != Second) {
+    if (Second >= Args.size())
+      return C.giveUp("malformed-instruction", "an instruction lacks an input");
     std::swap(Args[First], Args[Second]);
     std::swap(OperandOfArg[First], OperandOfArg[Second]);
   }
   addImplicitInputs();
   if (MI.isCall() || MI.isInlineAsm() || I.desc().hasUnmodeledSideEffects())
     noteClobbers();
+  if (MI.isInlineAsm())
+    noteFixedOperands();
   Node N{.Does = effect(), .Payload = internLabel(Label)};
   if (Addressed && !SpillSlots.empty())
     N.Payload = slotLabel(N.Payload);

@@ -11,6 +11,22 @@ static CellId cellOf(const Context &C, MCRegister R) {
   return C.Bits.parts(R).empty() ? NoId : C.Bits.parts(R).front().Cell;
 }
 
+/// Darwin's compact tables take the frame pointer to point at the top of the
+/// frame, and the saved registers to lie just below that, whatever the CFI
+/// says.
+static bool isCompact(const Context &C, const UnwindRule &Rule) {
+  int64_t Word = C.Bits.PointerWidth / 8;
+  if (Rule.Base == C.Stack.StackPointer)
+    return Rule.Saved.empty() || !C.Bits.UnwindsInOrder;
+  int64_t Lowest =
+      -int64_t(C.Stack.ReturnAddressSize + Word * Rule.Saved.size());
+  return Rule.Offset == 2 * Word &&
+         all_of(Rule.Saved, [&](UnwindRule::SavedCell Saved) {
+           return Saved.Cell == Rule.Base ? Saved.Offset == -2 * Word
+                                          : Saved.Offset >= Lowest;
+         });
+}
+
 static UnwindRule ruleOf(Context &C, InstrId From,
                          const targets::CfiState &State) {
   auto CellOf = [&](unsigned Number) {
@@ -36,6 +52,8 @@ static UnwindRule ruleOf(Context &C, InstrId From,
       State.IsPartial || State.IsSigned || Rule.Base == NoId ||
       Others != C.Directives->initial().Saved)
     C.Stack.Refusal = "the CFI has a directive that is not modelled";
+  if (C.MF.getTarget().getTargetTriple().isOSDarwin() && !isCompact(C, Rule))
+    C.Stack.Refusal = "compact unwind tables would describe another frame";
   return Rule;
 }
 
@@ -45,14 +63,6 @@ static bool mustHoldAt(const Context &C, const MachineInstr &MI,
                        bool IsAsynchronous) {
   if ((MI.getDesc().isCall() && !MI.getDesc().isReturn()) || MI.isInlineAsm())
     return true;
-  // LLVM may describe no epilogue of a function that is to be small, or has
-  // compact tables.
-  if ((C.MF.getFunction().hasMinSize() || C.Bits.UnwindsInOrder) &&
-      any_of(make_range(MI.getParent()->instr_begin(), MI.getIterator()),
-             [](auto &Earlier) {
-               return Earlier.getFlag(MachineInstr::FrameDestroy);
-             }))
-    return false;
   const MachineInstr *Real = &MI;
   while (Real && Real->isMetaInstruction() &&
          (Real == &MI || !Real->isCFIInstruction()))
@@ -66,36 +76,17 @@ static bool mustHoldAt(const Context &C, const MachineInstr &MI,
            Real->modifiesRegister(C.TRI.getFrameRegister(C.MF), &C.TRI));
 }
 
-/// ARM's unwind tables list what the prologue pushes, unless that is undefined.
-static bool pushesAllThatItWrites(const Context &C) {
-  auto IsPushed = [&](MCRegister R) {
-    return any_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
-      return MI->getFlag(MachineInstr::FrameSetup) && MI->mayStore() &&
-             any_of(MI->explicit_uses(),
-                    [&](const MachineOperand &MO) {
-                      return MO.isReg() && MO.getReg() == R && !MO.isUndef();
-                    }) &&
-             MI->modifiesRegister(C.StackPointer, &C.TRI);
-    });
-  };
-  return all_of(C.Code.CalleeSaved, [&](Reg R) {
-    bool HasSlot = any_of(C.Code.Saved,
-                          [&](oracle::SavedReg S) { return S.Register == R; });
-    return IsPushed(R.id()) ? HasSlot
-                            : !C.MF.getRegInfo().isPhysRegModified(
-                                  R.id(), /*SkipNoReturnDef=*/true);
-  });
-}
-
-/// Where such tables find the saved registers. Their base is checked otherwise.
-static UnwindRule ruleOfPushes(const Context &C) {
-  const MachineFrameInfo &Frame = C.MF.getFrameInfo();
-  UnwindRule Rule{0, C.Stack.StackPointer};
-  for (const CalleeSavedInfo &Saved : Frame.getCalleeSavedInfo()) {
-    if (Saved.isSpilledToReg())
+static UnwindRule ruleOf(Context &C, const targets::PrologueTable &Table) {
+  UnwindRule Rule{0, cellOf(C, Table.Base), -Table.Offset};
+  for (Reg R : C.Code.CalleeSaved) {
+    const auto *Place = find_if(
+        Table.Saved, [&](auto Saved) { return Saved.first.id() == R.id(); });
+    if (Place == Table.Saved.end()) {
+      Rule.OmitsSaved |=
+          C.MF.getRegInfo().isPhysRegModified(R.id(), /*SkipNoReturnDef=*/true);
       continue;
-    int64_t Offset = Frame.getObjectOffset(Saved.getFrameIdx());
-    for (RegisterPart P : C.Bits.parts(Saved.getReg()))
+    }
+    for (int64_t Offset = Place->second; RegisterPart P : C.Bits.parts(R.id()))
       Rule.Saved.push_back(
           {P.Cell, P.Width, std::exchange(Offset, Offset + P.Width / 8)});
   }
@@ -103,45 +94,32 @@ static UnwindRule ruleOfPushes(const Context &C) {
   return Rule;
 }
 
-/// A register that the prologue derives from the stack pointer becomes their
-/// base.
-static bool hasOtherBase(const Context &C) {
-  return any_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
-    return MI->getFlag(MachineInstr::FrameSetup) &&
-           MI->readsRegister(C.StackPointer, &C.TRI) &&
-           MI->getNumExplicitDefs() &&
-           !is_contained(
-               {Register(C.StackPointer), C.TRI.getFrameRegister(C.MF)},
-               MI->getOperand(0).getReg());
-  });
-}
-
-/// Whether the directives name the saved registers from the lowest upwards, but
-/// for the frame pointer.
+/// Whether the directives name the saved registers from the lowest upwards and
+/// without a gap, but for the frame pointer.
 static bool savesAscend(const Context &C) {
   SmallVector<int64_t> Offsets;
   for (const MachineInstr *MI : C.Captured.Instrs)
-    if (MI->isCFIInstruction() && MI->getOperand(0).isCFIIndex())
-      if (const MCCFIInstruction &CFI =
-              C.MF.getFrameInstructions()[MI->getOperand(0).getCFIIndex()];
-          CFI.getOperation() == MCCFIInstruction::OpOffset &&
-          int64_t(CFI.getRegister()) !=
-              C.TRI.getDwarfRegNum(C.TRI.getFrameRegister(C.MF), /*isEH=*/true))
-        Offsets.push_back(CFI.getOffset());
-  return is_sorted(Offsets);
+    if (const MCCFIInstruction *CFI = targets::directiveOf(*MI);
+        CFI && CFI->getOperation() == MCCFIInstruction::OpOffset &&
+        int64_t(CFI->getRegister()) !=
+            C.TRI.getDwarfRegNum(C.TRI.getFrameRegister(C.MF), /*isEH=*/true))
+      Offsets.push_back(CFI->getOffset());
+  return all_of(
+      zip(Offsets, drop_begin(Offsets, !Offsets.empty())), [&](auto Pair) {
+        return std::get<1>(Pair) - std::get<0>(Pair) == C.Bits.PointerWidth / 8;
+      });
 }
 
 /// The pass that mends the tables tells prologue and epilogue by their flags.
 static bool flagsDirectives(const Context &C) {
   return all_of(C.Captured.Instrs, [&](const MachineInstr *MI) {
-    if (!MI->isCFIInstruction() || !MI->getOperand(0).isCFIIndex())
+    const MCCFIInstruction *CFI = targets::directiveOf(*MI);
+    if (!CFI)
       return true;
-    auto Does = C.MF.getFrameInstructions()[MI->getOperand(0).getCFIIndex()]
-                    .getOperation();
     bool SetsUp = MI->getFlag(MachineInstr::FrameSetup);
     return SetsUp != MI->getFlag(MachineInstr::FrameDestroy) &&
-           Does != (SetsUp ? MCCFIInstruction::OpRestore
-                           : MCCFIInstruction::OpOffset);
+           CFI->getOperation() != (SetsUp ? MCCFIInstruction::OpRestore
+                                          : MCCFIInstruction::OpOffset);
   });
 }
 
@@ -199,13 +177,13 @@ void describeUnwinding(Context &C) {
   ExceptionHandling Kind =
       compat::asmInfo(C.MF.getTarget()).getExceptionHandlingType();
   Stack.UnwindsByPrologue = Kind == ExceptionHandling::ARM;
-  if (Stack.UnwindsByPrologue && !pushesAllThatItWrites(C))
-    Stack.Refusal = "the unwind tables do not say where a register is saved";
-  if (Stack.UnwindsByPrologue && hasOtherBase(C))
-    Stack.Refusal =
-        "the unwind tables count from a register that is not the frame pointer";
-  if (Stack.UnwindsByPrologue)
-    Stack.Unwinding.push_back(ruleOfPushes(C));
+  if (Stack.UnwindsByPrologue) {
+    if (auto Table = targets::Description::of(C.MF).prologueTable(C.MF))
+      Stack.Unwinding.push_back(ruleOf(C, *Table));
+    else
+      Stack.Refusal =
+          "it is not known what the unwind tables make of the prologue";
+  }
   if (Kind != ExceptionHandling::DwarfCFI)
     return;
   if (any_of(C.MF.getFrameInstructions(), [](const MCCFIInstruction &CFI) {
@@ -231,11 +209,18 @@ void describeUnwinding(Context &C) {
     findSavedWrites(C);
   const auto *Next = C.Captured.Instrs.data();
   std::optional<targets::CfiState> Last;
+  // LLVM may describe no epilogue of a function that is to be small, or has
+  // compact tables.
+  bool SkipsEpilogues = F.hasMinSize() || C.Bits.UnwindsInOrder;
+  const MachineBasicBlock *InEpilogue = nullptr;
   C.Directives->forEach([&](const MachineInstr &MI,
                             const targets::CfiState &State) {
     if (MI.isDebugInstr())
       return;
-    bool Holds = mustHoldAt(C, MI, IsAsynchronous);
+    bool Holds =
+        mustHoldAt(C, MI, IsAsynchronous && MI.getParent() != InEpilogue);
+    if (SkipsEpilogues && MI.getFlag(MachineInstr::FrameDestroy))
+      InEpilogue = MI.getParent();
     if (Holds ? Last == State : !Last)
       return;
     Next = std::find(Next, C.Captured.Instrs.data() + C.Captured.Instrs.size(),

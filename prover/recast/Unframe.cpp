@@ -216,9 +216,6 @@ void Unframer::moveStackPointer(NodeId Id) {
           "the frame is freed and allocated again");
   require(StackPointer.Offset <= Now.Pending,
           "an argument is freed before its call");
-  require(!Stack.UnwindsByPrologue || P.Terms[Id].IsFrameCode ||
-              StackPointer.Offset >= LastStackPointer.Offset,
-          "the stack grows where the unwind tables do not see it");
   if (StackPointer.Offset > LastStackPointer.Offset ||
       StackPointer.IsRealigned < LastStackPointer.IsRealigned)
     for (auto [At, Cell] : zip(Layout.Slots, SlotCells))
@@ -441,6 +438,8 @@ void Unframer::copySegment(SegmentId S) {
 std::unique_ptr<ProgramCopy> Unframer::run(RecastRefusal &Why) && {
   StringRef Flaw = findFlaw(Layout, Before, P, Places.realignment());
   require(Flaw.empty(), Flaw);
+  require(Stack.RedZone <= Before.Stack->RedZone,
+          "the function no longer says that it adjusts the stack");
   findStates();
   for (SegmentId S = 0; S != P.Segments.size() && !Refusal; ++S) {
     Out.begin(S);

@@ -7,6 +7,9 @@ using namespace llvm;
 
 namespace regproof::targets::aarch64 {
 
+constexpr LegalityRule ShortEntries{
+    "out-of-reach", Policy::Assembled,
+    "the entries of a jump table may be too short for its targets"};
 constexpr LegalityRule BrokenPrefix{
     "broken-sequence", Policy::Illegal,
     "what follows a MOVPRFX is no instruction that it may prefix"};
@@ -108,6 +111,8 @@ void AArch64Description::inspectSymbol(Inspection &In,
     Raise(MO.getTargetFlags() | LowFlags, "LDRXui");
   } else if (Name.starts_with("MOVaddr")) {
     Raise(MO.getTargetFlags(), MO.getOperandNo() == 1 ? "ADRP" : "ADDXri");
+  } else if (Name.starts_with("JumpTableDest")) {
+    Raise(MO.getTargetFlags(), "JumpTableDest");
   } else {
     Raise(MO.getTargetFlags(), Name);
     // The linker scales the address, which must be aligned for that.
@@ -115,6 +120,14 @@ void AArch64Description::inspectSymbol(Inspection &In,
       In.raise({SymbolForm, MI,
                 hash_combine(symbolKey(MO), Name, MO.getOffset() % 16)});
   }
+}
+
+/// The base of a table and the size of its entries are in notes that no header
+/// shows. The printer makes both the table and its lookup from those, so all
+/// that can go wrong is that an entry or the base is out of range.
+static void checkCompressed(Inspection &In, const MachineInstr &MI) {
+  const MachineOperand &Table = MI.getOperand(4);
+  In.raise({ShortEntries, &MI, Table.isJTI() ? Table.getIndex() + 1U : 0});
 }
 
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
@@ -149,6 +162,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     limitReach(16, Facts);
   else if (matches(Name, "CBZ? CBNZ? Bcc"))
     limitReach(21, Facts);
+  if (matches(Name, "JumpTableDest8 JumpTableDest16"))
+    Facts.Checks.push_back(checkCompressed);
   if (Name == "MRS")
     Facts.Checks.push_back(checkSystemRegister);
   if (matches(Name, "*_ZPZZ_?_ZERO"))

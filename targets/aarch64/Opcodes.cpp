@@ -3,6 +3,7 @@
 #include "targets/aarch64/AArch64.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Module.h"
@@ -126,6 +127,18 @@ void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
     Facts.SynonymSaysAll = Facts.SynonymKeepsFlags = true;
     Facts.NeedsAreKnown = Name == "MRS";
     Facts.IsSynonymous = readsThreadPointer;
+  }
+  // They differ only in what they leave in their scratch register.
+  if (Name.starts_with("JumpTableDest")) {
+    Facts.Synonym = "JumpTableDest";
+    Facts.NeedsAreKnown = true;
+    Facts.IsSynonymous = [](const OperandView &I) {
+      const MachineOperand &Scratch = *I.operand(1);
+      return Scratch.isReg() &&
+             (Scratch.isDead() ||
+              (Scratch.getReg().isVirtual() &&
+               I.function().getRegInfo().use_nodbg_empty(Scratch.getReg())));
+    };
   }
   describeAccess(Name, Facts);
   describeChecks(Name, TII.get(Opcode), Facts);

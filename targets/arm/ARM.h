@@ -18,6 +18,8 @@ public:
                       OpcodeFacts &Facts) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
+  std::optional<PrologueTable>
+  prologueTable(const llvm::MachineFunction &MF) const override;
   llvm::StringRef notesOnFrame() const override { return "isLRSpilled"; }
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;

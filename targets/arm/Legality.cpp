@@ -2,7 +2,9 @@
 
 #include "targets/arm/ARM.h"
 #include "targets/generic/Checks.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -140,12 +142,24 @@ static void checkSignedTailCall(Inspection &In, const MachineInstr &MI) {
 /// For a function with an expanded tail call, which an epilogue takes for a
 /// return.
 static void checkEarlyJump(Inspection &In) {
+  if (In.MF.getFrameInfo().isCalleeSavedInfoValid())
+    return;
+  bool NeedsFrame = In.MF.getFrameInfo().hasStackObjects() ||
+                    In.MF.getTarget().Options.DisableFramePointerElim(In.MF);
+  for (const MCPhysReg *R = In.MRI.getCalleeSavedRegs(); R && *R; ++R)
+    NeedsFrame |= In.MRI.isPhysRegModified(*R);
   for (const MachineBasicBlock &MBB : In.MF)
-    for (const MachineInstr &MI : MBB)
-      if (In.TII.isFrameInstr(MI) ||
-          any_of(MI.operands(), std::mem_fn(&MachineOperand::isFI)))
-        if (!MI.isDebugInstr())
-          return In.raise({EarlyJump, &MI});
+    for (const MachineInstr &MI : MBB) {
+      // MIR need not say that it has its frame.
+      if (MI.getFlag(MachineInstr::FrameSetup))
+        return;
+      NeedsFrame |= In.TII.isFrameInstr(MI) ||
+                    any_of(MI.all_defs(), [](const MachineOperand &MO) {
+                      return MO.getReg().isVirtual();
+                    });
+    }
+  if (NeedsFrame)
+    In.raise({EarlyJump});
 }
 
 /// On Windows, one relocation covers a MOVW and the MOVT after it.

@@ -328,7 +328,9 @@ static void addChoices(MeaningTable &T) {
   Add("MOVCCsr", [](SymbolicInstr &I) { return shiftByRegister(I, 2); });
   for (auto [Index, Shift] : enumerate(Shifts))
     Add("t2MOVCC" + Shift.first.lower(), [Kind = Index + 1](SymbolicInstr &I) {
-      return shiftAsEncoded(I, I.in(2, 32), Kind, I.imm(3));
+      // Narrowed, a shift by 0 would have the encoding of MOVS.
+      return I.imm(3) ? shiftAsEncoded(I, I.in(2, 32), Kind, I.imm(3))
+                      : std::nullopt;
     });
 }
 

@@ -70,6 +70,11 @@ bool Description::ignoresAlignment(const MachineFunction &) const {
 
 unsigned Description::calleePops(const MachineInstr &) const { return 0; }
 
+std::optional<PrologueTable>
+Description::prologueTable(const MachineFunction &) const {
+  return std::nullopt;
+}
+
 StringRef Description::notesOnFrame() const { return ""; }
 
 bool Description::mayMoveFrameCode(const MachineBasicBlock &) const {

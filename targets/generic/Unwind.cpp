@@ -48,6 +48,8 @@ static bool apply(const MCCFIInstruction &CFI, CfiState &State) {
   }
   case MCCFIInstruction::OpRestore:
   case MCCFIInstruction::OpSameValue:
+    if (CFI.getRegister() == State.StackPointer)
+      break;
     forget(State, CFI.getRegister());
     return true;
   case MCCFIInstruction::OpNegateRAState:
@@ -64,12 +66,13 @@ static bool apply(const MCCFIInstruction &CFI, CfiState &State) {
     State.IsPartial = true;
     return false;
   default:
-    State.IsPartial = State.HasUnknown = true;
-    return false;
+    break;
   }
+  State.IsPartial = State.HasUnknown = true;
+  return false;
 }
 
-static const MCCFIInstruction *directiveOf(const MachineInstr &MI) {
+const MCCFIInstruction *directiveOf(const MachineInstr &MI) {
   return MI.isCFIInstruction() && MI.getNumOperands() &&
                  MI.getOperand(0).isCFIIndex()
              ? &MI.getMF()
@@ -82,6 +85,7 @@ UnwindTables::UnwindTables(const MachineFunction &MF)
   for (const MCCFIInstruction &CFI :
        compat::asmInfo(MF.getTarget()).getInitialFrameState())
     apply(CFI, Initial);
+  Initial.StackPointer = Initial.Base;
   if (MF.empty())
     return;
   Entries[MF.front().getNumber()] = Initial;
@@ -106,6 +110,12 @@ UnwindTables::UnwindTables(const MachineFunction &MF)
   // Else a directive may change something on another way.
   if (!EdgesAgree)
     Restating.clear();
+}
+
+CfiState UnwindTables::after(const MachineInstr &MI, CfiState State) {
+  if (const MCCFIInstruction *CFI = directiveOf(MI))
+    apply(*CFI, State);
+  return State;
 }
 
 hash_code UnwindTables::digestOfRestating() const {

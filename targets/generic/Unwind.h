@@ -13,6 +13,9 @@
 
 namespace regproof::targets {
 
+/// Null unless \p MI is CFI.
+const llvm::MCCFIInstruction *directiveOf(const llvm::MachineInstr &MI);
+
 /// Registers have DWARF's numbers.
 struct CfiState {
   /// The frame's address is what Base holds, plus Offset.
@@ -25,6 +28,8 @@ struct CfiState {
   /// Whether a directive has had an effect that this does not show.
   bool IsPartial = false;
 
+  /// An unwinder computes it, so a rule for it is never a mere restatement.
+  unsigned StackPointer = ~0U;
   /// Tells apart the directives from the first escape on.
   size_t Escapes = 0;
   /// Whether any but an escape has made it partial.
@@ -49,6 +54,12 @@ public:
   /// Whether all edges into a block bring one state.
   bool edgesAgree() const { return EdgesAgree; }
   const CfiState &initial() const { return Initial; }
+  /// Nothing if \p MBB cannot be reached.
+  const std::optional<CfiState> &
+  onEntry(const llvm::MachineBasicBlock &MBB) const {
+    return Entries[MBB.getNumber()];
+  }
+  static CfiState after(const llvm::MachineInstr &MI, CfiState State);
   /// Visits, in the order of the code, each instruction that can be reached,
   /// with the state as it starts.
   void

@@ -56,12 +56,15 @@ static SmallVector<Unrunnable, 0> refusals(const MCSubtargetInfo &STI) {
 std::optional<RunDriver>
 RISCVDescription::driver(const MCSubtargetInfo &STI) const {
   bool Is64 = STI.getTargetTriple().isRISCV64();
+  static constexpr SparedPass Spared[] = {
+      {"riscv-insert-vsetvli", "PseudoVSET*"}};
   return RunDriver{.Assembly = Is64 ? Assembly64 : Assembly32,
                    .Emulator = Is64 ? "qemu-riscv64" : "qemu-riscv32",
                    .Frame = Is64 ? signalFrame<8>() : signalFrame<4>(),
                    .Calls = {222, 215, 134, 132, 139},
                    .Trap = StringRef("\0\0\0\0", hasAny(STI, "c zca") ? 2 : 4),
                    .AsksSystem = "ECALL",
+                   .Spared = Spared,
                    .LinkRegister = 1,
                    .ExtendsWords = Is64,
                    .Refused = refusals(STI)};

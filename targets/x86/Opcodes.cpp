@@ -85,9 +85,9 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   Facts.Unfolded = findRegisterForm(TII, Opcode);
   // A CMPXCHG that succeeds does not write its register at all, and a few
   // others may not. A load without VLX may become a broadcast, which clears
-  // nothing either.
+  // nothing either, and nor does a constant that is pushed and popped.
   Facts.MaySkipWrite =
-      matches(Name, "*CMPXCHG* *rm_NOVLX CDQ RDSSP* LSL* LAR*");
+      matches(Name, "*CMPXCHG* *rm_NOVLX CDQ RDSSP* LSL* LAR* MOV32ImmSExti8");
   // Only the VEX and EVEX forms clear.
   Facts.KeepsAboveVector =
       !Desc.isPseudo() && !Desc.isCall() && !Name.starts_with("V");

@@ -63,15 +63,21 @@ void X86Description::inspectSymbol(Inspection &In,
   if (Flag == "got" && At >= Displacement &&
       !hasRegister(MI, At - Displacement + Base))
     In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), Flag)});
-  if (In.Registers.PointerWidth != 64)
+  bool IsData = MO.isGlobal() || MO.isCPI() || MO.isJTI();
+  bool IsCalled =
+      MI.getOpcode() == TargetOpcode::PATCHABLE_TAIL_CALL
+          ? At == 1
+          : !At && (MI.getDesc().isCall() || MI.getDesc().isBranch());
+  if (In.Registers.PointerWidth != 64) {
+    if (Flag.empty() && !IsCalled && In.MF.getTarget().isPositionIndependent())
+      In.raise({IsData ? AbsoluteAddress : SymbolForm, &MI, symbolKey(MO)});
     return;
+  }
 
   enum : uint8_t { Relative, Called, Far, Absolute } Reach = Absolute;
   if (At >= Displacement && isRip(In, MI.getOperand(At - Displacement)))
     Reach = Relative;
-  else if (MI.getOpcode() == TargetOpcode::PATCHABLE_TAIL_CALL
-               ? At == 1
-               : !At && (MI.getDesc().isCall() || MI.getDesc().isBranch()))
+  else if (IsCalled)
     Reach = Called;
   else if (Traits & IsFarReaching)
     Reach = Far;
@@ -90,7 +96,6 @@ void X86Description::inspectSymbol(Inspection &In,
   if (Reach == Relative && MO.isCPI() && !MO.getTargetFlags() &&
       In.MF.getTarget().getCodeModel() != CodeModel::Large)
     return;
-  bool IsData = MO.isGlobal() || MO.isCPI() || MO.isJTI();
   In.raise({Reach == Absolute && IsData ? AbsoluteAddress : SymbolForm, &MI,
             hash_combine(symbolKey(MO), Reach)});
 }

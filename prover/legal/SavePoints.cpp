@@ -1,19 +1,16 @@
-// Where the prologue is to stand, and whether the unwind tables follow the
-// code.
+// Where the prologue is to stand.
 
-#include "compat/Assembly.h"
 #include "compat/Facts.h"
 #include "prover/legal/Checks.h"
 #include "targets/Description.h"
 #include "targets/Registers.h"
-#include "targets/generic/Checks.h"
-#include "targets/generic/Unwind.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -22,32 +19,18 @@ namespace regproof::prover {
 constexpr LegalityRule OutsideFrame{
     "save-point", Policy::Unmodelled,
     "code may need the frame where the save and restore points leave none"};
-constexpr LegalityRule TablesStray{"unwind-tables", Policy::Doubtful,
-                                   "in the order of the code, the CFI says "
-                                   "something else than along the edges",
-                                   true, /*LapsesAtLayout=*/true};
-constexpr LegalityRule TablesStayAstray{TablesStray.Name, Policy::Doubtful,
-                                        TablesStray.Clause, true};
-constexpr LegalityRule TablesFollow{TablesStray.Name, Policy::Kept,
-                                    TablesStray.Clause, true};
 
 static bool needsFrame(const Inspection &In, const MachineInstr &MI) {
   if (MI.isDebugInstr())
     return false;
-  auto IsSaved = [&](Register R) {
-    for (const MCPhysReg *Saved = In.MRI.getCalleeSavedRegs(); Saved && *Saved;
-         ++Saved)
-      if (In.TRI.regsOverlap(R, *Saved))
-        return true;
-    return false;
-  };
   return In.TII.isFrameInstr(MI) || (MI.isCall() && !MI.isReturn()) ||
          MI.isStackAligningInlineAsm() ||
          any_of(MI.operands(), [&](const MachineOperand &MO) {
            if (!MO.isReg() || !MO.getReg() ||
                (MI.isReturn() && MO.isImplicit()))
              return MO.isFI();
-           if ((MO.isDef() || MO.readsReg()) && IsSaved(MO.getReg()))
+           if ((MO.isDef() || MO.readsReg()) &&
+               targets::isCalleeSaved(In.MF, MO.getReg()))
              return true;
            // The frame pointer need not be among the saved registers.
            return MO.getReg() == targets::stackPointerOf(In.MF) ||
@@ -142,6 +125,12 @@ void inspectSavePoints(Inspection &In) {
   bool IsSound = !In.MF.getTarget().Options.GuaranteedTailCallOpt &&
                  !is_contained({CallingConv::Tail, CallingConv::SwiftTail},
                                In.MF.getFunction().getCallingConv());
+  // Of several points, LLVM heeds only one.
+  IsSound &=
+      count_if(In.MF, [](auto &MBB) { return compat::isSavePoint(MBB); }) ==
+          1 &&
+      count_if(In.MF, [](auto &MBB) { return compat::isRestorePoint(MBB); }) ==
+          1;
   const TargetFrameLowering &Lowering =
       *In.MF.getSubtarget().getFrameLowering();
   DenseMap<const MachineBasicBlock *, bool> StartsFramed{
@@ -174,33 +163,6 @@ void inspectSavePoints(Inspection &In) {
   }
   if (!IsSound || outlivesFrame(In))
     In.raise({OutsideFrame});
-}
-
-void inspectUnwindTables(Inspection &In) {
-  if (In.MF.getFrameInstructions().empty())
-    return;
-  targets::UnwindTables Tables(In.MF);
-  const TargetMachine &TM = In.MF.getTarget();
-  bool AreRead = In.MF.getFunction().needsUnwindTableEntry() &&
-                 compat::asmInfo(TM).getExceptionHandlingType() ==
-                     ExceptionHandling::DwarfCFI;
-  if (AreRead && !TM.Options.EnableCFIFixup && !In.Registers.MendsCfi &&
-      !Tables.agree())
-    In.raise({TablesStayAstray});
-  // For a larger frame, compact tables point into the prologue's bytes.
-  constexpr uint64_t MostDescribed = 255 * 4;
-  if (AreRead && In.Registers.UnwindsInOrder &&
-      In.MF.getFrameInfo().getStackSize() >= MostDescribed &&
-      In.TRI.getFrameRegister(In.MF) == targets::stackPointerOf(In.MF))
-    In.raise({targets::NotModelled, nullptr, 0, 1,
-              "unwind tables that read its code"});
-  if (!Tables.numRestating())
-    return;
-  // The model leaves these out, so a pass that touches them must get all right.
-  if (Tables.agree())
-    In.raise({TablesFollow});
-  else
-    In.raise({TablesStray, nullptr, Tables.digestOfRestating()});
 }
 
 } // namespace regproof::prover

@@ -1,0 +1,162 @@
+// Whether the unwind tables follow the code, or will once LLVM has mended them.
+
+#include "compat/Assembly.h"
+#include "prover/legal/Checks.h"
+#include "targets/Description.h"
+#include "targets/Registers.h"
+#include "targets/generic/Checks.h"
+#include "targets/generic/Unwind.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+
+using namespace llvm;
+
+namespace regproof::prover {
+
+using targets::CfiState, targets::UnwindTables;
+
+constexpr LegalityRule TablesStray{"unwind-tables", Policy::Doubtful,
+                                   "in the order of the code, the CFI says "
+                                   "something else than along the edges",
+                                   true, /*LapsesAtLayout=*/true};
+constexpr LegalityRule TablesStayAstray{TablesStray.Name, Policy::Doubtful,
+                                        TablesStray.Clause, true};
+constexpr LegalityRule AwaitsFixer{
+    .Name = TablesStray.Name,
+    .Is = Policy::Passing,
+    .Clause = "no pass has made the CFI follow the order of the code",
+    .MendedBy = "cfi-fixup"};
+constexpr LegalityRule AwaitsInserter{.Name = AwaitsFixer.Name,
+                                      .Is = AwaitsFixer.Is,
+                                      .Clause = AwaitsFixer.Clause,
+                                      .MendedBy = "cfi-instr-inserter"};
+constexpr LegalityRule TablesFollow{TablesStray.Name, Policy::Kept,
+                                    TablesStray.Clause, true};
+constexpr LegalityRule FixerMisled{
+    TablesStray.Name, Policy::Doubtful,
+    "the pass that mends the CFI would misjudge whether a block has a frame"};
+constexpr LegalityRule UnsavedWrite{
+    TablesStray.Name, Policy::Doubtful,
+    "a register is written where the CFI says that it is the caller's"};
+
+constexpr LegalityRule OddPrologue{
+    TablesStray.Name, Policy::Doubtful,
+    "the unwind tables may misread an instruction of the prologue"};
+constexpr LegalityRule PrologueChanged{
+    "sequence-changed", Policy::Fixed,
+    "the prologue no longer gives the same unwind tables", false,
+    /*LapsesAtLayout=*/true};
+
+/// For tables that are made from the prologue. LLVM reads it even where it
+/// writes none.
+static void checkPrologue(Inspection &In) {
+  hash_code Hash = 0;
+  if (std::optional<targets::PrologueTable> Table =
+          In.Target.prologueTable(In.MF)) {
+    if (!In.MF.getFunction().needsUnwindTableEntry())
+      return;
+    Hash = hash_combine(Table->Base.id(), Table->Offset);
+    for (auto [R, Offset] : Table->Saved)
+      Hash = hash_combine(Hash, R.id(), Offset);
+  } else {
+    In.raise({OddPrologue});
+    for (const MachineBasicBlock &MBB : In.MF)
+      for (const MachineInstr &MI : MBB.instrs())
+        if (MI.getFlag(MachineInstr::FrameSetup) && !MI.isMetaInstruction())
+          Hash = hash_combine(
+              Hash, targets::spellingOf(In, MI),
+              count_if(MI.all_uses(), std::mem_fn(&MachineOperand::isUndef)));
+  }
+  In.raise({PrologueChanged, nullptr, Hash});
+}
+
+static bool hasDirective(const MachineBasicBlock &MBB,
+                         MachineInstr::MIFlag Flag) {
+  return any_of(MBB.instrs(), [&](const MachineInstr &MI) {
+    return MI.isCFIInstruction() && MI.getFlag(Flag);
+  });
+}
+
+/// `cfi-fixup` knows two states: that of the entry, and that after the last
+/// directive which is flagged as of the prologue. It takes a flagged directive
+/// of an epilogue to lead back to the first, and mends only the blocks below
+/// the prologue's.
+static void checkMendable(Inspection &In, const UnwindTables &Tables) {
+  const MachineInstr *Last = nullptr;
+  std::optional<CfiState> Framed;
+  Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
+    if (MI.isCFIInstruction() && MI.getFlag(MachineInstr::FrameSetup)) {
+      Last = &MI;
+      Framed = UnwindTables::after(MI, State);
+    }
+  });
+  bool IsBelow = false;
+  for (const MachineBasicBlock &MBB : In.MF) {
+    bool HasPrologue = Last && Last->getParent() == &MBB;
+    if (const std::optional<CfiState> &Start = Tables.onEntry(MBB)) {
+      bool StartsFramed = *Start != Tables.initial();
+      bool EndsFramed = (StartsFramed || HasPrologue) &&
+                        !hasDirective(MBB, MachineInstr::FrameDestroy);
+      if ((StartsFramed && !IsBelow) ||
+          any_of(MBB.successors(), [&](const MachineBasicBlock *Next) {
+            return Tables.onEntry(*Next) !=
+                   (EndsFramed ? Framed : Tables.initial());
+          }))
+        In.raise({FixerMisled});
+    }
+    IsBelow |= HasPrologue;
+  }
+}
+
+/// With asynchronous tables, an unwinder may look at any moment.
+static void checkWritesAreSaved(Inspection &In, const UnwindTables &Tables) {
+  ArrayRef Saved = In.MF.getFrameInfo().getCalleeSavedInfo();
+  Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
+    if (State.Saved.size() >= Tables.initial().Saved.size() + Saved.size() ||
+        MI.isMetaInstruction() || MI.isReturn() ||
+        MI.getFlag(MachineInstr::FrameSetup))
+      return;
+    for (const CalleeSavedInfo &Own : Saved)
+      if (MI.modifiesRegister(Own.getReg(), &In.TRI) &&
+          !is_contained(
+              make_first_range(State.Saved),
+              unsigned(In.TRI.getDwarfRegNum(Own.getReg(), /*isEH=*/true))))
+        In.raise({UnsavedWrite, &MI});
+  });
+}
+
+void inspectUnwindTables(Inspection &In) {
+  const TargetMachine &TM = In.MF.getTarget();
+  ExceptionHandling Kind = compat::asmInfo(TM).getExceptionHandlingType();
+  if (Kind == ExceptionHandling::ARM)
+    checkPrologue(In);
+  if (In.MF.getFrameInstructions().empty())
+    return;
+  UnwindTables Tables(In.MF);
+  bool AreRead = In.MF.getFunction().needsUnwindTableEntry() &&
+                 Kind == ExceptionHandling::DwarfCFI;
+  bool Agree = Tables.agree();
+  if (AreRead && !Agree)
+    In.raise({In.Registers.MendsCfi       ? AwaitsInserter
+              : TM.Options.EnableCFIFixup ? AwaitsFixer
+                                          : TablesStayAstray});
+  if (AreRead && !In.Registers.MendsCfi && TM.Options.EnableCFIFixup)
+    checkMendable(In, Tables);
+  if (AreRead && In.MF.getFunction().getUWTableKind() == UWTableKind::Async)
+    checkWritesAreSaved(In, Tables);
+  // For a larger frame, compact tables point into the prologue's bytes.
+  constexpr uint64_t MostDescribed = 255 * 4;
+  if (AreRead && In.Registers.UnwindsInOrder &&
+      In.MF.getFrameInfo().getStackSize() >= MostDescribed &&
+      In.TRI.getFrameRegister(In.MF) == targets::stackPointerOf(In.MF))
+    In.raise({targets::NotModelled, nullptr, 0, 1,
+              "unwind tables that read its code"});
+  if (!Tables.numRestating())
+    return;
+  // The model leaves these out, so a pass that touches them must get all right.
+  if (Agree)
+    In.raise({TablesFollow});
+  else
+    In.raise({TablesStray, nullptr, Tables.digestOfRestating()});
+}
+
+} // namespace regproof::prover
