@@ -1,9 +1,17 @@
 #include "targets/OperandView.h"
+#include "targets/Inspection.h"
 #include "llvm/CodeGen/MachineInstr.h"
 
 using namespace llvm;
 
 namespace regproof::targets {
+
+int64_t OperandView::imm(unsigned I) const {
+  if (isImm(I))
+    return operand(I)->getImm();
+  TookAddress |= operand(I) && isSymbolic(*operand(I));
+  return 0;
+}
 
 bool OperandView::isZero(unsigned I) const {
   const MachineOperand *MO = operand(I);

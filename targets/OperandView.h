@@ -30,7 +30,9 @@ public:
 
   bool isImm(unsigned I) const { return operand(I) && operand(I)->isImm(); }
   /// 0 if the operand is no immediate.
-  int64_t imm(unsigned I) const { return isImm(I) ? operand(I)->getImm() : 0; }
+  int64_t imm(unsigned I) const;
+  /// Whether imm has been asked for an address.
+  bool tookAddressForZero() const { return TookAddress; }
   /// Whether operand \p I is `$noreg`, a zero register or the number 0.
   bool isZero(unsigned I) const;
   /// Whether two operands name one register, and whether both say `undef`.
@@ -39,6 +41,9 @@ public:
 
 protected:
   ~OperandView() = default;
+
+private:
+  mutable bool TookAddress = false;
 };
 
 } // namespace regproof::targets

@@ -111,11 +111,16 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
        MO.getReg()))
     return;
   bool IsUsual = MO.isReg() == TakesRegister;
+  // Laying out the frame needs an offset to add to, and not an index.
+  bool HasIndex = MO.isFI() && At + 1 < Infos.size() &&
+                  Infos[At + 1].OperandType == MCOI::OPERAND_MEMORY &&
+                  MI.getOperand(At + 1).isReg() &&
+                  MI.getOperand(At + 1).getReg();
   if (MO.isFI())
     IsUsual = In.MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex()) ||
               (In.factsOf(MI).Access && At && At + 1 < Infos.size() &&
                MI.getOperand(At + 1).isImm()) ||
-              (Infos[At].OperandType == MCOI::OPERAND_MEMORY &&
+              (Infos[At].OperandType == MCOI::OPERAND_MEMORY && !HasIndex &&
                (!At || Infos[At - 1].OperandType != MCOI::OPERAND_MEMORY));
   else if (MO.isReg() && !MO.getReg())
     IsUsual = Infos[At].OperandType != MCOI::OPERAND_REGISTER;
@@ -131,12 +136,19 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
                            MI.getOperand(At + 1).isImm()
                        ? MI.getOperand(At + 1).getImm()
                        : 0;
+  // What then computes the object's address may set the flags in another way.
+  bool SetsFlags =
+      MO.isFI() &&
+      any_of(MI.explicit_operands(), [&](const MachineOperand &Any) {
+        return Any.isReg() && Any.isDef() && Any.getReg() == In.Registers.Flags;
+      });
   // The forms of one operation end alike, as with a vector length.
   StringRef Synonym = In.factsOf(MI).Synonym;
   In.raise({WrongKind, &MI,
             MO.isImm() && !Synonym.empty()
                 ? hash_combine(Synonym, Infos.size() - At, MO.getImm())
-                : hash_combine(MI.getOpcode(), At, MO.getType(), Offset)});
+                : hash_combine(MI.getOpcode(), At, MO.getType(), Offset,
+                               HasIndex, SetsFlags)});
 }
 
 static bool isReserved(const Inspection &In, MCRegister R) {

@@ -240,6 +240,9 @@ void inspectProperties(Inspection &In) {
                     compat::hasContinuationTarget(MF)));
   keep(In, FunctionChanged, "that a call of it may return twice", 0,
        MF.exposesReturnsTwice());
+  // Some passes go by the live-in lists even so.
+  keep(In, FunctionChanged, "that its liveness is tracked", 0,
+       In.MRI.tracksLiveness() && !In.Target.isGeneric());
   keep(In, FunctionChanged, "its alignment", 0, MF.getAlignment().value());
   const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
   keep(In, FunctionChanged, "its subtarget's features",

@@ -234,7 +234,11 @@ bool lowerExactly(Operands &I) {
               [&](unsigned At) { return I.spillSlot(At).has_value(); }))
     return false;
   MeaningAdaptor Adaptor(I);
-  return (*I.facts().Exact)(Adaptor);
+  bool IsExact = (*I.facts().Exact)(Adaptor);
+  if (IsExact && Adaptor.tookAddressForZero())
+    I.C.giveUp("malformed-instruction",
+               "a symbol stands in the place of a number");
+  return IsExact;
 }
 
 Address addressIn(Operands &I, const targets::AddressOperands &Place) {

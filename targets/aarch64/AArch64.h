@@ -34,7 +34,12 @@ public:
 
 /// The target flags of a symbol's page, of its low 12 bits, and of its entry in
 /// the GOT.
-enum AddressFlag : unsigned { PageFlag = 1, LowFlags = 0x22, GotFlag = 0x10 };
+enum AddressFlag : unsigned {
+  PageFlag = 1,
+  LowFlags = 0x22,
+  GotFlag = 0x10,
+  TlsFlag = 0x40
+};
 
 /// Parts of the table of meanings.
 void addMemoryMeanings(MeaningTable &T);

@@ -2,6 +2,7 @@
 
 #include "targets/aarch64/AArch64.h"
 #include "targets/generic/Checks.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
 
 using namespace llvm;
 
@@ -115,10 +116,21 @@ void AArch64Description::inspectSymbol(Inspection &In,
     Raise(MO.getTargetFlags(), "JumpTableDest");
   } else {
     Raise(MO.getTargetFlags(), Name);
+    // The linker may turn the load of a thread-local offset into a MOVK.
+    if (MI->mayLoad() && MO.getTargetFlags() & TlsFlag &&
+        !In.coincide(MI->getOperand(0), MI->getOperand(1)))
+      In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), TlsFlag)});
     // The linker scales the address, which must be aligned for that.
     if (Name.ends_with("ui") && MO.isGlobal() && MO.getOffset() % 16)
       In.raise({SymbolForm, MI,
                 hash_combine(symbolKey(MO), Name, MO.getOffset() % 16)});
+    ArrayRef Pool = In.MF.getConstantPool()->getConstants();
+    if (const auto &Shape = In.factsOf(*MI).Access;
+        Shape && MO.isCPI() && unsigned(MO.getIndex()) < Pool.size() &&
+        commonAlignment(Pool[MO.getIndex()].getAlign(), MO.getOffset()) <
+            Shape->Scale)
+      In.raise(
+          {SymbolForm, MI, hash_combine(Name, MO.getIndex(), MO.getOffset())});
   }
 }
 

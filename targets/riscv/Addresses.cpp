@@ -243,6 +243,11 @@ void RISCVDescription::inspectSymbol(Inspection &In,
            In.factsOf(*MI).Access)
     Name = "ADDI";
   In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), Name)});
+  // The linker may rewrite this as an instruction that sets `$x10`.
+  if (MO.isMCSymbol() &&
+      MO.getTargetFlags() == flagNamed(MO, "riscv-tlsdesc-add-lo") &&
+      In.TRI.getName(In.physical(MI->getOperand(0))) != StringRef("X10"))
+    In.raise({SymbolForm, MI, symbolKey(MO)});
 }
 
 void describeAddressing(StringRef Name, OpcodeFacts &Facts) {

@@ -56,7 +56,7 @@ void X86Description::inspectSymbol(Inspection &In,
   StringRef Flag = flagOf(In, MO);
   if (matches(Flag, "gottpoff gotntpoff indntpoff"))
     checkInitialExec(In, MO);
-  if (matches(Flag, "got-absolute-address tls*") ||
+  if (matches(Flag, "got-absolute-address tls* tlvp*") ||
       (Traits & IsShortReaching && At + 1 == MI.getDesc().getNumOperands()))
     In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), MI.getOpcode())});
   // The linker takes the base, and no other register, to point at the table.
@@ -68,6 +68,16 @@ void X86Description::inspectSymbol(Inspection &In,
       MI.getOpcode() == TargetOpcode::PATCHABLE_TAIL_CALL
           ? At == 1
           : !At && (MI.getDesc().isCall() || MI.getDesc().isBranch());
+  // These do not stand for a mere number, to which a pass might add or which it
+  // might move into an immediate.
+  if (matches(Flag,
+              "plt got gotpcrel* *ttpoff gotntpoff indntpoff tls* tlvp*")) {
+    const std::optional<AddressOperands> &Address = In.factsOf(MI).Address;
+    In.raise({SymbolForm, &MI,
+              hash_combine(symbolKey(MO), IsCalled,
+                           Address && At == Address->First + Displacement,
+                           MO.isJTI() ? 0 : MO.getOffset())});
+  }
   if (In.Registers.PointerWidth != 64) {
     if (Flag.empty() && !IsCalled && In.MF.getTarget().isPositionIndependent())
       In.raise({IsData ? AbsoluteAddress : SymbolForm, &MI, symbolKey(MO)});
