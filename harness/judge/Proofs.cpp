@@ -157,8 +157,8 @@ void provePass(StringRef Pass, const ProofSide &Before, const ProofSide &After,
                         "the two sides differ, but the function was already "
                         "broken before this pass",
                         Options, Reporter);
-  if (Result.Verdict == ProofResult::Refuted && Result.Confirmed != true &&
-      hasTrait(Pass, KnownPass::Presumes))
+  if (Result.Verdict == ProofResult::Refuted && Result.Witness &&
+      Result.Confirmed != true && hasTrait(Pass, KnownPass::Presumes))
     return leaveUnknown(Pass, "not-reproduced",
                         "the sides differ, but the pass relies on more than "
                         "the model shows, such as signext",

@@ -1,4 +1,6 @@
 #include "harness/tests/proofs/Corruptions.h"
+#include "targets/Opcodes.h"
+#include "targets/Registers.h"
 
 using namespace llvm;
 
@@ -80,7 +82,7 @@ static Repair lostInstruction(const Victim &V) {
 
 static Repair hoisted(const Victim &V) {
   MachineInstr *Above = V.MI.getPrevNode();
-  return !Above || Above->isPHI() || V.MI.isTerminator()
+  return !Above || Above->isPHI() || Above->isBundled() || V.MI.isTerminator()
              ? nullptr
              : displace(V.MI, Above);
 }
@@ -191,6 +193,77 @@ static Repair wrongAssignment(const Victim &V) {
   return [=] { Assign(From); };
 }
 
+static Repair flippedBranch(const Victim &V) {
+  MachineBasicBlock *MBB = V.MI.getParent(), *Taken = nullptr, *Else = nullptr;
+  const TargetInstrInfo &TII = *V.MI.getMF()->getSubtarget().getInstrInfo();
+  SmallVector<MachineOperand> Condition;
+  if (!V.MI.isConditionalBranch() ||
+      TII.analyzeBranch(*MBB, Taken, Else, Condition) || Condition.empty() ||
+      TII.reverseBranchCondition(Condition))
+    return nullptr;
+  auto Old = to_vector(make_pointer_range(MBB->terminators()));
+  for (MachineInstr *MI : Old)
+    MBB->remove(MI);
+  TII.insertBranch(*MBB, Taken, Else, Condition, {});
+  return [=] {
+    MBB->erase(MBB->getFirstTerminator(), MBB->end());
+    MBB->insert(MBB->end(), Old.begin(), Old.end());
+  };
+}
+
+static Repair replaceNumber(MachineOperand *MO, int64_t By) {
+  int64_t Old = MO->getImm();
+  MO->setImm(By);
+  return [=] { MO->setImm(Old); };
+}
+
+static Repair movedStackAccess(const Victim &V) {
+  const MachineFunction &MF = *V.MI.getMF();
+  const auto &Shape = targets::OpcodeTable(MF)[V.MI.getOpcode()].Access;
+  MachineOperand *Base = pickOwn(V, [&](MachineOperand &Op) {
+    return Op.isFI() || (Op.isReg() && !Op.isImplicit() && Op.isUse() &&
+                         Op.getReg() == targets::stackPointerOf(MF));
+  });
+  if (!Shape || !Shape->OffsetAfterBase || !Base)
+    return nullptr;
+  MachineOperand *Offset = Base + Shape->OffsetAfterBase;
+  return Offset->isImm()
+             ? replaceNumber(Offset, Offset->getImm() +
+                                         divideCeil(Shape->Bytes, Shape->Scale))
+             : nullptr;
+}
+
+static Repair droppedRestore(const Victim &V) {
+  return V.MI.getFlag(MachineInstr::FrameDestroy) && V.MI.mayLoad()
+             ? lostInstruction(V)
+             : nullptr;
+}
+
+/// Condition codes come in pairs, and ARM's 14 is "always".
+static Repair wrongPredicate(const Victim &V) {
+  int At = V.MI.findFirstPredOperandIdx();
+  if (targets::matches(V.MI.getMF()->getSubtarget().getInstrInfo()->getName(
+                           V.MI.getOpcode()),
+                       "CMOV??rr CSEL?r"))
+    At = V.MI.getNumExplicitOperands() - 1;
+  MachineOperand *Code =
+      At < 0 || V.MI.isBranch() ? nullptr : &V.MI.getOperand(At);
+  return Code && Code->isImm() && Code->getImm() < 14
+             ? replaceNumber(Code, Code->getImm() ^ 1)
+             : nullptr;
+}
+
+static Repair wrongNumber(const Victim &V) {
+  ArrayRef Infos = V.MI.getDesc().operands();
+  MachineOperand *MO = pickOwn(V, [&](MachineOperand &Op) {
+    return Op.isImm() && Op.getOperandNo() < Infos.size() &&
+           !Infos[Op.getOperandNo()].isPredicate();
+  });
+  return MO && isTargetSpecificOpcode(V.MI.getOpcode())
+             ? replaceNumber(MO, MO->getImm() ^ 4)
+             : nullptr;
+}
+
 ArrayRef<Corruption> corruptions() {
   static constexpr Corruption All[] = {
       {"register", wrongRegister},
@@ -205,6 +278,31 @@ ArrayRef<Corruption> corruptions() {
       {"condition", wrongCondition},
       {"assignment", wrongAssignment}};
   return All;
+}
+
+ArrayRef<Corruption> lateCorruptions() {
+  static constexpr Corruption All[] = {{"branch", flippedBranch},
+                                       {"stack access", movedStackAccess},
+                                       {"restore", droppedRestore},
+                                       {"predicate", wrongPredicate},
+                                       {"number", wrongNumber},
+                                       {"register", wrongRegister},
+                                       {"lost instruction", lostInstruction},
+                                       {"order", hoisted}};
+  return All;
+}
+
+Repair corruptSomewhere(MachineFunction &MF, const Corruption &How,
+                        VirtRegMap *Assignment, std::mt19937 &Random) {
+  std::vector<MachineInstr *> Instrs;
+  for (MachineBasicBlock &MBB : MF)
+    append_range(Instrs, make_pointer_range(MBB));
+  llvm::shuffle(Instrs.begin(), Instrs.end(), Random);
+  for (MachineInstr *MI : Instrs)
+    if (Repair Mend =
+            MI->isBundled() ? nullptr : How.Apply({*MI, Assignment, Random}))
+      return Mend;
+  return nullptr;
 }
 
 } // namespace regproof::harness::test

@@ -27,7 +27,13 @@ struct Corruption {
   Repair (*Apply)(const Victim &);
 };
 
+/// For the passes on registers, and for the others.
 llvm::ArrayRef<Corruption> corruptions();
+llvm::ArrayRef<Corruption> lateCorruptions();
+
+/// Strikes a random instruction that \p How fits, if there is one.
+Repair corruptSomewhere(llvm::MachineFunction &MF, const Corruption &How,
+                        llvm::VirtRegMap *Assignment, std::mt19937 &Random);
 
 } // namespace regproof::harness::test
 

@@ -51,20 +51,15 @@ static std::string describe(const MachineFunction &MF, const Twine &Title) {
 /// Returns whether the corruption fitted anywhere.
 bool Saboteur::Watcher::attack(MachineFunction &MF, const Checkpoint &At,
                                const Corruption &How) {
-  std::vector<MachineInstr *> Instrs;
-  for (MachineBasicBlock &MBB : MF)
-    append_range(Instrs, make_pointer_range(MBB));
-  llvm::shuffle(Instrs.begin(), Instrs.end(), Owner.Random);
-  for (MachineInstr *MI : Instrs)
-    if (Repair Mend = How.Apply(
-            {*MI, const_cast<VirtRegMap *>(At.Assignment), Owner.Random})) {
-      Owner.Judge({At.Pass, How.Name, Before,
-                   specimenOf(MF, At.Assignment, Owner.Runs),
-                   [&] { return describe(MF, At.Pass + ", " + How.Name); }});
-      Mend();
-      return true;
-    }
-  return false;
+  Repair Mend = corruptSomewhere(
+      MF, How, const_cast<VirtRegMap *>(At.Assignment), Owner.Random);
+  if (!Mend)
+    return false;
+  Owner.Judge({At.Pass, How.Name, Before,
+               specimenOf(MF, At.Assignment, Owner.Runs),
+               [&] { return describe(MF, At.Pass + ", " + How.Name); }});
+  Mend();
+  return true;
 }
 
 void Saboteur::Watcher::observe(MachineFunction &MF, const Checkpoint &At) {

@@ -27,9 +27,9 @@ public:
   void run(const MachineChoice &On, llvm::StringRef Body,
            std::vector<std::string> Passes);
 
-  /// How many outputs were judged as they were, and how many of them proved.
   /// Whether the specimens are to be runnable.
   bool Runs = false;
+  /// How many outputs were judged as they were, and how many of them proved.
   unsigned Clean = 0, CleanProved = 0;
 
 private:
