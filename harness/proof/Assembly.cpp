@@ -33,7 +33,9 @@ void checkAssembles(ProofResult &Result, const ProofSubject &Before,
       !assembles(Before))
     return;
   std::vector<std::string> Notes;
-  if (Result.Verdict != ProofResult::Proved)
+  if (Result.Verdict == ProofResult::Proved)
+    Notes.emplace_back(OverruledProof);
+  else
     Notes.push_back("the proof had failed: " + Result.Message + " [" +
                     Result.Rule + "]");
   Result = {.Verdict = IsRejected ? ProofResult::Refuted : ProofResult::Unknown,

@@ -47,6 +47,10 @@ struct ProofOptions {
   const UndefinedLanes *Undefined = nullptr;
 };
 
+/// The note for a step that a run or the assembler has taken from the prover.
+constexpr const char *OverruledProof =
+    "the prover had accepted this step; please report that";
+
 struct ProofResult {
   enum { Proved, Refuted, Tested, Unknown } Verdict = Unknown;
   /// One sentence: what differs, or why the verdict is unknown.

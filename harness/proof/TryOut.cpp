@@ -135,6 +135,7 @@ void tryOut(ProofResult &Result, const ProofSubject &Before,
   Expected<ExperimentResult> Runs =
       experiment(Result, Before, After, Pass, IsThorough);
   bool WasRefuted = Result.Verdict == ProofResult::Refuted;
+  bool WasProved = Result.Verdict == ProofResult::Proved;
   if (Runs && Runs->Difference) {
     std::string Difference = describeDifference(*Runs, Before);
     if (WasRefuted) {
@@ -147,6 +148,8 @@ void tryOut(ProofResult &Result, const ProofSubject &Before,
                 Result.Before, Result.After};
       blameChange(Result, Before, After);
     }
+    if (WasProved)
+      Result.Notes.emplace_back(OverruledProof);
     if (!Runs->IsFromWitness)
       Result.Notes.push_back("inputs of the run: " +
                              describeInput(*Runs, Before));
