@@ -37,6 +37,10 @@ constexpr LegalityRule AfterEpilogue{
 constexpr LegalityRule TooLate{
     "operand-kind", Policy::Doubtful,
     "a stack object or virtual register is named after the frame is laid out"};
+constexpr LegalityRule LostInCall{
+    "operand-class", Policy::Doubtful,
+    "a statepoint keeps a value in a register that its callee may overwrite",
+    false, /*LapsesAtLayout=*/true};
 constexpr LegalityRule NewPromise{
     "new-promise", Policy::Doubtful,
     "more instructions than before promise to find zeros above a sub-register"};
@@ -286,6 +290,16 @@ static void checkZeros(Inspection &In, const MachineInstr &MI) {
     In.raise({NewPromise, &MI});
 }
 
+/// The runtime reads a statepoint's operands while its callee runs. A pass
+/// before the prologue has moved them out of the registers that it clobbers.
+static void checkStatepoint(Inspection &In, const MachineInstr &MI) {
+  for (const MachineOperand &Mask : MI.operands())
+    for (const MachineOperand &MO : MI.explicit_operands())
+      if (MCRegister R = In.physical(MO);
+          R && Mask.isRegMask() && Mask.clobbersPhysReg(R))
+        In.raise({LostInCall, &MI, MO.getOperandNo()});
+}
+
 void inspectOperands(Inspection &In, const MachineInstr &MI) {
   // These wrap another instruction, whose operands then have no classes.
   if (is_contained(
@@ -322,6 +336,8 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
   // Those of a statepoint and its kin may stay in memory.
   if (!MI.getDesc().isVariadic())
     checkRoom(In, MI);
+  if (IsLaidOut && MI.getOpcode() == TargetOpcode::STATEPOINT)
+    checkStatepoint(In, MI);
   if (MI.isSubregToReg())
     checkZeros(In, MI);
   if (MI.getDesc().isReturn())

@@ -31,6 +31,11 @@ constexpr LegalityRule NewObject{.Name = "frame-changed",
                                      "a stack object has a new place, part or "
                                      "alignment, which it may not own",
                                  .LapsesAtLayout = true};
+constexpr LegalityRule NewlySaved{.Name = "frame-changed",
+                                  .Is = Policy::Doubtful,
+                                  .Clause =
+                                      "a register is newly listed as saved",
+                                  .LapsesAtLayout = true};
 constexpr LegalityRule BadBlock{
     "frame-changed", Policy::Unmodelled,
     "an object of the local block is misaligned, or overlaps another"};
@@ -130,8 +135,11 @@ static void inspectFrame(Inspection &In) {
   if (Frame.hasFunctionContextIndex())
     keep(In, FrameChanged, "its context for unwinding",
          Frame.getFunctionContextIndex());
-  for (const CalleeSavedInfo &Saved : Frame.getCalleeSavedInfo())
-    keep(In, FrameChanged, "a saved register", Register(Saved.getReg()).id());
+  for (const CalleeSavedInfo &Saved : Frame.getCalleeSavedInfo()) {
+    unsigned R = Register(Saved.getReg()).id();
+    keep(In, FrameChanged, "a saved register", R);
+    In.raise({NewlySaved, nullptr, R});
+  }
 
   // Each of these makes the prologue do more.
   std::pair<StringRef, bool> Demands[] = {

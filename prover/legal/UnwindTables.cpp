@@ -124,6 +124,18 @@ static void checkWritesAreSaved(Inspection &In, const UnwindTables &Tables) {
   });
 }
 
+/// The model enters a landing pad at its label, but a directive acts on the
+/// text.
+static void checkPads(Inspection &In, const UnwindTables &Tables) {
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (auto MI = MBB.begin();
+         MBB.isEHPad() && MI != MBB.end() && !MI->isEHLabel(); ++MI)
+      if (MI->isCFIInstruction() && !Tables.restates(*MI) &&
+          !MBB.isEHFuncletEntry())
+        In.raise({targets::NotModelled, &*MI, 0, 1,
+                  "CFI above the label of a landing pad"});
+}
+
 void inspectUnwindTables(Inspection &In) {
   const TargetMachine &TM = In.MF.getTarget();
   ExceptionHandling Kind = compat::asmInfo(TM).getExceptionHandlingType();
@@ -143,6 +155,10 @@ void inspectUnwindTables(Inspection &In) {
     checkMendable(In, Tables);
   if (AreRead && In.MF.getFunction().getUWTableKind() == UWTableKind::Async)
     checkWritesAreSaved(In, Tables);
+  checkPads(In, Tables);
+  if (AreRead && In.Registers.UnwindsInOrder && Tables.numRestating())
+    In.raise({targets::NotModelled, nullptr, 0, 1,
+              "a repeated directive in compact unwind tables"});
   // For a larger frame, compact tables point into the prologue's bytes.
   constexpr uint64_t MostDescribed = 255 * 4;
   if (AreRead && In.Registers.UnwindsInOrder &&

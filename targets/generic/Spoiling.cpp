@@ -15,7 +15,8 @@ struct WriteEffect {
 class SpoilingFlow {
 public:
   SpoilingFlow(const Inspection &In,
-               function_ref<bool(MCRegister, MCRegister)> Spoils);
+               function_ref<bool(MCRegister, MCRegister)> Spoils,
+               ArrayRef<MCRegister> Given);
   const MachineInstr *solve() const;
 
 private:
@@ -23,6 +24,7 @@ private:
   void applyWrites(const MachineInstr &MI, BitVector &Spoiled) const;
 
   const Inspection &In;
+  ArrayRef<MCRegister> Given;
   /// Numbers the registers that are named.
   DenseMap<MCRegister, unsigned> Numbers;
   std::vector<WriteEffect> Effects;
@@ -30,8 +32,11 @@ private:
 } // namespace
 
 SpoilingFlow::SpoilingFlow(const Inspection &In,
-                           function_ref<bool(MCRegister, MCRegister)> Spoils)
-    : In(In) {
+                           function_ref<bool(MCRegister, MCRegister)> Spoils,
+                           ArrayRef<MCRegister> Given)
+    : In(In), Given(Given) {
+  for (MCRegister R : Given)
+    Numbers.try_emplace(R, Numbers.size());
   for (const MachineBasicBlock &MBB : In.MF)
     for (const MachineInstr &MI : MBB.instrs())
       for (const MachineOperand &MO : MI.operands())
@@ -84,6 +89,8 @@ const MachineInstr *SpoilingFlow::solve() const {
     return nullptr;
   std::vector<BitVector> AtEntry(In.MF.getNumBlockIDs(),
                                  BitVector(Numbers.size()));
+  for (MCRegister R : Given)
+    AtEntry[In.MF.front().getNumber()] |= Effects[Numbers.at(R)].Spoiled;
   SetVector<const MachineBasicBlock *> Work;
   for (const MachineBasicBlock &MBB : reverse(In.MF))
     Work.insert(&MBB);
@@ -114,8 +121,9 @@ const MachineInstr *SpoilingFlow::solve() const {
 
 const MachineInstr *
 findSpoiledRead(const Inspection &In,
-                function_ref<bool(MCRegister, MCRegister)> Spoils) {
-  return SpoilingFlow(In, Spoils).solve();
+                function_ref<bool(MCRegister, MCRegister)> Spoils,
+                ArrayRef<MCRegister> Given) {
+  return SpoilingFlow(In, Spoils, Given).solve();
 }
 
 } // namespace regproof::targets

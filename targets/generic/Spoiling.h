@@ -9,13 +9,14 @@
 namespace regproof::targets {
 
 /// The first instruction that, on some path, reads a register after a write
-/// that
-/// \p Spoils it and before one that covers it. Null if there is none. Copies
-/// and pending assignments count like any other read or write.
+/// that \p Spoils it and before one that covers it. Null if there is none.
+/// Copies and pending assignments count like any other read or write, and \p
+/// Given as written on entry.
 const llvm::MachineInstr *findSpoiledRead(
     const Inspection &In,
     llvm::function_ref<bool(llvm::MCRegister Written, llvm::MCRegister Other)>
-        Spoils);
+        Spoils,
+    llvm::ArrayRef<llvm::MCRegister> Given = {});
 
 } // namespace regproof::targets
 

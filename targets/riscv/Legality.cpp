@@ -1,6 +1,7 @@
 // RISC-V's fixed sequences, and the state that its scalar instructions hide.
 
 #include "targets/Description.h"
+#include "targets/Registers.h"
 #include "targets/generic/Checks.h"
 #include "targets/generic/Regions.h"
 #include "targets/generic/Spoiling.h"
@@ -51,8 +52,13 @@ static void checkBoxing(Inspection &In) {
     return any_of(In.Registers.parts(R),
                   [](RegisterPart P) { return P.In == Bank::Float; });
   };
+  SmallVector<MCRegister> Arguments;
+  for (const auto &Live : In.MF.front().liveins_dbg())
+    if (IsFloat(Live.PhysReg) && !isCalleeSaved(In.MF, Live.PhysReg))
+      Arguments.push_back(Live.PhysReg);
   const MachineInstr *At = findSpoiledRead(
-      In, [&](MCRegister Written, MCRegister) { return IsFloat(Written); });
+      In, [&](MCRegister Written, MCRegister) { return IsFloat(Written); },
+      Arguments);
   for (unsigned Index : seq(In.MRI.getNumVirtRegs())) {
     Register R = Register::index2VirtReg(Index);
     const TargetRegisterClass *RC = In.MRI.getRegClassOrNull(R);
