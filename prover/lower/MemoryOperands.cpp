@@ -97,7 +97,8 @@ private:
   bool implies(const MemoryAccess &Ours, Accesses &Other,
                const MemoryAccess &Theirs, unsigned Bytes,
                ArrayRef<uint32_t> Hosts);
-  bool heedsMerging(const MemoryAccess &A, ArrayRef<uint32_t> Hosts) const;
+  bool heedsMerging(const MemoryAccess &A, ArrayRef<uint32_t> Hosts);
+  bool usesLostVariable(ArrayRef<uint32_t> Hosts);
   uint32_t objectOf(const llvm::Value *Pointer) const;
   bool isSame(const Metadata *Ours, const Metadata *Theirs);
   std::string nameOf(const llvm::Value *Pointer);
@@ -113,6 +114,11 @@ private:
   std::vector<uint32_t> Starts{0};
   /// By local object; null if it has none, or is dead.
   std::vector<const AllocaInst *> Allocations;
+  /// The last answer of usesLostVariable.
+  struct {
+    std::vector<uint32_t> Hosts;
+    bool IsUsed = false;
+  } Lost;
   std::unique_ptr<Analyses> IR;
   /// For comparing with a function in another module: the numbers of our
   /// values, and which distinct nodes stand for each other.
@@ -315,13 +321,29 @@ uint32_t Accesses::objectOf(const llvm::Value *Pointer) const {
   return Pointer && It != Allocations.end() ? It - Allocations.begin() : NoId;
 }
 
+/// Whether the IR uses a variable whose object is none of \p Hosts. Alias
+/// analysis keeps what may point to it apart from the object in its place.
+bool Accesses::usesLostVariable(ArrayRef<uint32_t> Hosts) {
+  if (Hosts == ArrayRef(Lost.Hosts))
+    return Lost.IsUsed;
+  SmallPtrSet<const AllocaInst *, 16> Kept;
+  for (uint32_t Host : Hosts)
+    if (Host < Allocations.size())
+      Kept.insert(Allocations[Host]);
+  Lost = {Hosts, any_of(F->getEntryBlock(), [&](const Instruction &I) {
+            const auto *Local = dyn_cast<AllocaInst>(&I);
+            return Local && !Local->use_empty() && !Kept.contains(Local);
+          })};
+  return Lost.IsUsed;
+}
+
 /// Objects that have merged must not seem apart, by their names or by their
 /// types.
-bool Accesses::heedsMerging(const MemoryAccess &A,
-                            ArrayRef<uint32_t> Hosts) const {
+bool Accesses::heedsMerging(const MemoryAccess &A, ArrayRef<uint32_t> Hosts) {
   SmallVector<llvm::Value *, 4> Objects;
   if (!A.Pointer || !getUnderlyingObjectsForCodeGen(A.Pointer, Objects))
-    return !A.Tags.TBAA && !A.Tags.Scope && !A.Tags.NoAlias;
+    return !A.Tags.TBAA && !A.Tags.Scope && !A.Tags.NoAlias &&
+           !(A.Pointer && usesLostVariable(Hosts));
   return all_of(Objects, [&](const llvm::Value *Object) {
     const auto *Local = dyn_cast<AllocaInst>(Object);
     uint32_t Index = objectOf(Local);

@@ -58,7 +58,7 @@ static UnwindRule ruleOf(Context &C, InstrId From,
 }
 
 /// Whether the CFI must be true as \p MI starts. The directives for an
-/// instruction follow it, so they lag within a prologue and after a push.
+/// instruction follow it, so they lag until the next one that is emitted.
 static bool mustHoldAt(const Context &C, const MachineInstr &MI,
                        bool IsAsynchronous) {
   if ((MI.getDesc().isCall() && !MI.getDesc().isReturn()) || MI.isInlineAsm())
@@ -67,12 +67,12 @@ static bool mustHoldAt(const Context &C, const MachineInstr &MI,
   while (Real && Real->isMetaInstruction() &&
          (Real == &MI || !Real->isCFIInstruction()))
     Real = Real->getPrevNode();
-  if (!IsAsynchronous || !Real || Real->isCFIInstruction() ||
-      Real->getFlags() &
-          (MachineInstr::FrameSetup | MachineInstr::FrameDestroy))
+  if (!IsAsynchronous || !Real || Real->isCFIInstruction())
     return false;
   return Real == &MI ||
-         !(Real->modifiesRegister(C.StackPointer, &C.TRI) ||
+         !(Real->getFlags() &
+               (MachineInstr::FrameSetup | MachineInstr::FrameDestroy) ||
+           Real->modifiesRegister(C.StackPointer, &C.TRI) ||
            Real->modifiesRegister(C.TRI.getFrameRegister(C.MF), &C.TRI));
 }
 

@@ -81,7 +81,8 @@ std::optional<RecastRefusal> findMisleading(const Flow &Code,
                                                : std::nullopt;
         if (Base != StackAddress{-Rule->Offset})
           return Refuse("the unwind tables do not give the frame's address");
-        if (Rule->OmitsSaved && (IsCall || StackPointer != Places.onEntry(0)))
+        if (Rule->OmitsSaved &&
+            (IsCall || (!N.IsFrameCode && StackPointer != Places.onEntry(0))))
           return Refuse(
               "the unwind tables do not say where a register is saved");
         if (!Stack.UnwindsByPrologue &&
