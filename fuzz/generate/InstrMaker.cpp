@@ -173,15 +173,34 @@ void InstrMaker::addStores(Register R) {
       addAccess(*Sample, use({R, SubReg}));
 }
 
+/// Whether a register in use is the avoided sub-register of \p R, or has \p R
+/// as that.
+static bool meetsAvoidedPart(const Catalog &Known,
+                             const MachineRegisterInfo &MRI, MCRegister R) {
+  for (MCRegAliasIterator Other(R, &Known.TRI, /*IncludeSelf=*/false);
+       Other.isValid(); ++Other)
+    if (unsigned Index = Known.TRI.getSubRegIndex(R, *Other) |
+                         Known.TRI.getSubRegIndex(*Other, R);
+        Index && !MRI.reg_empty(*Other) &&
+        Known.Box.dialect().AvoidedSubReg ==
+            Known.TRI.getSubRegIndexName(Index))
+      return true;
+  return false;
+}
+
 Register InstrMaker::addDefined(RegClass RC) {
   Register R = MRI.createVirtualRegister(RC);
   auto Parts = accessibleParts(Known, MRI, R, Known.Loads);
   if (may(triage::trait::ImplicitDef, 10))
     build(TargetOpcode::IMPLICIT_DEF).addDef(R);
-  else if (Known.isTyped(RC) && Block->isEntryBlock() && Dice.percent(40))
+  else if (Register Argument =
+               Known.isTyped(RC) && Block->isEntryBlock() && Dice.percent(40)
+                   ? physical(RC)
+                   : Register();
+           Argument && !meetsAvoidedPart(Known, MRI, Argument))
     BuildMI(*Block, Block->begin(), DebugLoc(),
             Known.TII.get(TargetOpcode::COPY), R)
-        .addUse(physical(RC));
+        .addUse(Argument);
   else
     for (auto [SubReg, Sample] : Parts)
       if (Parts.size() <= 4 || Dice.percent(50))

@@ -17,11 +17,11 @@ using namespace llvm;
 namespace regproof::harness::test {
 namespace {
 
-struct Family {
+struct PassFamily {
   StringLiteral Name, Passes;
 };
 
-constexpr Family Families[] = {
+constexpr PassFamily Families[] = {
     {"control flow",
      "branch-folder block-placement *tailduplication if-converter "
      "finalize-isel early-ifcvt x86-cmov-conversion arm-cp-islands"},
@@ -42,7 +42,7 @@ public:
 
 private:
   void judge(const MachineFunction &MF, const ProofSubject &Clean,
-             StringRef Pass, StringRef Family, StringRef Kind);
+             StringRef Pass, StringRef PassFamily, StringRef Kind);
 
   Outline Seen;
   std::shared_ptr<const ProofSubject> Before;
@@ -53,11 +53,11 @@ private:
 /// A run cannot compare two layouts of a frame, so it takes the pass's true
 /// output for the first side.
 void Wrecker::judge(const MachineFunction &MF, const ProofSubject &Clean,
-                    StringRef Pass, StringRef Family, StringRef Kind) {
+                    StringRef Pass, StringRef PassFamily, StringRef Kind) {
   ++Tried;
   bool IsProved = prove(*Before, *subjectOf(MF), {.Refute = false}).Verdict ==
                   ProofResult::Proved;
-  if (!IsProved && Shown.contains(Family) && Shown.contains(Kind))
+  if (!IsProved && Shown.contains(PassFamily) && Shown.contains(Kind))
     return;
   auto Wrecked = subjectOf(MF, /*Runnable=*/true);
   std::optional<execute::ExperimentResult> Runs = expectedToOptional(
@@ -67,7 +67,7 @@ void Wrecker::judge(const MachineFunction &MF, const ProofSubject &Clean,
     Harmless += Runs && IsProved;
     return;
   }
-  Shown.insert({Family, Kind});
+  Shown.insert({PassFamily, Kind});
   std::string Text;
   raw_string_ostream OS(Text);
   MF.print(OS);
@@ -77,7 +77,7 @@ void Wrecker::judge(const MachineFunction &MF, const ProofSubject &Clean,
 void Wrecker::observe(MachineFunction &MF, const Checkpoint &At) {
   if (!Seen.update(MF))
     return;
-  const Family *Own = find_if(Families, [&](const Family &F) {
+  const PassFamily *Own = find_if(Families, [&](const PassFamily &F) {
     return targets::matches(At.Pass, F.Passes);
   });
   bool IsWanted = Own != std::end(Families);
@@ -109,7 +109,7 @@ TEST(Backend, NoCorruptionThatRunsDifferentlyIsProved) {
     outs().flush();
     Shown.merge(Watcher.Shown);
   }
-  for (const Family &F : Families)
+  for (const PassFamily &F : Families)
     EXPECT_TRUE(Shown.contains(F.Name)) << F.Name.str();
   for (const Corruption &How : lateCorruptions())
     EXPECT_TRUE(Shown.contains(How.Name)) << How.Name.str();
