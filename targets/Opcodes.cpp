@@ -37,6 +37,8 @@ const OpcodeFacts &OpcodeTable::describe(unsigned Opcode) const {
   const StringMap<Meaning> &Entries = Target.meanings().Entries;
   if (auto It = Entries.find(TII.getName(Opcode)); It != Entries.end())
     Facts->Exact = &It->second;
+  Facts->ReturnsTwice = matches(TII.getName(Opcode),
+                                "*_sjlj_setjmp* EH_SjLj_SetJmp* EH_SjLj_Setup");
   Target.describeOpcode(TII, Opcode, *Facts);
   Facts->NeedsAreKnown |= !isTargetSpecificOpcode(Opcode);
   Known[Opcode] = std::move(Facts);

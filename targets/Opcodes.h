@@ -129,6 +129,8 @@ struct OpcodeFacts {
   bool ChoosesByPredicate = false;
   /// Whether it is a jump, though LLVM does not call it a barrier.
   bool AlwaysJumps = false;
+  /// Whether it is `__builtin_setjmp`, which returns twice but is no call.
+  bool ReturnsTwice = false;
   /// Whether it moves the stack pointer, though no operand says so.
   bool MovesStackUnseen = false;
   /// How many bytes it pushes, if passes use it for the arguments of calls.
@@ -155,7 +157,7 @@ struct OpcodeFacts {
   bool ClobbersFlags = false;
   /// Whether an instruction reads the flags, though no operand says so. Null if
   /// it never does.
-  bool (*ReadsFlags)(const OperandView &) = nullptr;
+  bool (*ReadsFlags)(const llvm::MachineInstr &) = nullptr;
   /// Whether the carry is the only flag that it reads.
   bool ReadsOnlyCarry = false;
   /// Whether it keeps the bits above a vector result, where others clear them.
@@ -237,6 +239,9 @@ struct OpcodeFacts {
   /// Takes the shape of the first row that matches \p Name.
   void findAccess(llvm::StringRef Name, llvm::ArrayRef<AccessRow> Rows);
 
+  bool readsFlagsUnseen(const llvm::MachineInstr &MI) const {
+    return ReadsFlags && ReadsFlags(MI);
+  }
   /// How many bytes an access of \p Width bits must be aligned to.
   unsigned neededAlignment(unsigned Width) const {
     if (AlignedFrom <= Width && Width <= AlignedUpTo)

@@ -67,6 +67,17 @@ describeTarget(const MachineFunction &MF) {
   return Entry;
 }
 
+SmallVector<const uint32_t *, 2> calleeMasks(const MachineFunction &MF) {
+  SmallVector<const uint32_t *, 2> Masks;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (MI.getDesc().isCall() && !MI.getDesc().isReturn())
+        for (const MachineOperand &MO : MI.operands())
+          if (MO.isRegMask() && !is_contained(Masks, MO.getRegMask()))
+            Masks.push_back(MO.getRegMask());
+  return Masks;
+}
+
 bool isCalleeSaved(const MachineFunction &MF, Register R) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   for (const MCPhysReg *Saved = MF.getRegInfo().getCalleeSavedRegs();

@@ -25,6 +25,10 @@ llvm::Register stackPointerOf(const llvm::MachineFunction &MF);
 /// Whether \p MF must keep any part of \p R for its caller.
 bool isCalleeSaved(const llvm::MachineFunction &MF, llvm::Register R);
 
+/// The distinct register masks of the calls in \p MF, but for tail calls.
+llvm::SmallVector<const uint32_t *, 2>
+calleeMasks(const llvm::MachineFunction &MF);
+
 /// The tables for the target of \p MF, built once for each process.
 std::shared_ptr<const oracle::Target>
 describeTarget(const llvm::MachineFunction &MF);

@@ -59,10 +59,17 @@ std::string printUnits(const Snapshot &S, UnitSet Units) {
           (!Widest || Info.Units.size() > Widest->Units.size()))
         Widest = &Info;
     if (!Widest)
-      return join(Parts, ", ");
+      break;
     Parts.push_back("$" + Widest->Name);
     Units -= Widest->AllUnits;
   }
+  // Two registers may share a unit that neither consists of.
+  const auto Owner = find_if(S.Machine->PhysRegs, [&](const PhysRegDesc &Info) {
+    return (Units - Info.AllUnits).empty();
+  });
+  if (Parts.empty() && !Units.empty() && Owner != S.Machine->PhysRegs.end())
+    Parts.push_back("a part of $" + Owner->Name);
+  return join(Parts, ", ");
 }
 
 static std::string printRegOperand(const Snapshot &S, const Operand &Op,

@@ -26,6 +26,7 @@ void inspectAccess(Inspection &In, const llvm::MachineInstr &MI);
 void inspectVirtualRegisters(Inspection &In);
 void inspectSequences(Inspection &In);
 void inspectProperties(Inspection &In);
+void inspectConventions(Inspection &In);
 void inspectSavePoints(Inspection &In);
 void inspectUnwindTables(Inspection &In);
 

@@ -93,6 +93,7 @@ Concerns ConcernCollector::run() {
   inspectVirtualRegisters(*this);
   inspectSequences(*this);
   inspectProperties(*this);
+  inspectConventions(*this);
   inspectSavePoints(*this);
   inspectUnwindTables(*this);
   return std::move(Found);

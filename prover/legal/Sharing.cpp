@@ -17,6 +17,10 @@ constexpr LegalityRule EarlyOverlap{
 constexpr LegalityRule EarlyUnsaid{"early-clobber", Policy::Doubtful,
                                    "a result that must be apart from the "
                                    "inputs does not tell the allocator so"};
+constexpr LegalityRule EarlyDropped{
+    "early-clobber", Policy::Kept,
+    "a call no longer says that it overwrites a register before its inputs "
+    "are read"};
 constexpr LegalityRule ResultOverlap{
     "overlapping-results", Policy::Illegal,
     "two results of an instruction share a register"};
@@ -83,6 +87,9 @@ static void checkEarlyClobber(Inspection &In, const MachineInstr &MI,
   };
   if (IsDemanded && !Def.isEarlyClobber() && any_of(MI.operands(), IsOpen))
     In.raise({EarlyUnsaid, &MI});
+  // Only the flag tells of the scratch registers of a statepoint and its kin.
+  if (Def.isEarlyClobber() && Def.isImplicit() && MI.getDesc().isCall())
+    In.raise({EarlyDropped, &MI, In.physical(Def).id()});
   if ((!IsDemanded && !Def.isEarlyClobber()) || In.factsOf(MI).MayShareInput)
     return;
   // Assembly may claim the stack pointer, which addresses its operands all the

@@ -23,17 +23,6 @@ RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
         Watched.push_back(Bits.parts(*R).front().Cell);
 }
 
-static SmallVector<const uint32_t *, 2> calleeMasks(const MachineFunction &MF) {
-  SmallVector<const uint32_t *, 2> Masks;
-  for (const MachineBasicBlock &MBB : MF)
-    for (const MachineInstr &MI : MBB.instrs())
-      if (MI.getDesc().isCall() && !MI.getDesc().isReturn())
-        for (const MachineOperand &MO : MI.operands())
-          if (MO.isRegMask() && !is_contained(Masks, MO.getRegMask()))
-            Masks.push_back(MO.getRegMask());
-  return Masks;
-}
-
 /// Whether \p MI is a return that takes its address from memory, or from
 /// another register.
 static bool bypassesLink(const MachineInstr &MI) {
@@ -67,8 +56,9 @@ void RegisterFile::findUsedCells(const MachineFunction &MF,
       Unfrozen.empty() ? MRI.getReservedRegs() : Unfrozen;
   // A callee with another convention may overwrite what this function must
   // keep.
-  for (const uint32_t *Mask :
-       Code.HasFrame ? calleeMasks(MF) : SmallVector<const uint32_t *, 2>())
+  for (const uint32_t *Mask : Code.HasFrame
+                                  ? targets::calleeMasks(MF)
+                                  : SmallVector<const uint32_t *, 2>())
     for (Reg R : Code.CalleeSaved)
       if (MachineOperand::clobbersPhysReg(Mask, R.id()) && !AllReserved[R.id()])
         for (RegisterPart P : Bits.parts(R.id()))

@@ -58,13 +58,14 @@ void checkSecondReturns(Context &C) {
   bool IsMarked = C.MF.exposesReturnsTwice();
   std::optional<bool> IRHasOne;
   for (auto [Id, MI] : enumerate(C.Captured.Instrs)) {
-    if (!MI->getDesc().isCall())
+    bool IsBuiltin = C.Opcodes[MI->getOpcode()].ReturnsTwice;
+    if (!MI->getDesc().isCall() && !IsBuiltin)
       continue;
     if (!IRHasOne)
       IRHasOne = C.MF.getFunction().callsFunctionThatReturnsTwice();
     // A call may have the attribute, though its callee does not.
     const Function *Callee = calleeOf(*MI);
-    if (!IsMarked && !*IRHasOne &&
+    if (!IsBuiltin && !IsMarked && !*IRHasOne &&
         !(Callee && Callee->hasFnAttribute(Attribute::ReturnsTwice)))
       continue;
     C.Stack.ReturnsTwice = true;

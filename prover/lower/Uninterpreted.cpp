@@ -246,7 +246,7 @@ void Application::addImplicitInputs() {
   FirstSetting = Args.size();
   if (I.facts().Settings && !IsExact)
     append_range(Args, settingsOf(I));
-  if (I.facts().ReadsFlags && I.facts().ReadsFlags(I))
+  if (I.facts().readsFlagsUnseen(MI))
     Args.push_back(I.implicitInput(C.Bits.Flags));
   if (I.isPredicated() && !I.desc().isCall())
     for (MCRegister R : I.desc().implicit_defs())

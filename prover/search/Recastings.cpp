@@ -64,7 +64,7 @@ static std::optional<int64_t> realignedBy(const Program &After,
           At && At->IsRealigned)
         Lowest = std::min(Lowest.value_or(0), At->Offset);
   if (Lowest)
-    *Lowest += After.Stack->Size;
+    *Lowest += After.Stack->Size + After.Stack->ReturnAddressSize;
   return Lowest;
 }
 

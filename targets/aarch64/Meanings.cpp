@@ -271,8 +271,9 @@ static void addExits(MeaningTable &T) {
   T.add("RET", [](SymbolicInstr &I) {
     return I.registerName(0) == "LR" && I.leave("return");
   });
+  // A number would be a distance, and no address.
   T.add("TCRETURNdi TCRETURNri", [](SymbolicInstr &I) {
-    return I.isZero(1) && I.leave("tail call", I.in(0, 64));
+    return !I.isImm(0) && I.isZero(1) && I.leave("tail call", I.in(0, 64));
   });
 }
 

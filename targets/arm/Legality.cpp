@@ -209,6 +209,8 @@ static bool testsSignOrZero(const MachineOperand &Code) {
 /// them the carry.
 static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
   checkKeptFlags(In, MI, [&](const MachineInstr &Reader) {
+    if (In.factsOf(Reader).readsFlagsUnseen(Reader))
+      return true;
     for (auto [Code, Flags] :
          zip(Reader.operands(), drop_begin(Reader.operands())))
       if (Flags.isReg() && Flags.getReg() == In.Registers.Flags &&

@@ -354,11 +354,14 @@ static void addControl(MeaningTable &T) {
   });
   addPlain(T, "BX_RET tBX_RET",
            [](SymbolicInstr &I) { return I.leave("return"); });
+  // A number would be a distance, and no address.
   addPlain(T, "TCRETURNdi TCRETURNri TCRETURNrinotr12", [](SymbolicInstr &I) {
-    return I.isZero(1) && I.leave("tail call", I.in(0, 32));
+    return !I.isImm(0) && I.isZero(1) && I.leave("tail call", I.in(0, 32));
   });
   addPlain(T, "TAILJMPd TAILJMPr tTAILJMPd tTAILJMPdND tTAILJMPr",
-           [](SymbolicInstr &I) { return I.leave("tail call", I.in(0, 32)); });
+           [](SymbolicInstr &I) {
+             return !I.isImm(0) && I.leave("tail call", I.in(0, 32));
+           });
 }
 
 static MeaningTable buildTable() {

@@ -120,10 +120,10 @@ static void describeList(StringRef Name, OpcodeFacts &Facts) {
 }
 
 /// The shift is the first immediate, and its kind 5 rotates through the carry.
-static bool rotatesThroughCarry(const OperandView &I) {
-  auto Operands = seq(I.numOperands());
-  auto Shift = find_if(Operands, [&](unsigned At) { return I.isImm(At); });
-  return Shift != Operands.end() && I.imm(*Shift) % 8 == 5;
+static bool rotatesThroughCarry(const MachineInstr &MI) {
+  const auto *Shift =
+      find_if(MI.operands(), std::mem_fn(&MachineOperand::isImm));
+  return Shift != MI.operands_end() && Shift->getImm() % 8 == 5;
 }
 
 bool namesThreadPointerHelper(const MachineOperand &MO) {

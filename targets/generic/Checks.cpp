@@ -116,7 +116,9 @@ bool mayReadFlags(const Inspection &In, const MachineInstr &MI,
   bool MayBeRead = false;
   const MachineInstr *Next = MI.getNextNode();
   for (; Next; Next = Next->getNextNode()) {
-    MayBeRead |= !Next->isBundle() && Next->readsRegister(Flags, nullptr) &&
+    MayBeRead |= !Next->isBundle() &&
+                 (Next->readsRegister(Flags, nullptr) ||
+                  In.factsOf(*Next).readsFlagsUnseen(*Next)) &&
                  Heeds(*Next);
     if (Next->modifiesRegister(Flags, &In.TRI) && !Next->isBundle() &&
         !In.TII.isPredicated(*Next))

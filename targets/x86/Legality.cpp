@@ -45,11 +45,26 @@ static bool needsRex(const Inspection &In, MCRegister R) {
              (Parts[0].Width == 8 && !Parts[0].Offset ? 4U : 8U);
 }
 
+static bool isHighByte(const Inspection &In, MCRegister R) {
+  return !In.Registers.parts(R).empty() &&
+         In.Registers.parts(R).front().Offset == 8;
+}
+
+/// For a virtual register.
+static bool mayBeHighByte(const Inspection &In, const MachineOperand &MO) {
+  if (MO.getSubReg())
+    return In.TRI.getSubRegIdxOffset(MO.getSubReg()) == 8;
+  const TargetRegisterClass &RC = *In.MRI.getRegClass(MO.getReg());
+  return In.TRI.getRegSizeInBits(RC) == 8 &&
+         any_of(RC.getRawAllocationOrder(In.MF),
+                [&](MCRegister R) { return isHighByte(In, R); });
+}
+
 static void checkByteRegisters(Inspection &In, const MachineInstr &MI) {
   bool HasHighByte = false, NeedsRex = In.factsOf(MI).Traits & IsPrefixed;
   for (const MachineOperand &MO : MI.explicit_operands())
     if (MCRegister R = In.physical(MO); R && !In.Registers.parts(R).empty()) {
-      HasHighByte |= In.Registers.parts(R).front().Offset == 8;
+      HasHighByte |= isHighByte(In, R);
       NeedsRex |= needsRex(In, R);
     }
   bool MayVanish =
@@ -65,8 +80,7 @@ static void checkByteRegisters(Inspection &In, const MachineInstr &MI) {
            In.MRI.getRegClassOrNull(MO.getReg());
   };
   for (const MachineOperand &MO : MI.explicit_operands())
-    HasHighByte |= IsOpen(MO) && MO.getSubReg() &&
-                   In.TRI.getSubRegIdxOffset(MO.getSubReg()) == 8;
+    HasHighByte |= IsOpen(MO) && mayBeHighByte(In, MO);
   if (!HasHighByte || In.Registers.PointerWidth != 64)
     return;
   for (const MachineOperand &MO :

@@ -71,6 +71,8 @@ static void describeSpill(StringRef Name, OpcodeFacts &Facts) {
   else
     return;
   Facts.SpillFormat = Name.contains("32") ? 1 : Name.contains("64") ? 2 : 0;
+  if (Facts.SpillFormat && Name.starts_with("LD"))
+    Facts.FunctionChecks.push_back(checkFloatReloads);
 }
 
 void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,

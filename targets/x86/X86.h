@@ -82,6 +82,9 @@ enum X86Trait : uint8_t {
   IsShortReaching = 8,
 };
 
+/// For a function that may reload an x87 register from four or eight bytes.
+void checkFloatReloads(Inspection &In);
+
 bool isRip(const Inspection &In, const llvm::MachineOperand &MO);
 
 } // namespace regproof::targets::x86
