@@ -79,6 +79,10 @@ struct AccessRow {
 /// special state.
 enum class RegionEdge : uint8_t { None, Opens, Closes, Abandons };
 
+/// The indirect branches that may land on an instruction, as a set of these.
+enum LandingKind : uint8_t { ForCalls = 1, ForJumps = 2 };
+using LandingTest = unsigned (*)(const llvm::MachineInstr &);
+
 using InstrCheck = void (*)(Inspection &, const llvm::MachineInstr &);
 using FunctionCheck = void (*)(Inspection &);
 
@@ -225,6 +229,10 @@ struct OpcodeFacts {
   bool MayRepeat = false;
   /// If not 0, a branch's offset in bytes must fit so many signed bits.
   unsigned Reach = 0;
+  /// Null unless it may mark where an indirect branch lands.
+  LandingTest Admits = nullptr;
+  /// Whether it is an indirect branch that needs no such mark.
+  bool IsUntracked = false;
   /// Its part in a pair of exclusive accesses.
   RegionEdge Exclusive = RegionEdge::None;
   /// Checks of legality for each such instruction, and for each function that

@@ -75,6 +75,24 @@ static bool overalignsArguments(const MachineFunction &MF) {
          });
 }
 
+/// Whether \p F or its module has the attribute or flag called \p Name.
+static bool demands(const Function &F, StringRef Name) {
+  Metadata *Flag = F.getParent()->getModuleFlag(Name);
+  const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Flag);
+  return F.hasFnAttribute(Name) || (Number ? !Number->isZero() : !!Flag);
+}
+
+/// AArch64's convention lets a callee find so many untouched bytes above its
+/// stack pointer, and the others a page.
+static uint64_t unprobedSize(const Function &F) {
+  constexpr uint64_t Most = 1024;
+  constexpr StringLiteral Name = "stack-probe-size";
+  const auto *OfModule = mdconst::dyn_extract_or_null<ConstantInt>(
+      F.getParent()->getModuleFlag(Name));
+  return std::min({Most, F.getFnAttributeAsParsedInteger(Name, Most),
+                   OfModule ? OfModule->getLimitedValue() : Most});
+}
+
 /// What a prologue must do for such a function is not modelled.
 static StringRef findRefusal(const MachineFunction &MF) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
@@ -87,16 +105,11 @@ static StringRef findRefusal(const MachineFunction &MF) {
       Frame.hasPatchPoint() || MF.hasEHFunclets() || MF.callsUnwindInit() ||
       MF.callsEHReturn() || Frame.hasFunctionContextIndex())
     return "other code looks into the function's frame";
-  auto Demands = [&](StringRef Name) {
-    Metadata *Flag = F.getParent()->getModuleFlag(Name);
-    const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Flag);
-    return F.hasFnAttribute(Name) || (Number ? !Number->isZero() : !!Flag);
-  };
-  if (TT.isOSWindows() || TT.isUEFI() || Demands("probe-stack") ||
-      MF.shouldSplitStack() || F.getCallingConv() == CallingConv::HiPE)
+  if (TT.isOSWindows() || TT.isUEFI() || MF.shouldSplitStack() ||
+      F.getCallingConv() == CallingConv::HiPE)
     return "the prologue may have to probe the stack";
-  if (Demands("sign-return-address") || Demands("ptrauth-returns") ||
-      Demands("hw-shadow-stack") ||
+  if (demands(F, "sign-return-address") || demands(F, "ptrauth-returns") ||
+      demands(F, "hw-shadow-stack") ||
       F.hasFnAttribute(Attribute::ShadowCallStack))
     return "the prologue must protect the return address";
   if (!TT.isLittleEndian())
@@ -239,6 +252,8 @@ void describeFrame(Context &C) {
   Stack.CallAlignment = Lowering.getStackAlign().value();
   Stack.LeastAlignment = Lowering.getTransientStackAlign().value();
   const Function &F = C.MF.getFunction();
+  if (demands(F, "probe-stack"))
+    Stack.UnprobedSize = unprobedSize(F);
   if (!F.hasFnAttribute(Attribute::NoRedZone) &&
       F.getCallingConv() != CallingConv::Win64 &&
       !C.MF.getFrameInfo().adjustsStack() &&

@@ -84,6 +84,8 @@ struct FrameRules {
   /// call, and at all times; and how far below it data is safe.
   unsigned ReturnAddressSize = 0, CallAlignment = 1, LeastAlignment = 1,
            RedZone = 0;
+  /// How large the frame may be before the prologue must probe it.
+  uint64_t UnprobedSize = UINT64_MAX;
 
   /// The rest of this group is for a frame that is not laid out.
   std::vector<StackArea> Areas;

@@ -212,6 +212,10 @@ void Unframer::moveStackPointer(NodeId Id) {
           "the stack pointer is not aligned");
   require(StackPointer.Offset <= -int64_t(Stack.ReturnAddressSize),
           "the stack pointer rises above where it started");
+  uint64_t Rounding =
+      StackPointer.IsRealigned ? Places.realignment().Alignment : 0;
+  require(Rounding - StackPointer.Offset <= Before.Stack->UnprobedSize,
+          "the frame is so large that the prologue may have to probe it");
   require(Now.Objects != StackState::Freed || !coversObjects(),
           "the frame is freed and allocated again");
   require(StackPointer.Offset <= Now.Pending,

@@ -52,6 +52,11 @@ void describeAccess(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeChecks(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                     OpcodeFacts &Facts);
 
+/// Whether a HINT with this number is a BTI that admits something.
+constexpr bool isBti(int64_t Hint) {
+  return Hint == 34 || Hint == 36 || Hint == 38;
+}
+
 } // namespace regproof::targets::aarch64
 
 #endif

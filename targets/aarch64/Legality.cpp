@@ -2,6 +2,7 @@
 
 #include "targets/aarch64/AArch64.h"
 #include "targets/generic/Checks.h"
+#include "targets/generic/Landings.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 
 using namespace llvm;
@@ -68,10 +69,10 @@ static void checkTailCall(Inspection &In, const MachineInstr &MI) {
     In.raise({TailCallRegister, &MI});
 }
 
-/// The four kinds of BTI are the even hints from 32 to 38.
-static void checkHint(Inspection &In, const MachineInstr &MI) {
-  if (MI.getOperand(0).isImm() && (MI.getOperand(0).getImm() & ~6) == 32)
-    checkLandingMark(In, MI);
+/// Bit 1 of a BTI admits calls, and bit 2 jumps.
+static unsigned admittedByHint(const MachineInstr &MI) {
+  const MachineOperand &Hint = MI.getOperand(0);
+  return Hint.isImm() && isBti(Hint.getImm()) ? Hint.getImm() / 2 % 4 : 0;
 }
 
 /// Objective-C's runtime looks for `mov x29, x29` after a call.
@@ -160,8 +161,6 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   // Each funclet has a prologue of its own.
   Facts.MayRepeat = Name.starts_with("SEH_");
   describeWindowsUnwind(Name, Facts);
-  if (matches(Name, "HINT PACI[AB]SP"))
-    Facts.FunctionChecks.push_back(checkLandings);
   if ((Desc.mayLoad() || Desc.mayStore()) && !Facts.MayShareInput)
     Facts.Checks.push_back(checkTiedApart);
   // A change of the vector length, a look at the sticky flags, and the parts of
@@ -189,12 +188,13 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   else if (matches(Name, "TCRETURNri* AUTH_TCRETURN*"))
     Facts.Checks.push_back(checkTailCall);
   else if (Name == "HINT")
-    Facts.Checks.push_back(checkHint);
+    describeLanding(admittedByHint, Facts);
   else if (Name == "ORRXrs")
     Facts.Checks.push_back(checkMarker);
   // These serve as a function's BTI.
   else if (matches(Name, "PACI[AB]SP"))
-    Facts.Checks.push_back(checkStaysFirst);
+    describeLanding([](const MachineInstr &) -> unsigned { return ForCalls; },
+                    Facts);
   else if (matches(Name, "TLSDESCCALL KCFI_CHECK"))
     Facts.Checks.push_back(checkGluedToNext);
   else if (matches(Name, "LDX[RP]? LDAX[RP]?"))

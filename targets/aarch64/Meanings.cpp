@@ -267,6 +267,7 @@ static void addLanewise(MeaningTable &T, unsigned W, unsigned Lanes) {
 }
 
 static void addExits(MeaningTable &T) {
+  T.add("HINT", [](SymbolicInstr &I) { return I.isImm(0) && isBti(I.imm(0)); });
   T.add("RET_ReallyLR", [](SymbolicInstr &I) { return I.leave("return"); });
   T.add("RET", [](SymbolicInstr &I) {
     return I.registerName(0) == "LR" && I.leave("return");

@@ -2,6 +2,7 @@
 
 #include "targets/arm/ARM.h"
 #include "targets/generic/Checks.h"
+#include "targets/generic/Landings.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -317,9 +318,9 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkKeptCarry);
 
   if (matches(Name, "t2BTI t2PACBTI"))
-    Facts.FunctionChecks.push_back(checkLandings);
-  if (matches(Name, "t2BTI t2PACBTI"))
-    Facts.Checks.push_back(checkLandingMark);
+    describeLanding(
+        [](const MachineInstr &) -> unsigned { return ForCalls | ForJumps; },
+        Facts);
   else if (Name.starts_with("KCFI_CHECK"))
     Facts.Checks.push_back(checkGluedToNext);
   Name.consume_front("t2");

@@ -1,7 +1,6 @@
 #include "targets/generic/Checks.h"
 #include "targets/generic/Regions.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/StackMaps.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -15,22 +14,16 @@ constexpr LegalityRule NewNeighbour{
 constexpr LegalityRule NoLongerFirst{"sequence-changed", Policy::Kept,
                                      "a block no longer starts with its marker",
                                      true};
-constexpr LegalityRule MisplacedLanding{
-    "misplaced-landing", Policy::Illegal,
-    "the mark for indirect branches is not where they land"};
 constexpr LegalityRule BetweenExclusives{
     "between-exclusives", Policy::Illegal,
     "an access or call stands between an exclusive load and its store, which "
     "may then never succeed"};
 
-constexpr LegalityRule UnmarkedLanding{
-    "misplaced-landing", Policy::Doubtful,
-    "an indirect branch may land on a block that has no mark for it"};
 constexpr LegalityRule UnwindChanged{
     "sequence-changed", Policy::Fixed,
     "a prologue or epilogue that Windows' unwinder reads has changed", true};
 
-static bool emits(const MachineInstr &MI) {
+bool emits(const MachineInstr &MI) {
   return !MI.isMetaInstruction() && !MI.isBundle() &&
          !OpcodeTable(*MI.getMF())[MI.getOpcode()].IsDirective;
 }
@@ -61,28 +54,6 @@ void checkStaysFirst(Inspection &In, const MachineInstr &MI) {
     In.raise({NoLongerFirst, &MI,
               hash_combine(MI.getOpcode(), MBB.isEntryBlock(),
                            MBB.hasAddressTaken(), MBB.isEHPad())});
-}
-
-void checkLandingMark(Inspection &In, const MachineInstr &MI) {
-  checkStaysFirst(In, MI);
-  const MachineInstr *Previous = previousEmitted(MI);
-  if (Previous && !Previous->isCall(MachineInstr::IgnoreBundle))
-    In.raise({MisplacedLanding, &MI});
-}
-
-void checkLandings(Inspection &In) {
-  SmallPtrSet<const MachineBasicBlock *, 8> InTables;
-  if (const MachineJumpTableInfo *Tables = In.MF.getJumpTableInfo())
-    for (const MachineJumpTableEntry &Table : Tables->getJumpTables())
-      InTables.insert(Table.MBBs.begin(), Table.MBBs.end());
-  for (const MachineBasicBlock &MBB : In.MF) {
-    if (!InTables.contains(&MBB) && !MBB.hasAddressTaken() && !MBB.isEHPad())
-      continue;
-    auto First = find_if(MBB.instrs(), emits);
-    if (First == MBB.instr_end() ||
-        !is_contained(In.factsOf(*First).FunctionChecks, checkLandings))
-      In.raise({UnmarkedLanding});
-  }
 }
 
 void checkUnmodelled(Inspection &In, const MachineInstr &MI) {

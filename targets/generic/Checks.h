@@ -44,6 +44,8 @@ void checkKeptFlags(Inspection &In, const llvm::MachineInstr &MI,
 /// Gives the markers of Windows' prologues and epilogues their checks.
 void describeWindowsUnwind(llvm::StringRef Name, OpcodeFacts &Facts);
 
+/// Whether \p MI becomes code.
+bool emits(const llvm::MachineInstr &MI);
 /// The nearest instruction in the block of \p MI that emits code; null if none
 /// does.
 const llvm::MachineInstr *nextEmitted(const llvm::MachineInstr &MI);
@@ -53,10 +55,6 @@ const llvm::MachineInstr *previousEmitted(const llvm::MachineInstr &MI);
 void checkGluedToNext(Inspection &In, const llvm::MachineInstr &MI);
 /// For one that must stay first in its block, if it is.
 void checkStaysFirst(Inspection &In, const llvm::MachineInstr &MI);
-/// For one that marks where an indirect branch, or a second return, may land.
-void checkLandingMark(Inspection &In, const llvm::MachineInstr &MI);
-/// For a function that may have such marks.
-void checkLandings(Inspection &In);
 
 /// Whether \p MO is an argument that a statepoint or patchpoint passes on. It
 /// is explicit, but the callee's convention decides its register.

@@ -53,6 +53,11 @@ unsigned X86Description::calleePops(const MachineInstr &Call) const {
 void addControlMeanings(MeaningTable &T) {
   addStack(T, 32);
   addStack(T, 64);
+  // A processor that has CMOV knows them at least as a NOP.
+  T.add("ENDBR32 ENDBR64", [](SymbolicInstr &I) {
+    return I.PointerWidth == 64 ||
+           I.function().getSubtarget().checkFeatures("+cmov");
+  });
   // It pops so many bytes of arguments.
   T.add("RET RETI32 RETI64", [](SymbolicInstr &I) {
     return I.isImm(0) && isUInt<16>(I.imm(0)) &&

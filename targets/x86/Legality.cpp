@@ -1,6 +1,7 @@
 // What x86 cannot encode, and its fixed sequences.
 
 #include "targets/generic/Checks.h"
+#include "targets/generic/Landings.h"
 #include "targets/x86/X86.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
@@ -248,6 +249,13 @@ static void checkLock(Inspection &In, const MachineInstr &MI) {
     In.raise({StrayLock, &MI});
 }
 
+/// In the other mode, an ENDBR is no mark.
+template <bool Is64Bit> static unsigned admittedIn(const MachineInstr &MI) {
+  return MI.getMF()->getSubtarget().getTargetTriple().isArch64Bit() == Is64Bit
+             ? ForCalls | ForJumps
+             : 0;
+}
+
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
   if (matches(Name,
@@ -304,10 +312,10 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkGluedToNext);
   if (Name == "LOCK_PREFIX")
     Facts.Checks.push_back(checkLock);
-  if (Name.starts_with("ENDBR")) {
-    Facts.Checks.push_back(checkLandingMark);
-    Facts.FunctionChecks.push_back(checkLandings);
-  }
+  Facts.IsUntracked = Name.ends_with("_NT");
+  if (Name.starts_with("ENDBR"))
+    describeLanding(Name == "ENDBR64" ? admittedIn<true> : admittedIn<false>,
+                    Facts);
 }
 
 } // namespace regproof::targets::x86

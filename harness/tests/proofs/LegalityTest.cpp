@@ -370,6 +370,29 @@ TEST(Legality, BranchTargets) {
             "error: misplaced-landing");
 }
 
+TEST(Legality, NewMarksMustAdmitWhatLands) {
+  auto Marked = [](const MachineChoice &On, StringRef Return, StringRef Mark) {
+    return Unedited(On, Return)({{Return, (Mark + "; " + Return).str()}});
+  };
+  EXPECT_EQ(Marked(X86, "RET 0", "ENDBR64"), "proved");
+  EXPECT_EQ(Marked(X86, "RET 0", "ENDBR32"), "unknown: misplaced-landing");
+  EXPECT_EQ(Marked(AArch64, "RET_ReallyLR", "HINT 34"), "proved");
+  EXPECT_EQ(Marked(AArch64, "RET_ReallyLR", "HINT 36"),
+            "unknown: misplaced-landing");
+  EXPECT_NE(Marked(AArch64, "RET_ReallyLR", "HINT 34; HINT 25"), "proved");
+}
+
+TEST(Legality, MarksStay) {
+  EXPECT_EQ(Unedited(X86, "ENDBR64; RET 0")({{"ENDBR64", ""}}),
+            "unknown: sequence-changed");
+  EXPECT_NE(Unedited(AArch64, "HINT 38; RET_ReallyLR")({{"38", "34"}}),
+            "proved");
+  EXPECT_EQ(Unedited(X86, "ENDBR64; CALL64pcrel32 @callee, csr_64, implicit "
+                          "$rsp, implicit $ssp; ENDBR64; RET 0")(
+                {{"$ssp\n    ENDBR64", "$ssp"}}),
+            "unknown: sequence-changed");
+}
+
 TEST(Legality, Bundles) {
   Unedited F(AArch64,
              "BUNDLE {; BL @callee, csr_aarch64_aapcs, implicit-def $lr, "

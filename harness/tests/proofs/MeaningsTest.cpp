@@ -54,7 +54,9 @@ bool compare(const ProofSubject &Subject, const MachineState &Start,
   MachineState Expected = Start;
   auto Written = predict(Subject.effective().Code, Expected, Z3);
   EXPECT_TRUE(Expected.Memory == Actual.Memory);
-  bool KnewAny = Expected.Memory != Start.Memory ||
+  bool DoesNothing =
+      Written.empty() && Subject.effective().Code.Events.size() == 1;
+  bool KnewAny = DoesNothing || Expected.Memory != Start.Memory ||
                  !Subject.effective().Code.Segments[0].Decision.empty();
   for (unsigned Cell : seq<unsigned>(Subject.Bits->cellWidths().size())) {
     unsigned Width = Start.visibleWidth(Cell);

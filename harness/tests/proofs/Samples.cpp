@@ -57,6 +57,7 @@ constexpr Shape AArch64Shapes[] = {
     {"^MULv.*indexed", "r r r #0..3"},
     {"^ML[AS]v.*indexed", "r r r r #0..3"},
     {"^F?CS", "r r r #0..13"},
+    {"^HINT", "#17..19*2"},
     {"^Bcc", "#0..13 %bb.2"},
     {"^CB", "r %bb.2"},
     {"^TBN?ZW", "r #0..31 %bb.2"},
