@@ -82,6 +82,10 @@ public:
   /// How many bytes of arguments the callee of \p Call pops, as far as its
   /// declaration shows. Once the frame is laid out, nothing else says so.
   virtual unsigned calleePops(const llvm::MachineInstr &Call) const;
+  /// The registers that are restored by the routine in which an epilogue ends
+  /// with \p TailCall, though no operand says so.
+  virtual llvm::SmallVector<llvm::MCRegister>
+  restoredBy(const llvm::MachineInstr &TailCall) const;
   /// Whether a prologue or an epilogue may stand in \p MBB, which is no entry
   /// or exit, if the target's frame lowering says so. That overlooks some
   /// registers.

@@ -1,4 +1,5 @@
 #include "harness/capture/Capturer.h"
+#include "targets/Description.h"
 #include "targets/Registers.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -306,6 +307,9 @@ Capture Capturer::capture(const MachineFunction &MF,
            .IsFrameSetup = MI.getFlag(MachineInstr::FrameSetup),
            .LeavesFunclet = MI.isEHScopeReturn(MachineInstr::IgnoreBundle),
            .IsSpill = S.TracksLanes && Desc.mayStore() && isSpill(MI)});
+      if (Desc.isCall() && Desc.isReturn() && MI.getNumOperands())
+        for (MCRegister R : targets::Description::of(MF).restoredBy(MI))
+          S.RestoredByCallee.emplace_back(C.Instrs.size(), Reg(R.id()));
       InBundle = true;
       C.Instrs.push_back(&MI);
       for (const MachineOperand &MO : MI.operands())

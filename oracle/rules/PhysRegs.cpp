@@ -289,6 +289,11 @@ void PhysRegJudge::applyDefs(InstrId I, State &Now) const {
       Now.Ended -= units(Op);
     }
 
+  if (S.Instrs[I].IsReturn)
+    for (auto [Exit, R] : S.RestoredByCallee)
+      if (Exit == I)
+        Live |= S.Machine->units(R);
+
   // The first predicated def after a plain flag may leave the ended value
   // there, unless it read that value itself. A second is taken as the other
   // arm.

@@ -168,6 +168,8 @@ struct Snapshot {
   llvm::SmallVector<Reg, 0> CalleeSaved;
   /// The callee-saved registers that the prologue saves. Needs HasFrame.
   llvm::SmallVector<SavedReg, 0> Saved;
+  /// Tail calls of a routine that finishes the epilogue, and what it restores.
+  llvm::SmallVector<std::pair<InstrId, Reg>, 0> RestoredByCallee;
 
   /// Whether prologue and epilogue exist.
   bool HasFrame = false;

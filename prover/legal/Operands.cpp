@@ -238,6 +238,7 @@ static bool isPinned(const Inspection &In, const MachineInstr &MI,
   if (!MO.isImplicit())
     return targets::isWrappedArgument(MO) ||
            (Desc.isReturn() && MO.isUse() &&
+            MI.getOpcode() != TargetOpcode::PATCHABLE_TAIL_CALL &&
             MO.getOperandNo() >= Desc.getNumOperands());
   return Desc.isCall() || Desc.isReturn() ||
          is_contained(MO.isDef() ? Desc.implicit_defs() : Desc.implicit_uses(),

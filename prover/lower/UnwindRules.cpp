@@ -209,17 +209,19 @@ void describeUnwinding(Context &C) {
     findSavedWrites(C);
   const auto *Next = C.Captured.Instrs.data();
   std::optional<targets::CfiState> Last;
-  // LLVM may describe no epilogue of a function that is to be small, or has
-  // compact tables.
-  bool SkipsEpilogues = F.hasMinSize() || C.Bits.UnwindsInOrder;
+  // In a function that is to be small, or has compact tables, LLVM may describe
+  // the prologue only at its end, and no epilogue.
+  bool IsTerse = F.hasMinSize() || C.Bits.UnwindsInOrder;
   const MachineBasicBlock *InEpilogue = nullptr;
   C.Directives->forEach([&](const MachineInstr &MI,
                             const targets::CfiState &State) {
     if (MI.isDebugInstr())
       return;
     bool Holds =
-        mustHoldAt(C, MI, IsAsynchronous && MI.getParent() != InEpilogue);
-    if (SkipsEpilogues && MI.getFlag(MachineInstr::FrameDestroy))
+        mustHoldAt(C, MI,
+                   IsAsynchronous && MI.getParent() != InEpilogue &&
+                       !(IsTerse && MI.getFlag(MachineInstr::FrameSetup)));
+    if (IsTerse && MI.getFlag(MachineInstr::FrameDestroy))
       InEpilogue = MI.getParent();
     if (Holds ? Last == State : !Last)
       return;

@@ -70,6 +70,10 @@ bool Description::ignoresAlignment(const MachineFunction &) const {
 
 unsigned Description::calleePops(const MachineInstr &) const { return 0; }
 
+SmallVector<MCRegister> Description::restoredBy(const MachineInstr &) const {
+  return {};
+}
+
 std::optional<PrologueTable>
 Description::prologueTable(const MachineFunction &) const {
   return std::nullopt;

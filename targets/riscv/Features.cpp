@@ -3,6 +3,7 @@
 
 #include "targets/riscv/RISCV.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 
@@ -48,6 +49,27 @@ bool RISCVDescription::provides(const MachineFunction &MF,
 /// The routines that save registers overwrite temporaries.
 bool RISCVDescription::mayMoveFrameCode(const MachineBasicBlock &MBB) const {
   return provides(*MBB.getParent(), "-save-restore");
+}
+
+/// `__riscv_restore_N` restores `ra`, and the first N of `s0` to `s11`.
+SmallVector<MCRegister>
+RISCVDescription::restoredBy(const MachineInstr &TailCall) const {
+  const MachineOperand &Callee = TailCall.getOperand(0);
+  StringRef Name = Callee.isSymbol() ? Callee.getSymbolName() : "";
+  unsigned Count = 0;
+  if (!Name.consume_front("__riscv_restore_") || Name.getAsInteger(10, Count))
+    return {};
+  const MachineRegisterInfo &MRI = TailCall.getMF()->getRegInfo();
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  SmallVector<MCRegister> Restored;
+  for (const MCPhysReg *R = MRI.getCalleeSavedRegs(); *R; ++R)
+    if (unsigned Number = TRI.getEncodingValue(*R);
+        TRI.getName(*R)[0] == 'X' &&
+        (Number == 1 ||
+         (is_contained({8U, 9U}, Number) && Number - 8 < Count) ||
+         (Number >= 18 && Number - 16 < std::min(Count, 12U))))
+      Restored.push_back(*R);
+  return Restored;
 }
 
 void describeNeeds(StringRef Name, OpcodeFacts &Facts) {

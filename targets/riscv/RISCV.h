@@ -20,6 +20,8 @@ public:
                 llvm::StringRef Need) const override;
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
+  llvm::SmallVector<llvm::MCRegister>
+  restoredBy(const llvm::MachineInstr &TailCall) const override;
   bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const override;
   llvm::SmallVector<llvm::MCRegister>
   wordArguments(const llvm::MachineFunction &MF) const override;

@@ -15,7 +15,8 @@ constexpr FeatureRow Rows[] = {
      "RO[LR]64* S[HA][LR]X64* *CVT*I64* *PINSRQ* *PEXTRQ*",
      "+64bit-mode"},
     {"PUSH64* POP64* RET64 RETI64 TAILJMP?64", "+64bit-mode"},
-    {"PUSH32* POP32* RET32 RETI32 TAILJMP?", "-64bit-mode"},
+    // A direct jump is the same in both modes.
+    {"PUSH32* POP32* RET32 RETI32 TAILJMP[mr]", "-64bit-mode"},
     {"CMOV16* CMOV32*", "+cmov"},
     {"*_ND", "+ndd"},
     {"*_NF *_NF_ND", "+nf"},
