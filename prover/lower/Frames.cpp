@@ -251,6 +251,7 @@ void describeFrame(Context &C) {
   Stack.ReturnAddressSize = -Lowering.getOffsetOfLocalArea();
   Stack.CallAlignment = Lowering.getStackAlign().value();
   Stack.LeastAlignment = Lowering.getTransientStackAlign().value();
+  Stack.MostAlignment = C.MF.getFrameInfo().getMaxAlign().value();
   const Function &F = C.MF.getFunction();
   if (demands(F, "probe-stack"))
     Stack.UnprobedSize = unprobedSize(F);

@@ -68,6 +68,9 @@ struct UnwindRule {
   bool OmitsSaved = false;
 };
 
+/// Keeps sums of offsets and sizes far from overflow, even in 32 bits.
+constexpr int64_t MaxFrame = int64_t(1) << 30;
+
 /// What a proof across the laying out of the frame needs. The frame's address
 /// is what the stack pointer held before the call, as for DWARF.
 struct FrameRules {
@@ -85,7 +88,9 @@ struct FrameRules {
   unsigned ReturnAddressSize = 0, CallAlignment = 1, LeastAlignment = 1,
            RedZone = 0;
   /// How large the frame may be before the prologue must probe it.
-  uint64_t UnprobedSize = UINT64_MAX;
+  uint64_t UnprobedSize = MaxFrame;
+  /// The most that an object or an argument asks for.
+  uint64_t MostAlignment = 1;
 
   /// The rest of this group is for a frame that is not laid out.
   std::vector<StackArea> Areas;

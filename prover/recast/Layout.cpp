@@ -4,9 +4,6 @@ using namespace llvm;
 
 namespace regproof::prover {
 
-/// Keeps sums of offsets and sizes far from overflow.
-constexpr int64_t MaxFrame = int64_t(1) << 30;
-
 bool isAligned(StackAddress At, uint64_t Alignment, const FrameRules &Stack,
                Realignment Rounded) {
   if (!At.IsRealigned)
@@ -35,6 +32,9 @@ struct Extent {
 StringRef findFlaw(const FrameLayout &Layout, const Program &Before,
                    const Program &After, Realignment Rounded) {
   const FrameRules &Stack = *Before.Stack;
+  // A prologue may align its own spills of vector registers.
+  if (Rounded.Alignment > std::max<uint64_t>(Stack.MostAlignment, 64))
+    return "the stack is realigned further than anything needs";
   SmallVector<Extent> Own, Fixed, Passed;
   for (auto [Object, At] : zip(Before.Frame, Layout.Locals)) {
     if (!Object.IsUsed)
@@ -55,6 +55,12 @@ StringRef findFlaw(const FrameLayout &Layout, const Program &Before,
   for (auto [Area, At] : zip(Stack.Areas, Layout.Areas)) {
     if (Area.Offset && At != StackAddress{*Area.Offset})
       return "a fixed stack object has moved";
+    // Nothing says which of the arguments needs how much.
+    if (uint64_t Needed =
+            std::min(Stack.MostAlignment, llvm::bit_floor(Area.Size));
+        !Area.Offset && Needed > Stack.CallAlignment &&
+        !isAligned(At, Needed, Stack, Rounded))
+      return "an argument may not be aligned";
     (Area.Offset ? Fixed : Passed).push_back({At, Area.Size});
   }
 

@@ -53,6 +53,14 @@ std::optional<StackAddress> FramePointers::of(Value V) const {
   return StackAddress{At->Offset, /*IsRealigned=*/true};
 }
 
+bool FramePointers::hasBitsOfOne(Value V) const {
+  return any_of(P.Terms.pieces(V), [&](Piece Bits) {
+    return Places[Bits.Node] &&
+           (P.Terms[Bits.Node].Does != Effect::Calls ||
+            fieldOf(Bits.Offset) == fieldOf(Stack.StackPointerResult));
+  });
+}
+
 void FramePointers::noteRounding(Value V) {
   ArrayRef Bits = P.Terms.pieces(V);
   if (!Rounded.Alignment && V.Width == Width && Bits.size() == 2 &&
@@ -105,8 +113,10 @@ std::optional<StackAddress> FramePointers::compute(NodeId Id,
       Base ? offsetOf(G, G.arg(Id, IsFirst)) : std::nullopt;
   if (!Number || !isInt<32>(*Number))
     return std::nullopt;
-  if (N.Kind != Op::And)
-    return *Base + (N.Kind == Op::Add ? *Number : -*Number);
+  if (N.Kind != Op::And) {
+    StackAddress At = *Base + (N.Kind == Op::Add ? *Number : -*Number);
+    return std::abs(At.Offset) <= MaxFrame ? std::optional(At) : std::nullopt;
+  }
 
   Realignment Own{Base->Offset, uint64_t(-*Number)};
   if (Layout || Base->IsRealigned || !isPowerOf2_64(Own.Alignment) ||

@@ -17,6 +17,8 @@ public:
 
   std::optional<StackAddress> of(Value V) const;
   std::optional<StackAddress> of(NodeId Id) const { return Places[Id]; }
+  /// Whether any part of \p V is a part of such a value.
+  bool hasBitsOfOne(Value V) const;
   /// What \p Cell holds as \p S starts.
   std::optional<StackAddress> onEntry(SegmentId S, CellId Cell) const;
   std::optional<StackAddress> onEntry(SegmentId S) const {

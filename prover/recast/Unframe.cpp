@@ -36,6 +36,8 @@ private:
   bool isCovered(StackAddress At) const;
   bool coversObjects() const;
   std::optional<SlotBits> slotAt(StackAddress At, unsigned Width) const;
+  bool isPadding(const Node &N, StackAddress At) const;
+  bool frees(int64_t Offset) const;
   Value translate(Value V);
 
   void findStates();
@@ -44,6 +46,7 @@ private:
   void moveStackPointer(NodeId Id);
   bool copyDirectAccess(NodeId Id, StackAddress At);
   void checkUse(NodeId Id);
+  void checkAddressesTaken(NodeId Id);
   void observe(NodeId Id);
   void observeSaved(UnwindRule::SavedCell Saved,
                     SmallVectorImpl<Observed> &Seen);
@@ -77,6 +80,9 @@ private:
 
 /// Wider slots are left in memory.
 constexpr uint64_t MaxSlotSize = 1024;
+
+constexpr StringLiteral TakenEarly =
+    "an address in the frame is taken where it has no memory";
 
 Unframer::Unframer(const Program &Before, const Flow &After,
                    const FrameLayout &Layout)
@@ -142,6 +148,27 @@ std::optional<SlotBits> Unframer::slotAt(StackAddress At,
   return SlotBits{Above[-1], unsigned(Offset)};
 }
 
+/// Whether \p N is a push or a pop that, outside a slot, serves only to move
+/// the stack pointer.
+bool Unframer::isPadding(const Node &N, StackAddress At) const {
+  int64_t End = At.Offset + N.Width / 8;
+  return N.MovesStack && N.Kind != Op::Apply &&
+         End <= -int64_t(Stack.ReturnAddressSize) &&
+         (N.Kind == Op::Load
+              ? !P.Memory->positions(N.Origin)
+              : N.IsFrameCode && !Stack.RedZone &&
+                    End <= LastStackPointer.Offset &&
+                    At.IsRealigned >= LastStackPointer.IsRealigned);
+}
+
+/// Whether the stack pointer's last move may have freed an argument at \p
+/// Offset.
+bool Unframer::frees(int64_t Offset) const {
+  return StackPointer.Offset > Offset ||
+         (Offset != INT64_MAX &&
+          StackPointer.IsRealigned < LastStackPointer.IsRealigned);
+}
+
 Value Unframer::translate(Value V) {
   std::optional<StackAddress> At = Places.of(V);
   Value Bits = At ? Copy.address(*At) : Copy.translate(V);
@@ -161,16 +188,18 @@ void Unframer::follow(NodeId Id) {
   if (N.Marks == Marker::StackWrite) {
     LastStackPointer = StackPointer;
     StackPointer = Places.of(P.Terms.arg(Id, 0)).value_or(StackPointer);
-    Now.IsSuspectFreed |= StackPointer.Offset > Now.Suspected;
+    Now.IsSuspectFreed |= frees(Now.Suspected);
     if (Now.Objects ==
         (coversObjects() ? StackState::NotYet : StackState::Allocated))
       Now.Objects = coversObjects() ? StackState::Allocated : StackState::Freed;
   }
-  if (!isEvent(N.Does) || N.Marks != Marker::None || N.IsFrameCode ||
-      N.Does == Effect::Calls || N.Does == Effect::Branches)
+  if (!isEvent(N.Does) || N.Marks != Marker::None || N.Does == Effect::Calls ||
+      N.Does == Effect::Branches)
     return;
   std::optional<StackAddress> At =
       hasAddress(N) ? Places.of(P.Terms.arg(Id, 0)) : std::nullopt;
+  if (At && isPadding(N, *At))
+    return;
   for (auto [Area, Begin] : zip(Before.Stack->Areas, Layout.Areas)) {
     if (Area.Offset)
       continue;
@@ -218,8 +247,7 @@ void Unframer::moveStackPointer(NodeId Id) {
           "the frame is so large that the prologue may have to probe it");
   require(Now.Objects != StackState::Freed || !coversObjects(),
           "the frame is freed and allocated again");
-  require(StackPointer.Offset <= Now.Pending,
-          "an argument is freed before its call");
+  require(!frees(Now.Pending), "an argument is freed before its call");
   if (StackPointer.Offset > LastStackPointer.Offset ||
       StackPointer.IsRealigned < LastStackPointer.IsRealigned)
     for (auto [At, Cell] : zip(Layout.Slots, SlotCells))
@@ -232,14 +260,7 @@ bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
   Node N = P.Terms[Id];
   require(isCovered(At), "memory below the stack pointer is accessed");
   std::optional<SlotBits> In = slotAt(At, N.HasAddress ? 8 : N.Width);
-  // A push or a pop may serve only to move the stack pointer.
-  bool IsPadding =
-      !In && N.MovesStack && N.Kind != Op::Apply &&
-      At.Offset + N.Width / 8 <= -int64_t(Stack.ReturnAddressSize) &&
-      (N.Kind == Op::Load
-           ? !P.Memory->positions(N.Origin)
-           : N.IsFrameCode && !Stack.RedZone &&
-                 At.Offset + N.Width / 8 <= LastStackPointer.Offset);
+  bool IsPadding = !In && isPadding(N, At);
   if (N.Does == Effect::Volatile || (!In && !IsPadding) ||
       (N.HasAddress && (In->Offset || N.Does != Effect::Reads))) {
     require(At.Offset >= 0 ||
@@ -322,6 +343,19 @@ void Unframer::checkUse(NodeId Id) {
           "a stack object may be accessed where it has no memory");
 }
 
+/// An address that leaves the known ones must be of memory that exists.
+void Unframer::checkAddressesTaken(NodeId Id) {
+  const Node &N = P.Terms[Id];
+  bool GivesFlags = N.Kind == Op::AddFlags || N.Kind == Op::SubFlags;
+  if (coversObjects() || GivesFlags || N.Kind == Op::Freeze ||
+      N.Does == Effect::Returns || Places.of(Id))
+    return;
+  for (auto [Index, Arg] : enumerate(P.Terms.args(Id)))
+    require(!Places.hasBitsOfOne(Arg) ||
+                (hasAddress(N) && !Index && Places.of(Arg)),
+            TakenEarly);
+}
+
 void Unframer::observeSaved(UnwindRule::SavedCell Saved,
                             SmallVectorImpl<Observed> &Seen) {
   std::optional<SlotBits> In = slotAt({Saved.Offset}, Saved.Width);
@@ -401,6 +435,7 @@ void Unframer::copySegment(SegmentId S) {
                      N.Marks))
       continue;
     checkUse(Id);
+    checkAddressesTaken(Id);
     if (std::optional<StackAddress> At =
             hasAddress(N) ? Places.of(P.Terms.arg(Id, 0)) : std::nullopt;
         At && copyDirectAccess(Id, *At))
@@ -410,15 +445,6 @@ void Unframer::copySegment(SegmentId S) {
         if (std::optional<StackAddress> At = Places.of(Arg))
           require(isCovered(*At),
                   "memory below the stack pointer may be accessed");
-    // An address that leaves the known ones must be of memory that exists.
-    for (auto [Index, Arg] : enumerate(P.Terms.args(Id)))
-      if (std::optional<StackAddress> At = Places.of(Arg);
-          At && !coversObjects() && N.Kind != Op::Freeze &&
-          N.Does != Effect::Returns && !(hasAddress(N) && !Index))
-        require(N.IsFrameCode || N.MovesStack ||
-                    (N.Kind == Op::Add && N.NumArgs == 2 &&
-                     P.Terms.asNumber(P.Terms.arg(Id, 1))),
-                "an address in the frame is taken where it has no memory");
     Copy.add(Id, N, to_vector(map_range(P.Terms.args(Id), [&](Value V) {
                return translate(V);
              })));
@@ -430,9 +456,8 @@ void Unframer::copySegment(SegmentId S) {
     if (D.Cell == Stack.StackPointer)
       require(P.Segments[S].Succs.empty() || At == StackPointer,
               "the stack pointer gets a value that is not known");
-    else if (At && Now.Objects == StackState::NotYet)
-      require(!Before.Stack->Escapes || isCovered(*At),
-              "an address in the frame is taken where it has no memory");
+    else if (Now.Objects == StackState::NotYet && Places.hasBitsOfOne(D.Holds))
+      require(At && (!Before.Stack->Escapes || isCovered(*At)), TakenEarly);
     Out.write(D.Cell, 0, translate(D.Holds));
   }
   Out.segment().Blocks = P.Segments[S].Blocks;

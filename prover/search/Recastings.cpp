@@ -56,16 +56,12 @@ static std::vector<Placement> guessPlacements(const Program &Before,
 /// are; nothing if it is not realigned.
 static std::optional<int64_t> realignedBy(const Program &After,
                                           const FramePointers &Places) {
-  std::optional<int64_t> Lowest;
-  for (const Event &E : After.Events)
-    if (const Node &N = After.Terms[E.Id];
-        N.Marks == Marker::StackWrite && N.IsFrameCode)
-      if (std::optional<StackAddress> At = Places.of(After.Terms.arg(E.Id, 0));
-          At && At->IsRealigned)
-        Lowest = std::min(Lowest.value_or(0), At->Offset);
-  if (Lowest)
-    *Lowest += After.Stack->Size + After.Stack->ReturnAddressSize;
-  return Lowest;
+  auto [Offset, Alignment] = Places.realignment();
+  if (!Alignment)
+    return std::nullopt;
+  // What the prologue allocates after that keeps the alignment.
+  uint64_t Rest = After.Stack->Size + After.Stack->ReturnAddressSize + Offset;
+  return -int64_t(-Rest % Alignment);
 }
 
 /// The stack pointer that each call of \p P is made with, in order.
