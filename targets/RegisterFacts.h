@@ -32,6 +32,8 @@ struct NamedWidth {
 struct RegisterFacts {
   /// With none, the layout follows from LLVM's sub-registers alone.
   llvm::SmallVector<CellClass, 4> Cells;
+  /// How many bits an address has, if the triple's pointers may have fewer.
+  unsigned AddressWidth = 0;
   /// The class whose first register holds the condition flags.
   llvm::StringRef FlagsClass;
   /// Where the hardware keeps each FlagBit that it has.
@@ -69,6 +71,9 @@ struct RegisterFacts {
   /// Whether a pass of the target's own makes the CFI true in the order of the
   /// code.
   bool MendsCfi = false;
+  /// Whether a function that is to be small has CFI only for its calls, even if
+  /// it asks for asynchronous tables.
+  bool ShortensCfi = false;
   /// Whether a symbol's offset is added after whatever its target flags ask
   /// for.
   bool AddsOffsetsLast = false;

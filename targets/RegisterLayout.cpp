@@ -149,6 +149,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
     : PointerWidth(MF.getTarget().getTargetTriple().getArchPointerBitWidth()) {
   const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
   RegisterFacts Facts = Description::of(MF).registers(MF.getSubtarget());
+  PointerWidth = std::max(PointerWidth, Facts.AddressWidth);
   FlagPositions = Facts.FlagPositions;
   Parts.resize(TRI.getNumRegs());
   VirtualParts.resize(TRI.getNumRegClasses());
@@ -161,6 +162,7 @@ RegisterLayout::RegisterLayout(const MachineFunction &MF)
   AddsOffsetsLast = Facts.AddsOffsetsLast;
   UnwindsInOrder = Facts.UnwindsInOrder;
   MendsCfi = Facts.MendsCfi;
+  ShortensCfi = Facts.ShortensCfi;
   noteSpecialCells(TRI, Facts);
   noteNeeds(TRI, Facts);
   narrowClasses(TRI, Facts);

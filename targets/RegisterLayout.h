@@ -79,7 +79,7 @@ public:
   /// In bytes.
   unsigned RedZone = 0;
   bool PointsAboveRecord = false, UnwindsInOrder = false, MendsCfi = false,
-       AddsOffsetsLast = false;
+       ShortensCfi = false, AddsOffsetsLast = false;
 
 private:
   explicit RegisterLayout(const llvm::MachineFunction &MF);

@@ -7,6 +7,7 @@
 #include "targets/generic/Checks.h"
 #include "targets/generic/Unwind.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 
@@ -37,6 +38,10 @@ constexpr LegalityRule FixerMisled{
 constexpr LegalityRule UnsavedWrite{
     TablesStray.Name, Policy::Doubtful,
     "a register is written where the CFI says that it is the caller's"};
+constexpr LegalityRule Lags{
+    TablesStray.Name, Policy::Doubtful,
+    "an instruction runs before the CFI has caught up with the stack", false,
+    /*LapsesAtLayout=*/true};
 
 constexpr LegalityRule OddPrologue{
     TablesStray.Name, Policy::Doubtful,
@@ -124,6 +129,51 @@ static void checkWritesAreSaved(Inspection &In, const UnwindTables &Tables) {
   });
 }
 
+/// The model keeps a directive in order with the stack's changes, but lets
+/// plain instructions come between them. While there are call sequences, the
+/// frame's own proof is still to come, and covers this.
+static void checkLags(Inspection &In, const UnwindTables &Tables) {
+  for (const MachineBasicBlock &MBB : In.MF)
+    if (any_of(MBB, [&](auto &MI) { return In.TII.isFrameInstr(MI); }))
+      return;
+  Register StackPointer = targets::stackPointerOf(In.MF);
+  // The last write to the base that no directive has followed, and how many
+  // instructions have.
+  const MachineInstr *Write = nullptr;
+  unsigned Since = 0;
+  auto Settle = [&](bool Counts) {
+    if (Write && Counts && Since)
+      In.raise({Lags, Write, 0, Since});
+    Write = nullptr;
+  };
+  Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
+    if (MI.isCFIInstruction()) {
+      CfiState Next = UnwindTables::after(MI, State);
+      if (Next.Base != State.Base || Next.Offset != State.Offset)
+        Settle(true);
+    } else if (!MI.isMetaInstruction() && !MI.isBundle()) {
+      ++Since;
+      auto Base = In.TRI.getLLVMRegNum(State.Base, /*isEH=*/true);
+      if (Base && MI.modifiesRegister(*Base, &In.TRI)) {
+        Write = &MI;
+        Since = 0;
+      }
+      // Where a call pushes, LLVM never says that a pop has restored a
+      // register.
+      if (!Tables.initial().Offset && Base && Register(*Base) == StackPointer &&
+          any_of(State.Saved,
+                 [&](auto Saved) { return Saved.second < -State.Offset; }))
+        In.raise({Lags, &MI});
+    }
+    if (MI.getNextNode())
+      return;
+    // The next block may have the directive. Most calls need none.
+    ++Since;
+    Settle(Write && !MI.getParent()->succ_empty() && !Write->isCall() &&
+           !Write->isInlineAsm());
+  });
+}
+
 /// The model enters a landing pad at its label, but a directive acts on the
 /// text.
 static void checkPads(Inspection &In, const UnwindTables &Tables) {
@@ -153,8 +203,10 @@ void inspectUnwindTables(Inspection &In) {
                                           : TablesStayAstray});
   if (AreRead && !In.Registers.MendsCfi && TM.Options.EnableCFIFixup)
     checkMendable(In, Tables);
-  if (AreRead && In.MF.getFunction().getUWTableKind() == UWTableKind::Async)
+  if (AreRead && In.MF.getFunction().getUWTableKind() == UWTableKind::Async) {
     checkWritesAreSaved(In, Tables);
+    checkLags(In, Tables);
+  }
   checkPads(In, Tables);
   if (AreRead && In.Registers.UnwindsInOrder && Tables.numRestating())
     In.raise({targets::NotModelled, nullptr, 0, 1,

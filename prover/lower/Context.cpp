@@ -18,10 +18,19 @@ namespace regproof::prover {
 /// the precision that it is spilled in.
 constexpr unsigned MinSlotWidth = 128, MaxSlotWidth = 8192;
 
-static bool hasCopiesExpanded(const Snapshot &Code) {
-  return Code.HasFrame && none_of(Code.Instrs, [](const Instr &I) {
-           return I.Is == Role::Copy;
-         });
+/// A test may expand copies without laying out the frame. Then only a move that
+/// notes the whole register shows it.
+static bool hasCopiesExpanded(const Capture &Captured) {
+  auto EndsExpansion = [](const MachineInstr *MI) {
+    return MI->isMoveReg() && !MI->getMF()->getRegInfo().getNumVirtRegs() &&
+           any_of(MI->implicit_operands(), [](const MachineOperand &MO) {
+             return MO.isReg() && MO.isDef() && !MO.isDead();
+           });
+  };
+  const Snapshot &Code = *Captured.Code;
+  return none_of(Code.Instrs,
+                 [](const Instr &I) { return I.Is == Role::Copy; }) &&
+         (Code.HasFrame || any_of(Captured.Instrs, EndsExpansion));
 }
 
 static FrameRules &giveRules(Program &P) {
@@ -37,7 +46,7 @@ Context::Context(const MachineFunction &MF, const Capture &Captured,
       Code(*Captured.Code), Bits(RegisterLayout::of(MF)), Opcodes(MF),
       StackPointer(targets::stackPointerOf(MF)), Out(P, Bits.cellWidths()),
       Registers(MF, Code, Bits, Assignment, Out),
-      ImplicitDefsOverwrite(!hasCopiesExpanded(Code)),
+      ImplicitDefsOverwrite(!hasCopiesExpanded(Captured)),
       Meanings(targets::Description::of(MF).meanings()), Stack(giveRules(P)) {
   if (!MF.getFrameInstructions().empty())
     Directives.emplace(MF);
@@ -79,12 +88,15 @@ RegisterParts Context::parts(Register R, unsigned SubReg, int Class) {
   return {{Out.addCell(64), 0, 64}};
 }
 
-/// Printing is slow, so the common constants give their bytes.
-static void describe(const MachineConstantPoolEntry &Entry, raw_ostream &OS) {
+/// Printing is slow, so the common constants give their bytes. Those are in the
+/// host's order, which is little-endian.
+static void describe(const MachineConstantPoolEntry &Entry,
+                     const DataLayout &DL, raw_ostream &OS) {
   if (Entry.isMachineConstantPoolEntry())
     Entry.Val.MachineCPVal->print(OS);
   else if (const auto *Data =
-               dyn_cast<ConstantDataSequential>(Entry.Val.ConstVal))
+               dyn_cast<ConstantDataSequential>(Entry.Val.ConstVal);
+           Data && DL.isLittleEndian())
     OS << "bytes " << Data->getRawDataValues();
   else if (const auto *Real = dyn_cast<ConstantFP>(Entry.Val.ConstVal);
            Real && !Real->getType()->isVectorTy())
@@ -162,7 +174,8 @@ uint64_t Context::symbolLabel(unsigned Index,
     if (Entry < 0)
       giveUp("malformed-instruction", "an operand names no entry of the pool");
     else
-      describe(MF.getConstantPool()->getConstants()[Entry], OS);
+      describe(MF.getConstantPool()->getConstants()[Entry], MF.getDataLayout(),
+               OS);
   } else if (MO.isCFIIndex()) {
     describeCFI(MO, MF, OS);
   } else if (isAnonymous(MO, MF)) {

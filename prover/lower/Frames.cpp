@@ -75,6 +75,22 @@ static bool overalignsArguments(const MachineFunction &MF) {
          });
 }
 
+/// In older releases of LLVM, only the IR says so.
+static bool hasThrowingAssembly(const MachineFunction &MF) {
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (MI.isInlineAsm() &&
+          is_contained(InlineAsm::getExtraInfoNames(
+                           MI.getOperand(InlineAsm::MIOp_ExtraInfo).getImm()),
+                       "unwind"))
+        return true;
+  return any_of(instructions(MF.getFunction()), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && Call->isInlineAsm() &&
+           cast<InlineAsm>(Call->getCalledOperand())->canThrow();
+  });
+}
+
 /// Whether \p F or its module has the attribute or flag called \p Name.
 static bool demands(const Function &F, StringRef Name) {
   Metadata *Flag = F.getParent()->getModuleFlag(Name);
@@ -122,6 +138,8 @@ static StringRef findRefusal(const MachineFunction &MF) {
   if (F.getAttributes().hasAttrSomewhere(Attribute::SwiftAsync) ||
       resizesArguments(MF))
     return "the function's convention asks more of its frame";
+  if (hasThrowingAssembly(MF))
+    return "an exception may leave the function's inline assembly";
   for (const MachineBasicBlock &MBB : MF)
     if (any_of(MBB.instrs(),
                std::mem_fn(&MachineInstr::isStackAligningInlineAsm)))

@@ -219,15 +219,18 @@ bool Accesses::mayAlias(const MemoryAccess &A, const MemoryAccess &B,
 
   if (!IR)
     IR = std::make_unique<Analyses>(*F);
-  // Moving both back by the lesser offset keeps their distance.
+  // Moving both back by the lesser offset keeps their distance. A precise size
+  // would also say that the object is at least so large.
   auto Locate = [&](const MemoryAccess &At) {
     uint64_t Extent = At.Offset - std::min(A.Offset, B.Offset) + At.Size;
     AAMDNodes Tags = At.Tags;
     if (!InOneRound)
       Tags.Scope = Tags.NoAlias = nullptr;
     return MemoryLocation(At.Pointer,
-                          At.Size ? LocationSize::precise(Extent)
-                                  : LocationSize::beforeOrAfterPointer(),
+                          !At.Size ? LocationSize::beforeOrAfterPointer()
+                          : Extent == At.Size
+                              ? LocationSize::precise(Extent)
+                              : LocationSize::upperBound(Extent),
                           Tags);
   };
   return !IR->All.isNoAlias(Locate(A), Locate(B));

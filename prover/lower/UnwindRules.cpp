@@ -209,9 +209,9 @@ void describeUnwinding(Context &C) {
     findSavedWrites(C);
   const auto *Next = C.Captured.Instrs.data();
   std::optional<targets::CfiState> Last;
-  // In a function that is to be small, or has compact tables, LLVM may describe
-  // the prologue only at its end, and no epilogue.
-  bool IsTerse = F.hasMinSize() || C.Bits.UnwindsInOrder;
+  // Terse CFI describes the prologue only at its end, and no epilogue.
+  bool IsTerse =
+      (F.hasMinSize() && C.Bits.ShortensCfi) || C.Bits.UnwindsInOrder;
   const MachineBasicBlock *InEpilogue = nullptr;
   C.Directives->forEach([&](const MachineInstr &MI,
                             const targets::CfiState &State) {

@@ -24,11 +24,13 @@ RegisterFacts AArch64Description::registers(const MCSubtargetInfo &STI) const {
   return {.Cells = {{"GPR64all", 64, Bank::General, 32},
                     {"ZPR", IsScalable ? 256U : 128U, Bank::Vector, 8},
                     {"CCR", std::size(arm::FlagPositions), Bank::Other}},
+          .AddressWidth = 64,
           .FlagsClass = "CCR",
           .FlagPositions = arm::FlagPositions,
           .Zero = "XZR",
           // SME's matrix, whose tiles overlap in slices.
           .Unmodelled = "ZA* ZT0",
+          .ShortensCfi = true,
           .Needs = Needs};
 }
 

@@ -33,6 +33,9 @@ constexpr LegalityRule SignedTailCall{
 constexpr LegalityRule EarlyJump{
     "new-opcode", Policy::Doubtful,
     "a tail call is expanded, but the frame is yet to be laid out", true};
+constexpr LegalityRule SquareInPlace{
+    "operand-class", Policy::Doubtful,
+    "before Armv6, a multiply with one register for all is unpredictable"};
 constexpr LegalityRule HalvesApart{
     "broken-sequence", Policy::Illegal,
     "the halves of an address do not stand side by side"};
@@ -257,6 +260,13 @@ static void checkPoppingReturn(Inspection &In, const MachineInstr &MI) {
     checkUnmodelled(In, MI);
 }
 
+/// Before version 6, a product must not overwrite its first factor.
+static void checkOldMultiply(Inspection &In, const MachineInstr &MI) {
+  if (!In.Target.provides(In.MF, "+v6") &&
+      In.coincide(MI.getOperand(2), MI.getOperand(3)))
+    In.raise({SquareInPlace, &MI});
+}
+
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
   describeEncoding(Name, Desc, Facts);
@@ -305,6 +315,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkVectorPredicate);
   if (matches(Name, "MOVi32imm MOVCCi32imm"))
     Facts.Checks.push_back(checkWideConstant);
+  if (Name == "tMUL")
+    Facts.Checks.push_back(checkOldMultiply);
   if (Name == "MEMCPY")
     Facts.Checks.push_back(checkCopiedWords);
   if (Name == "TCRETURNri")

@@ -130,7 +130,9 @@ static void checkBlocks(Inspection &In) {
         bool Expands =
             Desc.isPseudo() && !Leaves &&
             (In.factsOf(MI).ChoosesByPredicate || Desc.getSize() > 4);
-        if (Pending.pop_back_val() != Predicate || Expands ||
+        // What takes no condition is barred even from a block of "always".
+        bool IsBarred = Predicate == Always && !Desc.isPredicable();
+        if (Pending.pop_back_val() != Predicate || Expands || IsBarred ||
             (Traits & (OpensIT | OpensVPT)) ||
             (Leaves && (!Pending.empty() || Desc.isConditionalBranch())))
           In.raise({WrongPredicate, &MI});

@@ -55,6 +55,19 @@ static bool suits(const Inspection &In, const MachineInstr &Table,
                                                : "ADDRS");
 }
 
+static ArrayRef<MachineBasicBlock *> targetsOf(const MachineInstr &Table) {
+  return Table.getMF()
+      ->getJumpTableInfo()
+      ->getJumpTables()[Table.getOperand(1).getIndex()]
+      .MBBs;
+}
+
+static int64_t emittedSize(const Inspection &In, const MachineInstr &Table) {
+  StringRef Name = In.TII.getName(Table.getOpcode());
+  unsigned Bytes = Name.ends_with("TBB") ? 1 : Name.ends_with("TBH") ? 2 : 4;
+  return alignTo(Bytes * targetsOf(Table).size(), 2);
+}
+
 /// A table branch finds its table just behind itself, and each entry counts
 /// halfwords from its label.
 static bool reachesAll(const Inspection &In, const MachineInstr &Branch,
@@ -64,18 +77,13 @@ static bool reachesAll(const Inspection &In, const MachineInstr &Branch,
   if (!Name.starts_with("t2TB"))
     return true;
   int64_t From = Places.at(&Branch) + 4;
-  ArrayRef Targets = In.MF.getJumpTableInfo()
-                         ->getJumpTables()[Table.getOperand(1).getIndex()]
-                         .MBBs;
   unsigned Bytes = Name.contains("TBB") ? 1 : 2;
   return Branch.getOperand(3).isIdenticalTo(Table.getOperand(0)) &&
-         Table.getOperand(2).getImm() >=
-             int64_t(alignTo(Bytes * Targets.size(), 2)) &&
          In.physical(Branch.getOperand(0)) == In.TRI.getProgramCounter() &&
          Table.getParent()->getAlignment() <= Align(2) &&
          !nextEmitted(Branch) && &Table.getParent()->front() == &Table &&
          Branch.getParent()->isLayoutSuccessor(Table.getParent()) &&
-         all_of(Targets, [&](const MachineBasicBlock *To) {
+         all_of(targetsOf(Table), [&](const MachineBasicBlock *To) {
            return isUIntN(8 * Bytes + 1, Places.lookup(To) - From);
          });
 }
@@ -89,7 +97,7 @@ static void checkReach(Inspection &In) {
                   });
   bool IsThumb = In.Target.provides(In.MF, "+thumb-mode");
   // The padding is known only as far as the function itself is aligned, and the
-  // size of assembly is only a bound.
+  // size of assembly or of a shortened table is only a bound.
   int64_t ExactUpTo = INT64_MAX;
   DenseMap<const void *, int64_t> Places;
   DenseMap<int64_t, const MachineInstr *> Entries, Tables;
@@ -110,6 +118,12 @@ static void checkReach(Inspection &In) {
       if (!In.factsOf(MI).IsData)
         continue;
       bool IsTable = MI.getOperand(1).isJTI();
+      int64_t Excess =
+          IsTable ? MI.getOperand(2).getImm() - emittedSize(In, MI) : 0;
+      if (Excess < 0)
+        In.raise({OutOfReach, &MI});
+      if (Excess > 0)
+        ExactUpTo = std::min(ExactUpTo, Places[&MI]);
       int64_t Label =
           IsTable ? MI.getOperand(1).getIndex() : MI.getOperand(0).getImm();
       In.raise({LostData, &MI, uint64_t(IsTable ? Label + 1 : 0)});
@@ -122,7 +136,7 @@ static void checkReach(Inspection &In) {
       ArrayRef Pool = In.MF.getConstantPool()->getConstants();
       if (unsigned Index = MI.getOperand(1).getIndex();
           Index >= Pool.size() ||
-          Pool[Index].getSizeInBytes(In.MF.getDataLayout()) >
+          Pool[Index].getSizeInBytes(In.MF.getDataLayout()) !=
               MI.getOperand(2).getImm() ||
           commonAlignment(MBB.getAlignment(), Places[&MI] - Places[&MBB]) <
               Pool[Index].getAlign())

@@ -1,5 +1,6 @@
 // What x86 cannot encode, and its fixed sequences.
 
+#include "compat/Registers.h"
 #include "targets/generic/Checks.h"
 #include "targets/generic/Landings.h"
 #include "targets/x86/X86.h"
@@ -57,7 +58,7 @@ static bool mayBeHighByte(const Inspection &In, const MachineOperand &MO) {
     return In.TRI.getSubRegIdxOffset(MO.getSubReg()) == 8;
   const TargetRegisterClass &RC = *In.MRI.getRegClass(MO.getReg());
   return In.TRI.getRegSizeInBits(RC) == 8 &&
-         any_of(RC.getRawAllocationOrder(In.MF),
+         any_of(compat::allocationOrder(RC, In.MF),
                 [&](MCRegister R) { return isHighByte(In, R); });
 }
 
