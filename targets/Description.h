@@ -79,6 +79,10 @@ public:
                              const llvm::MachineOperand &MO) const;
   /// Whether a plain load or store may have any address.
   virtual bool ignoresAlignment(const llvm::MachineFunction &MF) const;
+  /// Whether there is a vector unit to copy a tuple whose registers have
+  /// \p Width bits each.
+  virtual bool copiesTuples(const llvm::MachineFunction &MF,
+                            unsigned Width) const;
   /// How many bytes of arguments the callee of \p Call pops, as far as its
   /// declaration shows. Once the frame is laid out, nothing else says so.
   virtual unsigned calleePops(const llvm::MachineInstr &Call) const;

@@ -136,11 +136,13 @@ static int64_t sizeOf(const MachineMemOperand &Access) {
 static Align naturalAlignment(const Inspection &In, const MachineInstr &MI,
                               Footprint Touched) {
   const std::optional<targets::AccessShape> &Shape = In.factsOf(MI).Access;
-  return !Shape || Touched.IsScalable
-             ? Align()
-             : commonAlignment(
-                   In.MF.getSubtarget().getFrameLowering()->getStackAlign(),
-                   Shape->Bytes);
+  if (!Shape)
+    return Align();
+  if (!Touched.IsScalable)
+    return commonAlignment(
+        In.MF.getSubtarget().getFrameLowering()->getStackAlign(), Shape->Bytes);
+  const TargetRegisterClass *RC = MI.getRegClassConstraint(0, &In.TII, &In.TRI);
+  return RC ? In.TRI.getSpillAlign(*RC) : Align();
 }
 
 static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
@@ -162,6 +164,13 @@ static void checkSlot(Inspection &In, const MachineInstr &MI, int Slot,
   else if (Given < naturalAlignment(In, MI, Touched) &&
            !In.Target.ignoresAlignment(In.MF))
     In.raise({Unnatural, &MI});
+  // A later fold takes the operand's word for the address itself.
+  if ((!Touched.Bytes || Given < uint64_t(Touched.Bytes)) &&
+      any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
+        return (objectOf(*Access) == Slot || !namesPlace(*Access)) &&
+               Access->getAlign() > Given;
+      }))
+    In.raise({SaysTooMuch, &MI});
 
   // Where the opcode's size is not known, the memory operands have to do.
   if (!Touched.Bytes)
@@ -181,11 +190,10 @@ static void checkShapeless(Inspection &In, const MachineInstr &MI, int Slot) {
   uint64_t Size = Frame.getObjectSize(Slot),
            Given = Frame.getObjectAlign(Slot).value();
   for (uint64_t More = Given; More < MostNeeded; More *= 2)
-    In.raise(
-        {.Rule = MayNeedMore,
-         .At = &MI,
-         .Key = hash_combine(MI.getOpcode(), More),
-         .IsPrecedent = More != Given || Given >= MinAlign(Size, MostNeeded)});
+    In.raise({.Rule = MayNeedMore,
+              .At = &MI,
+              .Key = hash_combine(MI.getOpcode(), More),
+              .IsPrecedent = More != Given || 2 * Given > Size});
   for (const MachineMemOperand *Access : MI.memoperands())
     if (objectOf(*Access) == Slot && sizeOf(*Access))
       In.raise({.Rule = MayTouchMore,
@@ -220,9 +228,15 @@ static void checkSlotDescribed(Inspection &In, const MachineInstr &MI, int Slot,
             Touched.Offset + Touched.Bytes <=
                 Access->getOffset() + sizeOf(*Access));
   };
+  // LLVM never orders two operands that only load.
+  auto FallsShort = [&](bool (MachineMemOperand::*Does)() const) {
+    auto Alike = make_filter_range(Own, std::mem_fn(Does));
+    return !Alike.empty() && none_of(Alike, Covers);
+  };
   if (Own.empty())
     In.raise({WrongSlot, &MI});
-  else if (none_of(Own, Covers))
+  else if (FallsShort(&MachineMemOperand::isLoad) ||
+           FallsShort(&MachineMemOperand::isStore))
     In.raise({TooSmall, &MI});
 }
 

@@ -3,9 +3,9 @@
 // there were before.
 
 #include "prover/legal/Checks.h"
+#include "targets/Description.h"
 #include "targets/Registers.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -70,9 +70,8 @@ static void checkPair(Inspection &In, const MachineInstr &MI, MCRegister To,
   ArrayRef<RegisterPart> Parts = In.Registers.parts(To);
   // Only a vector unit is sure to copy a tuple, and only one of its own.
   bool IsOddTuple =
-      Parts.size() > 1 &&
-      (Parts[0].In != Bank::Vector ||
-       !In.MF.getSubtarget().getTargetLowering()->isTypeLegal(MVT::v2i64));
+      Parts.size() > 1 && (Parts[0].In != Bank::Vector ||
+                           !In.Target.copiesTuples(In.MF, Parts[0].Width));
   // Few instructions can name the stack pointer.
   auto IsPointer = [&](MCRegister R) {
     return In.TRI.regsOverlap(R, targets::stackPointerOf(In.MF));

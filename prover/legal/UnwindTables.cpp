@@ -117,8 +117,11 @@ static void checkWritesAreSaved(Inspection &In, const UnwindTables &Tables) {
   ArrayRef Saved = In.MF.getFrameInfo().getCalleeSavedInfo();
   Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
     if (State.Saved.size() >= Tables.initial().Saved.size() + Saved.size() ||
-        MI.isMetaInstruction() || MI.isReturn() ||
-        MI.getFlag(MachineInstr::FrameSetup))
+        MI.isMetaInstruction() || MI.isReturn())
+      return;
+    // LLVM sets the frame pointer before it names the saved one.
+    if (MI.getFlag(MachineInstr::FrameSetup) &&
+        MI.modifiesRegister(In.TRI.getFrameRegister(In.MF), &In.TRI))
       return;
     for (const CalleeSavedInfo &Own : Saved)
       if (MI.modifiesRegister(Own.getReg(), &In.TRI) &&
@@ -130,12 +133,12 @@ static void checkWritesAreSaved(Inspection &In, const UnwindTables &Tables) {
 }
 
 /// The model keeps a directive in order with the stack's changes, but lets
-/// plain instructions come between them. While there are call sequences, the
-/// frame's own proof is still to come, and covers this.
+/// plain instructions come between them. While there are call sequences, only
+/// pushes have their directives, and a copy may yet vanish.
 static void checkLags(Inspection &In, const UnwindTables &Tables) {
-  for (const MachineBasicBlock &MBB : In.MF)
-    if (any_of(MBB, [&](auto &MI) { return In.TII.isFrameInstr(MI); }))
-      return;
+  bool IsEarly = any_of(In.MF, [&](const MachineBasicBlock &MBB) {
+    return any_of(MBB, [&](auto &MI) { return In.TII.isFrameInstr(MI); });
+  });
   Register StackPointer = targets::stackPointerOf(In.MF);
   // The last write to the base that no directive has followed, and how many
   // instructions have.
@@ -151,11 +154,12 @@ static void checkLags(Inspection &In, const UnwindTables &Tables) {
       CfiState Next = UnwindTables::after(MI, State);
       if (Next.Base != State.Base || Next.Offset != State.Offset)
         Settle(true);
-    } else if (!MI.isMetaInstruction() && !MI.isBundle()) {
+    } else if (!MI.isMetaInstruction() && !MI.isBundle() &&
+               !(IsEarly && MI.isCopyLike())) {
       ++Since;
       auto Base = In.TRI.getLLVMRegNum(State.Base, /*isEH=*/true);
       if (Base && MI.modifiesRegister(*Base, &In.TRI)) {
-        Write = &MI;
+        Write = !IsEarly || In.factsOf(MI).Pushes ? &MI : nullptr;
         Since = 0;
       }
       // Where a call pushes, LLVM never says that a pop has restored a

@@ -28,6 +28,9 @@ struct MemoryAccess {
     Outgoing, ///< Among the arguments of a call.
     Constant,
   } In = Anywhere;
+  /// The kind of pseudo value that it names. LLVM acts on one that a proof does
+  /// not believe, and has Anywhere.
+  std::optional<unsigned> Pseudo;
   /// Whether an IR pointer may reach this part of the stack.
   bool Escapes = false;
   /// The index of a stack object.
@@ -55,6 +58,8 @@ struct MemoryAccess {
   bool IsSpill = false;
   /// Whether it is volatile; the orderings and the scope of an atomic one.
   std::tuple<bool, AtomicOrdering, AtomicOrdering, SyncScope::ID> Order;
+
+  bool namesPlace() const { return In != Anywhere || Pseudo; }
 };
 
 /// LLVM's analyses of the IR, made when the first question needs them.
@@ -89,6 +94,7 @@ public:
   uint64_t positions(InstrId I) const override;
   uint64_t positionsOfSlot(InstrId I, int Slot) const override;
   bool mayTouchLocals(InstrId I) const override;
+  bool mayTouchCallFrame(InstrId I) const override;
   bool mayTouchSlot(const Node &Access, int Slot,
                     int64_t Offset) const override;
 
@@ -184,6 +190,7 @@ static MemoryAccess describe(const MachineInstr &MI,
     else
       A.Object = Index;
   } else if (Place) {
+    A.Pseudo = Place->kind();
     A.In = Place->isStack() && !ArgumentsEscape && A.Base < 0
                ? MemoryAccess::Outgoing
            : Place->isConstant(&Frame) ? MemoryAccess::Constant
@@ -293,7 +300,7 @@ bool Accesses::implies(const MemoryAccess &Ours, Accesses &Other,
       (Theirs.ScalableSize && Theirs.ScalableSize != Ours.ScalableSize) ||
       Ours.Alignment < Theirs.Alignment ||
       Ours.BaseAlignment < Theirs.BaseAlignment ||
-      (Ours.Size && Theirs.Size > Ours.Size) ||
+      ((Ours.Size || Theirs.namesPlace()) && Theirs.Size > Ours.Size) ||
       (Theirs.Ranges && Bytes && Bytes != Ours.Size) ||
       !Keeps(Ours.Ranges, Theirs.Ranges) ||
       !Keeps(Ours.Tags.TBAA, Theirs.Tags.TBAA) ||
@@ -302,8 +309,10 @@ bool Accesses::implies(const MemoryAccess &Ours, Accesses &Other,
     return false;
   bool IsLargeEnough = !Theirs.Size || (Bytes && Theirs.Size >= Bytes) ||
                        (Ours.Size && Theirs.Size >= Ours.Size);
-  if (!IsLargeEnough || Theirs.In == MemoryAccess::Anywhere)
+  if (!IsLargeEnough || !Theirs.namesPlace())
     return IsLargeEnough;
+  if (Theirs.In == MemoryAccess::Anywhere)
+    return Ours.Pseudo == Theirs.Pseudo && Ours.Offset == Theirs.Offset;
   auto HostOf = [&](uint32_t Object) {
     return Object < Hosts.size() ? Hosts[Object] : Object;
   };
@@ -388,6 +397,13 @@ bool Accesses::mayTouchLocals(InstrId I) const {
          });
 }
 
+bool Accesses::mayTouchCallFrame(InstrId I) const {
+  return of(I).empty() || any_of(of(I), [](const MemoryAccess &A) {
+           return A.In == MemoryAccess::Anywhere ||
+                  A.In == MemoryAccess::Outgoing;
+         });
+}
+
 bool Accesses::mayTouchSlot(const Node &Access, int Slot,
                             int64_t Offset) const {
   // The width of an uninterpreted access is not known.
@@ -395,7 +411,7 @@ bool Accesses::mayTouchSlot(const Node &Access, int Slot,
   ArrayRef<MemoryAccess> All = of(Access.Origin);
   return All.empty() || any_of(All, [&](const MemoryAccess &A) {
            return (A.Stores || Access.Kind != Op::Store) &&
-                  (A.In == MemoryAccess::Anywhere ||
+                  (!A.namesPlace() ||
                    (A.Slot == Slot && A.InSlot <= Offset &&
                     (!A.Size || End <= A.InSlot + int64_t(A.Size))));
          });
@@ -431,7 +447,7 @@ std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
       From.Ranges = nullptr;
     }
     // Nothing says where in the operand a part of a wider access lies.
-    if (To.In != MemoryAccess::Anywhere && To.Size && To.Size < From.Size &&
+    if (To.namesPlace() && To.Size && To.Size < From.Size &&
         divideCeil(Ours.Width, 8) < From.Size)
       return false;
     return (Theirs.Kind != Op::Apply ||

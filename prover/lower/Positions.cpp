@@ -1,4 +1,5 @@
 #include "prover/lower/Positions.h"
+#include "compat/Assembly.h"
 #include "compat/Facts.h"
 #include "prover/lower/UnwindRules.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
@@ -78,7 +79,8 @@ bool describesPush(const Context &C, const MachineInstr &MI) {
   return CFI.getOperation() == MCCFIInstruction::OpAdjustCfaOffset && Push &&
          C.Opcodes[Push->getOpcode()].Pushes &&
          CFI.getOffset() == C.Opcodes[Push->getOpcode()].Pushes &&
-         unwindsByStackPointer(C);
+         unwindsByStackPointer(C) &&
+         !compat::asmInfo(C.MF.getTarget()).usesWindowsCFI();
 }
 
 static bool lacksCfi(const Context &C, const MachineInstr &Push) {
@@ -162,11 +164,21 @@ static SmallVector<CellId, 1> watchedWrites(Context &C,
 
 void lowerPositionAfter(Context &C, InstrId I) {
   const MachineInstr &MI = *C.Captured.Instrs[I];
+  // Even where its bounds are uninterpreted, a call sequence ends by freeing
+  // memory.
+  if (C.InCallSequence.empty() &&
+      MI.getOpcode() == C.TII.getCallFrameDestroyOpcode() &&
+      MI.getNumOperands() &&
+      !MI.getOperand(0).isIdenticalTo(MachineOperand::CreateImm(0))) {
+    C.turnTo(I);
+    addMarker(C, Marker::CallFrame, "frees arguments");
+  }
   for (CellId Cell : watchedWrites(C, MI)) {
     bool IsStack = Cell == C.Stack.StackPointer;
     // A push of an argument frees nothing, and its call sees where it has led.
     if (IsStack && !C.InCallSequence.empty() && C.InCallSequence[I] &&
-        MI.mayStore() && C.Opcodes[MI.getOpcode()].Exact && !lacksCfi(C, MI))
+        C.Opcodes[MI.getOpcode()].Pushes && C.Opcodes[MI.getOpcode()].Exact &&
+        !lacksCfi(C, MI))
       continue;
     C.turnTo(I);
     markWrite(C, Cell);
@@ -196,7 +208,8 @@ void checkFrameStays(Context &C) {
         IsInCall = C.TII.isFrameSetup(MI);
       if (all_of(watchedWrites(C, MI), [&](CellId Cell) {
             return is_contained(C.Bits.registersIn(Cell), C.StackPointer) &&
-                   (StackMayMove || (IsInCall && MI.mayStore()));
+                   (StackMayMove ||
+                    (IsInCall && C.Opcodes[MI.getOpcode()].Pushes));
           }))
         continue;
       auto Later = B.Succs.empty() ? seq(I + 1, B.End)

@@ -376,8 +376,10 @@ bool Flow::mayPass(NodeId Load, NodeId Other, bool MayLoop) {
     return false;
   // A branch on conditions has no label.
   return (N.Does == Effect::Branches && !N.Payload) ||
-         N.Marks == Marker::Unwind || N.Marks == Marker::CallFrame ||
-         N.Marks == Marker::Write || N.Marks == Marker::TryRange ||
+         N.Marks == Marker::Unwind || N.Marks == Marker::Write ||
+         N.Marks == Marker::TryRange ||
+         (N.Marks == Marker::CallFrame &&
+          !P.Memory->mayTouchCallFrame(P.Terms[Load].Origin)) ||
          ((N.Marks == Marker::StackWrite || N.marksLifetime()) &&
           !P.Memory->mayTouchLocals(P.Terms[Load].Origin));
 }

@@ -86,6 +86,8 @@ public:
   virtual uint64_t positionsOfSlot(InstrId I, int Slot) const = 0;
   /// Whether the memory operands of \p I allow that it touches a local object.
   virtual bool mayTouchLocals(InstrId I) const = 0;
+  /// Likewise the memory that a call sequence allocates.
+  virtual bool mayTouchCallFrame(InstrId I) const = 0;
   /// Whether they allow \p Access, at byte \p Offset of the spill slot with
   /// index \p Slot.
   virtual bool mayTouchSlot(const Node &Access, int Slot,

@@ -56,6 +56,12 @@ bool AArch64Description::provides(const MachineFunction &MF,
   return Has(Neon) && (!MayStream || Has("+sme-fa64"));
 }
 
+/// LLVM copies NEON's tuples with NEON, even in streaming mode.
+bool AArch64Description::copiesTuples(const MachineFunction &MF,
+                                      unsigned Width) const {
+  return provides(MF, Width > 128 ? Scalable : Neon);
+}
+
 constexpr LegalityRule NeonWhileStreaming{
     "streaming-mode", Policy::Illegal,
     "a NEON instruction stands where streaming mode is on"};

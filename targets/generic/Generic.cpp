@@ -6,6 +6,7 @@
 #include "targets/Description.h"
 #include "targets/generic/Checks.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
 using namespace llvm;
@@ -62,6 +63,10 @@ void Description::inspectSymbol(Inspection &In,
                                 const MachineOperand &MO) const {
   const MachineInstr *MI = MO.getParent();
   In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), MI->getOpcode())});
+}
+
+bool Description::copiesTuples(const MachineFunction &MF, unsigned) const {
+  return MF.getSubtarget().getTargetLowering()->isTypeLegal(MVT::v2i64);
 }
 
 bool Description::ignoresAlignment(const MachineFunction &) const {

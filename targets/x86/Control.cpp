@@ -66,14 +66,16 @@ void addControlMeanings(MeaningTable &T) {
   T.add("RET32 RET64", [](SymbolicInstr &I) { return I.leave("return 0"); });
   T.add("TCRETURNdi TCRETURNdi64 TCRETURNri TCRETURNri64",
         [](SymbolicInstr &I) {
-          return I.isZero(1) && I.leave("tail call", I.in(0, I.PointerWidth));
+          return !I.isImm(0) && I.isZero(1) &&
+                 I.leave("tail call", I.in(0, I.PointerWidth));
         });
   T.add("TAILJMPd TAILJMPd64 TAILJMPr TAILJMPr64", [](SymbolicInstr &I) {
     // The unwinder of Windows knows an epilogue by a prefix that this lacks.
     const Triple &TT = I.function().getSubtarget().getTargetTriple();
     bool HidesEpilogue = (!I.operand(0) || I.operand(0)->isReg()) &&
                          TT.isArch64Bit() && (TT.isOSWindows() || TT.isUEFI());
-    return !HidesEpilogue && I.leave("tail call", I.in(0, I.PointerWidth));
+    return !HidesEpilogue && !I.isImm(0) &&
+           I.leave("tail call", I.in(0, I.PointerWidth));
   });
 }
 
