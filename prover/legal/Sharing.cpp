@@ -11,6 +11,9 @@ namespace regproof::prover {
 constexpr LegalityRule BrokenTie{
     "tied-operands", Policy::Illegal,
     "two operands that are tied have different registers"};
+constexpr LegalityRule FalseTie{
+    BrokenTie.Name, Policy::Misencoded,
+    "an input of inline assembly has a tie that its constraint does not give"};
 constexpr LegalityRule EarlyOverlap{
     "early-clobber", Policy::Illegal,
     "an early-clobber result shares its register with an input"};
@@ -35,10 +38,16 @@ constraintOf(const MachineInstr &MI, unsigned At) {
   return std::pair(InlineAsm::Flag(MI.getOperand(FlagAt).getImm()), FlagAt);
 }
 
-/// The result to which use \p At is tied, by its own flag or by a constraint.
+static const MachineOperand *flaggedTie(const MachineInstr &MI, unsigned At) {
+  return MI.getOperand(At).isTied() ? &MI.getOperand(MI.findTiedOperandIdx(At))
+                                    : nullptr;
+}
+
+/// The result to which use \p At is tied. The text of assembly is written to
+/// its constraints, whatever the flags say.
 static const MachineOperand *tiedResult(const MachineInstr &MI, unsigned At) {
-  if (MI.getOperand(At).isTied())
-    return &MI.getOperand(MI.findTiedOperandIdx(At));
+  if (!MI.isInlineAsm())
+    return flaggedTie(MI, At);
   auto Own = constraintOf(MI, At);
   unsigned Wanted = 0;
   if (!Own || !Own->first.isRegUseKind() ||
@@ -61,6 +70,8 @@ static bool demandsEarlyClobber(const MachineInstr &MI, unsigned At) {
 
 static void checkTie(Inspection &In, const MachineInstr &MI, unsigned At) {
   const MachineOperand &Use = MI.getOperand(At), *Def = tiedResult(MI, At);
+  if (Use.isTied() && flaggedTie(MI, At) != Def)
+    In.raise({FalseTie, &MI});
   if (!Def || In.coincide(*Def, Use))
     return;
   // Until two-address lowering, a tie between virtual registers is only a wish.

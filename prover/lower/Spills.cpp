@@ -57,9 +57,9 @@ static unsigned spilledWidth(Operands &I, unsigned At, int Slot) {
       isPowerOf2_32(Bytes))
     return std::min(Width, 8 * Bytes);
   const MachineOperand &MO = *I.operand(At);
+  RegisterParts Parts = I.C.parts(MO.getReg(), MO.getSubReg());
   bool MayBeNarrower =
-      isPowerOf2_32(Width) &&
-      I.C.parts(MO.getReg(), MO.getSubReg())[0].In != Bank::General;
+      isPowerOf2_32(Width) && Parts.size() == 1 && Parts[0].In != Bank::General;
   return MayBeNarrower ? std::min(Width, I.C.slotWidth(Slot)) : Width;
 }
 

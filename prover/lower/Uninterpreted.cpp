@@ -470,12 +470,7 @@ static Marker markerOf(const MachineInstr &MI) {
   case TargetOpcode::CFI_INSTRUCTION:
     return Marker::Unwind;
   case TargetOpcode::EH_LABEL:
-    // With asynchronous exceptions, a load may unwind too.
-    return MI.getParent()->isEHPad() ||
-                   MI.getMF()->getFunction().getParent()->getModuleFlag(
-                       "eh-asynch")
-               ? Marker::None
-               : Marker::TryRange;
+    return MI.getParent()->isEHPad() ? Marker::None : Marker::TryRange;
   case TargetOpcode::LOCAL_ESCAPE:
     return Marker::Escape;
   case TargetOpcode::LIFETIME_START:

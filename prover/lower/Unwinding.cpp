@@ -3,16 +3,15 @@
 #include "prover/lower/Positions.h"
 #include "prover/lower/Uninterpreted.h"
 #include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace regproof::prover {
 
+/// Older releases of LLVM do not say which assembly may.
 static bool mayThrow(const MachineInstr &MI) {
-  return MI.getDesc().isCall() ||
-         (MI.isInlineAsm() &&
-          MI.getOperand(InlineAsm::MIOp_ExtraInfo).getImm() &
-              InlineAsm::Extra_HasSideEffects);
+  return MI.getDesc().isCall() || MI.isInlineAsm();
 }
 
 /// The labels enclose addresses, so there the layout would decide what unwinds.
@@ -49,6 +48,8 @@ InstrId findEarlyExit(Context &C, BlockId B) {
   bool Unwinds = HasSucc(&oracle::Block::IsLandingPad);
   if (!Unwinds && !HasSucc(&oracle::Block::IsAsmTarget))
     return NoId;
+  if (Unwinds && C.MF.getFunction().getParent()->getModuleFlag("eh-asynch"))
+    C.giveUp("control-flow", "any instruction may unwind to a handler");
   // A call that unwinds stands between labels, unless the MIR leaves them out.
   InstrId Unlabelled = NoId;
   bool IsAboveLabel = false;
@@ -60,6 +61,10 @@ InstrId findEarlyExit(Context &C, BlockId B) {
       return I;
     }
     if (Unwinds && IsAboveLabel && mayThrow(MI)) {
+      if (MI.isInlineAsm() && !MI.hasUnmodeledSideEffects()) {
+        C.giveUp("control-flow", "assembly without side effects may throw");
+        return NoId;
+      }
       checkThrowsAlone(C, Own.Begin, I);
       checkExitsAlone(C, Own.Begin, I, 3);
       return I;

@@ -30,8 +30,8 @@ constexpr AccessRow Accesses[] = {
     {"MQQQQPR[LS]*", {.Bytes = 64, .Alignment = 4}},
     {"V[LS][DT]1d8 V[LS][DT]1d[136]?", {.Bytes = 8, .NamesAlignment = true}},
     {"V[LS][DT]1q8 V[LS][DT]1q[136]?", {.Bytes = 16, .NamesAlignment = true}},
-    {"V[LS][DT]1d64TPseudo", {.Bytes = 24, .NamesAlignment = true}},
-    {"V[LS][DT]1d64QPseudo", {.Bytes = 32, .NamesAlignment = true}},
+    {"V[LS][DT]1d*TPseudo", {.Bytes = 24, .NamesAlignment = true}},
+    {"V[LS][DT]1d*QPseudo", {.Bytes = 32, .NamesAlignment = true}},
 };
 
 void describeAccess(StringRef Name, OpcodeFacts &Facts) {
