@@ -53,6 +53,7 @@ private:
   Exits leaveEarly(BlockId B, InstrId At);
   Exits leaveFunclet(BlockId B);
   void checkAllReached();
+  void checkTablesSpelled();
   Targets decide(ArrayRef<std::pair<Condition, BlockId>> Tests, BlockId Else);
   Targets orderIndirect(BlockId B);
 
@@ -66,6 +67,8 @@ private:
   DenseMap<std::pair<BlockId, InstrId>, SegmentId> InnerJoins;
   /// By segment.
   std::vector<Start> Starts;
+  /// The jump tables whose entries some branch's event gives.
+  SmallDenseSet<unsigned> SpelledTables;
 };
 
 } // namespace
@@ -169,6 +172,7 @@ Walker::Targets Walker::orderIndirect(BlockId B) {
     for (auto [Index, Table] : enumerate(Info->getJumpTables()))
       if (all_of(Table.MBBs,
                  [&](auto *MBB) { return Position.contains(IdOf(MBB)); })) {
+        SpelledTables.insert(Index);
         OS << " table " << Index << " of " << Table.MBBs.size();
         for (const MachineBasicBlock *MBB : Table.MBBs)
           List(IdOf(MBB));
@@ -265,6 +269,9 @@ Walker::Exits Walker::enterRun(BlockId B, InstrId First, PredicatedRun Run) {
            .Holds = Code ^ When.Negated}};
 }
 
+constexpr StringLiteral MoreThanBranch =
+    "more than a branch follows a conditional branch";
+
 Walker::Exits Walker::lowerBlock(BlockId B, InstrId From, const Start &At) {
   const Block &Own = Code.Blocks[B];
   InstrId Early = findEarlyExit(C, B);
@@ -301,7 +308,9 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From, const Start &At) {
       const MachineInstr &Jump = C.turnTo(I);
       lowerPositionBefore(C);
       for (const MachineOperand &MO : Jump.all_defs())
-        if (MO.getReg())
+        if (MO.getReg() && !Tests.empty())
+          C.giveUp("control-flow", MoreThanBranch);
+        else if (MO.getReg())
           C.Registers.forget(C.parts(MO.getReg(), MO.getSubReg()));
       Order = decide(Tests, To);
       break;
@@ -312,8 +321,7 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From, const Start &At) {
     InstrId Lowered = std::exchange(I, lowerUnit(I, Own.End, When));
     if (!Tests.empty() &&
         (!When || Desc.getNumDefs() || Events != C.Out.segment().NumEvents))
-      C.giveUp("control-flow",
-               "more than a branch follows a conditional branch");
+      C.giveUp("control-flow", MoreThanBranch);
     if (Desc.isIndirectBranch() && IsPredicated)
       C.giveUp("control-flow", "an indirect branch is predicated");
     if (Lowered == Early)
@@ -405,6 +413,21 @@ void Walker::checkAllReached() {
     }
 }
 
+/// An operand gives only the number of its table.
+void Walker::checkTablesSpelled() {
+  if (!C.MF.getJumpTableInfo())
+    return;
+  for (const Segment &S : C.Out.program().Segments)
+    for (BlockId B : S.Blocks)
+      for (InstrId I : Code.Blocks[B].instrs())
+        for (const MachineOperand &MO : C.Captured.Instrs[I]->operands())
+          if (MO.isJTI() && !SpelledTables.contains(MO.getIndex())) {
+            C.Current = I;
+            return C.giveUp("control-flow",
+                            "no branch leads to all entries of a jump table");
+          }
+}
+
 void Walker::run() {
   schedule({.To = 0});
   for (SegmentId S = 0; S != Starts.size() && !C.Failure; ++S) {
@@ -415,6 +438,7 @@ void Walker::run() {
     lowerSegment(Starts[S]);
   }
   checkAllReached();
+  checkTablesSpelled();
 }
 
 void lowerSegments(Context &C) { Walker(C).run(); }

@@ -213,6 +213,10 @@ static bool testsSignOrZero(const MachineOperand &Code) {
 /// them the carry.
 static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
   checkKeptFlags(In, MI, [&](const MachineInstr &Reader) {
+    // A shift by one hands its carry to the low half.
+    if (In.TII.getName(MI.getOpcode()).ends_with("Rs1") &&
+        In.TII.getName(Reader.getOpcode()).ends_with("RRX"))
+      return false;
     if (In.factsOf(Reader).readsFlagsUnseen(Reader))
       return true;
     for (auto [Code, Flags] :
@@ -326,7 +330,7 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   if (StringRef Stem = Name.drop_while([](char C) { return !isUpper(C); });
       matches(Stem,
               "MOV* MVN* AND* OR[RN]* EOR* BIC* TST* TEQ* MUL* MLA* [SU]MU?L "
-              "[SU]MLAL LS[LR]r* ASRr* RORr* ROR"))
+              "[SU]MLAL LS[LR]r* ASRr* [LA]SRs1 RORr* ROR RRX*"))
     Facts.Checks.push_back(checkKeptCarry);
 
   if (matches(Name, "t2BTI t2PACBTI"))

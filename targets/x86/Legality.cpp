@@ -248,6 +248,9 @@ static void checkLock(Inspection &In, const MachineInstr &MI) {
   const MachineInstr *Next = nextEmitted(MI);
   if (!Next || !Next->mayLoad() || !Next->mayStore())
     In.raise({StrayLock, &MI});
+  // Only an ordered access keeps its place behind the prefix.
+  else if (!Next->hasOrderedMemoryRef())
+    checkUnmodelled(In, MI);
 }
 
 /// In the other mode, an ENDBR is no mark.
