@@ -79,7 +79,8 @@ public:
                              const llvm::MachineOperand &MO) const;
   /// Whether a plain load or store may have any address.
   virtual bool ignoresAlignment(const llvm::MachineFunction &MF) const;
-  /// Whether there is a vector unit to copy a tuple whose registers have
+  /// Whether there is a vector unit to copy and spill a tuple whose registers
+  /// have
   /// \p Width bits each.
   virtual bool copiesTuples(const llvm::MachineFunction &MF,
                             unsigned Width) const;

@@ -45,6 +45,16 @@ constexpr LegalityRule SaysTooMuch{
 constexpr LegalityRule HidesStore{
     "untrue-memory-operand", Policy::Doubtful,
     "no memory operand says that a spill slot is written"};
+constexpr LegalityRule Empty{
+    "untrue-memory-operand", Policy::Doubtful,
+    "a memory operand has no bytes, and so aliases nothing"};
+constexpr LegalityRule OfAssembly{
+    "untrue-memory-operand", Policy::Doubtful,
+    "inline assembly may do more than the memory operand of its slot says"};
+constexpr LegalityRule CallHidesStore{
+    "untrue-memory-operand", Policy::Kept,
+    "a call no longer says that it writes a spill slot", false,
+    /*LapsesAtLayout=*/true};
 constexpr LegalityRule TooSmall{
     "untrue-memory-operand", Policy::Illegal,
     "an instruction touches more than its memory operands say", true};
@@ -216,6 +226,11 @@ static void checkSlotDescribed(Inspection &In, const MachineInstr &MI, int Slot,
       !In.factsOf(MI).Pushes &&
       none_of(Own, std::mem_fn(&MachineMemOperand::isStore)))
     In.raise({HidesStore, &MI});
+  for (const MachineMemOperand *Access : Own)
+    if (MI.isInlineAsm())
+      In.raise({OfAssembly, &MI, Access->getFlags()});
+    else if (Desc.isCall() && Access->isStore())
+      In.raise({CallHidesStore, &MI});
   for (const MachineMemOperand *Access : MI.memoperands())
     if (!namesPlace(*Access)) {
       if (saysMoreThanPlace(*Access))
@@ -287,6 +302,8 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
                              const MachineOperand *Object, Footprint Touched) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
   for (const MachineMemOperand *Access : MI.memoperands()) {
+    if (Access->getSize().hasValue() && !sizeOf(*Access))
+      In.raise({Empty, &MI});
     // Fixed objects may lie side by side on purpose, so one may reach into the
     // next.
     if (std::optional<int> Said = objectOf(*Access)) {

@@ -56,7 +56,9 @@ static std::optional<hash_code> kindOf(const Inspection &In, MCRegister R) {
     Family = StringRef(In.TRI.getName(
                            In.Registers.registersIn(Parts[0].Cell).front()))
                  .take_until(isDigit);
-  return hash_combine(Parts[0].In, Parts[0].Width, Parts.size(), Family);
+  bool IsSpaced = Parts.size() > 1 && Parts[1].Cell == Parts[0].Cell + 2;
+  return hash_combine(Parts[0].In, Parts[0].Width, Parts.size(), IsSpaced,
+                      Family);
 }
 
 static void checkPair(Inspection &In, const MachineInstr &MI, MCRegister To,

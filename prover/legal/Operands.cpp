@@ -5,6 +5,7 @@
 #include "targets/Description.h"
 #include "targets/Registers.h"
 #include "targets/generic/Checks.h"
+#include "llvm/CodeGen/TargetLowering.h"
 
 using namespace llvm;
 
@@ -16,6 +17,9 @@ constexpr LegalityRule OutsideClass{
 constexpr LegalityRule EmptyClass{
     "operand-class", Policy::Doubtful,
     "a class has no register that this function may use", true};
+constexpr LegalityRule Unspillable{
+    "operand-class", Policy::Doubtful,
+    "the subtarget may have no instruction that spills a class", true};
 constexpr LegalityRule CrowdedClass{
     "operand-class", Policy::Doubtful,
     "an instruction reads more values than their class has registers", true};
@@ -345,6 +349,20 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
     checkExit(In, MI);
 }
 
+static bool isSureToSpill(const Inspection &In, const TargetRegisterClass &RC) {
+  const targets::RegisterParts &Parts = In.Registers.parts(RC.getRegister(0));
+  if (Parts.empty() || Parts[0].In == targets::Bank::General)
+    return true;
+  if (Parts.size() > 1)
+    return In.Target.copiesTuples(In.MF, Parts[0].Width);
+  return any_of(make_range(In.TRI.legalclasstypes_begin(RC),
+                           In.TRI.legalclasstypes_end(RC)),
+                [&](MVT Type) {
+                  return In.MF.getSubtarget().getTargetLowering()->isTypeLegal(
+                      Type);
+                });
+}
+
 void inspectVirtualRegisters(Inspection &In) {
   auto IsUsable = [&](MCRegister R) {
     return !isReserved(In, R) &&
@@ -361,8 +379,12 @@ void inspectVirtualRegisters(Inspection &In) {
     if (In.MF.getFrameInfo().isCalleeSavedInfoValid())
       In.raise({TooLate, MI, MachineOperand::MO_Register});
     if (const TargetRegisterClass *RC = In.MRI.getRegClassOrNull(R);
-        RC && Seen.insert(RC).second && none_of(*RC, IsUsable))
-      In.raise({EmptyClass, MI, RC->getID()});
+        RC && Seen.insert(RC).second) {
+      if (none_of(*RC, IsUsable))
+        In.raise({EmptyClass, MI, RC->getID()});
+      else if (!isSureToSpill(In, *RC))
+        In.raise({Unspillable, MI, In.TRI.getSpillSize(*RC)});
+    }
   }
 }
 

@@ -253,6 +253,9 @@ void describeFrame(Context &C) {
   describeObjects(C);
   FrameRules &Stack = C.Stack;
   Stack.IsLaidOut = C.Code.HasFrame;
+  Stack.HasFunclets =
+      C.MF.hasEHFunclets() ||
+      any_of(C.MF, std::mem_fn(&MachineBasicBlock::isEHFuncletEntry));
   const TargetFrameLowering &Lowering = *C.MF.getSubtarget().getFrameLowering();
   RegisterParts Pointer =
       C.StackPointer ? C.Bits.parts(C.StackPointer) : RegisterParts();

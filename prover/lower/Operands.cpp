@@ -2,6 +2,7 @@
 #include "prover/lower/Meanings.h"
 #include "prover/lower/MemoryOperands.h"
 #include "prover/lower/Pool.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -27,6 +28,18 @@ static bool clobbersEarly(const MachineOperand &MO) {
 static bool namesPool(const MachineInstr &MI) {
   return any_of(MI.operands(),
                 [](const MachineOperand &MO) { return MO.isCPI(); });
+}
+
+/// Whether \p MI names, without an index, a constant of at least \p Width bits.
+static bool namesWholeConstant(const MachineInstr &MI, unsigned Width) {
+  const MachineFunction &MF = *MI.getMF();
+  ArrayRef Pool = MF.getConstantPool()->getConstants();
+  for (auto [Index, MO] : zip(MI.operands(), drop_begin(MI.operands())))
+    if (MO.isCPI() && unsigned(MO.getIndex()) < Pool.size())
+      return Index.isReg() && !Index.getReg() && !MO.getOffset() &&
+             8 * Pool[MO.getIndex()].getSizeInBytes(MF.getDataLayout()) >=
+                 Width;
+  return false;
 }
 
 Operands::Operands(Context &C)
@@ -65,8 +78,10 @@ bool Operands::readsPartOfRegisterForm(const RegisterForm &Form) const {
       Form.accessed(C.TRI.getRegSizeInBits(*C.TRI.getRegClass(Class)));
   if (Form.MayBeNarrower && isOrdered())
     return true;
-  if (MI.memoperands_empty() || Form.IsMasked)
-    return (Form.MayBeNarrower || Form.IsMasked) && !namesPool(MI);
+  if (Form.IsMasked)
+    return !namesWholeConstant(MI, Width);
+  if (MI.memoperands_empty())
+    return Form.MayBeNarrower && !namesPool(MI);
   return any_of(MI.memoperands(), [&](const MachineMemOperand *Access) {
     // A narrow form needs no alignment, whatever its memory operand's size.
     if (Form.MayBeNarrower &&

@@ -76,6 +76,8 @@ constexpr int64_t MaxFrame = int64_t(1) << 30;
 struct FrameRules {
   /// Whether a call may, so that no path tells which objects are alive.
   bool ReturnsTwice = false;
+  /// Whether an unwinder may write an object that no instruction has named.
+  bool HasFunclets = false;
   bool IsLaidOut = false;
   /// Why there can be no such proof, if there cannot.
   llvm::StringRef Refusal;

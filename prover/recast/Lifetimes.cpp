@@ -45,6 +45,8 @@ static void walk(const Program &P, SegmentId S, Lives &Now,
 static std::vector<Lives> findLives(const Program &P) {
   BitVector None(P.Frame.size());
   std::vector<Lives> Entries(P.Segments.size(), {None, None});
+  if (P.Stack->HasFunclets)
+    Entries[0].Named.set();
   Dominators Order(P.Segments);
   for (bool Grows = true; std::exchange(Grows, false);)
     for (SegmentId S : Order.reversePostOrder()) {

@@ -11,8 +11,8 @@ namespace regproof::prover {
 class Lifetimes {
 public:
   /// An object is alive where some path has started its life and not ended it,
-  /// and some path has taken its address. One whose life never starts always
-  /// is.
+  /// and some path has taken its address or the function has funclets. One
+  /// whose life never starts always is.
   explicit Lifetimes(const Program &P);
 
   bool overlap(unsigned A, unsigned B) const {

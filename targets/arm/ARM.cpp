@@ -32,6 +32,8 @@ RegisterFacts ARMDescription::registers(const MCSubtargetInfo &) const {
           .Compound = "FPSCR",
           // MVE's predicate is all that code sees of its register.
           .NarrowRegisters = {{"VPR", 16}},
+          .HasNarrowClasses = true,
+          .NarrowValues = {{"HPR", 16}},
           .Needs = Needs};
 }
 

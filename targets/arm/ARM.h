@@ -31,7 +31,7 @@ enum ARMTrait : uint16_t {
   IsVector = 1 << 0, ///< Of MVE, and so under a VPT block's predicate.
   OpensIT = 1 << 1,
   OpensVPT = 1 << 2,
-  IsSelfPredicated = 1 << 3, ///< Its encoding has a condition, even in Thumb.
+  IsSelfPredicated = 1 << 3, ///< A branch or a select, which needs no IT.
   SetsFlagsOutsideIT = 1 << 4,
   StartsTailLoop = 1 << 5,
   EndsTailLoop = 1 << 6,

@@ -163,8 +163,9 @@ static void checkSetup(Inspection &In, const MachineInstr &MI) {
 static bool isReadVia(const Inspection &In, Register Count,
                       const MachineBasicBlock &From,
                       const MachineBasicBlock &Next) {
-  if (Count.isPhysical())
-    return !In.MRI.tracksLiveness() || Next.isLiveIn(Count);
+  // A callee-saved register may be read though no list has it.
+  if (Count.isPhysical() && (!In.MRI.tracksLiveness() || Next.isLiveIn(Count)))
+    return true;
   auto IsDefined = [&](auto Instrs) {
     return any_of(Instrs, [&](const MachineInstr &MI) {
       return MI.definesRegister(Count, nullptr);

@@ -212,7 +212,8 @@ void describePredication(StringRef Name, const MCInstrDesc &Desc,
   Facts.IsPrefix = Name.starts_with("MVE_VPT");
   if (matches(Name, "MVE_VPT* MVE_VPST"))
     Facts.Traits |= OpensVPT;
-  if (Name.ends_with("Bcc") || Desc.isPseudo())
+  if (Name.ends_with("Bcc") ||
+      (Desc.isPseudo() && Name.contains_insensitive("cc")))
     Facts.Traits |= IsSelfPredicated;
   if (matches(Name, "t* !t2*") && !Desc.isPseudo() && Desc.hasOptionalDef())
     Facts.Traits |= SetsFlagsOutsideIT;
