@@ -18,6 +18,9 @@ prover::MemoryWindow runWindow() {
 bool isWorthRunning(const ProofResult &Result) {
   if (Result.Verdict == ProofResult::Refuted)
     return Result.Witness.has_value();
+  // No run unwinds.
+  if (Result.Rule == "unwind-tables")
+    return false;
   // BEFORE then computes with bits that mean nothing, and no run can vary them.
   return !is_contained(
       ArrayRef<StringRef>{"stale-value", "stale-spill", "subtarget"},
