@@ -36,6 +36,9 @@ constexpr AccessRow Accesses[] = {
 
 void describeAccess(StringRef Name, OpcodeFacts &Facts) {
   Facts.findAccess(Name, Accesses);
+  // The hooks of LLVM 19 overlook these.
+  if (Name == "VLDRH" || Name == "VSTRH")
+    Facts.IsSpill = [](const OperandView &I) { return I.isZero(2); };
 }
 
 } // namespace regproof::targets::arm
