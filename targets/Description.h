@@ -80,8 +80,7 @@ public:
   /// Whether a plain load or store may have any address.
   virtual bool ignoresAlignment(const llvm::MachineFunction &MF) const;
   /// Whether there is a vector unit to copy and spill a tuple whose registers
-  /// have
-  /// \p Width bits each.
+  /// have \p Width bits each.
   virtual bool copiesTuples(const llvm::MachineFunction &MF,
                             unsigned Width) const;
   /// How many bytes of arguments the callee of \p Call pops, as far as its
