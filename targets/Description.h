@@ -94,6 +94,9 @@ public:
   /// or exit, if the target's frame lowering says so. That overlooks some
   /// registers.
   virtual bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const;
+  /// Whether the pseudo-instructions that sign and authenticate the return
+  /// address of \p MF have an exact meaning.
+  virtual bool signsPlainly(const llvm::MachineFunction &MF) const;
   /// For a function whose tables are made so. Nothing if it is not known what
   /// LLVM makes of an instruction.
   virtual std::optional<PrologueTable>

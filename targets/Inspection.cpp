@@ -1,6 +1,7 @@
 #include "targets/Inspection.h"
 #include "compat/Assert.h"
 #include "targets/Description.h"
+#include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/VirtRegMap.h"
 
 using namespace llvm;
@@ -49,6 +50,13 @@ bool Inspection::coincide(const MachineOperand &A,
 bool isSymbolic(const MachineOperand &MO) {
   return MO.isGlobal() || MO.isSymbol() || MO.isMCSymbol() || MO.isCPI() ||
          MO.isJTI() || MO.isBlockAddress();
+}
+
+const MachineConstantPoolEntry *poolEntryAt(const MachineOperand &MO) {
+  if (!MO.isCPI())
+    return nullptr;
+  ArrayRef Pool = MO.getParent()->getMF()->getConstantPool()->getConstants();
+  return unsigned(MO.getIndex()) < Pool.size() ? &Pool[MO.getIndex()] : nullptr;
 }
 
 uint64_t symbolKey(const MachineOperand &MO) {

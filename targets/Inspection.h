@@ -10,6 +10,7 @@
 #include "llvm/CodeGen/MachineFunction.h"
 
 namespace llvm {
+class MachineConstantPoolEntry;
 class VirtRegMap;
 } // namespace llvm
 
@@ -100,8 +101,11 @@ private:
 
 /// Whether \p MO stands for an address that the linker fills in.
 bool isSymbolic(const llvm::MachineOperand &MO);
-/// A key for such an address and its relocation. All pool entries share one, as
-/// do all jump tables.
+/// The entry of the pool with the index that \p MO has; null if there is none.
+const llvm::MachineConstantPoolEntry *
+poolEntryAt(const llvm::MachineOperand &MO);
+/// A key for a symbolic address and its relocation. All pool entries share one,
+/// as do all jump tables.
 uint64_t symbolKey(const llvm::MachineOperand &MO);
 /// Likewise if it had these target flags.
 uint64_t symbolKey(const llvm::MachineOperand &MO, unsigned TargetFlags);

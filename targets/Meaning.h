@@ -10,6 +10,10 @@
 #include "llvm/MC/MCInstrDesc.h"
 #include <functional>
 
+namespace llvm {
+class MachineConstantPoolEntry;
+} // namespace llvm
+
 namespace regproof::targets {
 
 /// A run of bits, which only the SymbolicInstr that made it can interpret.
@@ -77,6 +81,12 @@ public:
   virtual Bits in(unsigned I, unsigned Width) = 0;
   /// The address in a symbolic operand, as if it had these target flags.
   virtual Bits symbol(unsigned I, unsigned TargetFlags) = 0;
+  /// Likewise for a global that no operand names.
+  virtual Bits global(const llvm::GlobalValue &Named, unsigned TargetFlags) = 0;
+  /// An address that is known only by \p Name.
+  virtual Bits place(const llvm::Twine &Name) = 0;
+  /// Null unless the operand names the start of one.
+  virtual const llvm::MachineConstantPoolEntry *poolEntry(unsigned I) = 0;
   /// Writes a register as the hardware does.
   virtual void out(unsigned I, Bits V) = 0;
   virtual Bits flags() = 0;
@@ -91,6 +101,9 @@ public:
   /// Clears all but the low \p Width bits of each implicit result.
   virtual void narrowImplicitResults(unsigned Width) = 0;
   virtual Bits load(const MemoryRef &From, unsigned Width) = 0;
+  /// A pointer that the instruction loads on its way to the memory that its
+  /// memory operand describes, and that is as constant as that.
+  virtual Bits loadUndescribed(Bits Address) = 0;
   virtual void store(const MemoryRef &To, Bits V) = 0;
   /// Its accesses fault unless their addresses are multiples of \p Bytes.
   virtual void demandAlignment(unsigned Bytes) = 0;
@@ -109,6 +122,8 @@ public:
                      llvm::ArrayRef<Bits> Args = {}) = 0;
   /// For a return that loads its address.
   virtual void setLink(Bits V) = 0;
+  /// Does to the link register what OpcodeFacts::Signing says.
+  virtual void signOrAuthenticate() = 0;
 
   virtual Bits constant(uint64_t Number, unsigned Width) = 0;
   virtual Bits undefined(unsigned Width) = 0;

@@ -125,6 +125,8 @@ struct OpcodeFacts {
   /// Whether the stack pointer may be a result, and it is still this
   /// instruction.
   bool MayMoveStack = false;
+  /// Whether an entry of the pool may stand in place of its base, operand 1.
+  bool TakesPoolAsBase = false;
   /// Whether it still loads if its result is a zero register.
   bool MayLoadIntoZero = false;
   /// What a shift has in common with its other encodings, for what it promises.
@@ -170,7 +172,7 @@ struct OpcodeFacts {
   bool ClearsAboveGeneral = false;
   /// If not 0, it only clears what lies above so many bits of its results.
   unsigned KeepsLowBits = 0;
-  /// Whether its result is its own address.
+  /// Whether its result is its own address, which it pushes and pops.
   bool FindsOwnAddress = false;
   /// Whether a label before it only lets others name the address that it
   /// computes, so that the two may move together.
@@ -235,6 +237,8 @@ struct OpcodeFacts {
   bool IsUntracked = false;
   /// Its part in a pair of exclusive accesses.
   RegionEdge Exclusive = RegionEdge::None;
+  /// Whether it signs the return address, or authenticates it.
+  RegionEdge Signing = RegionEdge::None;
   /// Checks of legality for each such instruction, and for each function that
   /// has one.
   llvm::SmallVector<InstrCheck, 2> Checks;

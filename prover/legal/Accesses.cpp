@@ -363,9 +363,8 @@ void inspectAccess(Inspection &In, const MachineInstr &MI) {
   checkOtherMemory(In, MI, Object, Touched);
 
   for (const MachineOperand &MO : MI.operands()) {
-    if (ArrayRef Pool = In.MF.getConstantPool()->getConstants();
-        MO.isCPI() && unsigned(MO.getIndex()) < Pool.size())
-      checkPoolAccess(In, MO, Pool[MO.getIndex()], Touched);
+    if (const MachineConstantPoolEntry *Entry = targets::poolEntryAt(MO))
+      checkPoolAccess(In, MO, *Entry, Touched);
     if (!MO.isFI() ||
         !In.MF.getFrameInfo().isSpillSlotObjectIndex(MO.getIndex()))
       continue;

@@ -32,9 +32,11 @@ static void checkExpansion(Inspection &In, const MachineInstr &MI) {
       !(MI.isCopyLike() || ((Desc.isPseudo() || Desc.isReturn()) &&
                             Facts.Exact && !Facts.LastsUntilEmission)))
     return;
-  unsigned Own = MI.isCopyLike()        ? OfCopies
-                 : Facts.IsExpandedLast ? Last
-                                        : OfTarget;
+  unsigned Own =
+      MI.isCopyLike() || MI.getOpcode() == TargetOpcode::LOAD_STACK_GUARD
+          ? OfCopies
+      : Facts.IsExpandedLast ? Last
+                             : OfTarget;
   for (unsigned Stage : seq_inclusive<unsigned>(Own, Last))
     In.raise({.Rule = LatePseudo,
               .At = &MI,

@@ -49,6 +49,9 @@ static bool isStray(const Inspection &In, const MachineOperand &Def) {
     return none_of(MI.all_uses(), [&](const MachineOperand &Use) {
       return Use.isUndef() || In.overlap(Def, Use);
     });
+  // A return that authenticates has the operands of both instructions.
+  if (MI.isReturn() && In.factsOf(MI).Signing != targets::RegionEdge::None)
+    return false;
   auto Overlaps = [&](MCPhysReg R) {
     return In.TRI.regsOverlap(R, Def.getReg());
   };

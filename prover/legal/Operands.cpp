@@ -130,6 +130,9 @@ static void checkKind(Inspection &In, const MachineInstr &MI, unsigned At,
                MI.getOperand(At + 1).isImm()) ||
               (Infos[At].OperandType == MCOI::OPERAND_MEMORY && !HasIndex &&
                (!At || Infos[At - 1].OperandType != MCOI::OPERAND_MEMORY));
+  else if (MO.isCPI() && In.factsOf(MI).TakesPoolAsBase)
+    IsUsual =
+        At == 1 && MI.getOperand(2).isIdenticalTo(MachineOperand::CreateImm(0));
   else if (MO.isReg() && !MO.getReg())
     IsUsual = Infos[At].OperandType != MCOI::OPERAND_REGISTER;
   else if (MO.isReg() && Infos[At].isOptionalDef())
@@ -306,10 +309,14 @@ static void checkStatepoint(Inspection &In, const MachineInstr &MI) {
 }
 
 void inspectOperands(Inspection &In, const MachineInstr &MI) {
-  // These wrap another instruction, whose operands then have no classes.
-  if (is_contained(
-          {TargetOpcode::FAULTING_OP, TargetOpcode::PATCHABLE_TAIL_CALL},
-          MI.getOpcode()))
+  // These wrap another instruction, whose operands then have no classes; or
+  // their expansions overwrite registers that no operand names.
+  if (is_contained({TargetOpcode::FAULTING_OP,
+                    TargetOpcode::PATCHABLE_TAIL_CALL,
+                    TargetOpcode::PATCHABLE_EVENT_CALL,
+                    TargetOpcode::PATCHABLE_TYPED_EVENT_CALL,
+                    TargetOpcode::ICALL_BRANCH_FUNNEL},
+                   MI.getOpcode()))
     targets::checkUnmodelled(In, MI);
   bool IsLaidOut = In.MF.getFrameInfo().isCalleeSavedInfoValid();
   for (unsigned At : seq(MI.getNumOperands())) {

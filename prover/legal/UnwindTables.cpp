@@ -117,7 +117,8 @@ static void checkWritesAreSaved(Inspection &In, const UnwindTables &Tables) {
   ArrayRef Saved = In.MF.getFrameInfo().getCalleeSavedInfo();
   Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
     if (State.Saved.size() >= Tables.initial().Saved.size() + Saved.size() ||
-        MI.isMetaInstruction() || MI.isReturn())
+        MI.isMetaInstruction() || MI.isReturn() ||
+        In.factsOf(MI).Signing != targets::RegionEdge::None)
       return;
     // LLVM sets the frame pointer before it names the saved one.
     if (MI.getFlag(MachineInstr::FrameSetup) &&

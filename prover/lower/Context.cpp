@@ -147,12 +147,26 @@ int Context::poolEntryOf(int Index) {
                                                                        : -1;
 }
 
+const MachineConstantPoolEntry *Context::poolEntry(const MachineOperand &MO) {
+  int Index = MO.isCPI() && !MO.getOffset() && !MO.getTargetFlags()
+                  ? poolEntryOf(MO.getIndex())
+                  : -1;
+  return Index < 0 ? nullptr : &MF.getConstantPool()->getConstants()[Index];
+}
+
 int64_t Context::addendOf(const MachineOperand &MO,
                           std::optional<unsigned> TargetFlags) const {
   return MO.isGlobal() && (Bits.AddsOffsetsLast ||
                            !TargetFlags.value_or(MO.getTargetFlags()))
              ? MO.getOffset()
              : 0;
+}
+
+static uint64_t labelOf(SmallVectorImpl<char> &Text, unsigned TargetFlags) {
+  raw_svector_ostream OS(Text);
+  if (TargetFlags)
+    OS << " flags " << TargetFlags;
+  return internLabel(OS.str());
 }
 
 uint64_t Context::symbolLabel(unsigned Index,
@@ -194,9 +208,7 @@ uint64_t Context::symbolLabel(unsigned Index,
   } else {
     giveUp("block-address", "a block is an operand of what is no branch");
   }
-  if (unsigned Flags = TargetFlags.value_or(MO.getTargetFlags()))
-    OS << " flags " << Flags;
-  return internLabel(Text);
+  return labelOf(Text, TargetFlags.value_or(MO.getTargetFlags()));
 }
 
 /// What the instruction promises is not about this sum.
@@ -237,8 +249,20 @@ prover::Value Context::symbol(unsigned Index, unsigned Width,
     Stack.addArea({Label,
                    uint64_t(MF.getFrameInfo().getObjectSize(MO.getIndex())),
                    MF.getFrameInfo().getObjectOffset(MO.getIndex())});
-  bool IsPlain = MO.isGlobal() && !isa<GlobalAlias>(MO.getGlobal()) &&
-                 !TargetFlags.value_or(MO.getTargetFlags());
+  return linked(Label, MO, TargetFlags.value_or(MO.getTargetFlags()), Width);
+}
+
+prover::Value Context::global(const GlobalValue &Named, unsigned TargetFlags) {
+  MachineOperand MO = MachineOperand::CreateGA(&Named, 0);
+  SmallString<64> Text;
+  raw_svector_ostream(Text) << MO;
+  return linked(labelOf(Text, TargetFlags), MO, TargetFlags, Bits.PointerWidth);
+}
+
+prover::Value Context::linked(uint64_t Label, const MachineOperand &MO,
+                              unsigned TargetFlags, unsigned Width) {
+  bool IsPlain =
+      MO.isGlobal() && !isa<GlobalAlias>(MO.getGlobal()) && !TargetFlags;
   NodeId N =
       Out.add({.Kind = Op::Symbol, .IsOpaque = !IsPlain, .Payload = Label});
   return displace(Out.terms().value({N, 0, uint16_t(Width)}),

@@ -35,13 +35,15 @@ public:
   /// It has \p TargetFlags in place of its own, if they are given.
   prover::Value symbol(unsigned Index, unsigned Width,
                        std::optional<unsigned> TargetFlags = std::nullopt);
-  /// Likewise as a label that means the same in any module, for any operand
+  /// Likewise for a global that no operand names.
+  prover::Value global(const llvm::GlobalValue &Named, unsigned TargetFlags);
+  /// As symbol, but a label that means the same in any module, for any operand
   /// but a local object. That of a global may lack its offset.
   uint64_t symbolLabel(unsigned Index,
                        std::optional<unsigned> TargetFlags = std::nullopt);
-  /// The entry that a pool operand with \p Index names; negative if there is
-  /// none.
-  int poolEntryOf(int Index);
+  /// The entry whose start \p MO names; null if there is none.
+  const llvm::MachineConstantPoolEntry *
+  poolEntry(const llvm::MachineOperand &MO);
   /// Lets \p R show what the convention promises: that it holds a word.
   void assumeWord(llvm::MCRegister R);
   /// What call or return \p MI passes on the stack of floats, unless operands
@@ -105,6 +107,11 @@ public:
   std::optional<Obstacle> Failure;
 
 private:
+  /// The entry that a pool operand with \p Index names; negative if there is
+  /// none.
+  int poolEntryOf(int Index);
+  prover::Value linked(uint64_t Label, const llvm::MachineOperand &MO,
+                       unsigned TargetFlags, unsigned Width);
   prover::Value displace(prover::Value Base, int64_t Offset);
   prover::Value local(int Index, unsigned Width);
   /// The offset of a global, if it is simply added to the address.

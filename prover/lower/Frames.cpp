@@ -1,4 +1,5 @@
 #include "prover/lower/Frames.h"
+#include "prover/lower/Signing.h"
 #include "prover/lower/Uninterpreted.h"
 #include "prover/lower/UnwindRules.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
@@ -91,8 +92,7 @@ static bool hasThrowingAssembly(const MachineFunction &MF) {
   });
 }
 
-/// Whether \p F or its module has the attribute or flag called \p Name.
-static bool demands(const Function &F, StringRef Name) {
+bool demands(const Function &F, StringRef Name) {
   Metadata *Flag = F.getParent()->getModuleFlag(Name);
   const auto *Number = mdconst::dyn_extract_or_null<ConstantInt>(Flag);
   return F.hasFnAttribute(Name) || (Number ? !Number->isZero() : !!Flag);
@@ -124,8 +124,7 @@ static StringRef findRefusal(const MachineFunction &MF) {
   if (TT.isOSWindows() || TT.isUEFI() || MF.shouldSplitStack() ||
       F.getCallingConv() == CallingConv::HiPE)
     return "the prologue may have to probe the stack";
-  if (demands(F, "sign-return-address") || demands(F, "ptrauth-returns") ||
-      demands(F, "hw-shadow-stack") ||
+  if (demands(F, "ptrauth-returns") || demands(F, "hw-shadow-stack") ||
       F.hasFnAttribute(Attribute::ShadowCallStack))
     return "the prologue must protect the return address";
   if (!TT.isLittleEndian())
@@ -191,7 +190,9 @@ static void findCallSequences(Context &C) {
           continue;
         CellId Cell = C.Bits.parts(MO.getReg()).front().Cell;
         if (!is_contained(C.Registers.watched(), Cell) ||
-            (MO.isImplicit() && (MI.isCall() || MI.isReturn()) &&
+            (MO.isImplicit() &&
+             (MI.isCall() || MI.isReturn() ||
+              C.Opcodes[MI.getOpcode()].FindsOwnAddress) &&
              Cell == C.Stack.StackPointer))
           continue;
         IsPlain &= Cell != C.Stack.StackPointer || IsInside || MO.isUse();
@@ -267,6 +268,7 @@ void describeFrame(Context &C) {
     return;
   }
   Stack.Refusal = findRefusal(C.MF);
+  describeSigning(C);
   Stack.StackPointer = Pointer[0].Cell;
   Stack.StackPointerResult = implicitResultOffset(Stack.StackPointer);
   Stack.ReturnAddressSize = -Lowering.getOffsetOfLocalArea();

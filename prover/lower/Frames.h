@@ -24,6 +24,9 @@ void endCallSequence(Context &C);
 /// Whether a callee may pop more or less than this function was given.
 bool resizesArguments(const llvm::MachineFunction &MF);
 
+/// Whether \p F or its module has the attribute or flag called \p Name.
+bool demands(const llvm::Function &F, llvm::StringRef Name);
+
 } // namespace regproof::prover
 
 #endif

@@ -24,8 +24,18 @@ static InstrId findGeneric(const oracle::Snapshot &Code) {
   return NoId;
 }
 
+/// The last part of x86's selection defines the base of position-independent
+/// code.
+static bool awaitsDef(const oracle::Snapshot &Code) {
+  BitVector Read(Code.VirtRegs.size()), Written(Code.VirtRegs.size());
+  for (const oracle::Operand &Op : Code.Operands)
+    if (Op.reg().isVirtual() && (Op.IsDef || !Op.IsUndef))
+      (Op.IsDef ? Written : Read).set(Op.reg().virtualIndex());
+  return Code.IsSelecting && Read.test(Written);
+}
+
 bool isSelected(const oracle::Snapshot &Code) {
-  return findGeneric(Code) == NoId;
+  return findGeneric(Code) == NoId && !awaitsDef(Code);
 }
 
 std::optional<Obstacle> lower(const MachineFunction &MF,

@@ -25,7 +25,9 @@ struct Obstacle {
   InstrId At = NoId;
 };
 
-/// Whether \p Code is free of GlobalISel's generic instructions and registers.
+/// Whether instruction selection has finished: \p Code has none of GlobalISel's
+/// generic instructions and registers, and no register that is yet to get a
+/// def.
 bool isSelected(const oracle::Snapshot &Code);
 
 /// Fills empty \p P, all but its memory operands. Virtual registers that

@@ -1,5 +1,6 @@
 #include "prover/lower/Meanings.h"
 #include "prover/lower/Frames.h"
+#include "prover/lower/Signing.h"
 
 using namespace llvm;
 
@@ -46,6 +47,18 @@ public:
     return wrap(Real.C.symbol(Real.operand(I)->getOperandNo(), PointerWidth,
                               TargetFlags));
   }
+  Bits global(const GlobalValue &Named, unsigned TargetFlags) override {
+    return wrap(Real.C.global(Named, TargetFlags));
+  }
+  Bits place(const Twine &Name) override {
+    NodeId N = Out.add({.Kind = Op::Symbol,
+                        .IsOpaque = true,
+                        .Payload = internLabel(Name.str())});
+    return wrap(Out.terms().value({N, 0, uint16_t(PointerWidth)}));
+  }
+  const MachineConstantPoolEntry *poolEntry(unsigned I) override {
+    return Real.C.poolEntry(*Real.operand(I));
+  }
   void out(unsigned I, Bits V) override { Real.out(I, unwrap(V)); }
   Bits flags() override { return wrap(Real.implicitInput(Real.C.Bits.Flags)); }
   void setFlags(Bits V) override { Real.setFlags(unwrap(V)); }
@@ -67,6 +80,10 @@ public:
   }
   Bits load(const MemoryRef &From, unsigned Width) override {
     return wrap(Real.load(unwrap(From), Width));
+  }
+  Bits loadUndescribed(Bits Address) override {
+    return wrap(
+        Real.load({unwrap(Address)}, PointerWidth, /*IsDescribed=*/false));
   }
   void store(const MemoryRef &To, Bits V) override {
     Real.store(unwrap(To), unwrap(V));
@@ -90,6 +107,7 @@ public:
   void setLink(Bits V) override {
     Real.write(nullptr, Real.C.Bits.parts(Real.C.Registers.link()), unwrap(V));
   }
+  void signOrAuthenticate() override { lowerSigning(Real); }
 
   Bits constant(uint64_t Number, unsigned Width) override {
     return wrap(Out.terms().constant(Number, Width));

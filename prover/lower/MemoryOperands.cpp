@@ -1,5 +1,6 @@
 #include "prover/lower/MemoryOperands.h"
 #include "compat/CodeGen.h"
+#include "targets/Inspection.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
@@ -135,10 +136,9 @@ private:
 } // namespace
 
 Align mostAlignment(const MachineInstr &MI) {
-  ArrayRef Pool = MI.getMF()->getConstantPool()->getConstants();
   for (const MachineOperand &MO : MI.operands())
-    if (MO.isCPI() && unsigned(MO.getIndex()) < Pool.size())
-      return Pool[MO.getIndex()].getAlign();
+    if (const MachineConstantPoolEntry *Entry = targets::poolEntryAt(MO))
+      return Entry->getAlign();
   return Align(llvm::Value::MaximumAlignment);
 }
 
@@ -426,7 +426,7 @@ std::optional<uint64_t> Accesses::imply(const Node &Ours, MemoryOperands &Any,
     return 0;
   // A folded operand has a node of its own.
   auto IsAbout = [](const MemoryAccess &A, const Node &N) {
-    return !A.IsSpill &&
+    return !A.IsSpill && !N.IsUndescribed &&
            ((A.Loads && N.Loads) || (A.Stores && N.Kind != Op::Load));
   };
   auto About = [&](ArrayRef<MemoryAccess> All, const Node &N) {

@@ -2,6 +2,7 @@
 #include "prover/lower/Meanings.h"
 #include "prover/lower/MemoryOperands.h"
 #include "prover/lower/Pool.h"
+#include "targets/Inspection.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
@@ -32,13 +33,10 @@ static bool namesPool(const MachineInstr &MI) {
 
 /// Whether \p MI names, without an index, a constant of at least \p Width bits.
 static bool namesWholeConstant(const MachineInstr &MI, unsigned Width) {
-  const MachineFunction &MF = *MI.getMF();
-  ArrayRef Pool = MF.getConstantPool()->getConstants();
   for (auto [Index, MO] : zip(MI.operands(), drop_begin(MI.operands())))
-    if (MO.isCPI() && unsigned(MO.getIndex()) < Pool.size())
+    if (const MachineConstantPoolEntry *Entry = targets::poolEntryAt(MO))
       return Index.isReg() && !Index.getReg() && !MO.getOffset() &&
-             8 * Pool[MO.getIndex()].getSizeInBytes(MF.getDataLayout()) >=
-                 Width;
+             8 * Entry->getSizeInBytes(MI.getMF()->getDataLayout()) >= Width;
   return false;
 }
 
@@ -418,13 +416,13 @@ Effect Operands::accessEffect(bool Stores) const {
                                                            : Effect::Reads;
 }
 
-/// Only a form that demands alignment may be atomic at that width.
+/// Beyond a word, only a form that demands alignment may be atomic.
 static uint64_t labelOf(const Node &Access) {
-  return Make_64(Access.Does == Effect::Volatile ? Access.NeededAlignment : 0,
-                 Access.Width);
+  bool MayBeAtomic = Access.Does == Effect::Volatile && Access.Width > 32;
+  return Make_64(MayBeAtomic ? Access.NeededAlignment : 0, Access.Width);
 }
 
-Value Operands::load(const Address &From, unsigned Width) {
+Value Operands::load(const Address &From, unsigned Width, bool IsDescribed) {
   Node Load = access(Op::Load, From, Width);
   if (From.SpillSlot)
     return C.Registers.read(C.slotPart(*From.SpillSlot, From.Offset, Width));
@@ -435,6 +433,7 @@ Value Operands::load(const Address &From, unsigned Width) {
       return *Known;
   Load.IsOpaque = MI.memoperands_empty();
   Load.Loads = true;
+  Load.IsUndescribed = !IsDescribed;
   Load.IsNearSymbol = isNearSymbol();
   Load.Promises = memoryPromises();
   Load.Payload = isEvent(Load.Does) ? labelOf(Load) : 0;

@@ -37,7 +37,7 @@ public:
   void setFlags(Value V);
   void setStackPointer(Value V);
   void narrowImplicitResults(unsigned Width);
-  Value load(const Address &From, unsigned Width);
+  Value load(const Address &From, unsigned Width, bool IsDescribed = true);
   void store(const Address &To, Value V);
   Value commutative(llvm::StringRef Name, llvm::ArrayRef<Value> Args);
 

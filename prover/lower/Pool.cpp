@@ -45,18 +45,11 @@ std::optional<Value> loadConstant(Context &C, unsigned Width) {
       });
   if (!hasSingleElement(Symbols))
     return std::nullopt;
-  const MachineOperand &MO = *Symbols.begin();
-  int Index = MO.isCPI() && !MO.getOffset() && !MO.getTargetFlags()
-                  ? C.poolEntryOf(MO.getIndex())
-                  : -1;
-  if (Index < 0)
-    return std::nullopt;
-  const MachineConstantPoolEntry &Entry =
-      C.MF.getConstantPool()->getConstants()[Index];
+  const MachineConstantPoolEntry *Entry = C.poolEntry(*Symbols.begin());
   SmallVector<Value, 16> Parts;
-  if (Entry.isMachineConstantPoolEntry() ||
-      Entry.getSizeInBytes(C.MF.getDataLayout()) > 64 ||
-      !appendBits(C, *Entry.Val.ConstVal, Parts))
+  if (!Entry || Entry->isMachineConstantPoolEntry() ||
+      Entry->getSizeInBytes(C.MF.getDataLayout()) > 64 ||
+      !appendBits(C, *Entry->Val.ConstVal, Parts))
     return std::nullopt;
   Value All = C.Out.terms().concat(Parts);
   return Width <= All.Width ? std::optional(C.Out.terms().slice(All, 0, Width))

@@ -5,6 +5,7 @@
 #include "prover/lower/Moves.h"
 #include "prover/lower/Positions.h"
 #include "prover/lower/Predicates.h"
+#include "prover/lower/Signing.h"
 #include "prover/lower/UnwindRules.h"
 #include "prover/lower/Unwinding.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
@@ -205,6 +206,7 @@ InstrId Walker::lowerUnit(InstrId First, InstrId End,
   if (Next != First + 1) {
     lowerParallelCopies(C, First, Next);
   } else if (lowerCallFrame(C) || describesPush(C, MI) ||
+             describesSigning(C, MI) ||
              (MI.isCFIInstruction() && C.Directives &&
               C.Directives->restates(MI))) {
     return Next;

@@ -542,7 +542,6 @@ void Application::lower() {
             (SpillSlots.empty() || !MI.hasOneMemOperand());
   N.Promises = N.Loads ? I.memoryPromises() : 0;
   N.IsNearSymbol = N.Loads && I.isNearSymbol();
-  N.FindsOwnAddress = Facts.FindsOwnAddress;
   setCommuting(N);
   std::optional<targets::ElementForm> Elements = elementForm(N);
   if (Elements && Elements->Bits)

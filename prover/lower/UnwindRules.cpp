@@ -131,6 +131,7 @@ static void findSavedWrites(Context &C) {
       IsSaved.set(Register(*Alias).id());
   for (auto [Id, MI] : enumerate(C.Captured.Instrs))
     if (!MI->isMetaInstruction() && !MI->isReturn() &&
+        C.Opcodes[MI->getOpcode()].Signing == targets::RegionEdge::None &&
         any_of(MI->all_defs(), [&](const MachineOperand &Def) {
           return Def.getReg().isPhysical() && IsSaved[Def.getReg().id()];
         }))

@@ -289,11 +289,10 @@ bool Flow::isLinkTimeConstant(Value V, unsigned Depth) {
     Node N = P.Terms[Part.Node];
     if (N.Kind <= Op::Freeze)
       return P.Terms.isConstant(Part) || (N.Kind == Op::Symbol && N.IsOpaque);
-    return N.FindsOwnAddress ||
-           (Depth && N.Does == Effect::None && !N.Loads && !N.MayTrap &&
-            all_of(seq<unsigned>(N.NumArgs), [&](unsigned I) {
-              return isLinkTimeConstant(P.Terms.arg(Part.Node, I), Depth - 1);
-            }));
+    return Depth && N.Does == Effect::None && !N.Loads && !N.MayTrap &&
+           all_of(seq<unsigned>(N.NumArgs), [&](unsigned I) {
+             return isLinkTimeConstant(P.Terms.arg(Part.Node, I), Depth - 1);
+           });
   });
 }
 

@@ -120,7 +120,16 @@ struct FrameRules {
   std::vector<InstrId> SavedWrites;
   /// Whether its unwind tables are made from the prologue's instructions.
   bool UnwindsByPrologue = false;
+  /// If the prologue must sign the return address: the labels of the events
+  /// that sign it and that authenticate it.
+  std::optional<std::pair<uint64_t, uint64_t>> Signing;
 
+  bool signs(const Node &N) const {
+    return Signing && N.Does == Effect::Other && N.Payload == Signing->first;
+  }
+  bool authenticates(const Node &N) const {
+    return Signing && N.Does == Effect::Other && N.Payload == Signing->second;
+  }
   /// Null if no unwinder looks at instruction \p At.
   const UnwindRule *ruleAt(InstrId At) const {
     auto Next = llvm::partition_point(

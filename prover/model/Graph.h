@@ -163,8 +163,8 @@ struct Node {
   bool IsNearSymbol : 1 = false;
   /// An event that only acts on registers which the model does not have.
   bool SparesMemory : 1 = false;
-  /// An Apply that gives position-independent code its base.
-  bool FindsOwnAddress : 1 = false;
+  /// A load that the memory operands of its instruction do not speak of.
+  bool IsUndescribed : 1 = false;
   /// An Apply that stands for a whole instruction.
   bool IsInstruction : 1 = false;
   /// Assembly, an uninterpreted access that starts from a spill slot, or a mere

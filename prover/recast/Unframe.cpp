@@ -1,4 +1,5 @@
 #include "prover/recast/Unframe.h"
+#include "prover/recast/Signature.h"
 #include "prover/recast/Walkers.h"
 
 using namespace llvm;
@@ -59,6 +60,7 @@ private:
   FramePointers Places;
   Copier Copy;
   Builder &Out;
+  Signature Signed{Copy};
   /// By slot; and the slots from the lowest upwards.
   SmallVector<CellId> SlotCells;
   SmallVector<unsigned> SlotOrder;
@@ -361,9 +363,12 @@ void Unframer::observeSaved(UnwindRule::SavedCell Saved,
   std::optional<SlotBits> In = slotAt({Saved.Offset}, Saved.Width);
   require(In.has_value(), "a saved register is looked for where none is");
   erase_if(Seen, [&](const Observed &Own) { return Own.Cell == Saved.Cell; });
-  if (In)
-    Seen.push_back({Saved.Cell, 0,
-                    Out.read(SlotCells[In->Slot], In->Offset, Saved.Width)});
+  if (!In)
+    return;
+  Value Holds = Out.read(SlotCells[In->Slot], In->Offset, Saved.Width);
+  if (Stack.Signing && Saved.Cell == Stack.Link)
+    Holds = Signed.strip(Holds, Current);
+  Seen.push_back({Saved.Cell, 0, Holds});
 }
 
 /// A callee may follow the chain of frame pointers.
@@ -432,7 +437,8 @@ void Unframer::copySegment(SegmentId S) {
             N.MovesStack,
         "the frame pointer is written outside the prologue and the epilogue");
     if (is_contained({Marker::StackWrite, Marker::Write, Marker::Unwind},
-                     N.Marks))
+                     N.Marks) ||
+        Signed.replace(Id))
       continue;
     checkUse(Id);
     checkAddressesTaken(Id);
@@ -477,8 +483,13 @@ std::unique_ptr<ProgramCopy> Unframer::run(RecastRefusal &Why) && {
   }
   if (!Refusal)
     Refusal = findMisleading(After, Places);
+  std::unique_ptr<ProgramCopy> Result;
+  if (!Refusal) {
+    Result = std::move(Copy).finish();
+    Refusal = Signed.findFlaw(*Result->Connected, Places);
+  }
   if (!Refusal)
-    return std::move(Copy).finish();
+    return Result;
   Why = *Refusal;
   return nullptr;
 }

@@ -5,8 +5,8 @@ using namespace llvm;
 namespace regproof::prover {
 
 /// Whether \p V starts with the \p Width bits that \p Cell held as its segment
-/// started. That this is the caller's value follows from the exits, where it is
-/// restored.
+/// started, or with the signed return address. That this is the caller's value
+/// follows from the exits, where it is restored.
 static bool isCallers(const Program &P, Value V, CellId Cell, unsigned Width) {
   Piece Bits = P.Terms.pieces(V).front();
   if (P.Terms[Bits.Node].Kind == Op::Freeze && !Bits.Offset &&
@@ -15,7 +15,8 @@ static bool isCallers(const Program &P, Value V, CellId Cell, unsigned Width) {
   Piece Initial = P.initial(Cell);
   const Node &N = P.Terms[Bits.Node];
   return Bits.Width >= Width &&
-         ((N.Kind == Op::Incoming && N.Payload == Cell && !Bits.Offset) ||
+         ((Cell == P.Stack->Link && P.Stack->signs(N) && !Bits.Offset) ||
+          (N.Kind == Op::Incoming && N.Payload == Cell && !Bits.Offset) ||
           (Bits.Node == Initial.Node && Bits.Offset == Initial.Offset));
 }
 

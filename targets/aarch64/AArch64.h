@@ -23,6 +23,7 @@ public:
   void inspectSymbol(Inspection &In,
                      const llvm::MachineOperand &MO) const override;
   bool mayMoveFrameCode(const llvm::MachineBasicBlock &MBB) const override;
+  bool signsPlainly(const llvm::MachineFunction &MF) const override;
   bool copiesTuples(const llvm::MachineFunction &MF,
                     unsigned Width) const override;
   bool ignoresAlignment(const llvm::MachineFunction &MF) const override {

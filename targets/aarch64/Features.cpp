@@ -18,6 +18,7 @@ constexpr FeatureRow Rows[] = {
      "STUR[BHSDQ]i LDP[SDQ][ip]* STP[SDQ][ip]* [LS][DT]R[BHSDQ]p* FCSEL* FCMP* "
      "FCCMP*",
      "+fp-armv8"},
+    {"RETAA", "+pauth"},
     {"FMOVHr FCSELH*", "+fullfp16"},
     {"*v8i8* *v16i8* *v[48]i16* *v[24][if]32* *v2[if]64* ADDv1i64 SUBv1i64 "
      "MOVID MOVIv* "

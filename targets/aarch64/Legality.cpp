@@ -2,6 +2,7 @@
 
 #include "targets/aarch64/AArch64.h"
 #include "targets/generic/Checks.h"
+#include "targets/generic/Guard.h"
 #include "targets/generic/Landings.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 
@@ -125,14 +126,24 @@ void AArch64Description::inspectSymbol(Inspection &In,
     if (Name.ends_with("ui") && MO.isGlobal() && MO.getOffset() % 16)
       In.raise({SymbolForm, MI,
                 hash_combine(symbolKey(MO), Name, MO.getOffset() % 16)});
-    ArrayRef Pool = In.MF.getConstantPool()->getConstants();
+    const MachineConstantPoolEntry *Entry = poolEntryAt(MO);
     if (const auto &Shape = In.factsOf(*MI).Access;
-        Shape && MO.isCPI() && unsigned(MO.getIndex()) < Pool.size() &&
-        commonAlignment(Pool[MO.getIndex()].getAlign(), MO.getOffset()) <
-            Shape->Scale)
+        Shape && Entry &&
+        commonAlignment(Entry->getAlign(), MO.getOffset()) < Shape->Scale)
       In.raise(
           {SymbolForm, MI, hash_combine(Name, MO.getIndex(), MO.getOffset())});
   }
+}
+
+static void checkGuard(Inspection &In, const MachineInstr &MI) {
+  const GlobalValue *Guard = guardOf(MI);
+  if (!Guard)
+    return;
+  MachineOperand MO = MachineOperand::CreateGA(Guard, 0);
+  unsigned Table = Guard->isDSOLocal() ? 0 : GotFlag;
+  for (auto [Flags, By] :
+       {std::pair<unsigned, StringRef>(PageFlag, "ADRP"), {LowFlags, "LDRXui"}})
+    In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO, Table | Flags), By)});
 }
 
 /// The base of a table and the size of its entries are in notes that no header
@@ -141,6 +152,13 @@ void AArch64Description::inspectSymbol(Inspection &In,
 static void checkCompressed(Inspection &In, const MachineInstr &MI) {
   const MachineOperand &Table = MI.getOperand(4);
   In.raise({ShortEntries, &MI, Table.isJTI() ? Table.getIndex() + 1U : 0});
+}
+
+/// What signs the return address serves as the function's BTI. It is there
+/// before any other, and so does not show that the function must have them.
+static void describeSigning(OpcodeFacts &Facts) {
+  Facts.Admits = [](const MachineInstr &) -> unsigned { return ForCalls; };
+  Facts.Checks.push_back(checkStaysFirst);
 }
 
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
@@ -157,7 +175,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   // discriminator.
   Facts.HasSpecialZero = matches(
       Name, "LD[1-4]*_POST ST[1-4]*_POST BLRA* BRA* AUT* PAC* *PAC LOADauth*");
-  Facts.LastsUntilEmission = matches(Name, "RET TCRETURN*");
+  Facts.LastsUntilEmission = matches(Name, "RET RETAA TCRETURN*");
+  Facts.IsExpandedLast = Name.starts_with("PAUTH_");
   // Each funclet has a prologue of its own.
   Facts.MayRepeat = Name.starts_with("SEH_");
   describeWindowsUnwind(Name, Facts);
@@ -175,6 +194,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     limitReach(21, Facts);
   if (matches(Name, "JumpTableDest8 JumpTableDest16"))
     Facts.Checks.push_back(checkCompressed);
+  if (Name == "LOAD_STACK_GUARD")
+    Facts.Checks.push_back(checkGuard);
   if (Name == "MRS")
     Facts.Checks.push_back(checkSystemRegister);
   if (matches(Name, "*_ZPZZ_?_ZERO"))
@@ -191,10 +212,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     describeLanding(admittedByHint, Facts);
   else if (Name == "ORRXrs")
     Facts.Checks.push_back(checkMarker);
-  // These serve as a function's BTI.
   else if (matches(Name, "PACI[AB]SP"))
-    describeLanding([](const MachineInstr &) -> unsigned { return ForCalls; },
-                    Facts);
+    describeSigning(Facts);
   else if (matches(Name, "TLSDESCCALL KCFI_CHECK"))
     Facts.Checks.push_back(checkGluedToNext);
   else if (matches(Name, "LDX[RP]? LDAX[RP]?"))

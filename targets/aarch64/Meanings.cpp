@@ -2,6 +2,8 @@
 
 #include "targets/aarch64/AArch64.h"
 #include "targets/arm/Conditions.h"
+#include "targets/generic/Guard.h"
+#include "llvm/CodeGen/MachineFunction.h"
 
 using namespace llvm;
 
@@ -196,6 +198,18 @@ static void addSymbols(MeaningTable &T) {
                          I.symbol(1, GotFlag | LowFlags)));
     return true;
   });
+  T.add("LOAD_STACK_GUARD", [](SymbolicInstr &I) {
+    const GlobalValue *Guard = guardOf(*I.operand(0)->getParent());
+    if (!Guard || I.function().getDataLayout().getPointerSize() != 8)
+      return false;
+    unsigned Table = Guard->isDSOLocal() ? 0 : GotFlag;
+    Bits Upper = I.opaque("page", I.global(*Guard, Table | PageFlag), 64),
+         Lower = I.global(*Guard, Table | LowFlags);
+    I.out(0, I.load({Table ? loadFromGot(I, Upper, Lower)
+                           : I.compute(BitOp::Add, Upper, Lower)},
+                    64));
+    return true;
+  });
 }
 
 static void addFloats(MeaningTable &T) {
@@ -266,6 +280,28 @@ static void addLanewise(MeaningTable &T, unsigned W, unsigned Lanes) {
   }
 }
 
+/// That is, with key A and the stack pointer alone.
+bool AArch64Description::signsPlainly(const MachineFunction &MF) const {
+  const Function &F = MF.getFunction();
+  return F.getFnAttribute("sign-return-address-key").getValueAsString() ==
+             "a_key" &&
+         !F.hasFnAttribute("branch-protection-pauth-lr") &&
+         !F.hasFnAttribute("ptrauth-returns") &&
+         !MF.getSubtarget().getTargetTriple().isOSWindows();
+}
+
+static void addSigning(MeaningTable &T) {
+  T.add("PAUTH_PROLOGUE PAUTH_EPILOGUE PACIASP AUTIASP RETAA",
+        [](SymbolicInstr &I) {
+          if ((I.desc().isPseudo() &&
+               !Description::of(I.function()).signsPlainly(I.function())) ||
+              (I.desc().isReturn() && !I.leave("return")))
+            return false;
+          I.signOrAuthenticate();
+          return true;
+        });
+}
+
 static void addExits(MeaningTable &T) {
   T.add("HINT", [](SymbolicInstr &I) { return I.isImm(0) && isBti(I.imm(0)); });
   T.add("RET_ReallyLR", [](SymbolicInstr &I) { return I.leave("return"); });
@@ -316,6 +352,7 @@ static MeaningTable buildTable() {
   addMemoryMeanings(T);
   addSymbols(T);
   addFloats(T);
+  addSigning(T);
   addExits(T);
   return T;
 }

@@ -36,10 +36,12 @@ enum ARMTrait : uint16_t {
   StartsTailLoop = 1 << 5,
   EndsTailLoop = 1 << 6,
   MayCopyVector = 1 << 7,
+  IsAnchor = 1 << 8, ///< It has the label that operand 2 numbers.
 };
 
-/// The target flags of the halves of a symbol's address.
-enum SymbolFlag : uint8_t { LowHalf = 1, HighHalf = 2 };
+/// The target flags of the halves of a symbol's address, and of its entry in
+/// the GOT.
+enum SymbolFlag : uint8_t { LowHalf = 1, HighHalf = 2, InGot = 8 };
 
 /// Whether \p MO is plain `__aeabi_read_tp`, whose call is no more than a read.
 bool namesThreadPointerHelper(const llvm::MachineOperand &MO);
@@ -48,6 +50,8 @@ bool namesThreadPointerHelper(const llvm::MachineOperand &MO);
 /// run.
 void addPlain(MeaningTable &T, const llvm::Twine &Names, const Meaning &M);
 void addMemoryMeanings(MeaningTable &T);
+/// Comes after those, and falls back on them.
+void addAddressMeanings(MeaningTable &T);
 /// Adds those of hardware loops.
 void addLoopMeanings(MeaningTable &T);
 void addTableMeanings(MeaningTable &T);
@@ -65,6 +69,7 @@ void describeEncoding(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
 void describePredication(llvm::StringRef Name, const llvm::MCInstrDesc &Desc,
                          OpcodeFacts &Facts);
 void describeReach(llvm::StringRef Name, OpcodeFacts &Facts);
+void describeAddressing(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeLoop(llvm::StringRef Name, OpcodeFacts &Facts);
 void describeTailPredication(llvm::StringRef Name, OpcodeFacts &Facts);
 

@@ -12,7 +12,7 @@ constexpr FeatureRow Rows[] = {
     {"B BL Bcc BX_RET TAILJMP* BFC MOV[ri] MOVr_TC MOVi16 MOVTi16 MOVi32imm "
      "MOVs[ir] "
      "MOVCC* MVN[riC]* ???r[ri] ???rsi CMNzrr MUL [SU]XT[BH] [LS][DT]R* "
-     "[LS][DT]M* !LDRLIT* !V*",
+     "[LS][DT]M* PIC* !V*",
      "-thumb-mode"},
     {"t*", "+thumb-mode"},
     {"t2???r[ris]* t2*spImm* t2MOV[ri] t2MOVCC* t2MVN* t2CMN* t2MUL t2Bcc t2IT "

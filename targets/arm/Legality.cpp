@@ -234,30 +234,6 @@ static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
   });
 }
 
-/// A pseudo-instruction addresses its symbol as its expansion will.
-void ARMDescription::inspectSymbol(Inspection &In,
-                                   const MachineOperand &MO) const {
-  const MachineInstr *MI = MO.getParent();
-  StringRef Name = In.TII.getName(MI->getOpcode());
-  auto Raise = [&](unsigned Flags, StringRef By) {
-    // The instruction itself holds the offset, and MOVW has room for 16 bits.
-    bool IsFar = (MO.isGlobal() || MO.isSymbol()) && !isInt<16>(MO.getOffset());
-    In.raise(
-        {SymbolForm, MI,
-         hash_combine(symbolKey(MO, Flags), By, IsFar ? MO.getOffset() : 0)});
-  };
-  if (In.factsOf(*MI).IsData || Name.starts_with("t2TB") ||
-      namesThreadPointerHelper(MO))
-    return;
-  if (Name.ends_with("i32imm")) {
-    Raise(MO.getTargetFlags() | LowHalf, "MOVi16");
-    Raise(MO.getTargetFlags() | HighHalf, "MOVTi16");
-  } else {
-    Raise(MO.getTargetFlags(),
-          matches(Name, "*TAILJMPd* TCRETURNdi") ? "B" : Name.ltrim("t2"));
-  }
-}
-
 /// Before version 5, a load of the program counter does not change the mode.
 static void checkPoppingReturn(Inspection &In, const MachineInstr &MI) {
   if (!In.Target.provides(In.MF, "+v5t"))
@@ -278,12 +254,13 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   describeTailPredication(Name, Facts);
   describeReach(Name, Facts);
   describeLoop(Name, Facts);
+  describeAddressing(Name, Facts);
   Facts.IsData = matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_*");
   Facts.Subtracts = matches(Name, "*SUB* *RSB* *SBC*");
   Facts.ChoosesByPredicate = matches(Name, "*M[OV][VN]CC* VMOV?cc");
-  Facts.LastsUntilEmission = matches(
-      Name,
-      "*LEApcrel t2LEApcrelJT t2*_JT *_RET *TAILJMP* t2[DW]LS t2LEUpdate");
+  Facts.LastsUntilEmission =
+      matches(Name, "*LEApcrel t2LEApcrelJT t2*_JT *_RET *TAILJMP* t2[DW]LS "
+                    "t2LEUpdate *PICADD PICLDR");
   if (matches(Name, "*TAILJMP*"))
     Facts.FunctionChecks.push_back(checkEarlyJump);
   if (matches(Name, "t2MOVi16 t2MOVTi16"))

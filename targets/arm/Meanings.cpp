@@ -374,6 +374,7 @@ static MeaningTable buildTable() {
   addChoices(T);
   addControl(T);
   addMemoryMeanings(T);
+  addAddressMeanings(T);
   addLoopMeanings(T);
   addTableMeanings(T);
   addVectorCompares(T);

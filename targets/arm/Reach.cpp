@@ -62,10 +62,13 @@ static ArrayRef<MachineBasicBlock *> targetsOf(const MachineInstr &Table) {
       .MBBs;
 }
 
-static int64_t emittedSize(const Inspection &In, const MachineInstr &Table) {
+static unsigned entrySize(const Inspection &In, const MachineInstr &Table) {
   StringRef Name = In.TII.getName(Table.getOpcode());
-  unsigned Bytes = Name.ends_with("TBB") ? 1 : Name.ends_with("TBH") ? 2 : 4;
-  return alignTo(Bytes * targetsOf(Table).size(), 2);
+  return Name.ends_with("TBB") ? 1 : Name.ends_with("TBH") ? 2 : 4;
+}
+
+static int64_t emittedSize(const Inspection &In, const MachineInstr &Table) {
+  return alignTo(entrySize(In, Table) * targetsOf(Table).size(), 2);
 }
 
 /// A table branch finds its table just behind itself, and each entry counts
@@ -73,11 +76,10 @@ static int64_t emittedSize(const Inspection &In, const MachineInstr &Table) {
 static bool reachesAll(const Inspection &In, const MachineInstr &Branch,
                        const MachineInstr &Table,
                        const DenseMap<const void *, int64_t> &Places) {
-  StringRef Name = In.TII.getName(Branch.getOpcode());
-  if (!Name.starts_with("t2TB"))
+  if (!In.TII.getName(Branch.getOpcode()).starts_with("t2TB"))
     return true;
   int64_t From = Places.at(&Branch) + 4;
-  unsigned Bytes = Name.contains("TBB") ? 1 : 2;
+  unsigned Bytes = entrySize(In, Table);
   return Branch.getOperand(3).isIdenticalTo(Table.getOperand(0)) &&
          In.physical(Branch.getOperand(0)) == In.TRI.getProgramCounter() &&
          Table.getParent()->getAlignment() <= Align(2) &&
@@ -133,13 +135,12 @@ static void checkReach(Inspection &In) {
         In.raise({OutOfReach, &MI});
       if (!MI.getOperand(1).isCPI())
         continue;
-      ArrayRef Pool = In.MF.getConstantPool()->getConstants();
-      if (unsigned Index = MI.getOperand(1).getIndex();
-          Index >= Pool.size() ||
-          Pool[Index].getSizeInBytes(In.MF.getDataLayout()) !=
+      if (const MachineConstantPoolEntry *Entry = poolEntryAt(MI.getOperand(1));
+          !Entry ||
+          Entry->getSizeInBytes(In.MF.getDataLayout()) !=
               MI.getOperand(2).getImm() ||
           commonAlignment(MBB.getAlignment(), Places[&MI] - Places[&MBB]) <
-              Pool[Index].getAlign())
+              Entry->getAlign())
         In.raise({OutOfReach, &MI});
     }
   }

@@ -90,6 +90,8 @@ bool Description::mayMoveFrameCode(const MachineBasicBlock &) const {
   return true;
 }
 
+bool Description::signsPlainly(const MachineFunction &) const { return false; }
+
 SmallVector<MCRegister>
 Description::wordArguments(const MachineFunction &) const {
   return {};

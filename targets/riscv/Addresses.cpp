@@ -4,7 +4,11 @@
 // the low half into an access. But the linker may relax the pair, and then
 // drops the `LUI` and gives each reader of `%lo` another base. So that base
 // must come straight from an `LUI` of its symbol, which nothing else may read.
-// The halves of other relocations only have names.
+//
+// An `AUIPC` and the readers of its `%pcrel_lo` must be paired likewise. That
+// half names no symbol of its own, so the model has the whole address in the
+// first and nothing in the second. The halves of other relocations only have
+// names.
 
 #include "targets/generic/Checks.h"
 #include "targets/riscv/RISCV.h"
@@ -21,7 +25,23 @@ constexpr LegalityRule PartedHalves{
     "broken-sequence", Policy::Untrue,
     "one half of an address is used without the other"};
 
-constexpr StringLiteral High = "riscv-hi", Low = "riscv-lo";
+constexpr StringLiteral High = "riscv-hi", Low = "riscv-lo",
+                        NearHigh = "riscv-pcrel-hi", NearLow = "riscv-pcrel-lo";
+
+namespace {
+/// A pseudo-instruction that becomes an `AUIPC` with a flag, and a sum or a
+/// load.
+struct RelativeRow {
+  StringLiteral Pseudo, Flag;
+  bool Loads;
+};
+} // namespace
+
+constexpr RelativeRow Relatives[] = {
+    {"PseudoLLA", NearHigh, false},
+    {"PseudoLGA", "riscv-got-hi", true},
+    {"PseudoLA_TLS_IE", "riscv-tls-got-hi", true},
+    {"PseudoLA_TLS_GD", "riscv-tls-gd-hi", false}};
 
 static bool isData(const MachineOperand &MO) {
   return MO.isGlobal() || MO.isCPI() || MO.isJTI();
@@ -43,7 +63,29 @@ static bool isHalf(const MachineOperand &MO, StringRef Name) {
   return isData(MO) && MO.getTargetFlags() == flagNamed(MO, Name);
 }
 
-bool isLowHalf(const MachineOperand &MO) { return isHalf(MO, Low); }
+static bool isNearLow(const MachineOperand &MO) {
+  return MO.isMCSymbol() && MO.getTargetFlags() == flagNamed(MO, NearLow);
+}
+
+bool isLowHalf(const MachineOperand &MO) {
+  return isHalf(MO, Low) || isNearLow(MO);
+}
+
+/// The row for the flag of \p MO, if that is the operand of a labelled `AUIPC`.
+static const RelativeRow *relativeOf(const MachineOperand &MO) {
+  if (!MO.getParent()->getPreInstrSymbol() || !isSymbolic(MO))
+    return nullptr;
+  const RelativeRow *Row = find_if(Relatives, [&](const RelativeRow &R) {
+    return MO.getTargetFlags() == flagNamed(MO, R.Flag);
+  });
+  return Row == std::end(Relatives) ? nullptr : Row;
+}
+
+/// The address that operand 1 has under the flag of \p Row.
+static Bits relativeAddress(SymbolicInstr &I, const RelativeRow &Row) {
+  return I.symbol(1, Row.Flag == NearHigh ? 0
+                                          : flagNamed(*I.operand(1), Row.Flag));
+}
 
 /// What `LUI` makes of the symbol in operand \p At, and `ADDI` of \p Base and
 /// that.
@@ -55,6 +97,8 @@ static Bits upperHalf(SymbolicInstr &I, unsigned At) {
   return I.opaque("upper half", I.in(At, I.PointerWidth), I.PointerWidth);
 }
 Bits addLowerHalf(SymbolicInstr &I, Bits Base, unsigned At) {
+  if (isNearLow(*I.operand(At)))
+    return Base;
   Bits Half = I.in(At, I.PointerWidth);
   return isLowHalf(*I.operand(At))
              ? I.compute(BitOp::Add, Base, Half)
@@ -69,7 +113,7 @@ void addAddressMeanings(MeaningTable &T) {
     return true;
   };
   T.Entries["ADDI"] = [OfNumber = T.Entries["ADDI"]](SymbolicInstr &I) {
-    if (!isData(*I.operand(2)))
+    if (!isData(*I.operand(2)) && !isNearLow(*I.operand(2)))
       return OfNumber(I);
     I.out(0, addLowerHalf(I, I.in(1, I.PointerWidth), 2));
     return true;
@@ -80,6 +124,21 @@ void addAddressMeanings(MeaningTable &T) {
     I.out(0, addLowerHalf(I, upperHalf(I, 1), 2));
     return true;
   });
+  T.add("AUIPC", [](SymbolicInstr &I) {
+    const RelativeRow *Row = relativeOf(*I.operand(1));
+    if (Row)
+      I.out(0, relativeAddress(I, *Row));
+    return Row != nullptr;
+  });
+  for (const RelativeRow &Row : Relatives)
+    T.add(Row.Pseudo, [&Row](SymbolicInstr &I) {
+      // The expansion replaces the operand's flags.
+      if (!isSymbolic(*I.operand(1)))
+        return false;
+      Bits Address = relativeAddress(I, Row);
+      I.out(0, Row.Loads ? I.load({Address}, I.PointerWidth) : Address);
+      return true;
+    });
 }
 
 namespace {
@@ -103,6 +162,7 @@ private:
   static bool join(Content &Into, Content From);
   void enter(const MachineBasicBlock &MBB);
   Content symbolOf(const MachineOperand &Half);
+  Content madeBy(const MachineInstr &MI, StringRef Name);
   Content contentOf(Register R) const;
   void write(Register R, Content With);
   bool step(const MachineInstr &MI);
@@ -130,12 +190,22 @@ void HighHalves::enter(const MachineBasicBlock &MBB) {
 }
 
 HighHalves::Content HighHalves::symbolOf(const MachineOperand &Half) {
-  uintptr_t Which =
-      Half.isGlobal() ? uintptr_t(Half.getGlobal()) : Half.getIndex();
+  uintptr_t Which = Half.isGlobal() ? uintptr_t(Half.getGlobal())
+                    : Half.isMCSymbol()
+                        ? uintptr_t(Half.getMCSymbol()) + Half.getOffset()
+                        : Half.getIndex();
   return Symbols
       .try_emplace({Half.getType(), Which},
                    Content(FirstSymbol + Symbols.size()))
       .first->second;
+}
+
+HighHalves::Content HighHalves::madeBy(const MachineInstr &MI, StringRef Name) {
+  if (Name == "AUIPC" && relativeOf(MI.getOperand(1)))
+    return symbolOf(MachineOperand::CreateMCSymbol(MI.getPreInstrSymbol()));
+  return Name == "LUI" && isHalf(MI.getOperand(1), High)
+             ? symbolOf(MI.getOperand(1))
+             : NoHalf;
 }
 
 HighHalves::Content HighHalves::contentOf(Register R) const {
@@ -168,10 +238,7 @@ bool HighHalves::step(const MachineInstr &MI) {
                (MI.getOperand(0).getReg().isVirtual() ||
                 all_of(In.Registers.parts(MI.getOperand(0).getReg().asMCReg()),
                        [](RegisterPart P) { return P.In == Bank::General; }));
-  Content Result = Name == "LUI" && isHalf(MI.getOperand(1), High)
-                       ? symbolOf(MI.getOperand(1))
-                   : Moves ? Unreached
-                           : NoHalf;
+  Content Result = Moves ? Unreached : madeBy(MI, Name);
   for (auto [At, MO] : enumerate(MI.operands())) {
     bool IsBase = At + 1 < MI.getNumOperands() &&
                   isLowHalf(MI.getOperand(At + 1)) && Name != "PseudoMovAddr";
@@ -219,16 +286,24 @@ static bool readsLowHalf(const Inspection &In, const MachineInstr &MI) {
 
 static bool hasHalves(const MachineBasicBlock &MBB) {
   return any_of(MBB.instrs(), [](const MachineInstr &MI) {
-    return any_of(MI.operands(), [](const MachineOperand &MO) {
-      return isHalf(MO, High) || isLowHalf(MO);
-    });
+    return MI.getPreInstrSymbol() ||
+           any_of(MI.operands(), [](const MachineOperand &MO) {
+             return isHalf(MO, High) || isLowHalf(MO);
+           });
   });
 }
 
 static void checkHalves(Inspection &In) {
-  if (any_of(In.MF, hasHalves))
-    if (const MachineInstr *Parted = HighHalves(In).findParted())
-      In.raise({PartedHalves, Parted});
+  if (none_of(In.MF, hasHalves))
+    return;
+  if (const MachineInstr *Parted = HighHalves(In).findParted())
+    In.raise({PartedHalves, Parted});
+  SmallPtrSet<const MCSymbol *, 8> Labels;
+  for (const MachineBasicBlock &MBB : In.MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (MI.getPreInstrSymbol() &&
+          !Labels.insert(MI.getPreInstrSymbol()).second)
+        In.raise({PartedHalves, &MI});
 }
 
 /// A pseudo-instruction addresses its symbol as its expansion will, and an
@@ -237,12 +312,21 @@ void RISCVDescription::inspectSymbol(Inspection &In,
                                      const MachineOperand &MO) const {
   const MachineInstr *MI = MO.getParent();
   StringRef Name = In.TII.getName(MI->getOpcode());
-  if (Name == "PseudoMovAddr")
+  unsigned Flags = MO.getTargetFlags();
+  if (isNearLow(MO) && readsLowHalf(In, *MI))
+    return;
+  if (const RelativeRow *Row = find_if(
+          Relatives, [&](const RelativeRow &R) { return R.Pseudo == Name; });
+      Row != std::end(Relatives)) {
+    Name = "AUIPC";
+    Flags = flagNamed(MO, Row->Flag);
+  } else if (Name == "PseudoMovAddr") {
     Name = MO.getOperandNo() == 1 ? "LUI" : "ADDI";
-  else if (MO.getOperandNo() == 2 && readsLowHalf(In, *MI) &&
-           In.factsOf(*MI).Access)
+  } else if (MO.getOperandNo() == 2 && readsLowHalf(In, *MI) &&
+             In.factsOf(*MI).Access) {
     Name = "ADDI";
-  In.raise({SymbolForm, MI, hash_combine(symbolKey(MO), Name)});
+  }
+  In.raise({SymbolForm, MI, hash_combine(symbolKey(MO, Flags), Name)});
   // The linker may rewrite this as an instruction that sets `$x10`.
   if (MO.isMCSymbol() &&
       MO.getTargetFlags() == flagNamed(MO, "riscv-tlsdesc-add-lo") &&
@@ -251,7 +335,7 @@ void RISCVDescription::inspectSymbol(Inspection &In,
 }
 
 void describeAddressing(StringRef Name, OpcodeFacts &Facts) {
-  if (matches(Name, "ADDI LUI") || Facts.Access)
+  if (matches(Name, "ADDI LUI AUIPC") || Facts.Access)
     Facts.FunctionChecks.push_back(checkHalves);
 }
 

@@ -40,7 +40,7 @@ void addRoundingModes(MeaningTable &T);
 /// Of `$frm` and of `$vxrm`.
 constexpr unsigned FloatModeWidth = 3, FixedModeWidth = 2;
 
-/// Whether \p MO is the `%lo` of some data.
+/// Whether \p MO is the `%lo` of some data, or a `%pcrel_lo`.
 bool isLowHalf(const llvm::MachineOperand &MO);
 /// \p Base plus the low half, of any relocation, in operand \p At.
 Bits addLowerHalf(SymbolicInstr &I, Bits Base, unsigned At);

@@ -106,6 +106,10 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   describeNeeds(Name, Facts);
   describeFloat(Name, Facts);
   describeSynonym(Name, Facts);
+  if (Facts.FindsOwnAddress) {
+    Facts.Synonym = Name;
+    Facts.SynonymSaysAll = true;
+  }
   describeMaskedAccess(Name, Facts);
   describeAccess(Name, Facts);
   describeChecks(Name, TII.get(Opcode), Facts);

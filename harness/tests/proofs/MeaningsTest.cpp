@@ -83,8 +83,8 @@ constexpr StringRef NeedsContext =
     "RET|TAILJMP|^t?(PUSH|POP)|^t2?(ADD|SUB|LDR|STR)r?(sp|SP)|^t2IT|VPST|"
     "preidx|pci$|JT$|^MEMCPY|_FP?[0-9]+m$"
     "|pcrel$|Loop|^t2(.LS|LEUpdate)|VSET|FRM|VXRM|^(CMOV_|Select_|ADRP|MOVaddr|"
-    "LOADgot|"
-    "PseudoMovAddr)";
+    "LOAD|PseudoMovAddr|PseudoL[LGA]|AUIPC|t?PIC|PAUTH_|PACIA|AUTIA)|LDRLIT|_"
+    "pic$";
 /// These entries say only which forms are the same operation.
 constexpr StringRef NamesOnly =
     "^(DIVU?|REMU?|S[LR][LA])W|^VFN?M|^S[HA][LR]X|^"

@@ -1,0 +1,27 @@
+#include "targets/generic/Guard.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace regproof::targets {
+
+const GlobalValue *guardOf(const MachineInstr &MI) {
+  const MachineFunction &MF = *MI.getMF();
+  const TargetMachine &TM = MF.getTarget();
+  StringRef Kind = MF.getFunction().getParent()->getStackProtectorGuard();
+  if (!MI.hasOneMemOperand() || (!Kind.empty() && Kind != "global") ||
+      !TM.getTargetTriple().isOSBinFormatELF() ||
+      TM.getCodeModel() != CodeModel::Small ||
+      !is_contained({Reloc::Static, Reloc::PIC_}, TM.getRelocationModel()))
+    return nullptr;
+  const auto *Guard =
+      dyn_cast_or_null<GlobalVariable>(MI.memoperands()[0]->getValue());
+  return Guard && !Guard->isThreadLocal() && !Guard->isTagged() &&
+                 !Guard->hasExternalWeakLinkage()
+             ? Guard
+             : nullptr;
+}
+
+} // namespace regproof::targets
