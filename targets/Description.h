@@ -90,6 +90,9 @@ public:
   /// with \p TailCall, though no operand says so.
   virtual llvm::SmallVector<llvm::MCRegister>
   restoredBy(const llvm::MachineInstr &TailCall) const;
+  /// Whether no stack object is found by the stack pointer if the frame says
+  /// that code adjusts that unseen.
+  virtual bool heedsOpaqueAdjustments() const;
   /// Whether a prologue or an epilogue may stand in \p MBB, which is no entry
   /// or exit, if the target's frame lowering says so. That overlooks some
   /// registers.
@@ -105,6 +108,9 @@ public:
   /// Patterns for the keys of the target's notes on a function that only cache
   /// what laying out the frame works out anew.
   virtual llvm::StringRef notesOnFrame() const;
+  /// Whether such a note, as a line of MIR, may be true of the frame of \p MF.
+  virtual bool suitsFrame(const llvm::MachineFunction &MF,
+                          llvm::StringRef Note) const;
 
   /// The registers in which the calling convention promises a word, extended to
   /// 64 bits by its sign: on entry to \p MF, and after \p Call.

@@ -36,6 +36,12 @@ constexpr LegalityRule NewlySaved{.Name = "frame-changed",
                                   .Clause =
                                       "a register is newly listed as saved",
                                   .LapsesAtLayout = true};
+constexpr LegalityRule UntrueNote{
+    "frame-changed", Policy::Doubtful,
+    "what the target has noted of the frame is not true"};
+constexpr LegalityRule Outgrown{
+    "frame-changed", Policy::Doubtful,
+    "the frame has grown so much that the stack may not hold it", true};
 constexpr LegalityRule BadBlock{
     "frame-changed", Policy::Unmodelled,
     "an object of the local block is misaligned, or overlaps another"};
@@ -115,6 +121,20 @@ static void inspectLocalBlock(Inspection &In) {
     In.raise({BadBlock});
 }
 
+/// Beyond a megabyte, a pass may let the frame grow only up to the next power
+/// of two but one.
+static void inspectSize(Inspection &In) {
+  constexpr unsigned Least = 20;
+  const MachineFrameInfo &Frame = In.MF.getFrameInfo();
+  uint64_t Bytes = Frame.getMaxAlign().value();
+  for (int Index : seq(Frame.getObjectIndexEnd()))
+    if (!Frame.isDeadObjectIndex(Index))
+      Bytes = SaturatingAdd<uint64_t>(Bytes, Frame.getObjectSize(Index));
+  unsigned Order = Log2_64(std::max(Bytes, Frame.getStackSize()));
+  for (unsigned Each = Least; Each <= Order + 1; ++Each)
+    In.raise({.Rule = Outgrown, .Key = Each, .IsPrecedent = Each > Order});
+}
+
 static void inspectFrame(Inspection &In) {
   const MachineFrameInfo &Frame = In.MF.getFrameInfo();
   keep(In, FrameChanged, "its alignment", 0, Frame.getMaxAlign().value());
@@ -155,6 +175,7 @@ static void inspectFrame(Inspection &In) {
        Frame.hasVAStart() || Frame.hasMustTailInVarArgFunc()}};
   for (auto [What, Holds] : Demands)
     keep(In, FrameChanged, What, 0, Holds);
+  inspectSize(In);
   inspectObjects(In);
   inspectLocalBlock(In);
 }
@@ -216,7 +237,8 @@ static void inspectSaving(Inspection &In) {
 }
 
 /// What the target has noted of the function, as far as MIR shows it.
-static hash_code targetInfo(const MachineFunction &MF) {
+static void inspectNotes(Inspection &In) {
+  const MachineFunction &MF = In.MF;
   std::unique_ptr<yaml::MachineFunctionInfo> Info(
       MF.getTarget().convertFuncInfoToYAML(MF));
   SmallString<128> Text;
@@ -224,16 +246,23 @@ static hash_code targetInfo(const MachineFunction &MF) {
     yaml::Output Out(OS);
     Out << Info;
   }
-  StringRef Cached = MF.getFrameInfo().isCalleeSavedInfoValid()
-                         ? ""
-                         : targets::Description::of(MF).notesOnFrame();
-  hash_code Hash = 0;
-  for (StringRef Line : split(Text, '\n'))
+  bool IsLaidOut = MF.getFrameInfo().isCalleeSavedInfoValid();
+  // By whether they are on the frame.
+  std::array<hash_code, 2> Hashes{0, 0};
+  for (StringRef Line : split(Text, '\n')) {
+    StringRef Key = Line.split(':').first.trim();
     // A document without keys has other bounds.
-    if (StringRef Key = Line.split(':').first.trim();
-        !Key.ltrim("-.{} ").empty() && !targets::matches(Key, Cached))
-      Hash = hash_combine(Hash, Line);
-  return Hash;
+    if (Key.ltrim("-.{} ").empty())
+      continue;
+    bool IsOnFrame = targets::matches(Key, In.Target.notesOnFrame());
+    Hashes[IsOnFrame] = hash_combine(Hashes[IsOnFrame], Line);
+    if (IsOnFrame && IsLaidOut && !In.Target.suitsFrame(MF, Line))
+      In.raise({UntrueNote});
+  }
+  keep(In, In.Target.isGeneric() ? NotesChanged : FunctionChanged,
+       "what its target has noted of it", Hashes[false]);
+  keep(In, FunctionChanged, "what its target has noted of its frame",
+       Hashes[true], IsLaidOut);
 }
 
 void inspectProperties(Inspection &In) {
@@ -241,7 +270,7 @@ void inspectProperties(Inspection &In) {
   inspectFrame(In);
   inspectBlocks(In);
   inspectSaving(In);
-  keep(In, NotesChanged, "what its target has noted of it", targetInfo(MF));
+  inspectNotes(In);
   keep(In, FunctionChanged, "the way that it unwinds",
        hash_combine(MF.callsUnwindInit(), MF.callsEHReturn(),
                     MF.hasEHFunclets(), MF.hasEHScopes(), MF.hasWinCFI(),

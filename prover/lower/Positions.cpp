@@ -185,15 +185,32 @@ void lowerPositionAfter(Context &C, InstrId I) {
   }
 }
 
+/// If \p End ends a call sequence: whether a stack object is named between the
+/// callee's pop and that, where the layout of the frame does not allow for it.
+static bool usesFrameAfterPop(const Context &C, const MachineInstr &End) {
+  if (End.getOpcode() != C.TII.getCallFrameDestroyOpcode() ||
+      End.getNumOperands() < 2 || !End.getOperand(1).isImm() ||
+      End.getOperand(1).getImm() <= 0)
+    return false;
+  bool Uses = false;
+  const MachineInstr *MI = End.getPrevNode();
+  for (; MI && !MI->isCall(); MI = MI->getPrevNode())
+    Uses |= !MI->isDebugInstr() &&
+            any_of(MI->operands(), std::mem_fn(&MachineOperand::isFI));
+  return !MI || (Uses && !C.TII.getSPAdjust(*MI));
+}
+
 void checkFrameStays(Context &C) {
   const MachineFrameInfo &Frame = C.MF.getFrameInfo();
   if (C.Code.HasFrame || !Frame.getNumObjects() ||
       C.Registers.watched().empty())
     return;
   // Then the prologue sets up another register to find the objects by.
-  bool StackMayMove = Frame.hasVarSizedObjects() ||
-                      Frame.hasOpaqueSPAdjustment() ||
-                      Frame.hasCopyImplyingStackAdjustment();
+  bool StackMayMove =
+      Frame.hasVarSizedObjects() ||
+      (targets::Description::of(C.MF).heedsOpaqueAdjustments() &&
+       (Frame.hasOpaqueSPAdjustment() ||
+        Frame.hasCopyImplyingStackAdjustment()));
   auto UsesFrame = [&](InstrId I) {
     return any_of(C.Code.operands(I), [](const oracle::Operand &Op) {
       return Op.Kind == oracle::OperandKind::FrameIndex;
@@ -206,6 +223,12 @@ void checkFrameStays(Context &C) {
       const MachineInstr &MI = *C.Captured.Instrs[I];
       if (C.TII.isFrameInstr(MI))
         IsInCall = C.TII.isFrameSetup(MI);
+      if (usesFrameAfterPop(C, MI)) {
+        C.Current = I;
+        return C.giveUp(
+            "frame-moved",
+            "a stack object may be used while a callee's pop is not undone");
+      }
       if (all_of(watchedWrites(C, MI), [&](CellId Cell) {
             return is_contained(C.Bits.registersIn(Cell), C.StackPointer) &&
                    (StackMayMove ||

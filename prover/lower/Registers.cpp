@@ -14,7 +14,10 @@ RegisterFile::RegisterFile(const MachineFunction &MF, const Snapshot &Code,
                            RegisterLayout &Bits, const VirtRegMap *Assignment,
                            Builder &Out)
     : MRI(MF.getRegInfo()), TRI(*MRI.getTargetRegisterInfo()), Bits(Bits),
-      Assignment(Assignment), Out(Out), FirstCell(MRI.getNumVirtRegs(), NoId) {
+      Assignment(Assignment), Out(Out),
+      AllReserved(MRI.reservedRegsFrozen() ? MRI.getReservedRegs()
+                                           : TRI.getReservedRegs(MF)),
+      FirstCell(MRI.getNumVirtRegs(), NoId) {
   findUsedCells(MF, Code);
   for (const MCCFIInstruction &CFI : MF.getFrameInstructions())
     if (CFI.getOperation() == MCCFIInstruction::OpDefCfa ||
@@ -48,12 +51,6 @@ void RegisterFile::findUsedCells(const MachineFunction &MF,
   bool IsStrict = MF.getFunction().hasFnAttribute(Attribute::StrictFP);
   enum : uint8_t { Named = 1, Written = 2, Reserved = 4, InAssembly = 8 };
   SmallVector<uint8_t, 256> Use(Bits.cellWidths().size());
-  // Instruction selection leaves them open, but they are what they will be.
-  BitVector Unfrozen;
-  if (!MRI.reservedRegsFrozen())
-    Unfrozen = TRI.getReservedRegs(MF);
-  const BitVector &AllReserved =
-      Unfrozen.empty() ? MRI.getReservedRegs() : Unfrozen;
   // A callee with another convention may overwrite what this function must
   // keep.
   for (const uint32_t *Mask : Code.HasFrame

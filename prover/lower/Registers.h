@@ -76,6 +76,7 @@ public:
   void observeExit(bool HasFrame);
   /// The register in which a call leaves its return address, if any.
   llvm::MCRegister link() const;
+  bool isReserved(llvm::MCRegister R) const { return AllReserved[R.id()]; }
 
 private:
   void findUsedCells(const llvm::MachineFunction &MF,
@@ -87,6 +88,8 @@ private:
   RegisterLayout &Bits;
   const llvm::VirtRegMap *Assignment;
   prover::Builder &Out;
+  /// Instruction selection leaves them open, but they are what they will be.
+  const llvm::BitVector AllReserved;
   /// By virtual register: its first cell, or NoId.
   std::vector<prover::CellId> FirstCell;
   /// The physical cells that the function names, but for reserved ones.

@@ -54,6 +54,7 @@ private:
   bool isDescribed(const MachineOperand &MO) const;
   void noteClobbers();
   void noteFixedOperands();
+  void notePinnedInputs();
   void setCommuting(Node &N) const;
   std::optional<targets::ElementForm> elementForm(const Node &N) const;
   void writeReserved(NodeId N);
@@ -345,6 +346,29 @@ void Application::noteFixedOperands() {
     }
 }
 
+/// A pseudo-instruction that stands for a call or a sequence may count on the
+/// registers that selection gave it, as for arguments. Passes choose the
+/// others.
+void Application::notePinnedInputs() {
+  const MCInstrDesc &Desc = MI.getDesc();
+  // Only a call in disguise has more, and x86 does not call it a pseudo.
+  constexpr unsigned MostResults = 8;
+  bool Expands =
+      Desc.implicit_defs().size() > MostResults ||
+      (Desc.isPseudo() && (Desc.isCall() || Desc.hasUnmodeledSideEffects()));
+  if (!Expands || !isTargetSpecificOpcode(MI.getOpcode()))
+    return;
+  // A call starts with its callee.
+  for (const MachineOperand &MO :
+       drop_begin(MI.operands(), Desc.isCall() && MI.getNumOperands()))
+    if (MO.isReg() && MO.isUse() && !MO.isImplicit() &&
+        MO.getReg().isPhysical() && !MO.isRenamable() &&
+        !C.Registers.isReserved(MO.getReg())) {
+      note('g', MO.getOperandNo());
+      note('r', MO.getReg().id());
+    }
+}
+
 void Application::setCommuting(Node &N) const {
   const MCInstrDesc &Desc = I.desc();
   if (Addressed && Addressed->First <= Desc.getNumDefs() + 1)
@@ -515,6 +539,7 @@ void Application::lower() {
     noteClobbers();
   if (MI.isInlineAsm())
     noteFixedOperands();
+  notePinnedInputs();
   Node N{.Does = effect(), .Payload = internLabel(Label)};
   if (Addressed && !SpillSlots.empty())
     N.Payload = slotLabel(N.Payload);

@@ -101,7 +101,7 @@ struct FrameRules {
 
   /// The rest is for one that is.
   std::vector<SpillSlot> Slots;
-  /// What LLVM says that the prologue allocates. It only guides the search.
+  /// What LLVM says that the prologue allocates.
   uint64_t Size = 0;
   /// The stack pointer if there is no other, and the label of its writes.
   CellId FramePointer = NoId;

@@ -247,6 +247,10 @@ void Unframer::moveStackPointer(NodeId Id) {
       StackPointer.IsRealigned ? Places.realignment().Alignment : 0;
   require(Rounding - StackPointer.Offset <= Before.Stack->UnprobedSize,
           "the frame is so large that the prologue may have to probe it");
+  require(!P.Terms[Id].IsFrameCode || StackPointer.IsRealigned ||
+              -StackPointer.Offset <=
+                  int64_t(Stack.Size + Stack.ReturnAddressSize),
+          "the frame is larger than it says");
   require(Now.Objects != StackState::Freed || !coversObjects(),
           "the frame is freed and allocated again");
   require(!frees(Now.Pending), "an argument is freed before its call");

@@ -29,7 +29,9 @@ public:
   bool ignoresAlignment(const llvm::MachineFunction &MF) const override {
     return provides(MF, "-strict-align");
   }
-  llvm::StringRef notesOnFrame() const override { return "hasStackFrame"; }
+  llvm::StringRef notesOnFrame() const override {
+    return "hasStackFrame hasRedZone stackSize*";
+  }
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;

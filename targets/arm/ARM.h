@@ -21,6 +21,8 @@ public:
   std::optional<PrologueTable>
   prologueTable(const llvm::MachineFunction &MF) const override;
   llvm::StringRef notesOnFrame() const override { return "isLRSpilled"; }
+  bool suitsFrame(const llvm::MachineFunction &MF,
+                  llvm::StringRef Note) const override;
   std::optional<RunDriver>
   driver(const llvm::MCSubtargetInfo &STI) const override;
   llvm::ArrayRef<Dialect> dialects() const override;

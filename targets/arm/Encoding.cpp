@@ -20,9 +20,6 @@ constexpr LegalityRule OpenPair{
     .Clause =
         "an LDRD or STRD needs a later pass to mend its pair of registers",
     .MendedBy = "arm-ldst-opt"};
-constexpr LegalityRule UnalignedPair{"may-fault", Policy::Doubtful,
-                                     "on this processor, an LDRD or STRD needs "
-                                     "an address that is a multiple of 8"};
 
 constexpr LegalityRule UnloweredObject{
     "operand-kind", Policy::Doubtful,
@@ -158,11 +155,6 @@ static void checkPair(Inspection &In, const MachineInstr &MI) {
       Low.isReg() && Low.isDef() &&
       (In.overlap(Low, Index) || In.overlap(High, Index)))
     In.raise({SharedRegister, &MI});
-  if ((!In.Target.provides(In.MF, "+v6") ||
-       (!In.Target.provides(In.MF, "+v7") &&
-        In.Target.provides(In.MF, "+strict-align"))) &&
-      (MI.memoperands_empty() || MI.memoperands().front()->getAlign() < 8))
-    In.raise({UnalignedPair, &MI});
   bool IsMended = In.MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
                   !In.MF.getFunction().hasOptNone();
   MCRegister First = In.physical(Low), Second = In.physical(High);

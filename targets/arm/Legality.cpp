@@ -234,6 +234,17 @@ static void checkKeptCarry(Inspection &In, const MachineInstr &MI) {
   });
 }
 
+/// Where the link register is said to be saved, a far jump may overwrite it.
+bool ARMDescription::suitsFrame(const MachineFunction &MF,
+                                StringRef Note) const {
+  MCRegister Link = MF.getSubtarget().getRegisterInfo()->getRARegister();
+  return !Note.ends_with("true") ||
+         any_of(MF.getFrameInfo().getCalleeSavedInfo(),
+                [&](const CalleeSavedInfo &Saved) {
+                  return Saved.getReg() == Link;
+                });
+}
+
 /// Before version 5, a load of the program counter does not change the mode.
 static void checkPoppingReturn(Inspection &In, const MachineInstr &MI) {
   if (!In.Target.provides(In.MF, "+v5t"))
@@ -245,6 +256,14 @@ static void checkOldMultiply(Inspection &In, const MachineInstr &MI) {
   if (!In.Target.provides(In.MF, "+v6") &&
       In.coincide(MI.getOperand(2), MI.getOperand(3)))
     In.raise({SquareInPlace, &MI});
+}
+
+/// It loads the frame pointer, which is one of two registers, before it jumps.
+static void checkLongJump(Inspection &In, const MachineInstr &MI) {
+  if (MCRegister Scratch = In.physical(MI.getOperand(1));
+      Scratch && (is_contained({7, 11}, In.TRI.getEncodingValue(Scratch)) ||
+                  In.overlap(MI.getOperand(0), MI.getOperand(1))))
+    In.raise({SharedRegister, &MI});
 }
 
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
@@ -296,6 +315,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkVectorPredicate);
   if (matches(Name, "MOVi32imm MOVCCi32imm"))
     Facts.Checks.push_back(checkWideConstant);
+  if (matches(Name, "Int_eh_sjlj_longjmp tInt_eh_sjlj_longjmp"))
+    Facts.Checks.push_back(checkLongJump);
   if (Name == "tMUL")
     Facts.Checks.push_back(checkOldMultiply);
   if (Name == "MEMCPY")

@@ -74,6 +74,17 @@ static std::optional<MemoryRef> mode3(SymbolicInstr &I, unsigned Base,
                    Extra);
 }
 
+/// Old processors fault on a pair whose address is no multiple of 8.
+static std::optional<MemoryRef> pairAt(SymbolicInstr &I, unsigned Base,
+                                       int Extra) {
+  auto Has = [&](StringRef Feature) {
+    return I.function().getSubtarget().checkFeatures(Feature);
+  };
+  bool IsStrict = !Has("+v6") || (!Has("+v7") && Has("+strict-align"));
+  I.demandAlignment(IsStrict && !Extra ? 8 : 4);
+  return mode3(I, Base, Extra);
+}
+
 static std::optional<MemoryRef> literal(SymbolicInstr &I, unsigned Base, int) {
   return I.operand(Base)->isCPI() ? std::optional(MemoryRef{I.in(Base, 32)})
                                   : std::nullopt;
@@ -166,7 +177,7 @@ static void addSingles(MeaningTable &T, bool Loads) {
   }
   add(T, "V" + Verb + "S", {Loads, 32}, words);
   add(T, "V" + Verb + "D", {Loads, 64}, words);
-  add(T, Verb + "D", {Loads, 32}, mode3, 2);
+  add(T, Verb + "D", {Loads, 32}, pairAt, 2);
   add(T, "t2" + Verb + "Di8", {Loads, 32}, scaled<1>, 2);
 }
 

@@ -74,7 +74,12 @@ void checkOwnAddress(Inspection &In, const MachineInstr &MI) {
 
 void checkTiedApart(Inspection &In, const MachineInstr &MI) {
   for (const MachineOperand &Tied : MI.explicit_uses())
-    if (Tied.isReg() && Tied.isUse() && Tied.isTied() && In.physical(Tied))
+    // Two-address lowering parts the two, unless they have one register
+    // already.
+    if (Tied.isReg() && Tied.isUse() && Tied.isTied() &&
+        (In.physical(Tied) ||
+         In.coincide(
+             Tied, MI.getOperand(MI.findTiedOperandIdx(Tied.getOperandNo())))))
       for (const MachineOperand &Other : MI.explicit_operands())
         if (Other.isReg() && &Other != &Tied && In.overlap(Tied, Other) &&
             Other.getOperandNo() != MI.findTiedOperandIdx(Tied.getOperandNo()))

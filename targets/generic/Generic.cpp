@@ -86,6 +86,12 @@ Description::prologueTable(const MachineFunction &) const {
 
 StringRef Description::notesOnFrame() const { return ""; }
 
+bool Description::suitsFrame(const MachineFunction &, StringRef) const {
+  return true;
+}
+
+bool Description::heedsOpaqueAdjustments() const { return false; }
+
 bool Description::mayMoveFrameCode(const MachineBasicBlock &) const {
   return true;
 }

@@ -23,6 +23,7 @@ public:
   bool ignoresAlignment(const llvm::MachineFunction &) const override {
     return true;
   }
+  bool heedsOpaqueAdjustments() const override { return true; }
   unsigned calleePops(const llvm::MachineInstr &Call) const override;
   std::optional<FloatStack>
   floatStack(const llvm::MachineFunction &MF) const override;
