@@ -174,6 +174,9 @@ struct OpcodeFacts {
   unsigned KeepsLowBits = 0;
   /// Whether its result is its own address, which it pushes and pops.
   bool FindsOwnAddress = false;
+  /// Whether it calls the runtime for the address of a thread's variables, and
+  /// passes nothing on the stack.
+  bool CallsRuntime = false;
   /// Whether a label before it only lets others name the address that it
   /// computes, so that the two may move together.
   bool OwnsItsLabel = false;

@@ -202,7 +202,8 @@ static void findCallSequences(Context &C) {
           continue;
         // What uses the stack unseen may hide a call.
         if (Cell != C.Stack.StackPointer || !IsInside ||
-            (MO.isImplicit() && !C.Opcodes[MI.getOpcode()].Exact))
+            (MO.isImplicit() && !C.Opcodes[MI.getOpcode()].Exact &&
+             !C.Opcodes[MI.getOpcode()].CallsRuntime))
           C.Stack.Refusal =
               "the code names a register that the prologue may set";
       }

@@ -567,6 +567,7 @@ void Application::lower() {
             (SpillSlots.empty() || !MI.hasOneMemOperand());
   N.Promises = N.Loads ? I.memoryPromises() : 0;
   N.IsNearSymbol = N.Loads && I.isNearSymbol();
+  N.CallsRuntime = Facts.CallsRuntime;
   setCommuting(N);
   std::optional<targets::ElementForm> Elements = elementForm(N);
   if (Elements && Elements->Bits)

@@ -165,6 +165,9 @@ struct Node {
   bool SparesMemory : 1 = false;
   /// A load that the memory operands of its instruction do not speak of.
   bool IsUndescribed : 1 = false;
+  /// An Apply that needs the stack to be as for a call, but passes nothing on
+  /// it.
+  bool CallsRuntime : 1 = false;
   /// An Apply that stands for a whole instruction.
   bool IsInstruction : 1 = false;
   /// Assembly, an uninterpreted access that starts from a spill slot, or a mere

@@ -46,6 +46,7 @@ private:
   void copySegment(SegmentId S);
   void moveStackPointer(NodeId Id);
   bool copyDirectAccess(NodeId Id, StackAddress At);
+  void checkCall();
   void checkUse(NodeId Id);
   void checkAddressesTaken(NodeId Id);
   void observe(NodeId Id);
@@ -333,6 +334,13 @@ bool Unframer::copyDirectAccess(NodeId Id, StackAddress At) {
   return true;
 }
 
+void Unframer::checkCall() {
+  require(
+      isAligned(StackPointer, Stack.CallAlignment, Stack, Places.realignment()),
+      "the stack is not aligned at a call");
+  require(!Stack.RedZone, "a call may overwrite the red zone");
+}
+
 /// Whether node \p Id may stand where the objects have no memory.
 void Unframer::checkUse(NodeId Id) {
   const Node &N = P.Terms[Id];
@@ -399,10 +407,11 @@ void Unframer::observe(NodeId Id) {
             : P.Terms[Id].Does == Effect::Returns ||
                   Own.Cell != Stack.FramePointer || !Places.of(Own.Holds))
       Seen.push_back({Own.Cell, Own.Offset, translate(Own.Holds)});
+  // Outside a call sequence, Before has the stack pointer as it was on entry.
+  for (Observed &Own : Seen)
+    if (Own.Cell == Stack.StackPointer && P.Terms[Id].CallsRuntime)
+      Own.Holds = Out.terms().value(P.initial(Own.Cell));
   if (IsCall) {
-    require(isAligned(StackPointer, Stack.CallAlignment, Stack,
-                      Places.realignment()),
-            "the stack is not aligned at a call");
     if (const UnwindRule *Rule = Stack.ruleAt(Current))
       for (UnwindRule::SavedCell Saved : Rule->Saved)
         observeSaved(Saved, Seen);
@@ -444,6 +453,8 @@ void Unframer::copySegment(SegmentId S) {
                      N.Marks) ||
         Signed.replace(Id))
       continue;
+    if (N.Does == Effect::Calls || N.CallsRuntime)
+      checkCall();
     checkUse(Id);
     checkAddressesTaken(Id);
     if (std::optional<StackAddress> At =

@@ -119,6 +119,7 @@ void AArch64Description::describeOpcode(const TargetInstrInfo &TII,
   Facts.IsDirective = Name.starts_with("EMIT");
   Facts.MaySkipWrite = Name.starts_with("SpeculationSafeValue");
   Facts.IsFence = Name.starts_with("COALESCER_BARRIER");
+  Facts.CallsRuntime = Name == "TLSDESC_CALLSEQ";
   Facts.Signing = matches(Name, "PAUTH_PROLOGUE PACIASP") ? RegionEdge::Opens
                   : matches(Name, "PAUTH_EPILOGUE AUTIASP RETAA")
                       ? RegionEdge::Closes

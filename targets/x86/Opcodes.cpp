@@ -96,6 +96,7 @@ void X86Description::describeOpcode(const TargetInstrInfo &TII, unsigned Opcode,
   Facts.ClearsAboveGeneral =
       matches(Name, "*_ND *_ND_REV SETZU* IMULZU* CFCMOV*");
   Facts.FindsOwnAddress = Name == "MOVPC32r";
+  Facts.CallsRuntime = matches(Name, "TLS_addr* TLS_base_addr*");
   Facts.Pushes = matches(Name, "PUSH32[ri]*")   ? 4
                  : matches(Name, "PUSH64[ri]*") ? 8
                                                 : 0;

@@ -1,7 +1,7 @@
 ; Code as Linux distributions build it is proved from end to end: it is
 ; position-independent, guards its stack and, on AArch64, signs its return address.
 
-; DEFINE: %{wholly} = --report=%t.json && jq -e '.proved_end_to_end == 3' %t.json
+; DEFINE: %{wholly} = --report=%t.json && jq -e '.proved_end_to_end == 4' %t.json
 ; RUN: regproof check %s -relocation-model=pic -mtriple=aarch64-linux-gnu %{wholly}
 ; RUN: sed '/^attributes/s/ "sign.*"//' %s > %t.ll
 ; RUN: regproof check %t.ll -relocation-model=pic -mtriple=armv7-linux-gnueabihf %{wholly}
@@ -20,6 +20,7 @@
 
 @shared = external global i32
 @own = internal global [8 x i32] zeroinitializer
+@local = thread_local global i32 0
 
 declare void @fill(ptr)
 declare i32 @next(i32)
@@ -31,6 +32,12 @@ define i32 @globals(i32 %n) uwtable {
   %other = load i32, ptr @shared
   %sum = add i32 %first, %other
   ret i32 %sum
+}
+
+define i32 @of_thread() uwtable {
+  %at = call ptr @llvm.threadlocal.address.p0(ptr @local)
+  %value = load i32, ptr %at
+  ret i32 %value
 }
 
 define void @guarded() sspstrong uwtable {
