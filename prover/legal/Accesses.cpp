@@ -231,12 +231,11 @@ static void checkSlotDescribed(Inspection &In, const MachineInstr &MI, int Slot,
       In.raise({OfAssembly, &MI, Access->getFlags()});
     else if (Desc.isCall() && Access->isStore())
       In.raise({CallHidesStore, &MI});
-  for (const MachineMemOperand *Access : MI.memoperands())
-    if (!namesPlace(*Access)) {
-      if (saysMoreThanPlace(*Access))
-        In.raise({SaysTooMuch, &MI});
-      return;
-    }
+  auto Anywhere = make_filter_range(
+      MI.memoperands(), [](auto *Access) { return !namesPlace(*Access); });
+  for (const MachineMemOperand *Access : Anywhere)
+    if (saysMoreThanPlace(*Access))
+      In.raise({SaysTooMuch, &MI});
   auto Covers = [&](const MachineMemOperand *Access) {
     return !sizeOf(*Access) || !Touched.Bytes ||
            (Access->getOffset() <= Touched.Offset &&
@@ -246,9 +245,10 @@ static void checkSlotDescribed(Inspection &In, const MachineInstr &MI, int Slot,
   // LLVM never orders two operands that only load.
   auto FallsShort = [&](bool (MachineMemOperand::*Does)() const) {
     auto Alike = make_filter_range(Own, std::mem_fn(Does));
-    return !Alike.empty() && none_of(Alike, Covers);
+    return !Alike.empty() && none_of(Alike, Covers) &&
+           none_of(Anywhere, std::mem_fn(Does));
   };
-  if (Own.empty())
+  if (Own.empty() && Anywhere.empty())
     In.raise({WrongSlot, &MI});
   else if (FallsShort(&MachineMemOperand::isLoad) ||
            FallsShort(&MachineMemOperand::isStore))

@@ -230,7 +230,8 @@ static void checkExit(Inspection &In, const MachineInstr &MI) {
         (R == In.TRI.getRARegister() ||
          MO.getOperandNo() >= MI.getDesc().getNumOperands()))
       continue;
-    if (R && targets::isCalleeSaved(In.MF, R))
+    if (R && (targets::isCalleeSaved(In.MF, R) ||
+              In.TRI.regsOverlap(R, targets::stackPointerOf(In.MF))))
       In.raise({AfterEpilogue, &MI});
   }
 }

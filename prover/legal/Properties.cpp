@@ -280,6 +280,9 @@ void inspectProperties(Inspection &In) {
   // Some passes go by the live-in lists even so.
   keep(In, FunctionChanged, "that its liveness is tracked", 0,
        In.MRI.tracksLiveness() && !In.Target.isGeneric());
+  // A prologue takes its scratch registers from among the others.
+  for (MCRegister R : make_first_range(In.MRI.liveins()))
+    keep(In, FunctionChanged, "a register in which it has an argument", R.id());
   keep(In, FunctionChanged, "its alignment", 0, MF.getAlignment().value());
   const FeatureBitset &Features = MF.getSubtarget().getFeatureBits();
   keep(In, FunctionChanged, "its subtarget's features",

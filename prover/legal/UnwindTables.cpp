@@ -43,6 +43,9 @@ constexpr LegalityRule Lags{
     "an instruction runs before the CFI has caught up with the stack", false,
     /*LapsesAtLayout=*/true};
 
+constexpr LegalityRule UnseenPush{TablesStray.Name, Policy::Doubtful,
+                                  "an instruction pushes without CFI, where "
+                                  "that counts from the stack pointer"};
 constexpr LegalityRule OddPrologue{
     TablesStray.Name, Policy::Doubtful,
     "the unwind tables may misread an instruction of the prologue"};
@@ -84,17 +87,17 @@ static bool hasDirective(const MachineBasicBlock &MBB,
 /// `cfi-fixup` knows two states: that of the entry, and that after the last
 /// directive which is flagged as of the prologue. It takes a flagged directive
 /// of an epilogue to lead back to the first, and mends only the blocks below
-/// the prologue's.
-static void checkMendable(Inspection &In, const UnwindTables &Tables) {
+/// the prologue's. Returns whether it would get all right.
+static bool checkMendable(Inspection &In, const UnwindTables &Tables) {
   const MachineInstr *Last = nullptr;
   std::optional<CfiState> Framed;
   Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
     if (MI.isCFIInstruction() && MI.getFlag(MachineInstr::FrameSetup)) {
       Last = &MI;
-      Framed = UnwindTables::after(MI, State);
+      Framed = Tables.after(MI, State);
     }
   });
-  bool IsBelow = false;
+  bool IsBelow = false, IsMendable = true;
   for (const MachineBasicBlock &MBB : In.MF) {
     bool HasPrologue = Last && Last->getParent() == &MBB;
     if (const std::optional<CfiState> &Start = Tables.onEntry(MBB)) {
@@ -105,11 +108,14 @@ static void checkMendable(Inspection &In, const UnwindTables &Tables) {
           any_of(MBB.successors(), [&](const MachineBasicBlock *Next) {
             return Tables.onEntry(*Next) !=
                    (EndsFramed ? Framed : Tables.initial());
-          }))
+          })) {
         In.raise({FixerMisled});
+        IsMendable = false;
+      }
     }
     IsBelow |= HasPrologue;
   }
+  return IsMendable;
 }
 
 /// With asynchronous tables, an unwinder may look at any moment.
@@ -152,7 +158,7 @@ static void checkLags(Inspection &In, const UnwindTables &Tables) {
   };
   Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
     if (MI.isCFIInstruction()) {
-      CfiState Next = UnwindTables::after(MI, State);
+      CfiState Next = Tables.after(MI, State);
       if (Next.Base != State.Base || Next.Offset != State.Offset)
         Settle(true);
     } else if (!MI.isMetaInstruction() && !MI.isBundle() &&
@@ -179,6 +185,15 @@ static void checkLags(Inspection &In, const UnwindTables &Tables) {
   });
 }
 
+/// The printer describes the push only if the function has no frame pointer.
+static void checkOwnAddresses(Inspection &In, const UnwindTables &Tables) {
+  if (In.TRI.getFrameRegister(In.MF) != targets::stackPointerOf(In.MF))
+    Tables.forEach([&](const MachineInstr &MI, const CfiState &State) {
+      if (State.Base == State.StackPointer && In.factsOf(MI).FindsOwnAddress)
+        In.raise({UnseenPush, &MI});
+    });
+}
+
 /// The model enters a landing pad at its label, but a directive acts on the
 /// text.
 static void checkPads(Inspection &In, const UnwindTables &Tables) {
@@ -202,15 +217,17 @@ void inspectUnwindTables(Inspection &In) {
   bool AreRead = In.MF.getFunction().needsUnwindTableEntry() &&
                  Kind == ExceptionHandling::DwarfCFI;
   bool Agree = Tables.agree();
-  if (AreRead && !Agree)
-    In.raise({In.Registers.MendsCfi       ? AwaitsInserter
-              : TM.Options.EnableCFIFixup ? AwaitsFixer
-                                          : TablesStayAstray});
-  if (AreRead && !In.Registers.MendsCfi && TM.Options.EnableCFIFixup)
-    checkMendable(In, Tables);
+  bool HasFixer =
+      AreRead && !In.Registers.MendsCfi && TM.Options.EnableCFIFixup;
+  bool IsMendable = HasFixer && checkMendable(In, Tables);
+  if (AreRead && !Agree && (In.Registers.MendsCfi || HasFixer))
+    In.raise({HasFixer ? AwaitsFixer : AwaitsInserter});
+  if (AreRead && !Agree && !In.Registers.MendsCfi && !IsMendable)
+    In.raise({TablesStayAstray});
   if (AreRead && In.MF.getFunction().getUWTableKind() == UWTableKind::Async) {
     checkWritesAreSaved(In, Tables);
     checkLags(In, Tables);
+    checkOwnAddresses(In, Tables);
   }
   checkPads(In, Tables);
   if (AreRead && In.Registers.UnwindsInOrder && Tables.numRestating())

@@ -203,6 +203,15 @@ Value Operands::readUndefined(const MachineOperand &MO, RegisterPart P) {
   return Bits;
 }
 
+/// Bits that may well be \p Likely. If they were undefined, then in Before
+/// anything would refine them.
+Value Operands::unsure(Value Likely, ArrayRef<Value> Others) {
+  SmallVector<Value, 2> Args{Likely};
+  append_range(Args, Others);
+  return Terms.value(
+      {C.Out.add({.Payload = internLabel("unsure")}, Args), 0, Likely.Width});
+}
+
 Value Operands::read(const MachineOperand &MO, int Class) {
   Register R = MO.getReg();
   bool Spoilable = !EarlyClobbered.empty();
@@ -230,8 +239,8 @@ Value Operands::read(const MachineOperand &MO, int Class) {
     bool IsSpoilt = Spoilable && any_of(EarlyClobbered, [&](RegisterPart E) {
                       return E.overlaps(P);
                     });
-    Each.push_back(IsUndef && !IsSpoilt ? readUndefined(MO, P)
-                                        : C.Registers.read(P, IsSpoilt));
+    Value Bits = IsUndef ? readUndefined(MO, P) : C.Registers.read(P);
+    Each.push_back(IsSpoilt && !IsUndef ? unsure(Bits) : Bits);
   }
   Value Result = Terms.concat(Each);
   Result.Source = Reg(MO.getReg().id());
@@ -579,10 +588,11 @@ void Operands::commit() {
   for (auto [Index, W] : enumerate(Writes))
     for (const Write &Earlier : ArrayRef(Writes).take_front(Index))
       for (RegisterPart P : W.Parts)
-        if (IsResult(W) && IsResult(Earlier) &&
+        if (IsResult(W) && IsResult(Earlier) && !C.Bits.isZeroCell(P.Cell) &&
             any_of(Earlier.Parts,
                    [&](RegisterPart Q) { return P.overlaps(Q); }))
-          C.Registers.forget(P);
+          C.Out.write(P.Cell, P.Offset,
+                      unsure(C.Registers.read(P), Earlier.Bits));
 }
 
 } // namespace regproof::prover

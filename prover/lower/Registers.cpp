@@ -328,16 +328,19 @@ void RegisterFile::renew(Register R, ArrayRef<RegisterPart> Written) {
 
 void RegisterFile::clobber(const uint32_t *Mask) {
   auto [Entry, IsNew] = Clobbers.try_emplace(Mask);
-  // A mask keeps nothing of a cell, all of it, or a low part such as `$d8`.
+  // A mask may keep just a part of a cell, such as `$d8` or `$ah`.
   for (CellId C : IsNew ? ArrayRef(Clobberable) : ArrayRef<CellId>()) {
-    uint16_t Kept = 0;
+    SmallVector<std::pair<uint16_t, uint16_t>, 8> Kept{{Out.width(C), 0}};
     for (MCRegister R : Bits.registersIn(C))
       for (RegisterPart P : Bits.parts(R))
-        if (P.Cell == C && !P.Offset &&
-            !MachineOperand::clobbersPhysReg(Mask, R))
-          Kept = std::max(Kept, P.Width);
-    if (Kept != Out.width(C))
-      Entry->second.push_back({C, Kept, uint16_t(Out.width(C) - Kept)});
+        if (P.Cell == C && !MachineOperand::clobbersPhysReg(Mask, R))
+          Kept.emplace_back(P.Offset, P.Width);
+    sort(Kept);
+    for (uint16_t At = 0; auto [Offset, Width] : Kept) {
+      if (Offset > At)
+        Entry->second.push_back({C, At, uint16_t(Offset - At)});
+      At = std::max<uint16_t>(At, Offset + Width);
+    }
   }
   forget(Entry->second);
 }

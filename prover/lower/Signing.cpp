@@ -12,14 +12,8 @@ static uint64_t labelOf(RegionEdge Edge, bool LacksDirective = false) {
       formatv("signing {0} {1}", unsigned(Edge), LacksDirective).str());
 }
 
-/// Only asynchronous tables describe an epilogue, and nothing follows a return.
 static bool needsDirective(const Context &C, const MachineInstr &MI) {
-  RegionEdge Edge = C.Opcodes[MI.getOpcode()].Signing;
-  const Function &F = C.MF.getFunction();
-  return Edge != RegionEdge::None && !MI.getDesc().isPseudo() &&
-         !MI.getDesc().isReturn() && C.MF.needsFrameMoves() &&
-         (Edge == RegionEdge::Opens ||
-          (F.getUWTableKind() == UWTableKind::Async && !F.hasMinSize()));
+  return !MI.getDesc().isPseudo() && targets::togglesSigning(C.Opcodes, MI);
 }
 
 bool describesSigning(const Context &C, const MachineInstr &MI) {

@@ -443,6 +443,11 @@ void Application::writeResults(NodeId N) {
   auto WriteImplicit = [&](const MachineOperand *Def, Register R,
                            unsigned SubReg) {
     RegisterParts Parts = C.parts(R, SubReg);
+    // Assembly that names `cx` means all of `$rcx`. Only bytes are allocated
+    // apart.
+    if (RegisterPart &P = Parts.front(); MI.isInlineAsm() && R.isPhysical() &&
+                                         P.In == Bank::General && P.Width == 16)
+      P = {P.Cell, 0, uint16_t(C.Out.width(P.Cell))};
     I.write(Def, Parts,
             R.isPhysical() ? implicitResult(C, N, Parts)
                            : Next(RegisterFile::width(Parts)));

@@ -49,7 +49,7 @@ static UnwindRule ruleOf(Context &C, InstrId From,
   // The assembler divides by this.
   int64_t Unit = compat::asmInfo(C.MF.getTarget()).getCalleeSaveStackSlotSize();
   if (any_of(Rule.Saved, [&](auto &Saved) { return Saved.Offset % Unit; }) ||
-      State.IsPartial || State.IsSigned || Rule.Base == NoId ||
+      State.IsPartial || Rule.Base == NoId ||
       Others != C.Directives->initial().Saved)
     C.Stack.Refusal = "the CFI has a directive that is not modelled";
   if (C.MF.getTarget().getTargetTriple().isOSDarwin() && !isCompact(C, Rule))
@@ -187,8 +187,10 @@ void describeUnwinding(Context &C) {
   }
   if (Kind != ExceptionHandling::DwarfCFI)
     return;
+  // Signing has no directive of its own yet.
   if (any_of(C.MF.getFrameInstructions(), [](const MCCFIInstruction &CFI) {
-        return CFI.getOperation() == MCCFIInstruction::OpRestoreState;
+        return CFI.getOperation() == MCCFIInstruction::OpRestoreState ||
+               CFI.getOperation() == MCCFIInstruction::OpNegateRAState;
       }))
     Stack.Refusal = "the CFI has a directive that is not modelled";
   if (!C.Directives)

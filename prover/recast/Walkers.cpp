@@ -14,9 +14,10 @@ static bool isCallers(const Program &P, Value V, CellId Cell, unsigned Width) {
     Bits = P.Terms.pieces(P.Terms.arg(Bits.Node, 0)).front();
   Piece Initial = P.initial(Cell);
   const Node &N = P.Terms[Bits.Node];
+  if (P.Stack->Signing && Cell == P.Stack->Link)
+    return Bits.Width >= Width && P.Stack->signs(N) && !Bits.Offset;
   return Bits.Width >= Width &&
-         ((Cell == P.Stack->Link && P.Stack->signs(N) && !Bits.Offset) ||
-          (N.Kind == Op::Incoming && N.Payload == Cell && !Bits.Offset) ||
+         ((N.Kind == Op::Incoming && N.Payload == Cell && !Bits.Offset) ||
           (Bits.Node == Initial.Node && Bits.Offset == Initial.Offset));
 }
 

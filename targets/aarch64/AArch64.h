@@ -48,6 +48,9 @@ enum AddressFlag : unsigned {
 
 /// Parts of the table of meanings.
 void addMemoryMeanings(MeaningTable &T);
+/// Whether \p MO names an entry of the GOT, with the further flags \p Part. It
+/// holds an address, or a thread-local offset.
+bool isInGot(const llvm::MachineOperand &MO, unsigned Part = 0);
 Bits loadFromGot(SymbolicInstr &I, Bits Page, Bits Low);
 
 /// Parts of describeOpcode: what the subtarget must have, which bytes a plain

@@ -192,10 +192,11 @@ static void addSymbols(MeaningTable &T) {
           return true;
         });
   T.add("LOADgot", [=](SymbolicInstr &I) {
-    if (I.operand(1)->getTargetFlags() != GotFlag)
+    if (!isInGot(*I.operand(1)))
       return false;
-    I.out(0, loadFromGot(I, Page(I, 1, GotFlag | PageFlag),
-                         I.symbol(1, GotFlag | LowFlags)));
+    unsigned Table = I.operand(1)->getTargetFlags();
+    I.out(0, loadFromGot(I, Page(I, 1, Table | PageFlag),
+                         I.symbol(1, Table | LowFlags)));
     return true;
   });
   T.add("LOAD_STACK_GUARD", [](SymbolicInstr &I) {

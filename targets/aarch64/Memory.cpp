@@ -1,10 +1,19 @@
 // The exact meanings of AArch64's loads and stores.
 
 #include "targets/aarch64/AArch64.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace regproof::targets::aarch64 {
+
+bool isInGot(const MachineOperand &MO, unsigned Part) {
+  return MO.getTargetFlags() == (GotFlag | Part) ||
+         (MO.getTargetFlags() == (TlsFlag | Part) && MO.isGlobal() &&
+          MO.getParent()->getMF()->getTarget().getTLSModel(MO.getGlobal()) ==
+              TLSModel::InitialExec);
+}
 
 Bits loadFromGot(SymbolicInstr &I, Bits Page, Bits Low) {
   return I.opaque("GOT entry", {Page, Low}, 64, /*MayFault=*/true);
@@ -47,8 +56,7 @@ static void addDisplaced(MeaningTable &T, const Twine &Name,
              Does.run(I, 0, Does.from(I, Base, I.imm(Base + 1) * Scale));
     if (Does.Count != 1)
       return false;
-    if (I.operand(2)->getTargetFlags() != (GotFlag | LowFlags) || !Does.Loads ||
-        Does.Width != 64)
+    if (!isInGot(*I.operand(2), LowFlags) || !Does.Loads || Does.Width != 64)
       return Does.run(
           I, 0, MemoryRef{I.compute(BitOp::Add, I.in(1, 64), I.in(2, 64))});
     I.out(0, loadFromGot(I, I.in(1, 64), I.in(2, 64)));

@@ -198,6 +198,10 @@ void ARMDescription::inspectSymbol(Inspection &In,
 }
 
 static void checkGuard(Inspection &In, const MachineInstr &MI) {
+  // Without MOVW, it saves the flags in `$r12` while it builds the address.
+  if (In.Target.provides(In.MF, "+execute-only") &&
+      !In.Target.provides(In.MF, "+v8m"))
+    checkUnmodelled(In, MI);
   const GlobalValue *Guard = guardOf(MI);
   if (!Guard)
     return;

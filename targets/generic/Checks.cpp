@@ -49,11 +49,15 @@ void checkGluedToNext(Inspection &In, const MachineInstr &MI) {
 }
 
 void checkStaysFirst(Inspection &In, const MachineInstr &MI) {
-  const MachineBasicBlock &MBB = *MI.getParent();
-  if (!previousEmitted(MI))
+  if (previousEmitted(MI))
+    return;
+  // It is also first for the empty blocks above it.
+  const MachineBasicBlock *MBB = MI.getParent();
+  do
     In.raise({NoLongerFirst, &MI,
-              hash_combine(MI.getOpcode(), MBB.isEntryBlock(),
-                           MBB.hasAddressTaken(), MBB.isEHPad())});
+              hash_combine(MI.getOpcode(), MBB->isEntryBlock(),
+                           MBB->hasAddressTaken(), MBB->isEHPad())});
+  while ((MBB = MBB->getPrevNode()) && none_of(MBB->instrs(), emits));
 }
 
 void checkUnmodelled(Inspection &In, const MachineInstr &MI) {

@@ -31,9 +31,10 @@ static const MachineInstr *landingOf(const MachineBasicBlock &MBB) {
   });
   if (Start == MBB.instr_end())
     Start = MBB.instr_begin();
-  if (Start == MBB.instr_end())
-    return nullptr;
-  return emits(*Start) ? &*Start : nextEmitted(*Start);
+  const MachineInstr *First = Start == MBB.instr_end() ? nullptr
+                              : emits(*Start)          ? &*Start
+                                                       : nextEmitted(*Start);
+  return First || !MBB.getNextNode() ? First : landingOf(*MBB.getNextNode());
 }
 
 static SmallPtrSet<const MachineBasicBlock *, 8>

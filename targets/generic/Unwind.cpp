@@ -80,8 +80,27 @@ const MCCFIInstruction *directiveOf(const MachineInstr &MI) {
              : nullptr;
 }
 
+/// Only asynchronous tables describe an epilogue, and nothing follows a return.
+bool togglesSigning(const OpcodeTable &Opcodes, const MachineInstr &MI) {
+  RegionEdge Edge = Opcodes[MI.getOpcode()].Signing;
+  if (Edge == RegionEdge::None || MI.getDesc().isReturn() ||
+      !MI.getMF()->needsFrameMoves())
+    return false;
+  const Function &F = MI.getMF()->getFunction();
+  return Edge == RegionEdge::Opens ||
+         (F.getUWTableKind() == UWTableKind::Async && !F.hasMinSize());
+}
+
+const MCCFIInstruction *UnwindTables::effectOf(const MachineInstr &MI) const {
+  static const MCCFIInstruction Toggle =
+      MCCFIInstruction::createNegateRAState(nullptr);
+  return MI.getDesc().isPseudo() && togglesSigning(Opcodes, MI)
+             ? &Toggle
+             : directiveOf(MI);
+}
+
 UnwindTables::UnwindTables(const MachineFunction &MF)
-    : MF(MF), Entries(MF.getNumBlockIDs()) {
+    : MF(MF), Opcodes(MF), Entries(MF.getNumBlockIDs()) {
   for (const MCCFIInstruction &CFI :
        compat::asmInfo(MF.getTarget()).getInitialFrameState())
     apply(CFI, Initial);
@@ -94,7 +113,7 @@ UnwindTables::UnwindTables(const MachineFunction &MF)
     const MachineBasicBlock &MBB = *Work.pop_back_val();
     CfiState State = *Entries[MBB.getNumber()];
     for (const MachineInstr &MI : MBB.instrs())
-      if (const MCCFIInstruction *CFI = directiveOf(MI))
+      if (const MCCFIInstruction *CFI = effectOf(MI))
         if (CfiState Old = State;
             apply(*CFI, State) && State == Old &&
             !(isOfStateStack(*CFI) ? State.HasUnknown : State.IsPartial))
@@ -112,8 +131,8 @@ UnwindTables::UnwindTables(const MachineFunction &MF)
     Restating.clear();
 }
 
-CfiState UnwindTables::after(const MachineInstr &MI, CfiState State) {
-  if (const MCCFIInstruction *CFI = directiveOf(MI))
+CfiState UnwindTables::after(const MachineInstr &MI, CfiState State) const {
+  if (const MCCFIInstruction *CFI = effectOf(MI))
     apply(*CFI, State);
   return State;
 }
@@ -135,7 +154,7 @@ bool UnwindTables::agree() const {
   for (const MachineBasicBlock &MBB : MF) {
     std::optional<CfiState> Meant = Entries[MBB.getNumber()];
     for (bool IsCompared = false; const MachineInstr &MI : MBB.instrs()) {
-      const MCCFIInstruction *CFI = directiveOf(MI);
+      const MCCFIInstruction *CFI = effectOf(MI);
       if (!CFI) {
         if (Meant && !MI.isMetaInstruction() &&
             !std::exchange(IsCompared, true) && *Meant != Read)
@@ -166,7 +185,7 @@ void UnwindTables::forEach(
       continue;
     for (const MachineInstr &MI : MBB.instrs()) {
       Visit(MI, *State);
-      if (const MCCFIInstruction *CFI = directiveOf(MI))
+      if (const MCCFIInstruction *CFI = effectOf(MI))
         apply(*CFI, *State);
     }
   }

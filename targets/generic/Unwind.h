@@ -8,6 +8,7 @@
 #ifndef REGPROOF_TARGETS_GENERIC_UNWIND_H
 #define REGPROOF_TARGETS_GENERIC_UNWIND_H
 
+#include "targets/Opcodes.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
@@ -15,6 +16,10 @@ namespace regproof::targets {
 
 /// Null unless \p MI is CFI.
 const llvm::MCCFIInstruction *directiveOf(const llvm::MachineInstr &MI);
+
+/// Whether a directive must follow \p MI, or its expansion, since it signs or
+/// authenticates the return address.
+bool togglesSigning(const OpcodeTable &Opcodes, const llvm::MachineInstr &MI);
 
 /// Registers have DWARF's numbers.
 struct CfiState {
@@ -59,7 +64,7 @@ public:
   onEntry(const llvm::MachineBasicBlock &MBB) const {
     return Entries[MBB.getNumber()];
   }
-  static CfiState after(const llvm::MachineInstr &MI, CfiState State);
+  CfiState after(const llvm::MachineInstr &MI, CfiState State) const;
   /// Visits, in the order of the code, each instruction that can be reached,
   /// with the state as it starts.
   void
@@ -67,7 +72,11 @@ public:
               Visit) const;
 
 private:
+  /// The directive that \p MI is, or that its expansion will have.
+  const llvm::MCCFIInstruction *effectOf(const llvm::MachineInstr &MI) const;
+
   const llvm::MachineFunction &MF;
+  const OpcodeTable Opcodes;
   CfiState Initial;
   /// By the number of a block: the state as it starts, if it can be reached.
   std::vector<std::optional<CfiState>> Entries;

@@ -5,10 +5,8 @@
 // drops the `LUI` and gives each reader of `%lo` another base. So that base
 // must come straight from an `LUI` of its symbol, which nothing else may read.
 //
-// An `AUIPC` and the readers of its `%pcrel_lo` must be paired likewise. That
-// half names no symbol of its own, so the model has the whole address in the
-// first and nothing in the second. The halves of other relocations only have
-// names.
+// The same holds for an `AUIPC` and the `%pcrel_lo` of its label. The halves of
+// other relocations only have names.
 
 #include "targets/generic/Checks.h"
 #include "targets/riscv/RISCV.h"
@@ -87,6 +85,15 @@ static Bits relativeAddress(SymbolicInstr &I, const RelativeRow &Row) {
                                           : flagNamed(*I.operand(1), Row.Flag));
 }
 
+static Bits nearLowHalf(SymbolicInstr &I, const MCSymbol &Label,
+                        int64_t Offset) {
+  // A label that was made for an object file has no name.
+  return I.place(formatv(
+      "pcrel_lo {0} {1} {2}", Label.getName(),
+      Label.getName().empty() ? static_cast<const void *>(&Label) : nullptr,
+      Offset));
+}
+
 /// What `LUI` makes of the symbol in operand \p At, and `ADDI` of \p Base and
 /// that.
 static Bits upperHalf(SymbolicInstr &I, unsigned At) {
@@ -97,8 +104,9 @@ static Bits upperHalf(SymbolicInstr &I, unsigned At) {
   return I.opaque("upper half", I.in(At, I.PointerWidth), I.PointerWidth);
 }
 Bits addLowerHalf(SymbolicInstr &I, Bits Base, unsigned At) {
-  if (isNearLow(*I.operand(At)))
-    return Base;
+  if (const MachineOperand &MO = *I.operand(At); isNearLow(MO))
+    return I.compute(BitOp::Add, Base,
+                     nearLowHalf(I, *MO.getMCSymbol(), MO.getOffset()));
   Bits Half = I.in(At, I.PointerWidth);
   return isLowHalf(*I.operand(At))
              ? I.compute(BitOp::Add, Base, Half)
@@ -127,7 +135,10 @@ void addAddressMeanings(MeaningTable &T) {
   T.add("AUIPC", [](SymbolicInstr &I) {
     const RelativeRow *Row = relativeOf(*I.operand(1));
     if (Row)
-      I.out(0, relativeAddress(I, *Row));
+      I.out(0, I.compute(
+                   BitOp::Sub, relativeAddress(I, *Row),
+                   nearLowHalf(
+                       I, *I.operand(1)->getParent()->getPreInstrSymbol(), 0)));
     return Row != nullptr;
   });
   for (const RelativeRow &Row : Relatives)
@@ -190,10 +201,9 @@ void HighHalves::enter(const MachineBasicBlock &MBB) {
 }
 
 HighHalves::Content HighHalves::symbolOf(const MachineOperand &Half) {
-  uintptr_t Which = Half.isGlobal() ? uintptr_t(Half.getGlobal())
-                    : Half.isMCSymbol()
-                        ? uintptr_t(Half.getMCSymbol()) + Half.getOffset()
-                        : Half.getIndex();
+  uintptr_t Which = Half.isGlobal()     ? uintptr_t(Half.getGlobal())
+                    : Half.isMCSymbol() ? uintptr_t(Half.getMCSymbol())
+                                        : Half.getIndex();
   return Symbols
       .try_emplace({Half.getType(), Which},
                    Content(FirstSymbol + Symbols.size()))
@@ -237,7 +247,8 @@ bool HighHalves::step(const MachineInstr &MI) {
                MI.getOperand(1).isReg() &&
                (MI.getOperand(0).getReg().isVirtual() ||
                 all_of(In.Registers.parts(MI.getOperand(0).getReg().asMCReg()),
-                       [](RegisterPart P) { return P.In == Bank::General; }));
+                       [](RegisterPart P) { return P.In == Bank::General; })) &&
+               !In.Reserved[In.physical(MI.getOperand(0)).id()];
   Content Result = Moves ? Unreached : madeBy(MI, Name);
   for (auto [At, MO] : enumerate(MI.operands())) {
     bool IsBase = At + 1 < MI.getNumOperands() &&
@@ -251,9 +262,11 @@ bool HighHalves::step(const MachineInstr &MI) {
              Read != (IsBase ? symbolOf(MI.getOperand(At + 1)) : NoHalf))
       return false;
   }
+  // An implicit def of the result is only a note.
   for (const MachineOperand &Def : MI.all_defs())
     if (Def.getReg())
-      write(Def.getReg(), Def.isImplicit() ? NoHalf : Result);
+      write(Def.getReg(),
+            In.overlap(Def, *MI.all_defs().begin()) ? Result : NoHalf);
   return true;
 }
 
