@@ -78,6 +78,8 @@ static bool overalignsArguments(const MachineFunction &MF) {
 
 /// In older releases of LLVM, only the IR says so.
 static bool hasThrowingAssembly(const MachineFunction &MF) {
+  if (!MF.hasInlineAsm())
+    return false;
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs())
       if (MI.isInlineAsm() &&
@@ -109,6 +111,11 @@ static uint64_t unprobedSize(const Function &F) {
                    OfModule ? OfModule->getLimitedValue() : Most});
 }
 
+static bool hasFunclets(const MachineFunction &MF) {
+  return MF.hasEHFunclets() ||
+         any_of(MF, std::mem_fn(&MachineBasicBlock::isEHFuncletEntry));
+}
+
 /// What a prologue must do for such a function is not modelled.
 static StringRef findRefusal(const MachineFunction &MF) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
@@ -118,7 +125,7 @@ static StringRef findRefusal(const MachineFunction &MF) {
       Frame.hasCopyImplyingStackAdjustment())
     return "the function moves the stack pointer by itself";
   if (Frame.isFrameAddressTaken() || Frame.hasStackMap() ||
-      Frame.hasPatchPoint() || MF.hasEHFunclets() || MF.callsUnwindInit() ||
+      Frame.hasPatchPoint() || hasFunclets(MF) || MF.callsUnwindInit() ||
       MF.callsEHReturn() || Frame.hasFunctionContextIndex())
     return "other code looks into the function's frame";
   if (TT.isOSWindows() || TT.isUEFI() || MF.shouldSplitStack() ||
@@ -255,9 +262,7 @@ void describeFrame(Context &C) {
   describeObjects(C);
   FrameRules &Stack = C.Stack;
   Stack.IsLaidOut = C.Code.HasFrame;
-  Stack.HasFunclets =
-      C.MF.hasEHFunclets() ||
-      any_of(C.MF, std::mem_fn(&MachineBasicBlock::isEHFuncletEntry));
+  Stack.HasFunclets = hasFunclets(C.MF);
   const TargetFrameLowering &Lowering = *C.MF.getSubtarget().getFrameLowering();
   RegisterParts Pointer =
       C.StackPointer ? C.Bits.parts(C.StackPointer) : RegisterParts();

@@ -49,7 +49,7 @@ enum AddressFlag : unsigned {
 /// Parts of the table of meanings.
 void addMemoryMeanings(MeaningTable &T);
 /// Whether \p MO names an entry of the GOT, with the further flags \p Part. It
-/// holds an address, or a thread-local offset.
+/// holds an address, or what finds a thread-local variable.
 bool isInGot(const llvm::MachineOperand &MO, unsigned Part = 0);
 Bits loadFromGot(SymbolicInstr &I, Bits Page, Bits Low);
 

@@ -9,10 +9,12 @@ using namespace llvm;
 namespace regproof::targets::aarch64 {
 
 bool isInGot(const MachineOperand &MO, unsigned Part) {
-  return MO.getTargetFlags() == (GotFlag | Part) ||
-         (MO.getTargetFlags() == (TlsFlag | Part) && MO.isGlobal() &&
-          MO.getParent()->getMF()->getTarget().getTLSModel(MO.getGlobal()) ==
-              TLSModel::InitialExec);
+  if (MO.getTargetFlags() != (TlsFlag | Part) || !MO.isGlobal())
+    return MO.getTargetFlags() == (GotFlag | Part);
+  const TargetMachine &TM = MO.getParent()->getMF()->getTarget();
+  return TM.getTargetTriple().isOSBinFormatMachO() ||
+         (TM.getTargetTriple().isOSBinFormatELF() &&
+          TM.getTLSModel(MO.getGlobal()) == TLSModel::InitialExec);
 }
 
 Bits loadFromGot(SymbolicInstr &I, Bits Page, Bits Low) {

@@ -276,7 +276,6 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   describeAddressing(Name, Facts);
   Facts.IsData = matches(Name, "CONSTPOOL_ENTRY JUMPTABLE_*");
   Facts.Subtracts = matches(Name, "*SUB* *RSB* *SBC*");
-  Facts.ChoosesByPredicate = matches(Name, "*M[OV][VN]CC* VMOV?cc");
   Facts.LastsUntilEmission =
       matches(Name, "*LEApcrel t2LEApcrelJT t2*_JT *_RET *TAILJMP* t2[DW]LS "
                     "t2LEUpdate *PICADD PICLDR");

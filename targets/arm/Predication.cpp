@@ -208,12 +208,12 @@ void describePredication(StringRef Name, const MCInstrDesc &Desc,
     Facts.Traits |= IsVector;
   if (Name == "t2IT")
     Facts.Traits |= OpensIT;
+  Facts.ChoosesByPredicate = matches(Name, "*M[OV][VN]CC* VMOV?cc");
   Facts.OpensBlock = matches(Name, "t2IT MVE_VPST");
   Facts.IsPrefix = Name.starts_with("MVE_VPT");
   if (matches(Name, "MVE_VPT* MVE_VPST"))
     Facts.Traits |= OpensVPT;
-  if (Name.ends_with("Bcc") ||
-      (Desc.isPseudo() && Name.contains_insensitive("cc")))
+  if (Name.ends_with("Bcc") || Facts.ChoosesByPredicate)
     Facts.Traits |= IsSelfPredicated;
   if (matches(Name, "t* !t2*") && !Desc.isPseudo() && Desc.hasOptionalDef())
     Facts.Traits |= SetsFlagsOutsideIT;

@@ -12,14 +12,17 @@ const GlobalValue *guardOf(const MachineInstr &MI) {
   const TargetMachine &TM = MF.getTarget();
   StringRef Kind = MF.getFunction().getParent()->getStackProtectorGuard();
   if (!MI.hasOneMemOperand() || (!Kind.empty() && Kind != "global") ||
-      !TM.getTargetTriple().isOSBinFormatELF() ||
       TM.getCodeModel() != CodeModel::Small ||
       !is_contained({Reloc::Static, Reloc::PIC_}, TM.getRelocationModel()))
     return nullptr;
   const auto *Guard =
       dyn_cast_or_null<GlobalVariable>(MI.memoperands()[0]->getValue());
-  return Guard && !Guard->isThreadLocal() && !Guard->isTagged() &&
-                 !Guard->hasExternalWeakLinkage()
+  if (!Guard || Guard->isThreadLocal() || Guard->isTagged() ||
+      Guard->hasExternalWeakLinkage())
+    return nullptr;
+  const Triple &TT = TM.getTargetTriple();
+  return TT.isOSBinFormatELF() || (TT.isOSBinFormatMachO() && TT.isAArch64() &&
+                                   !TM.shouldAssumeDSOLocal(Guard))
              ? Guard
              : nullptr;
 }

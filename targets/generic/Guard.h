@@ -12,7 +12,7 @@ class MachineInstr;
 namespace regproof::targets {
 
 /// The variable that a LOAD_STACK_GUARD reads, which only its memory operand
-/// names. Null unless that is a plain one of ELF, whose address is in the GOT
+/// names. Null unless that is a plain one, whose address is in the GOT
 /// just if it is not `dso_local`.
 const llvm::GlobalValue *guardOf(const llvm::MachineInstr &MI);
 

@@ -10,6 +10,7 @@
 ; RUN: regproof check %t.ll -relocation-model=pic -mtriple=riscv32-linux-gnu %{wholly}
 ; RUN: regproof check %t.ll -relocation-model=pic -mtriple=riscv64-linux-gnu %{wholly}
 ; RUN: regproof check %t.ll -relocation-model=pic -mtriple=x86_64-linux-gnu %{wholly}
+; RUN: regproof check %t.ll -mtriple=arm64-apple-macosx --function=guarded --pass=postrapseudos,aarch64-expand-pseudo
 
 ; Without the flag, the guard is not reached through the GOT.
 ; RUN: sed '/^!/d' %t.ll > %t.static.ll
