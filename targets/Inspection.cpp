@@ -68,10 +68,15 @@ uint64_t symbolKey(const MachineOperand &MO, unsigned TargetFlags) {
   StringRef Name = MO.isGlobal()   ? MO.getGlobal()->getName()
                    : MO.isSymbol() ? MO.getSymbolName()
                                    : "";
-  // Passes fold small offsets in, for which any relocation has room.
+  // Passes fold small offsets in, for which a relocation has room if the symbol
+  // lies among the data.
+  const auto *Data =
+      MO.isGlobal() ? dyn_cast<GlobalVariable>(MO.getGlobal()) : nullptr;
+  bool HasRoom =
+      Data && !Data->hasExternalWeakLinkage() && !Data->isAbsoluteSymbolRef();
   int64_t Offset = MO.isGlobal() || MO.isSymbol() ? MO.getOffset() : 0;
   return hash_combine(MO.getType(), TargetFlags, Name,
-                      isInt<21>(Offset) ? 0 : Offset);
+                      HasRoom && isInt<21>(Offset) ? 0 : Offset);
 }
 
 } // namespace regproof::targets

@@ -9,6 +9,14 @@ using namespace llvm;
 
 namespace regproof::targets {
 
+unsigned OpcodeFacts::neededAlignment(const MachineFunction &MF,
+                                      unsigned Width) const {
+  return !UnalignedWith.empty() &&
+                 MF.getSubtarget().checkFeatures(UnalignedWith)
+             ? 1
+             : neededAlignment(Width);
+}
+
 void OpcodeFacts::addNeeds(StringRef Name, ArrayRef<FeatureRow> Rows) {
   for (const FeatureRow &Row : Rows)
     if (matches(Name, Row.Patterns))

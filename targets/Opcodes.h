@@ -263,6 +263,9 @@ struct OpcodeFacts {
       return Width / 8;
     return Access ? Access->Alignment : 1;
   }
+  /// Likewise on the subtarget of \p MF.
+  unsigned neededAlignment(const llvm::MachineFunction &MF,
+                           unsigned Width) const;
   unsigned listLength(unsigned Index) const {
     return ListOperand.value_or(Index) == Index ? ListLength : 1;
   }

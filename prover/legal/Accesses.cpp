@@ -106,8 +106,8 @@ static Footprint footprintOf(const Inspection &In, const MachineInstr &MI,
   if (MI.getDesc().isVariadic())
     Result.Bytes *=
         MI.getNumExplicitOperands() - MI.getDesc().getNumOperands() + 1;
-  Result.Alignment =
-      std::max(Shape->Alignment, Facts.neededAlignment(8 * Result.Bytes));
+  Result.Alignment = std::max(Shape->Alignment,
+                              Facts.neededAlignment(In.MF, 8 * Result.Bytes));
   if (!Object)
     return Result;
   unsigned Base = Object->getOperandNo();
@@ -338,8 +338,15 @@ static void checkPoolAccess(Inspection &In, const MachineOperand &MO,
                             const MachineConstantPoolEntry &Entry,
                             Footprint Touched) {
   const MachineInstr &MI = *MO.getParent();
+  // The model takes a load that names the pool to read it.
+  if (const auto &Address = In.factsOf(MI).Address;
+      Address && MI.mayLoad() &&
+      MO.getOperandNo() - Address->First >= Address->Length)
+    In.raise({targets::NotModelled, &MI, 0, 1,
+              "a load with an entry of the pool as its immediate"});
   if (commonAlignment(Entry.getAlign(), MO.getOffset()) < Touched.Alignment)
-    In.raise({MisalignedConstant, &MI});
+    In.raise(
+        {MisalignedConstant, &MI, hash_combine(MO.getIndex(), MO.getOffset())});
   int64_t Read = Touched.Bytes ? Touched.Bytes
                                : Entry.getSizeInBytes(In.MF.getDataLayout());
   for (const MachineMemOperand *Access : MI.memoperands()) {

@@ -24,6 +24,7 @@ void inspectAccess(Inspection &In, const llvm::MachineInstr &MI);
 
 // For each function.
 void inspectVirtualRegisters(Inspection &In);
+void inspectStage(Inspection &In);
 void inspectSequences(Inspection &In);
 void inspectProperties(Inspection &In);
 void inspectConventions(Inspection &In);

@@ -91,6 +91,7 @@ Concerns ConcernCollector::run() {
   for (targets::FunctionCheck Check : FunctionChecks)
     Check(*this);
   inspectVirtualRegisters(*this);
+  inspectStage(*this);
   inspectSequences(*this);
   inspectProperties(*this);
   inspectConventions(*this);

@@ -65,7 +65,8 @@ void inspectLivenessNotes(Inspection &In, const MachineInstr &MI) {
   checkListed(In, MI, MI.getDesc().implicit_defs(), /*IsDef=*/true);
   checkListed(In, MI, MI.getDesc().implicit_uses(), /*IsDef=*/false);
   // Until then, the model has a stray def overwrite its register.
-  bool IsLaidOut = In.MF.getFrameInfo().isCalleeSavedInfoValid();
+  bool IsAllocated =
+      In.MF.getFrameInfo().isCalleeSavedInfoValid() || !In.MRI.getNumVirtRegs();
   for (const MachineOperand &MO : MI.operands()) {
     if (!MO.isReg() || !MO.getReg())
       continue;
@@ -73,7 +74,7 @@ void inspectLivenessNotes(Inspection &In, const MachineInstr &MI) {
       In.raise({NotInternal, &MI, MI.getOpcode()});
     // No pass trusts a def of a reserved register, such as the top of the x87
     // stack.
-    if (IsLaidOut && MO.isDef() && !MO.isDead() && isStray(In, MO) &&
+    if (IsAllocated && MO.isDef() && !MO.isDead() && isStray(In, MO) &&
         !(MO.getReg().isPhysical() && In.Reserved[MO.getReg().id()]))
       In.raise({NotWritten, &MI});
   }

@@ -347,7 +347,7 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
   }
   checkImmediates(In, MI);
   // Those of a statepoint and its kin may stay in memory.
-  if (!MI.getDesc().isVariadic())
+  if (!MI.getDesc().isVariadic() || MI.isInlineAsm())
     checkRoom(In, MI);
   if (IsLaidOut && MI.getOpcode() == TargetOpcode::STATEPOINT)
     checkStatepoint(In, MI);
@@ -359,16 +359,20 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
 
 static bool isSureToSpill(const Inspection &In, const TargetRegisterClass &RC) {
   const targets::RegisterParts &Parts = In.Registers.parts(RC.getRegister(0));
-  if (Parts.empty() || Parts[0].In == targets::Bank::General)
+  const TargetLowering &TLI = *In.MF.getSubtarget().getTargetLowering();
+  auto Types = make_range(In.TRI.legalclasstypes_begin(RC),
+                          In.TRI.legalclasstypes_end(RC));
+  if (Parts.empty())
     return true;
+  // Thumb1 spills only its low registers.
+  if (Parts[0].In == targets::Bank::General)
+    return none_of(Types, [&](MVT Type) {
+      return Type.isScalarInteger() && TLI.isTypeLegal(Type) &&
+             !In.TRI.getCommonSubClass(&RC, TLI.getRegClassFor(Type));
+    });
   if (Parts.size() > 1)
     return In.Target.copiesTuples(In.MF, Parts[0].Width);
-  return any_of(make_range(In.TRI.legalclasstypes_begin(RC),
-                           In.TRI.legalclasstypes_end(RC)),
-                [&](MVT Type) {
-                  return In.MF.getSubtarget().getTargetLowering()->isTypeLegal(
-                      Type);
-                });
+  return any_of(Types, [&](MVT Type) { return TLI.isTypeLegal(Type); });
 }
 
 void inspectVirtualRegisters(Inspection &In) {

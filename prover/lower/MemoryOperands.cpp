@@ -137,7 +137,8 @@ private:
 
 Align mostAlignment(const MachineInstr &MI) {
   for (const MachineOperand &MO : MI.operands())
-    if (const MachineConstantPoolEntry *Entry = targets::poolEntryAt(MO))
+    if (const MachineConstantPoolEntry *Entry = targets::poolEntryAt(MO);
+        Entry && MI.mayLoad())
       return Entry->getAlign();
   return Align(llvm::Value::MaximumAlignment);
 }

@@ -203,15 +203,6 @@ Value Operands::readUndefined(const MachineOperand &MO, RegisterPart P) {
   return Bits;
 }
 
-/// Bits that may well be \p Likely. If they were undefined, then in Before
-/// anything would refine them.
-Value Operands::unsure(Value Likely, ArrayRef<Value> Others) {
-  SmallVector<Value, 2> Args{Likely};
-  append_range(Args, Others);
-  return Terms.value(
-      {C.Out.add({.Payload = internLabel("unsure")}, Args), 0, Likely.Width});
-}
-
 Value Operands::read(const MachineOperand &MO, int Class) {
   Register R = MO.getReg();
   bool Spoilable = !EarlyClobbered.empty();
@@ -240,7 +231,7 @@ Value Operands::read(const MachineOperand &MO, int Class) {
                       return E.overlaps(P);
                     });
     Value Bits = IsUndef ? readUndefined(MO, P) : C.Registers.read(P);
-    Each.push_back(IsSpoilt && !IsUndef ? unsure(Bits) : Bits);
+    Each.push_back(IsSpoilt && !IsUndef ? C.Registers.unsure(Bits) : Bits);
   }
   Value Result = Terms.concat(Each);
   Result.Source = Reg(MO.getReg().id());
@@ -376,10 +367,8 @@ Node Operands::access(Op Kind, const Address &At, unsigned Width) {
          .Does = accessEffect(Kind == Op::Store),
          .Width = uint16_t(Width)};
   const targets::OpcodeFacts &Own = C.Opcodes[MI.getOpcode()];
-  bool IsWaived = !Own.UnalignedWith.empty() &&
-                  C.MF.getSubtarget().checkFeatures(Own.UnalignedWith);
   N.NeededAlignment =
-      std::max(IsWaived ? 1 : Own.neededAlignment(Width), DemandedAlignment);
+      std::max(Own.neededAlignment(C.MF, Width), DemandedAlignment);
   Align Known;
   if (At.SpillSlot)
     Known = commonAlignment(C.MF.getFrameInfo().getObjectAlign(*At.SpillSlot),
@@ -592,7 +581,7 @@ void Operands::commit() {
             any_of(Earlier.Parts,
                    [&](RegisterPart Q) { return P.overlaps(Q); }))
           C.Out.write(P.Cell, P.Offset,
-                      unsure(C.Registers.read(P), Earlier.Bits));
+                      C.Registers.unsure(C.Registers.read(P), Earlier.Bits));
 }
 
 } // namespace regproof::prover

@@ -109,7 +109,6 @@ private:
   bool readsPartOfRegisterForm(const RegisterForm &Form) const;
   prover::Node access(prover::Op Kind, const Address &At, unsigned Width);
   Value readUndefined(const llvm::MachineOperand &MO, RegisterPart P);
-  Value unsure(Value Likely, llvm::ArrayRef<Value> Others = {});
   bool clearsAbove() const;
   bool keepsAbove(RegisterPart P) const;
 

@@ -307,6 +307,14 @@ void RegisterFile::forget(ArrayRef<RegisterPart> Parts,
   }
 }
 
+prover::Value RegisterFile::unsure(Value Likely, ArrayRef<Value> Others) {
+  SmallVector<Value, 2> Args{Likely};
+  append_range(Args, Others);
+  NodeId N =
+      Out.add({.IsUnsure = true, .Payload = internLabel("unsure")}, Args);
+  return Out.terms().value({N, 0, Likely.Width});
+}
+
 void RegisterFile::renew(Register R, ArrayRef<RegisterPart> Written) {
   if (!R.isVirtual() || Written.empty())
     return;

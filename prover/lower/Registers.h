@@ -53,6 +53,9 @@ public:
   /// Makes \p Parts undefined, apart from the bits of \p Spared.
   void forget(llvm::ArrayRef<RegisterPart> Parts,
               llvm::ArrayRef<RegisterPart> Spared = {});
+  /// Bits that may well be \p Likely, or else follow from \p Others. Undefined
+  /// ones would not do: in Before, anything refines those.
+  Value unsure(Value Likely, llvm::ArrayRef<Value> Others = {});
   /// Starts a new value in \p R, of which \p Written is about to be written.
   void renew(llvm::Register R, llvm::ArrayRef<RegisterPart> Written);
   void clobber(const uint32_t *Mask);

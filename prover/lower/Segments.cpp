@@ -28,6 +28,8 @@ struct Start {
   InstrId Resume = NoId;
   /// The event after which the runtime takes this edge, if it does.
   NodeId Thrower = NoId;
+  /// The first instruction of From that an edge out of its middle skips.
+  InstrId Skipped = NoId;
   /// For a way through a run of predicated instructions: the run, and the
   /// condition code that holds.
   PredicatedRun Within;
@@ -48,6 +50,7 @@ private:
   SegmentId schedule(Start At);
   void lowerSegment(Start At);
   Exits lowerBlock(BlockId B, InstrId From, const Start &At);
+  Exits enterBlock(const Start &At);
   BlockId findShortCut(BlockId B, PredicatedRun Run) const;
   Exits enterRun(BlockId B, InstrId First, PredicatedRun Run);
   InstrId lowerUnit(InstrId First, InstrId End, std::optional<Condition> &When);
@@ -102,10 +105,11 @@ Walker::Exits Walker::leaveEarly(BlockId B, InstrId At) {
   for (const Operand &Op : Code.operands(At))
     if (Op.Kind == OperandKind::Block &&
         none_of(Edges, [&](Start Edge) { return Edge.To == Op.Value; }))
-      Edges.push_back({B, BlockId(Op.Value)});
+      Edges.push_back({.From = B, .To = BlockId(Op.Value), .Skipped = At + 1});
   for (BlockId Succ : Code.Blocks[B].Succs)
     if (Code.Blocks[Succ].IsLandingPad)
-      Edges.push_back({B, Succ, NoId, C.Out.program().Events.back().Id});
+      Edges.push_back(
+          {B, Succ, NoId, C.Out.program().Events.back().Id, At + 1});
   return Edges;
 }
 
@@ -359,6 +363,13 @@ Walker::Exits Walker::lowerBlock(BlockId B, InstrId From, const Start &At) {
   return Edges;
 }
 
+Walker::Exits Walker::enterBlock(const Start &At) {
+  C.Out.segment().Blocks.push_back(At.To);
+  InstrId First = findEntry(C, At.To);
+  doubtSkipped(C, Code.Blocks[At.To].Begin, First);
+  return lowerBlock(At.To, First, At);
+}
+
 void Walker::lowerSegment(Start At) {
   for (;;) {
     if (At.Rejoins) {
@@ -367,6 +378,8 @@ void Walker::lowerSegment(Start At) {
         Join->second = schedule({.From = At.From, .Resume = At.Resume});
       return C.Out.end(Join->second);
     }
+    if (At.Skipped != NoId)
+      doubtSkipped(C, At.Skipped, Code.Blocks[At.From].End);
     if (At.Thrower != NoId)
       unwind(C, At.Thrower, At.To);
     if (At.Resume == NoId && At.From != NoId)
@@ -378,10 +391,8 @@ void Walker::lowerSegment(Start At) {
       return C.Out.end(Joins[At.To]);
     }
 
-    if (At.Resume == NoId)
-      C.Out.segment().Blocks.push_back(At.To);
-    Exits Edges = At.Resume == NoId ? lowerBlock(At.To, findEntry(C, At.To), At)
-                                    : lowerBlock(At.From, At.Resume, At);
+    Exits Edges =
+        At.Resume == NoId ? enterBlock(At) : lowerBlock(At.From, At.Resume, At);
     if (Edges.size() != 1 || C.Failure) {
       SmallVector<SegmentId, 2> Succs;
       for (Start Edge : Edges)

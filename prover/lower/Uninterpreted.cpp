@@ -422,17 +422,25 @@ Application::elementForm(const Node &N) const {
 }
 
 /// A callee may change a reserved register that its mask does not keep, such as
-/// a global register variable or the rounding mode, though never the stack
-/// pointer.
+/// the rounding mode. A global register variable or the thread pointer may
+/// change even where LLVM says that it is kept, though not the frame's base.
 void Application::writeReserved(NodeId N) {
-  for (const MachineOperand &MO : MI.operands())
-    for (CellId Cell :
-         MO.isRegMask() ? C.Registers.openToCallees() : ArrayRef<CellId>())
-      if (ArrayRef Names = C.Bits.registersIn(Cell);
-          !is_contained(Names, C.StackPointer) &&
-          none_of(Names, [&](MCRegister R) { return !MO.clobbersPhysReg(R); }))
-        I.write(nullptr, C.parts(Names.front()),
-                implicitResult(C, N, C.parts(Names.front())));
+  const auto *Mask =
+      find_if(MI.operands(), std::mem_fn(&MachineOperand::isRegMask));
+  for (CellId Cell : C.Registers.openToCallees()) {
+    ArrayRef Names = C.Bits.registersIn(Cell);
+    if (is_contained(Names, C.StackPointer))
+      continue;
+    RegisterParts Parts = C.parts(Names.front());
+    Value New = implicitResult(C, N, Parts);
+    if (Mask != MI.operands_end() &&
+        all_of(Names, [&](MCRegister R) { return Mask->clobbersPhysReg(R); }))
+      I.write(nullptr, Parts, New);
+    else if ((Mask != MI.operands_end() || MI.isInlineAsm()) &&
+             Parts[0].In == Bank::General &&
+             !is_contained(Names, C.TRI.getFrameRegister(C.MF).asMCReg()))
+      I.write(nullptr, Parts, C.Registers.unsure(C.Registers.read(Parts), New));
+  }
 }
 
 void Application::writeResults(NodeId N) {
@@ -464,8 +472,9 @@ void Application::writeResults(NodeId N) {
                                                           : Next(I.width(At)));
     else if (I.isDef(At) && I.operand(At)->getReg())
       ++Field;
-  if (MI.isCall()) {
+  if (MI.isCall() || (MI.isInlineAsm() && MI.hasUnmodeledSideEffects()))
     writeReserved(N);
+  if (MI.isCall()) {
     for (MCRegister R : C.stackedBy(MI))
       WriteImplicit(nullptr, R, 0);
   } else if (!C.stackedBy(MI).empty()) {

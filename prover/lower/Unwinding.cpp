@@ -127,6 +127,21 @@ void unwind(Context &C, NodeId Thrower, BlockId To) {
                         /*Clears=*/false);
 }
 
+void doubtSkipped(Context &C, InstrId Begin, InstrId End) {
+  for (InstrId I : seq(Begin, End)) {
+    const MachineInstr &MI = *C.Captured.Instrs[I];
+    for (const MachineOperand &Def : MI.all_defs()) {
+      Register R = Def.getReg();
+      // In SSA form the register has no other value.
+      if (!R || MI.isPHI() || MI.isBundle() ||
+          (R.isVirtual() ? C.Code.IsSSA : C.Registers.isReserved(R)))
+        continue;
+      for (RegisterPart P : C.parts(R, Def.getSubReg()))
+        C.Out.write(P.Cell, P.Offset, C.Registers.unsure(C.Registers.read(P)));
+    }
+  }
+}
+
 InstrId findEntry(const Context &C, BlockId B) {
   const oracle::Block &Own = C.Code.Blocks[B];
   const MachineBasicBlock *MBB = C.Captured.Blocks[B];

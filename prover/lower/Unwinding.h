@@ -19,6 +19,11 @@ void unwind(Context &C, NodeId Thrower, BlockId To);
 /// at its label, whatever stands above that.
 InstrId findEntry(const Context &C, BlockId B);
 
+/// For instructions that an edge skips, above a pad's label or below an early
+/// exit. LLVM takes their defs to reach its target all the same, and may drop
+/// the old values.
+void doubtSkipped(Context &C, InstrId Begin, InstrId End);
+
 } // namespace regproof::prover
 
 #endif

@@ -168,6 +168,9 @@ struct Node {
   /// An Apply that needs the stack to be as for a call, but passes nothing on
   /// it.
   bool CallsRuntime : 1 = false;
+  /// An Apply that may well be its argument 0. No proof may take it for that,
+  /// and no counterexample for anything else.
+  bool IsUnsure : 1 = false;
   /// An Apply that stands for a whole instruction.
   bool IsInstruction : 1 = false;
   /// Assembly, an uninterpreted access that starts from a spill slot, or a mere

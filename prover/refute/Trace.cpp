@@ -77,12 +77,17 @@ Term Trace::encode(Value V) {
   return Z3.concat(Parts);
 }
 
+static bool passesOn(const Node &N) {
+  return N.Kind == Op::Freeze || N.IsUnsure;
+}
+
 Value Trace::valueOf(Side Of, Value V) {
   Replay &M = Replays[Of];
   SmallVector<Piece, 4> List;
   for (Piece P : M.Code.terms().pieces(V)) {
     unsigned Begin = List.size();
-    if (is_contained({Op::Incoming, Op::Freeze}, M.Code.terms()[P.Node].Kind))
+    if (const Node &N = M.Code.terms()[P.Node];
+        N.Kind == Op::Incoming || passesOn(N))
       Terms.slice(M.Given[P.Node], P.Offset, P.Width, List);
     else
       List.push_back({M.Latest[P.Node], P.Offset, P.Width});
@@ -341,7 +346,7 @@ void Trace::execute(Side Of, SegmentId S) {
   const Program &P = M.Code.program();
   for (NodeId Id : P.nodes(S)) {
     // Undefined bits are settled where an operation takes them.
-    if (P.Terms[Id].Kind == Op::Freeze) {
+    if (passesOn(P.Terms[Id])) {
       M.Given[Id] = valueOf(Of, P.Terms.arg(Id, 0));
       continue;
     }

@@ -1,5 +1,6 @@
 // AArch64's fixed sequences, and the registers that branch protection demands.
 
+#include "targets/Registers.h"
 #include "targets/aarch64/AArch64.h"
 #include "targets/generic/Checks.h"
 #include "targets/generic/Guard.h"
@@ -95,6 +96,27 @@ static void checkSystemRegister(Inspection &In, const MachineInstr &MI) {
       checkUnmodelled(In, MI);
 }
 
+/// An access faults if it is based on a stack pointer that is not aligned.
+static void checkStackStep(Inspection &In, const MachineInstr &MI) {
+  Register Pointer = stackPointerOf(In.MF);
+  const auto *Step =
+      find_if(MI.operands(), std::mem_fn(&MachineOperand::isImm));
+  if (In.physical(MI.getOperand(0)) != Pointer.asMCReg() ||
+      !MI.readsRegister(Pointer, nullptr) || Step == MI.operands_end())
+    return;
+  // A sum may be shifted, and a pair counts in registers.
+  StringRef Name = In.TII.getName(MI.getOpcode());
+  int64_t Unit =
+      !MI.mayLoadOrStore()
+          ? (Step[1].isIdenticalTo(MachineOperand::CreateImm(0)) ? 1 : 4096)
+      : matches(Name, "??PQ*")    ? 16
+      : matches(Name, "??P[XD]*") ? 8
+      : matches(Name, "??P*")     ? 4
+                                  : 1;
+  if (Step->getImm() * Unit % 16)
+    In.raise({NotModelled, &MI, 0, 1, "a stack pointer that is not aligned"});
+}
+
 /// It expands to a MOVPRFX of its first input, which may overwrite the second.
 static void checkZeroing(Inspection &In, const MachineInstr &MI) {
   if (In.overlap(MI.getOperand(0), MI.getOperand(3)))
@@ -183,10 +205,11 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
   if ((Desc.mayLoad() || Desc.mayStore()) && !Facts.MayShareInput)
     Facts.Checks.push_back(checkTiedApart);
   // A change of the vector length, a look at the sticky flags, and the parts of
-  // a memory operation, which must stand side by side.
+  // a memory operation, which must stand side by side; and a tuple whose copies
+  // may overwrite each other.
   if (matches(Name, "MSRpstate*svcr* MSRpstatePseudo MRS_FPSR MSR "
                     "CPY[PME]* CPYF[PME]* "
-                    "SET[PME] SET[PME][NT]* SETG* MOPSSET*"))
+                    "SET[PME] SET[PME][NT]* SETG* MOPSSET* FORM_TRANSPOSED*"))
     Facts.Checks.push_back(checkUnmodelled);
   if (matches(Name, "TBZ? TBNZ?"))
     limitReach(16, Facts);
@@ -196,6 +219,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkCompressed);
   if (Name == "LOAD_STACK_GUARD")
     Facts.Checks.push_back(checkGuard);
+  if (Facts.MayMoveStack && Facts.Exact)
+    Facts.Checks.push_back(checkStackStep);
   if (Name == "MRS")
     Facts.Checks.push_back(checkSystemRegister);
   if (matches(Name, "*_ZPZZ_?_ZERO"))

@@ -92,7 +92,7 @@ static void checkByteRegisters(Inspection &In, const MachineInstr &MI) {
                       MO.getSubReg() ? In.TRI.getSubReg(R, MO.getSubReg()) : R);
     });
   if (NeedsRex)
-    In.raise({HighByteMayMeetRex, &MI});
+    In.raise({HighByteMayMeetRex, &MI, MI.getOpcode()});
 }
 
 /// The condition code that \p Reader tests, if it is all that it takes of the

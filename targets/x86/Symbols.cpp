@@ -47,6 +47,17 @@ static void checkInitialExec(Inspection &In, const MachineOperand &MO) {
                          hasRegister(MI, At - Displacement + Index))});
 }
 
+/// A small offset that is new may be out of range, but need not be.
+static void raiseAbsolute(Inspection &In, const MachineOperand &MO,
+                          bool IsData) {
+  In.raise({SymbolForm, MO.getParent(), symbolKey(MO)});
+  MachineOperand Near = MO;
+  if (MO.isGlobal() && isInt<21>(MO.getOffset()))
+    Near.setOffset(0);
+  if (IsData)
+    In.raise({AbsoluteAddress, MO.getParent(), symbolKey(Near)});
+}
+
 /// Passes fold an address from one opcode into another, so mostly its reach
 /// alone counts.
 void X86Description::inspectSymbol(Inspection &In,
@@ -56,7 +67,9 @@ void X86Description::inspectSymbol(Inspection &In,
   StringRef Flag = flagOf(In, MO);
   if (matches(Flag, "gottpoff gotntpoff indntpoff"))
     checkInitialExec(In, MO);
+  // The range of an absolute symbol need not suit another encoding.
   if (matches(Flag, "got-absolute-address tls* tlvp*") ||
+      (MO.isGlobal() && MO.getGlobal()->isAbsoluteSymbolRef()) ||
       (Traits & IsShortReaching && At + 1 == MI.getDesc().getNumOperands()))
     In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), MI.getOpcode())});
   // The linker takes the base, and no other register, to point at the table.
@@ -80,7 +93,7 @@ void X86Description::inspectSymbol(Inspection &In,
   }
   if (In.Registers.PointerWidth != 64) {
     if (Flag.empty() && !IsCalled && In.MF.getTarget().isPositionIndependent())
-      In.raise({IsData ? AbsoluteAddress : SymbolForm, &MI, symbolKey(MO)});
+      raiseAbsolute(In, MO, IsData);
     return;
   }
 
@@ -106,8 +119,10 @@ void X86Description::inspectSymbol(Inspection &In,
   if (Reach == Relative && MO.isCPI() && !MO.getTargetFlags() &&
       In.MF.getTarget().getCodeModel() != CodeModel::Large)
     return;
-  In.raise({Reach == Absolute && IsData ? AbsoluteAddress : SymbolForm, &MI,
-            hash_combine(symbolKey(MO), Reach)});
+  if (Reach == Absolute)
+    raiseAbsolute(In, MO, IsData);
+  else
+    In.raise({SymbolForm, &MI, hash_combine(symbolKey(MO), Reach)});
 }
 
 } // namespace regproof::targets::x86

@@ -342,8 +342,10 @@ TEST(Pairs, APredicatedInstructionMayKeepItsResult) {
 }
 
 TEST(Pairs, BundledCopiesReadBeforeTheyWrite) {
-  Original F(AArch64, "$x2 = COPY $x0; $x0 = COPY $x1; $x1 = COPY $x2;"
-                      "RET_ReallyLR implicit $x0, implicit $x1");
+  Original F(
+      AArch64,
+      "%1:gpr64 = IMPLICIT_DEF; $x2 = COPY $x0; $x0 = COPY $x1; $x1 = COPY $x2;"
+      "RET_ReallyLR implicit $x0, implicit $x1");
   StringRef Rest = "$x0 = COPY $x1; $x1 = COPY $x2";
   EXPECT_EQ(
       F({{Rest, "%0:gpr64 = COPY $x1; $x0 = COPY %0 {; $x1 = COPY $x0; }"}}),
@@ -374,7 +376,8 @@ TEST(Pairs, APredicatedInstructionKeepsAVirtualResultThatItReads) {
 }
 
 TEST(Pairs, AnInternalReadSeesItsBundlesWrite) {
-  Original F(AArch64, "$x2 = COPY $x0; $x0 = COPY $x1; RET_ReallyLR implicit "
+  Original F(AArch64, "%1:gpr64 = IMPLICIT_DEF; $x2 = COPY $x0; $x0 = COPY "
+                      "$x1; RET_ReallyLR implicit "
                       "$x0, implicit $x2");
   StringRef Copies = "$x2 = COPY $x0; $x0 = COPY $x1";
   EXPECT_EQ(
