@@ -22,6 +22,8 @@ struct RegisterPart {
   uint16_t Offset = 0, Width = 0;
   Bank In = Bank::Other;
   Above Rest = Above::Kept;
+  /// If not 0, the rest ends so many bits from Offset, and not with the cell.
+  uint16_t Extent = 0;
 
   bool overlaps(RegisterPart P) const {
     return Cell == P.Cell && Offset < P.Offset + P.Width &&

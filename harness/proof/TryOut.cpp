@@ -18,8 +18,8 @@ prover::MemoryWindow runWindow() {
 bool isWorthRunning(const ProofResult &Result) {
   if (Result.Verdict == ProofResult::Refuted)
     return Result.Witness.has_value();
-  // No run unwinds.
-  if (Result.Rule == "unwind-tables")
+  // No run unwinds, or knows which inputs give poison.
+  if (Result.Rule == "unwind-tables" || Result.Rule == "wrapping")
     return false;
   // BEFORE then computes with bits that mean nothing, and no run can vary them.
   return !is_contained(

@@ -55,6 +55,9 @@ constexpr LegalityRule CallHidesStore{
     "untrue-memory-operand", Policy::Kept,
     "a call no longer says that it writes a spill slot", false,
     /*LapsesAtLayout=*/true};
+constexpr LegalityRule NamelessGuard{
+    "untrue-memory-operand", Policy::Doubtful,
+    "no memory operand names the variable that a stack protector loads", true};
 constexpr LegalityRule TooSmall{
     "untrue-memory-operand", Policy::Illegal,
     "an instruction touches more than its memory operands say", true};
@@ -125,7 +128,7 @@ static std::optional<int> objectOf(const MachineMemOperand &Access) {
   return Place ? std::optional(Place->getFrameIndex()) : std::nullopt;
 }
 
-/// One that does not may alias anything, whatever its size.
+/// One that does not may alias anything.
 static bool namesPlace(const MachineMemOperand &Access) {
   return Access.getValue() || Access.getPseudoValue();
 }
@@ -204,14 +207,18 @@ static void checkShapeless(Inspection &In, const MachineInstr &MI, int Slot) {
               .At = &MI,
               .Key = hash_combine(MI.getOpcode(), More),
               .IsPrecedent = More != Given || 2 * Given > Size});
+  // One of these is its displacement.
+  hash_code Numbers = hash_value(MI.getOpcode());
+  for (unsigned At : seq(MI.getNumOperands()))
+    Numbers = hash_combine(Numbers, immediateAt(MI, At));
   for (const MachineMemOperand *Access : MI.memoperands())
     if (objectOf(*Access) == Slot && sizeOf(*Access))
-      In.raise({.Rule = MayTouchMore,
-                .At = &MI,
-                .Key = hash_combine(MI.getOpcode(), Access->getOffset(),
-                                    sizeOf(*Access)),
-                .IsPrecedent =
-                    !Access->getOffset() && uint64_t(sizeOf(*Access)) >= Size});
+      In.raise(
+          {.Rule = MayTouchMore,
+           .At = &MI,
+           .Key = hash_combine(Numbers, Access->getOffset(), sizeOf(*Access)),
+           .IsPrecedent =
+               !Access->getOffset() && uint64_t(sizeOf(*Access)) >= Size});
 }
 
 /// Later passes reorder accesses on the word of their memory operands, each
@@ -324,11 +331,13 @@ static void checkOtherMemory(Inspection &In, const MachineInstr &MI,
       return hash_combine(placeKey(Frame, *Access), Access->getOffset(), Size,
                           Access->getAlign().value());
     };
-    if (!MI.hasOneMemOperand() || !namesPlace(*Access) || !Size)
+    if (!MI.hasOneMemOperand() || !Size)
       continue;
+    // Some targets take the size for the width of the access, whatever the
+    // place.
     if (Size < Touched.Bytes)
-      In.raise({TooSmall, &MI, Key()});
-    else if (repeatsMemoryOperand(MI))
+      In.raise({namesPlace(*Access) ? TooSmall : MayTouchMore, &MI, Key()});
+    else if (namesPlace(*Access) && repeatsMemoryOperand(MI))
       In.raise(
           {.Rule = TooSmall, .At = &MI, .Key = Key(), .IsPrecedent = true});
   }
@@ -368,6 +377,9 @@ void inspectAccess(Inspection &In, const MachineInstr &MI) {
     Object = nullptr;
   Footprint Touched = footprintOf(In, MI, Object);
   checkOtherMemory(In, MI, Object, Touched);
+  if (MI.getOpcode() == TargetOpcode::LOAD_STACK_GUARD &&
+      (MI.memoperands_empty() || !MI.memoperands()[0]->getValue()))
+    In.raise({NamelessGuard, &MI});
 
   for (const MachineOperand &MO : MI.operands()) {
     if (const MachineConstantPoolEntry *Entry = targets::poolEntryAt(MO))

@@ -170,15 +170,19 @@ static bool isReserved(const Inspection &In, MCRegister R) {
 /// another instruction, or none.
 static void checkResult(Inspection &In, const MachineInstr &MI,
                         const MachineOperand &MO) {
-  if (!isReserved(In, In.physical(MO)) || MI.isCopy() ||
-      (In.factsOf(MI).Exact && (MI.isMoveReg() || In.TII.isCopyInstr(MI) ||
-                                In.TII.isAddImmediate(MI, MO.getReg()))))
+  MCRegister Result = In.physical(MO);
+  if (!isReserved(In, Result) || In.Registers.parts(Result).empty())
+    return;
+  // The model sees what becomes of any but a vector register.
+  if (In.Registers.parts(Result)[0].In != targets::Bank::Vector &&
+      (MI.isCopy() ||
+       (In.factsOf(MI).Exact && (MI.isMoveReg() || In.TII.isCopyInstr(MI) ||
+                                 In.TII.isAddImmediate(MI, MO.getReg())))))
     return;
   if (MI.getDesc().isReturn() && In.factsOf(MI).Exact)
     return;
   // The class says whether the encoding has room for a zero register.
   const targets::OpcodeFacts &Facts = In.factsOf(MI);
-  MCRegister Result = In.physical(MO);
   if (Facts.Exact && Result == In.TRI.getFrameRegister(In.MF).asMCReg() &&
       Result != targets::stackPointerOf(In.MF).asMCReg())
     return;

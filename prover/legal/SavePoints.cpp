@@ -1,5 +1,6 @@
 // Where the prologue is to stand.
 
+#include "compat/Assembly.h"
 #include "compat/Facts.h"
 #include "prover/legal/Checks.h"
 #include "targets/Description.h"
@@ -143,7 +144,8 @@ void inspectSavePoints(Inspection &In) {
                  Lowering.canUseAsPrologue(*MBB) &&
                  Lowering.enableShrinkWrapping(In.MF) &&
                  (MBB->isEntryBlock() ||
-                  (In.Target.mayMoveFrameCode(*MBB) && !mayProbe(In)));
+                  (In.Target.mayMoveFrameCode(*MBB) && !mayProbe(In) &&
+                   !compat::asmInfo(In.MF.getTarget()).usesWindowsCFI()));
     bool Restores = compat::isRestorePoint(*MBB);
     // An `asm goto` leaves its block above the epilogue.
     IsSound &= !Restores ||

@@ -85,28 +85,43 @@ static void checkHeader(Inspection &In, const MachineInstr &Header,
                 hash_combine(Member.getOpcode(), MO.getOperandNo())});
 }
 
-static void checkBundle(Inspection &In, const MachineInstr &First) {
-  hash_code Hash = 0;
-  bool OnlyCopies = true, HasVirtual = false;
+/// Splitting bundles copies of distinct lanes, from one virtual register to
+/// another. They are parallel, as the model has them, and the rewriter orders
+/// them.
+static bool copiesLanes(const Inspection &In, const MachineInstr &First) {
+  LaneBitmask Written;
   for (const MachineInstr *MI = &First; MI;
        MI = MI->isBundledWithSucc() ? MI->getNextNode() : nullptr) {
-    OnlyCopies &= MI->isCopy() || MI->isKill();
-    HasVirtual |= any_of(MI->operands(), [](const MachineOperand &MO) {
-      return MO.isReg() && MO.getReg().isVirtual();
-    });
+    if (!MI->isCopy() || MI->getNumOperands() != 2 ||
+        !MI->getOperand(1).isReg())
+      return false;
+    const MachineOperand &To = MI->getOperand(0), &From = MI->getOperand(1);
+    LaneBitmask Own = In.TRI.getSubRegIndexLaneMask(To.getSubReg());
+    if (!To.getReg().isVirtual() || !From.getReg().isVirtual() ||
+        From.isInternalRead() || To.getReg() != First.getOperand(0).getReg() ||
+        From.getReg() != First.getOperand(1).getReg() ||
+        To.getSubReg() != From.getSubReg() || (Written & Own).any())
+      return false;
+    Written |= Own;
+  }
+  return true;
+}
+
+static void checkBundle(Inspection &In, const MachineInstr &First) {
+  hash_code Hash = 0;
+  for (const MachineInstr *MI = &First; MI;
+       MI = MI->isBundledWithSucc() ? MI->getNextNode() : nullptr) {
     if (MI->isMetaInstruction() || MI->isBundle())
       continue;
     Hash = hash_combine(Hash, MI->getOpcode());
     if (First.isBundle())
       checkHeader(In, First, *MI);
   }
-  // The copies that splitting bundles are parallel, and the model has them so.
-  // Only the rewriter unpacks them.
   // What opens a block has a check of its own that the members stay together.
   if (First.isBundle() && (In.factsOf(*First.getNextNode()).OpensBlock ||
                            In.factsOf(*First.getNextNode()).IsPrefix))
     In.raise({StaysBundled, &First});
-  else if (!OnlyCopies || !HasVirtual)
+  else if (!copiesLanes(In, First))
     In.raise({BundleChanged, &First, Hash});
 }
 

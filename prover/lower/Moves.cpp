@@ -185,12 +185,8 @@ void lowerParallelCopies(Context &C, InstrId First, InstrId End) {
   SmallVector<Carried> Inputs;
   for (InstrId I : seq(First, End))
     Inputs.push_back(take(C, C.turnTo(I).getOperand(1)));
-  for (auto [I, Bits] : zip(seq(First, End), Inputs)) {
-    const MachineInstr &Copy = C.turnTo(I);
-    if (Copy.getOperand(1).isReg() && Copy.getOperand(1).isInternalRead())
-      Bits = take(C, Copy.getOperand(1));
-    C.Registers.copy(open(C, Copy.getOperand(0)), Bits);
-  }
+  for (auto [I, Bits] : zip(seq(First, End), Inputs))
+    C.Registers.copy(open(C, C.turnTo(I).getOperand(0)), Bits);
 }
 
 PhiInputs::PhiInputs(const Snapshot &Code) {

@@ -11,7 +11,7 @@ namespace regproof::prover {
 bool lowerMove(Context &C);
 
 /// Lowers the bundle of copies from \p First up to \p End, which all read
-/// before any writes, unless the read says `internal`.
+/// before any writes.
 void lowerParallelCopies(Context &C, oracle::InstrId First,
                          oracle::InstrId End);
 

@@ -178,6 +178,9 @@ RegisterParts RegisterFile::parts(Register R, unsigned SubReg, int Class) {
   if (unsigned Asked = Class < 0 ? 0 : Bits.askedWidth(Class))
     Narrow = Narrow ? std::min(Narrow, Asked) : Asked;
   if (Narrow) {
+    // A half in ARM's `$s0` leaves `$s1` alone.
+    if (Parts[0].Rest == Above::Kept)
+      Parts[0].Extent = Parts[0].Width;
     Parts[0].Width = Narrow;
     Parts[0].Rest = Above::Undefined;
   }
@@ -198,10 +201,15 @@ unsigned RegisterFile::width(ArrayRef<RegisterPart> Parts) {
   return Width;
 }
 
+unsigned RegisterFile::extentOf(RegisterPart P) const {
+  return P.Rest == Above::Kept ? P.Width
+         : P.Extent            ? P.Extent
+                               : Out.width(P.Cell);
+}
+
 RegisterParts RegisterFile::withHidden(RegisterParts Parts) const {
   for (RegisterPart &P : Parts)
-    if (P.Rest != Above::Kept)
-      P.Width = Out.width(P.Cell);
+    P.Width = extentOf(P);
   return Parts;
 }
 
@@ -232,7 +240,7 @@ Carried RegisterFile::carry(ArrayRef<RegisterPart> Parts, bool IsUndef) {
 void RegisterFile::writePart(RegisterPart P, Value V, Value Hidden) {
   if (Bits.isZeroCell(P.Cell))
     return;
-  unsigned Width = P.Rest == Above::Kept ? P.Width : Out.width(P.Cell);
+  unsigned Width = extentOf(P);
   if (unsigned Rest = Width - V.Width) {
     if (P.Rest != Above::Cleared || V.Width != P.Width || Hidden.Width != Rest)
       Hidden = Out.undefined(Rest);
@@ -328,8 +336,7 @@ void RegisterFile::renew(Register R, ArrayRef<RegisterPart> Written) {
   for (CellId C :
        seq<CellId>(First, First + Bits.elements(*MRI.getRegClass(R)).size()))
     if (none_of(Written, [&](RegisterPart P) {
-          return P.Cell == C &&
-                 (P.Rest != Above::Kept || P.Width == Out.width(C));
+          return P.Cell == C && extentOf(P) == Out.width(C);
         }))
       forget(RegisterPart{C, 0, uint16_t(Out.width(C))});
 }

@@ -84,6 +84,8 @@ public:
 private:
   void findUsedCells(const llvm::MachineFunction &MF,
                      const oracle::Snapshot &Code);
+  /// How many bits a write of \p P changes.
+  unsigned extentOf(RegisterPart P) const;
   void writePart(RegisterPart P, Value V, Value Hidden);
 
   const llvm::MachineRegisterInfo &MRI;

@@ -118,11 +118,15 @@ std::optional<Value> Application::keptResult(unsigned At) {
   const MachineOperand *Def = I.operand(At);
   if (!Def || !I.isPredicated())
     return std::nullopt;
-  if (Def->isTied())
-    return I.read(MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo())));
   Register R = Def->getReg();
-  return C.Registers.read(C.parts(R, Def->getSubReg()),
-                          R.isVirtual() && !MI.readsVirtualRegister(R));
+  Value Old =
+      Def->isTied()
+          ? I.read(MI.getOperand(MI.findTiedOperandIdx(Def->getOperandNo())))
+          : C.Registers.read(C.parts(R, Def->getSubReg()),
+                             R.isVirtual() && !MI.readsVirtualRegister(R));
+  // The result's class may be narrower than its register.
+  return C.Out.terms().slice(Old, 0,
+                             std::min<unsigned>(Old.Width, I.width(At)));
 }
 
 /// The text of assembly may name the register of an operand that has no class.

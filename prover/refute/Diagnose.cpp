@@ -161,6 +161,16 @@ static bool mayBeStaleSpill(Flow &F, Piece Bits) {
   return false;
 }
 
+/// Whether \p Id gives the flags of a result that is poison if it wraps.
+static bool testsPromised(Flow &F, NodeId Id) {
+  if (!is_contained({Op::AddFlags, Op::SubFlags}, F.terms()[Id].Kind))
+    return false;
+  SmallVector<Piece, 2> Tested;
+  F.resolveArg(Id, 0, Tested);
+  return F.terms()[Tested.front().Node].ownPromises() &
+         (NoSignedWrap | NoUnsignedWrap);
+}
+
 /// Follows the chain of causes from the failed goal of an event. Fills
 /// \p Waypoints with the segments on the way, in the order of execution.
 static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
@@ -177,6 +187,10 @@ static Verdict explainFailure(const Rules &Logic, const Simulation &Proof,
       V.Rule = StaleSpill;
       V.Reason =
           "a spill slot is read that holds nothing meaningful on some path";
+    }
+    if (V.Rule == "value" && testsPromised(Logic.Before, B.Node)) {
+      V.Rule = "wrapping";
+      V.Reason = "a comparison has changed, and may rely on a sum not to wrap";
     }
     Node Old = Logic.Before.terms()[B.Node], New = Logic.After.terms()[A.Node];
     if (Logic.has(Op::Phi, Failed.Wanted) ||

@@ -41,65 +41,10 @@ static Bits countDown(SymbolicInstr &I) {
   return Left;
 }
 
-/// The virtual register that \p MO is a copy of, in SSA form; or none.
-static Register sourceOf(const MachineOperand &MO) {
-  if (!MO.isReg() || !MO.getReg().isVirtual() || MO.getSubReg() || MO.isUndef())
-    return {};
-  const MachineInstr *Def =
-      MO.getParent()->getMF()->getRegInfo().getUniqueVRegDef(MO.getReg());
-  return Def && Def->isFullCopy() && Def->getOperand(1).getReg().isVirtual()
-             ? sourceOf(Def->getOperand(1))
-             : MO.getReg();
-}
-
-/// Whether \p Phi takes \p Source from \p Pred. Null stands for
-/// any block, and is set to the one that is found.
-static bool takes(const MachineInstr *Phi, Register Source,
-                  const MachineBasicBlock *&Pred) {
-  for (unsigned At = 1; Phi && Phi->isPHI() && At < Phi->getNumOperands();
-       At += 2)
-    if (const MachineBasicBlock *From = Phi->getOperand(At + 1).getMBB();
-        Source && sourceOf(Phi->getOperand(At)) == Source &&
-        (!Pred || Pred == From)) {
-      Pred = From;
-      return true;
-    }
-  return false;
-}
-
-/// Whether the loop that \p Start counts has a VCTP, and each starts with the
-/// number of elements that \p Start names.
-static bool namesElements(const MachineInstr &Start) {
-  const MachineFunction &MF = *Start.getMF();
-  const MachineBasicBlock *Entry = nullptr;
-  if (!MF.getRegInfo().isSSA())
-    return false;
-  auto Loop = find_if(MF, [&](const MachineBasicBlock &MBB) {
-    return any_of(MBB.phis(), [&](const MachineInstr &Phi) {
-      return takes(&Phi, Start.getOperand(0).getReg(), Entry);
-    });
-  });
-  if (Loop == MF.end())
-    return false;
-  auto Counters = make_filter_range(*Loop, [&](const MachineInstr &MI) {
-    return MF.getSubtarget()
-        .getInstrInfo()
-        ->getName(MI.getOpcode())
-        .starts_with("MVE_VCTP");
-  });
-  return !Counters.empty() && all_of(Counters, [&](const MachineInstr &MI) {
-    Register Left = sourceOf(MI.getOperand(1));
-    const MachineInstr *Phi =
-        Left ? MF.getRegInfo().getUniqueVRegDef(Left) : nullptr;
-    return takes(Phi, sourceOf(Start.getOperand(2)), Entry) &&
-           Phi->getParent() == &*Loop;
-  });
-}
-
-/// A later pass takes operand 2 for the number of elements, unchecked.
+/// A later pass takes operand 2 for the number of elements, and no longer heeds
+/// the count. Nothing here shows that the two agree.
 static void promiseElements(SymbolicInstr &I) {
-  I.opaque("elements", I.in(2, 32), 1,
-           /*MayFault=*/!namesElements(*I.operand(0)->getParent()));
+  I.opaque("elements", {I.in(1, 32), I.in(2, 32)}, 1, /*MayFault=*/true);
 }
 
 void addLoopMeanings(MeaningTable &T) {

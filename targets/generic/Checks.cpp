@@ -42,6 +42,11 @@ const MachineInstr *previousEmitted(const MachineInstr &MI) {
   return Previous;
 }
 
+bool mayBePadded(const MachineBasicBlock &MBB) {
+  return MBB.getAlignment() >
+         (MBB.isEntryBlock() ? MBB.getParent()->getAlignment() : Align());
+}
+
 void checkGluedToNext(Inspection &In, const MachineInstr &MI) {
   const MachineInstr *Next = nextEmitted(MI);
   In.raise({NewNeighbour, &MI,
@@ -52,12 +57,15 @@ void checkStaysFirst(Inspection &In, const MachineInstr &MI) {
   if (previousEmitted(MI))
     return;
   // It is also first for the empty blocks above it.
-  const MachineBasicBlock *MBB = MI.getParent();
-  do
+  for (const MachineBasicBlock *MBB = MI.getParent();;) {
+    bool IsPadded = mayBePadded(*MBB);
     In.raise({NoLongerFirst, &MI,
-              hash_combine(MI.getOpcode(), MBB->isEntryBlock(),
+              hash_combine(MI.getOpcode(), MBB->isEntryBlock() && !IsPadded,
                            MBB->hasAddressTaken(), MBB->isEHPad())});
-  while ((MBB = MBB->getPrevNode()) && none_of(MBB->instrs(), emits));
+    MBB = MBB->getPrevNode();
+    if (IsPadded || !MBB || any_of(MBB->instrs(), emits))
+      return;
+  }
 }
 
 void checkUnmodelled(Inspection &In, const MachineInstr &MI) {

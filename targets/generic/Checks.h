@@ -51,6 +51,10 @@ bool emits(const llvm::MachineInstr &MI);
 const llvm::MachineInstr *nextEmitted(const llvm::MachineInstr &MI);
 const llvm::MachineInstr *previousEmitted(const llvm::MachineInstr &MI);
 
+/// Whether padding may stand between \p MBB and the block above it, or the
+/// function's own label.
+bool mayBePadded(const llvm::MachineBasicBlock &MBB);
+
 /// For an instruction that acts on the next one, as a prefix does.
 void checkGluedToNext(Inspection &In, const llvm::MachineInstr &MI);
 /// For one that must stay first in its block, if it is.

@@ -34,7 +34,8 @@ static const MachineInstr *landingOf(const MachineBasicBlock &MBB) {
   const MachineInstr *First = Start == MBB.instr_end() ? nullptr
                               : emits(*Start)          ? &*Start
                                                        : nextEmitted(*Start);
-  return First || !MBB.getNextNode() ? First : landingOf(*MBB.getNextNode());
+  const MachineBasicBlock *Next = MBB.getNextNode();
+  return First || !Next || mayBePadded(*Next) ? First : landingOf(*Next);
 }
 
 static SmallPtrSet<const MachineBasicBlock *, 8>
@@ -78,7 +79,8 @@ static void checkLandings(Inspection &In) {
     if (Targets.contains(&MBB) || MBB.hasAddressTaken() || MBB.isEHPad())
       Needed |= ForJumps;
     const MachineInstr *First = landingOf(MBB);
-    unsigned Admitted = admittedBy(In, First);
+    unsigned Admitted =
+        MBB.isEntryBlock() && mayBePadded(MBB) ? 0 : admittedBy(In, First);
     if (Needed & ~Admitted)
       In.raise({Unmarked, First,
                 hash_combine(Needed, MBB.hasAddressTaken(), MBB.isEHPad())});

@@ -341,19 +341,21 @@ TEST(Pairs, APredicatedInstructionMayKeepItsResult) {
   EXPECT_EQ(F({{"$r0 = COPY $r2;", ""}}), "refuted");
 }
 
-TEST(Pairs, BundledCopiesReadBeforeTheyWrite) {
-  Original F(
-      AArch64,
-      "%1:gpr64 = IMPLICIT_DEF; $x2 = COPY $x0; $x0 = COPY $x1; $x1 = COPY $x2;"
-      "RET_ReallyLR implicit $x0, implicit $x1");
-  StringRef Rest = "$x0 = COPY $x1; $x1 = COPY $x2";
-  EXPECT_EQ(
-      F({{Rest, "%0:gpr64 = COPY $x1; $x0 = COPY %0 {; $x1 = COPY $x0; }"}}),
-      "proved");
-  // Nothing unpacks a bundle of physical registers.
-  EXPECT_EQ(F({{Rest, "$x0 = COPY $x1 {; $x1 = COPY $x0; }"}}),
+TEST(Pairs, OnlyCopiesOfDistinctLanesMayBeBundled) {
+  StringRef Whole = "%1:qq = COPY %0";
+  Original F(AArch64, "%0:qq = COPY $q0_q1; %1:qq = COPY %0; $q2_q3 = COPY %1;"
+                      "RET_ReallyLR implicit $q2_q3");
+  auto Bundled = [&](StringRef Second) {
+    return F(
+        {{Whole,
+          ("undef %1.qsub0:qq = COPY %0.qsub0 {; " + Second + "; }").str()}});
+  };
+  EXPECT_EQ(Bundled("internal %1.qsub1:qq = COPY %0.qsub1"), "proved");
+  EXPECT_EQ(Bundled("internal %1.qsub1:qq = COPY %0.qsub0"), "refuted");
+  // The rewriter orders the copies by what they read.
+  EXPECT_EQ(Bundled("internal %1.qsub1:qq = COPY %0.qsub0; internal "
+                    "%1.qsub1:qq = COPY %0.qsub1"),
             "unknown: sequence-changed");
-  EXPECT_EQ(F({{"COPY $x2", "COPY $x0"}}), "refuted");
 }
 
 TEST(Pairs, AnInfeasiblePathRefutesNothing) {
@@ -373,18 +375,6 @@ TEST(Pairs, APredicatedInstructionKeepsAVirtualResultThatItReads) {
   EXPECT_EQ(F({{"COPY $r2", "MOVr $r2, 14, $noreg, $noreg"}}), "proved");
   EXPECT_EQ(F({{"COPY $r2", "COPY $r3"}}), "refuted");
   EXPECT_EQ(F({{", implicit %0", ""}}), "refuted");
-}
-
-TEST(Pairs, AnInternalReadSeesItsBundlesWrite) {
-  Original F(AArch64, "%1:gpr64 = IMPLICIT_DEF; $x2 = COPY $x0; $x0 = COPY "
-                      "$x1; RET_ReallyLR implicit "
-                      "$x0, implicit $x2");
-  StringRef Copies = "$x2 = COPY $x0; $x0 = COPY $x1";
-  EXPECT_EQ(
-      F({{Copies, "%0:gpr64 = COPY $x1; $x0 = COPY %0 {; $x2 = COPY $x0; }"}}),
-      "proved");
-  EXPECT_EQ(F({{Copies, "$x0 = COPY $x1 {; $x2 = COPY internal $x0; }"}}),
-            "refuted");
 }
 
 TEST(Pairs, TwoResultsCannotShareARegister) {
