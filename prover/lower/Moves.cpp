@@ -21,7 +21,7 @@ static Carried take(Context &C, const MachineOperand &Use,
 /// The parts of \p Def, after starting a new value there if it says so.
 static RegisterParts open(Context &C, const MachineOperand &Def) {
   RegisterParts Parts = C.parts(Def.getReg(), Def.getSubReg());
-  if (!Def.readsReg())
+  if (!Def.getSubReg() || Def.isUndef())
     C.Registers.renew(Def.getReg(), Parts);
   return Parts;
 }

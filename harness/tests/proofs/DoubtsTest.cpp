@@ -43,7 +43,7 @@ TEST(Doubts, ASumThatIsPromisedNotToOverflow) {
     return Original(X86,
                     Body)({{"TEST32rr $edi, $edi, implicit-def $eflags;", ""}});
   };
-  EXPECT_EQ(Judge("nsw"), "unknown: value");
+  EXPECT_EQ(Judge("nsw"), "unknown: wrapping");
   EXPECT_EQ(Judge(""), "refuted");
 }
 
