@@ -161,6 +161,8 @@ struct OpcodeFacts {
   bool HasSpecialZero = false;
   /// Whether it overwrites the flags, though no operand says so.
   bool ClobbersFlags = false;
+  /// An input that it may overwrite, though no operand says so.
+  std::optional<unsigned> SpoiltInput;
   /// Whether an instruction reads the flags, though no operand says so. Null if
   /// it never does.
   bool (*ReadsFlags)(const llvm::MachineInstr &) = nullptr;

@@ -60,6 +60,8 @@ static Error checkRunnable(const MachineFunction &MF,
         return createStringError("its instructions are not selected yet");
       if (MI.isInlineAsm() && !isMereBarrier(MI))
         return createStringError("it has inline assembly");
+      if (Facts[MI.getOpcode()].ReturnsTwice)
+        return createStringError("it stores an address in its own code");
       if (any_of(MI.explicit_uses(), [&](const MachineOperand &MO) {
             return MO.isReg() && MO.isUndef() &&
                    Facts[MI.getOpcode()].listLength(MO.getOperandNo()) > 1;

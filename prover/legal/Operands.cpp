@@ -313,6 +313,17 @@ static void checkStatepoint(Inspection &In, const MachineInstr &MI) {
         In.raise({LostInCall, &MI, MO.getOperandNo()});
 }
 
+/// The check of the callee's type takes scratch registers that C's convention
+/// does not keep.
+static void checkTypedCall(Inspection &In, const MachineInstr &MI) {
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.isRegMask() &&
+        !In.TRI.regmaskSubsetEqual(MO.getRegMask(), In.TRI.getCallPreservedMask(
+                                                        In.MF, CallingConv::C)))
+      In.raise({targets::NotModelled, &MI, 0, 1,
+                "a checked call that keeps scratch registers"});
+}
+
 void inspectOperands(Inspection &In, const MachineInstr &MI) {
   // These wrap another instruction, whose operands then have no classes; or
   // their expansions overwrite registers that no operand names.
@@ -355,6 +366,8 @@ void inspectOperands(Inspection &In, const MachineInstr &MI) {
     checkRoom(In, MI);
   if (IsLaidOut && MI.getOpcode() == TargetOpcode::STATEPOINT)
     checkStatepoint(In, MI);
+  if (MI.getDesc().isCall() && MI.getCFIType())
+    checkTypedCall(In, MI);
   if (MI.isSubregToReg())
     checkZeros(In, MI);
   if (MI.getDesc().isReturn())

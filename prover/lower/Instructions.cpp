@@ -133,6 +133,12 @@ std::optional<Condition> lowerInstruction(Context &C) {
       Notes.push_back(&MO);
   if (!MI.isCall())
     overwriteImplicitly(C, Notes);
+  if (std::optional<unsigned> At = I.facts().SpoiltInput;
+      At && I.operand(*At)->isReg()) {
+    RegisterParts Parts =
+        C.parts(I.operand(*At)->getReg(), I.operand(*At)->getSubReg());
+    I.write(nullptr, Parts, C.Registers.unsure(C.Registers.read(Parts)));
+  }
   I.commit();
   if (MI.isCall() && !MI.isReturn())
     if (MCRegister R = targets::Description::of(C.MF).wordResult(MI);

@@ -543,6 +543,11 @@ void Application::lower() {
                   (MachineInstr::FrameSetup | MachineInstr::FrameDestroy));
   if (MI.isCall())
     note('c', MI.getCFIType());
+  // Only its first memory operand says what it loads.
+  if (MI.getOpcode() == TargetOpcode::LOAD_STACK_GUARD &&
+      !MI.memoperands_empty())
+    if (const llvm::Value *Guard = MI.memoperands()[0]->getValue())
+      note('v', internLabel(Guard->getName()));
   if (const MCSymbol *Own = MI.getPreInstrSymbol())
     note('p', internLabel(Own->getName()));
   addExplicitInputs();

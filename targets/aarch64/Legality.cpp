@@ -117,6 +117,21 @@ static void checkStackStep(Inspection &In, const MachineInstr &MI) {
     In.raise({NotModelled, &MI, 0, 1, "a stack pointer that is not aligned"});
 }
 
+/// Where the processor has a return that authenticates, that takes its place.
+static void checkAuthentication(Inspection &In, const MachineInstr &MI) {
+  if (!In.Target.provides(In.MF, "+pauth"))
+    return;
+  for (const MachineInstr *Next = MI.getNextNode();
+       Next && !Next->isTerminator(); Next = Next->getNextNode())
+    if (!Next->isDebugInstr() &&
+        (Next->readsRegister(In.TRI.getRARegister(), &In.TRI) ||
+         Next->modifiesRegister(In.TRI.getRARegister(), &In.TRI) ||
+         Next->modifiesRegister(stackPointerOf(In.MF), &In.TRI)))
+      In.raise(
+          {NotModelled, Next, 0, 1,
+           "code that may run before the return address is authenticated"});
+}
+
 /// It expands to a MOVPRFX of its first input, which may overwrite the second.
 static void checkZeroing(Inspection &In, const MachineInstr &MI) {
   if (In.overlap(MI.getOperand(0), MI.getOperand(3)))
@@ -221,6 +236,8 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkGuard);
   if (Facts.MayMoveStack && Facts.Exact)
     Facts.Checks.push_back(checkStackStep);
+  if (Name == "PAUTH_EPILOGUE")
+    Facts.Checks.push_back(checkAuthentication);
   if (Name == "MRS")
     Facts.Checks.push_back(checkSystemRegister);
   if (matches(Name, "*_ZPZZ_?_ZERO"))

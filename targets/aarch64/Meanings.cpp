@@ -175,6 +175,10 @@ static void addConditions(MeaningTable &T, char R, unsigned W) {
   }
 }
 
+static bool hasWidePointers(const SymbolicInstr &I) {
+  return I.function().getDataLayout().getPointerSize() == 8;
+}
+
 static void addSymbols(MeaningTable &T) {
   auto Page = [](SymbolicInstr &I, unsigned At, unsigned Flags) {
     return I.opaque("page", I.symbol(At, Flags), 64);
@@ -192,7 +196,9 @@ static void addSymbols(MeaningTable &T) {
           return true;
         });
   T.add("LOADgot", [=](SymbolicInstr &I) {
-    if (!isInGot(*I.operand(1)))
+    // The expansion drops an offset.
+    if (const MachineOperand &MO = *I.operand(1);
+        !isInGot(MO) || (!MO.isJTI() && MO.getOffset()) || !hasWidePointers(I))
       return false;
     unsigned Table = I.operand(1)->getTargetFlags();
     I.out(0, loadFromGot(I, Page(I, 1, Table | PageFlag),
@@ -201,7 +207,7 @@ static void addSymbols(MeaningTable &T) {
   });
   T.add("LOAD_STACK_GUARD", [](SymbolicInstr &I) {
     const GlobalValue *Guard = guardOf(*I.operand(0)->getParent());
-    if (!Guard || I.function().getDataLayout().getPointerSize() != 8)
+    if (!Guard || !hasWidePointers(I))
       return false;
     unsigned Table = Guard->isDSOLocal() ? 0 : GotFlag;
     Bits Upper = I.opaque("page", I.global(*Guard, Table | PageFlag), 64),

@@ -21,9 +21,9 @@ constexpr LegalityRule NotPredicable{
     "misencoded", Policy::Doubtful,
     "an instruction has a condition for which its encoding may have no room",
     true};
-constexpr LegalityRule StackAsData{
-    "operand-class", Policy::Doubtful,
-    "Thumb cannot move the stack pointer to a vector register"};
+constexpr LegalityRule StackAsData{"operand-class", Policy::Doubtful,
+                                   "the stack pointer stands where its number "
+                                   "is reserved, or means something else"};
 constexpr LegalityRule NewConstant{
     "bad-immediate", Policy::Doubtful,
     "it is not known whether a constant can be expanded", true};
@@ -112,6 +112,23 @@ static void checkVectorTransfer(Inspection &In, const MachineInstr &MI) {
         R && In.TRI.getName(R) == StringRef("SP") &&
         In.Target.provides(In.MF, "+thumb-mode"))
       In.raise({StackAsData, &MI});
+}
+
+/// In any other place than that of a base, the number of `$sp` may be reserved,
+/// or stand for a fixed step.
+static void checkStackOperands(Inspection &In, const MachineInstr &MI) {
+  bool IsBase = In.TII.getName(MI.getOpcode()).starts_with("V");
+  for (const MachineOperand &MO : MI.explicit_uses()) {
+    if (!MO.isReg() || !MO.getReg() || MO.isDef())
+      continue;
+    MCRegister R = In.physical(MO);
+    if (R && (In.Registers.parts(R).empty() ||
+              In.Registers.parts(R)[0].In != Bank::General))
+      continue;
+    if (!std::exchange(IsBase, false) && R &&
+        In.TRI.getName(R) == StringRef("SP"))
+      In.raise({StackAsData, &MI});
+  }
 }
 
 /// MVE's predicate is a code, a mask and a register for the count of lanes.
@@ -266,6 +283,13 @@ static void checkLongJump(Inspection &In, const MachineInstr &MI) {
     In.raise({SharedRegister, &MI});
 }
 
+/// It works out where to resume in its second operand, and then stores that in
+/// the first.
+static void checkSetJump(Inspection &In, const MachineInstr &MI) {
+  if (In.overlap(MI.getOperand(0), MI.getOperand(1)))
+    In.raise({SharedRegister, &MI});
+}
+
 void describeChecks(StringRef Name, const MCInstrDesc &Desc,
                     OpcodeFacts &Facts) {
   describeEncoding(Name, Desc, Facts);
@@ -316,6 +340,13 @@ void describeChecks(StringRef Name, const MCInstrDesc &Desc,
     Facts.Checks.push_back(checkWideConstant);
   if (matches(Name, "Int_eh_sjlj_longjmp tInt_eh_sjlj_longjmp"))
     Facts.Checks.push_back(checkLongJump);
+  if (matches(Name, "V[LS][DT][1-4]* *MCR*"))
+    Facts.Checks.push_back(checkStackOperands);
+  // Its expansion extends the expected value in place.
+  if (matches(Name, "*CMP_SWAP_8 *CMP_SWAP_16"))
+    Facts.SpoiltInput = 3;
+  if (Facts.ReturnsTwice)
+    Facts.Checks.push_back(checkSetJump);
   if (Name == "tMUL")
     Facts.Checks.push_back(checkOldMultiply);
   if (Name == "MEMCPY")

@@ -105,6 +105,13 @@ static void checkThreadPointer(Inspection &In, const MachineInstr &MI) {
     In.raise({NotThreadPointer, &MI});
 }
 
+/// LLVM does not say that the result must lie apart from the sources.
+static void checkCipher(Inspection &In, const MachineInstr &MI) {
+  for (const MachineOperand &MO : MI.explicit_uses())
+    if (MO.isReg() && !MO.isTied() && In.overlap(MI.getOperand(0), MO))
+      In.raise({SharedRegister, &MI});
+}
+
 static void checkConstant(Inspection &In, const MachineInstr &MI) {
   if (const MachineOperand &Number = MI.getOperand(1);
       Number.isImm() && !isIntN(In.Registers.PointerWidth, Number.getImm()))
@@ -130,6 +137,10 @@ void describeChecks(StringRef Name, OpcodeFacts &Facts) {
     Facts.Checks.push_back(checkUpperAddress);
   else if (matches(Name, "S[LR][LA]I"))
     Facts.Checks.push_back(checkShift);
+  else if (matches(
+               Name,
+               "PseudoVSHA2* PseudoVAES*_VS_* PseudoVSM4R_VS_* PseudoVSM3*"))
+    Facts.Checks.push_back(checkCipher);
   else if (Name == "PseudoMovImm")
     Facts.Checks.push_back(checkConstant);
   // The assembler makes a jump of a branch that falls short.
